@@ -1,0 +1,55 @@
+AC_PREREQ([2.69])
+AC_INIT([Weft], [0.1.0], [], [weft])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+
+AM_GNU_GETTEXT([external])
+AM_GNU_GETTEXT_VERSION([0.19.8])
+AC_DEFINE([GETTEXT_PACKAGE], ["weft"], [The domain of the translations.])
+AC_DEFINE([WEFT_APPLICATION_ID], ["org.weft.Weft"], [The window's name on the desktop.])
+AC_DEFINE([WEFT_RESOURCE_PATH], ["/org/weft/Weft"], [Where the window's resources lie.])
+
+# Clusters run old systems.
+AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_56], [The oldest GLib.])
+AC_DEFINE([GLIB_VERSION_MAX_ALLOWED], [GLIB_VERSION_2_56], [Use nothing newer.])
+AC_DEFINE([GDK_VERSION_MIN_REQUIRED], [GDK_VERSION_3_22], [The oldest GTK.])
+AC_DEFINE([GDK_VERSION_MAX_ALLOWED], [GDK_VERSION_3_22], [Use nothing newer.])
+
+WEFT_REQUIRE([GLIB], [glib-2.0 >= 2.56 gio-2.0], [libglib2.0-dev])
+WEFT_REQUIRE([JSON], [json-glib-1.0 >= 1.2], [libjson-glib-dev])
+WEFT_REQUIRE([CAIRO], [pangocairo cairo-svg cairo-pdf], [libpango1.0-dev])
+WEFT_FIND_OTF2
+
+AC_ARG_ENABLE([gui], [AS_HELP_STRING([--disable-gui], [build without the window, for a cluster])],
+  [], [enable_gui=yes])
+AS_IF([test "$enable_gui" = yes], [
+  WEFT_REQUIRE([GTK], [gtk+-3.0 >= 3.22], [libgtk-3-dev, or configure with --disable-gui])
+  AC_PATH_PROG([GLIB_COMPILE_RESOURCES], [glib-compile-resources])])
+AM_CONDITIONAL([WITH_GUI], [test "$enable_gui" = yes])
+
+WEFT_FIND_MPI
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla \
+-Wmissing-prototypes -Wstrict-prototypes -Wwrite-strings -Wno-unused-parameter \
+-Wno-missing-field-initializers -Wno-format-nonliteral"
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_CONFIG_FILES([Makefile po/Makefile.in])
+AC_OUTPUT
+
+AC_MSG_NOTICE([the window: $enable_gui; recorders: Open MPI $have_OPENMPI, MPICH $have_MPICH])
