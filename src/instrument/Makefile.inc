@@ -1,0 +1,58 @@
+BUILT_SOURCES += src/instrument/functions.inc src/instrument/wrappers.inc
+EXTRA_DIST += src/instrument/generate.awk src/instrument/mpi/functions.table
+
+src/instrument/functions.inc: src/instrument/generate.awk src/instrument/mpi/functions.table
+	$(AM_V_GEN) $(MKDIR_P) $(@D) && $(AWK) -v output=list -f $^ >$@.new && mv $@.new $@
+src/instrument/wrappers.inc: src/instrument/generate.awk src/instrument/mpi/functions.table
+	$(AM_V_GEN) $(MKDIR_P) $(@D) && $(AWK) -v output=wrappers -f $^ >$@.new && mv $@.new $@
+
+pkglib_LTLIBRARIES += libweft-recorder.la
+libweft_recorder_la_SOURCES = \
+	src/instrument/adapter.h \
+	src/instrument/entries.c \
+	src/instrument/identity.c \
+	src/instrument/identity.h \
+	src/instrument/library.c \
+	src/instrument/library.h \
+	src/instrument/recorder.c \
+	src/instrument/recorder.h
+libweft_recorder_la_LDFLAGS = -avoid-version -Wl,-z,defs
+libweft_recorder_la_LIBADD = libjournal-writer.la -ldl
+
+adapter_sources = \
+	src/instrument/mpi/call.c \
+	src/instrument/mpi/call.h \
+	src/instrument/mpi/collectives.c \
+	src/instrument/mpi/collectives.h \
+	src/instrument/mpi/communicators.c \
+	src/instrument/mpi/communicators.h \
+	src/instrument/mpi/handle-map.c \
+	src/instrument/mpi/handle-map.h \
+	src/instrument/mpi/members.c \
+	src/instrument/mpi/members.h \
+	src/instrument/mpi/messages.c \
+	src/instrument/mpi/messages.h \
+	src/instrument/mpi/request-table.c \
+	src/instrument/mpi/request-table.h \
+	src/instrument/mpi/requests.c \
+	src/instrument/mpi/requests.h \
+	src/instrument/mpi/topology.c \
+	src/instrument/mpi/topology.h \
+	src/instrument/mpi/wrappers.c
+
+# Open MPI's handles are addresses in its library, so its adapter links to that.
+if WITH_OPENMPI
+pkglib_LTLIBRARIES += weft-openmpi.la
+weft_openmpi_la_SOURCES = $(adapter_sources)
+weft_openmpi_la_CFLAGS = $(AM_CFLAGS) $(OPENMPI_CFLAGS)
+weft_openmpi_la_LDFLAGS = -module -avoid-version
+weft_openmpi_la_LIBADD = $(OPENMPI_LIBS)
+endif
+
+# MPICH's are constants. Unlinked, one adapter serves all libraries of that ABI, whatever their names.
+if WITH_MPICH
+pkglib_LTLIBRARIES += weft-mpich.la
+weft_mpich_la_SOURCES = $(adapter_sources)
+weft_mpich_la_CFLAGS = $(AM_CFLAGS) $(MPICH_CFLAGS)
+weft_mpich_la_LDFLAGS = -module -avoid-version
+endif

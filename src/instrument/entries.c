@@ -1,0 +1,69 @@
+/* The exported MPI functions. Fortran bindings call the PMPI_ names, so both are taken; whichever
+ * is reached first records the call, and the other passes it on. */
+#include "config.h"
+
+#include "instrument/library.h"
+#include "instrument/recorder.h"
+
+#include <errno.h>
+
+typedef _Atomic(WeftFunction) NextFunction;
+
+static const WeftFunction *wrappers;
+
+static void
+open_adapter(void)
+{
+    wrappers = weft_library_open_adapter();
+}
+
+static __attribute__((noinline)) WeftFunction
+find_next(NextFunction *next, const char *name)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const int program_errno = errno;
+
+    if (weft_recorder_is_wanted)
+        pthread_once(&once, open_adapter);
+    *next = weft_library_find_next(name);
+    errno = program_errno;
+    return *next;
+}
+
+/* The function to call with the same arguments: a wrapper, or what comes next without one. */
+static WeftFunction
+route(WeftMpiFunction function, NextFunction *known_next, const char *name, uintptr_t frame)
+{
+    WeftFunction next = atomic_load_explicit(known_next, memory_order_acquire);
+    WeftThread *thread = &weft_thread;
+
+    if (__builtin_expect(!next, 0))
+        next = find_next(known_next, name);
+    if (frame < thread->frame ||
+        !atomic_load_explicit(&weft_recorder_is_wanted, memory_order_relaxed))
+        return next;
+    if (__builtin_expect(!thread->stream.journal, 0) && !weft_recorder_attach_thread())
+        return next;
+
+    weft_recorder_define_function(function);
+    if (atomic_load_explicit(&thread->stream.journal->is_stopped, memory_order_relaxed))
+        return next;
+    thread->frame = frame;
+    thread->next = next;
+    return wrappers[function];
+}
+
+#define DEFINE_ENTRY(symbol, function, words, arguments)                                           \
+    WEFT_EXPORT int symbol words;                                                                  \
+    int symbol words                                                                               \
+    {                                                                                              \
+        static NextFunction next;                                                                  \
+        return ((int(*) words)route(function, &next, #symbol,                                      \
+                                    (uintptr_t)__builtin_frame_address(0)))arguments;              \
+    }
+
+#define WEFT_FUNCTION(name, role, parameters, words, arguments)                                    \
+    DEFINE_ENTRY(MPI_##name, WEFT_MPI_##name, words, arguments)                                    \
+    DEFINE_ENTRY(PMPI_##name, WEFT_MPI_##name, words, arguments)
+#define WEFT_HELPER(name, parameters)
+#include "instrument/functions.inc"

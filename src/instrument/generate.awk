@@ -1,0 +1,55 @@
+# Turns mpi/functions.table into C. With -v output=list it prints a line of an X macro for each
+# function; with -v output=wrappers, the body of each wrapper.
+
+function finish(    twin_parameters) {
+    if (name == "")
+        return
+    emit(name, parameters, after)
+    if (twin != "") {
+        twin_parameters = parameters ", MPI_Request *request"
+        emit(twin, twin_parameters, after "        weft_mpi_track_request(call, request);\n")
+    }
+    name = twin = before = after = always = ""
+}
+
+function emit(name, parameters, after,    count, parts, i, arguments, words) {
+    count = parameters == "void" ? 0 : split(parameters, parts, /, */)
+    for (i = 1; i <= count; i++) {
+        match(parts[i], /[a-z_]+$/)
+        arguments = arguments (i > 1 ? ", " : "") substr(parts[i], RSTART)
+        words = words (i > 1 ? ", " : "") "WeftWord " substr(parts[i], RSTART)
+    }
+
+    if (output == "list" && role == "helper")
+        printf "WEFT_HELPER(%s, (%s))\n", name, parameters
+    else if (output == "list")
+        printf "WEFT_FUNCTION(%s, WEFT_ROLE_%s, (%s), (%s), (%s))\n", name, toupper(role), parameters,
+            (count ? words : "void"), arguments
+    else if (role != "helper") {
+        printf "static int\nwrap_%s(%s)\n{\n    WeftMpiCall frame;\n    WeftMpiCall *call = &frame;\n\n", name, parameters
+        printf "    weft_mpi_call_begin(call, WEFT_MPI_%s);\n%s", name, before
+        printf "    if (weft_mpi_call_return(call, ((int (*)(%s))call->next)(%s))) {\n%s    }\n", parameters, arguments, after
+        printf "%s    return weft_mpi_call_end(call);\n}\n\n", always
+    }
+}
+
+function rest() {
+    return substr($0, index($0, $1) + length($1) + 1)
+}
+
+BEGIN { print "/* Made by generate.awk from functions.table. */" }
+/^ *(#|$)/ { next }
+/^[a-z]/ {
+    finish()
+    role = $1
+    name = substr($2, 1, index($2, "(") - 1)
+    parameters = substr($0, index($0, "(") + 1)
+    sub(/\)$/, "", parameters)
+    next
+}
+$1 == "before" { before = before "    " rest() ";\n"; next }
+$1 == "after" { after = after "        " rest() ";\n"; next }
+$1 == "always" { always = always "    " rest() ";\n"; next }
+$1 == "nonblocking" { twin = $2; next }
+{ print FILENAME ":" FNR ": cannot read this line" > "/dev/stderr"; exit 1 }
+END { finish() }

@@ -1,0 +1,11 @@
+/* The MPI library that this process has loaded, and the adapter for it. */
+#pragma once
+
+#include "instrument/adapter.h"
+
+/* Where a call of that name would have gone without the recorder: MPI itself, or a PMPI tool of
+ * the user's. Ends the process, as the dynamic linker would, if there is no such function. */
+WeftFunction weft_library_find_next(const char *name);
+
+/* The wrappers, or NULL after telling `weft record` why there are none. */
+const WeftFunction *weft_library_open_adapter(void);

@@ -1,0 +1,110 @@
+/* One recorded MPI call, from its wrapper's first line to its last. */
+#pragma once
+
+#include "instrument/recorder.h"
+
+#include <mpi.h>
+
+/* The loaded MPI's own functions, for the recorder's questions. */
+typedef struct {
+#define WEFT_HELPER(name, parameters) int(*name) parameters;
+#define WEFT_FUNCTION(name, role, parameters, words, arguments) WEFT_HELPER(name, parameters)
+#include "instrument/functions.inc"
+#undef WEFT_FUNCTION
+#undef WEFT_HELPER
+} WeftMpi;
+
+extern WeftMpi weft_mpi;
+
+/* What a call asks MPI to do. Its type is WEFT_RECORD_NONE if nothing moves. */
+typedef union {
+    WeftRecord head;
+    WeftPostRecord message;
+    WeftCollectiveRecord collective;
+} WeftPosting;
+
+typedef struct WeftRequest WeftRequest;
+
+typedef struct {
+    WeftThread *thread;
+    WeftFunction next;
+    int result;
+    int error_class; /* As recorded: 0 also where the call failed, but moved its data. */
+    WeftNanoseconds end_time;
+    WeftPosting posting; /* The latest. */
+    int n_claimed;
+    WeftRequest **claimed; /* By position; NULL for a request that is not known. */
+    WeftRequest *only_claimed;
+    bool has_status;
+    MPI_Status status;
+} WeftMpiCall;
+
+#define weft_mpi_call_write(call, record)                                                          \
+    weft_stream_writer_append(&(call)->thread->stream, &(record)->head, sizeof *(record))
+
+static inline void
+weft_mpi_call_begin(WeftMpiCall *call, WeftMpiFunction function)
+{
+    WeftTimeRecord enter = {{.type = WEFT_RECORD_ENTER, .small = (uint16_t)function}, weft_now()};
+
+    call->thread = &weft_thread;
+    call->next = weft_thread.next;
+    call->posting.head.type = WEFT_RECORD_NONE;
+    call->n_claimed = 0;
+    weft_mpi_call_write(call, &enter);
+}
+
+int weft_mpi_classify_error(int code);
+
+/* Returns whether the call succeeded. */
+static inline bool
+weft_mpi_call_return(WeftMpiCall *call, int result)
+{
+    call->end_time = weft_now();
+    call->result = result;
+    call->error_class = result == MPI_SUCCESS ? 0 : weft_mpi_classify_error(result);
+    /* A child that was forked inside the call must not go on to define things. */
+    return result == MPI_SUCCESS && !call->thread->stream.journal->is_stopped;
+}
+
+static inline int
+weft_mpi_call_end(WeftMpiCall *call)
+{
+    WeftTimeRecord leave = {{.type = WEFT_RECORD_LEAVE, .value = (uint32_t)call->error_class},
+                            call->end_time};
+
+    weft_mpi_call_write(call, &leave);
+    call->thread->frame = 0;
+    return call->result;
+}
+
+/* Writes the call's posting, if it has one. */
+void weft_mpi_call_post(WeftMpiCall *call);
+
+/* The thread's scratch memory, or NULL after stopping the recording. It does not keep its content
+ * when it grows. */
+void *weft_mpi_call_get_scratch(WeftMpiCall *call, size_t size);
+
+/* 0 if there is no element, or no type to ask about. */
+uint64_t weft_mpi_get_type_size(int count, MPI_Datatype type);
+
+/* Whether MPI may be asked: after its Init, and until its Finalize. */
+extern bool weft_mpi_is_running;
+
+/* Guards the tables of handles. It costs nothing unless threads may call MPI at once. */
+extern bool weft_mpi_has_threads;
+extern pthread_mutex_t weft_mpi_mutex;
+
+static inline void
+weft_mpi_lock(void)
+{
+    if (weft_mpi_has_threads)
+        pthread_mutex_lock(&weft_mpi_mutex);
+}
+
+static inline void
+weft_mpi_unlock(void)
+{
+    if (weft_mpi_has_threads)
+        pthread_mutex_unlock(&weft_mpi_mutex);
+}

@@ -1,0 +1,33 @@
+# The recorder links only the first, and so needs no libotf2.
+noinst_LTLIBRARIES += libjournal-writer.la libjournal.la
+
+libjournal_writer_la_SOURCES = \
+	src/journal/folder.h \
+	src/journal/format.h \
+	src/journal/hash.h \
+	src/journal/launcher.c \
+	src/journal/launcher.h \
+	src/journal/writer.c \
+	src/journal/writer.h
+
+libjournal_la_SOURCES = \
+	src/journal/attributes.h \
+	src/journal/converter.c \
+	src/journal/converter.h \
+	src/journal/definitions-writer.c \
+	src/journal/definitions.c \
+	src/journal/definitions.h \
+	src/journal/event-writer.c \
+	src/journal/event-writer.h \
+	src/journal/failure.c \
+	src/journal/failure.h \
+	src/journal/merger.c \
+	src/journal/merger.h \
+	src/journal/output.c \
+	src/journal/output.h \
+	src/journal/reader.c \
+	src/journal/reader.h \
+	src/journal/registry.c \
+	src/journal/registry.h
+libjournal_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
+libjournal_la_LIBADD = libjournal-writer.la $(OTF2_LIBS)

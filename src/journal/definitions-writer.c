@@ -1,0 +1,220 @@
+/* Writes merged definitions as OTF2's global ones, each after all that it refers to. */
+#include "config.h"
+
+#include "journal/definitions.h"
+
+#include "journal/attributes.h"
+#include "journal/output.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    NANOSECONDS_PER_SECOND = 1000000000,
+    MAX_NAME = 64,
+    /* The list of the ranks' locations is group 0, and the machine is node 0. */
+    FIRST_GROUP = 1,
+    FIRST_HOST = 1,
+};
+
+typedef struct {
+    WeftDefinitions *definitions;
+    OTF2_GlobalDefWriter *output;
+    uint32_t n_written_strings;
+    OTF2_StringRef empty;
+    OTF2_CartDimensionRef n_dimensions;
+    OTF2_CartTopologyRef n_topologies;
+} Writer;
+
+static OTF2_StringRef
+get_string(Writer *writer, const char *text)
+{
+    WeftRegistry *strings = &writer->definitions->strings;
+    OTF2_StringRef string = weft_registry_add_text(strings, text);
+
+    for (; writer->n_written_strings < strings->length; writer->n_written_strings++)
+        OTF2_GlobalDefWriter_WriteString(writer->output, writer->n_written_strings,
+                                         strings->entries[writer->n_written_strings]->bytes);
+    return string;
+}
+
+static OTF2_StringRef
+get_numbered_string(Writer *writer, const char *word, uint32_t number)
+{
+    char text[MAX_NAME];
+
+    snprintf(text, sizeof text, "%s %u", word, number);
+    return get_string(writer, text);
+}
+
+static void
+write_attributes(Writer *writer)
+{
+#define WRITE_ATTRIBUTE(id, name, type, description)                                               \
+    OTF2_GlobalDefWriter_WriteAttribute(writer->output, WEFT_ATTRIBUTE_##id,                       \
+                                        get_string(writer, name), get_string(writer, description), \
+                                        OTF2_TYPE_##type);
+    WEFT_ATTRIBUTES(WRITE_ATTRIBUTE)
+#undef WRITE_ATTRIBUTE
+}
+
+static void
+write_system(Writer *writer)
+{
+    const WeftDefinitions *definitions = writer->definitions;
+    const OTF2_StringRef machine = get_string(writer, "machine");
+    const OTF2_StringRef node = get_string(writer, "node");
+
+    OTF2_GlobalDefWriter_WriteSystemTreeNode(writer->output, 0, machine, machine,
+                                             OTF2_UNDEFINED_SYSTEM_TREE_NODE);
+    OTF2_GlobalDefWriter_WriteSystemTreeNodeDomain(writer->output, 0,
+                                                   OTF2_SYSTEM_TREE_DOMAIN_MACHINE);
+    for (uint32_t host = 0; host < definitions->hosts.length; host++) {
+        OTF2_GlobalDefWriter_WriteSystemTreeNode(
+            writer->output, FIRST_HOST + host,
+            *(const OTF2_StringRef *)definitions->hosts.entries[host]->bytes, node, 0);
+        OTF2_GlobalDefWriter_WriteSystemTreeNodeDomain(writer->output, FIRST_HOST + host,
+                                                       OTF2_SYSTEM_TREE_DOMAIN_SHARED_MEMORY);
+    }
+    for (uint32_t rank = 0; rank < definitions->world_size; rank++) {
+        uint32_t host = definitions->host_of_rank[rank];
+
+        OTF2_GlobalDefWriter_WriteLocationGroup(
+            writer->output, rank, get_numbered_string(writer, "MPI Rank", rank),
+            OTF2_LOCATION_GROUP_TYPE_PROCESS, host == UINT32_MAX ? 0 : FIRST_HOST + host,
+            OTF2_UNDEFINED_LOCATION_GROUP);
+    }
+    for (size_t i = 0; i < definitions->n_locations; i++) {
+        const WeftMergedLocation *location = &definitions->locations[i];
+        OTF2_StringRef name = location->thread
+                                  ? get_numbered_string(writer, "Thread", location->thread)
+                                  : get_string(writer, "Master thread");
+
+        OTF2_GlobalDefWriter_WriteLocation(
+            writer->output, weft_output_get_location(location->rank, location->thread), name,
+            OTF2_LOCATION_TYPE_CPU_THREAD, location->n_events, location->rank);
+    }
+}
+
+static void
+write_regions(Writer *writer)
+{
+    static const OTF2_RegionRole roles[WEFT_N_ROLES] = {
+        [WEFT_ROLE_FUNCTION] = OTF2_REGION_ROLE_FUNCTION,
+        [WEFT_ROLE_POINT_TO_POINT] = OTF2_REGION_ROLE_POINT2POINT,
+        [WEFT_ROLE_BARRIER] = OTF2_REGION_ROLE_BARRIER,
+        [WEFT_ROLE_ONE_TO_ALL] = OTF2_REGION_ROLE_COLL_ONE2ALL,
+        [WEFT_ROLE_ALL_TO_ONE] = OTF2_REGION_ROLE_COLL_ALL2ONE,
+        [WEFT_ROLE_ALL_TO_ALL] = OTF2_REGION_ROLE_COLL_ALL2ALL,
+        [WEFT_ROLE_COLLECTIVE] = OTF2_REGION_ROLE_COLL_OTHER,
+    };
+    const WeftRegistry *regions = &writer->definitions->regions;
+
+    for (OTF2_RegionRef id = 0; id < regions->length; id++) {
+        const WeftRegionKey *region = regions->entries[id]->bytes;
+
+        OTF2_GlobalDefWriter_WriteRegion(writer->output, id, region->name, region->name,
+                                         writer->empty, roles[region->role], OTF2_PARADIGM_MPI,
+                                         OTF2_REGION_FLAG_NONE, get_string(writer, "MPI"), 0, 0);
+    }
+}
+
+static void
+write_groups(Writer *writer)
+{
+    const WeftDefinitions *definitions = writer->definitions;
+    uint64_t *members = weft_allocate(definitions->world_size, sizeof *members);
+
+    for (uint32_t rank = 0; rank < definitions->world_size; rank++)
+        members[rank] = weft_output_get_location(rank, 0);
+    OTF2_GlobalDefWriter_WriteGroup(writer->output, 0, writer->empty,
+                                    OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI,
+                                    OTF2_GROUP_FLAG_NONE, definitions->world_size, members);
+
+    for (uint32_t id = 0; id < definitions->groups.length; id++) {
+        const WeftMemberRun *runs = definitions->groups.entries[id]->bytes;
+        const size_t n_runs = definitions->groups.entries[id]->size / sizeof *runs;
+        uint32_t n_members = 0;
+
+        for (const WeftMemberRun *run = runs; run < runs + n_runs; run++) {
+            for (int64_t i = 0; i < run->count; i++)
+                members[n_members++] = (uint64_t)(run->first + i * run->stride);
+        }
+        OTF2_GlobalDefWriter_WriteGroup(
+            writer->output, FIRST_GROUP + id, writer->empty,
+            n_runs ? OTF2_GROUP_TYPE_COMM_GROUP : OTF2_GROUP_TYPE_COMM_SELF, OTF2_PARADIGM_MPI,
+            OTF2_GROUP_FLAG_NONE, n_members, members);
+    }
+    free(members);
+}
+
+static void
+write_grid(Writer *writer, OTF2_CommRef comm, const WeftRegistered *grid)
+{
+    const WeftGridDimension *dimensions = grid->bytes;
+    const uint8_t n_dimensions = (uint8_t)(grid->size / sizeof *dimensions);
+    const OTF2_CartTopologyRef topology = writer->n_topologies++;
+    OTF2_CartDimensionRef ids[UINT8_MAX];
+    uint32_t coordinates[UINT8_MAX];
+    uint64_t n_ranks = 1;
+
+    for (uint32_t i = 0; i < n_dimensions; i++) {
+        ids[i] = writer->n_dimensions++;
+        n_ranks =
+            n_ranks <= writer->definitions->world_size ? n_ranks * dimensions[i].size : n_ranks;
+        OTF2_GlobalDefWriter_WriteCartDimension(
+            writer->output, ids[i], get_numbered_string(writer, "Dimension", i), dimensions[i].size,
+            dimensions[i].is_periodic ? OTF2_CART_PERIODIC_TRUE : OTF2_CART_PERIODIC_FALSE);
+    }
+    OTF2_GlobalDefWriter_WriteCartTopology(writer->output, topology,
+                                           get_numbered_string(writer, "MPI_Cartesian", topology),
+                                           comm, n_dimensions, ids);
+
+    for (uint32_t rank = 0; rank < n_ranks && n_ranks <= writer->definitions->world_size; rank++) {
+        for (uint32_t i = n_dimensions, rest = rank; i-- > 0; rest /= dimensions[i].size)
+            coordinates[i] = rest % dimensions[i].size;
+        OTF2_GlobalDefWriter_WriteCartCoordinate(writer->output, topology, rank, n_dimensions,
+                                                 coordinates);
+    }
+}
+
+static void
+write_comms(Writer *writer)
+{
+    const WeftDefinitions *definitions = writer->definitions;
+
+    for (OTF2_CommRef id = 0; id < definitions->comms.length; id++) {
+        const WeftCommKey *comm = definitions->comms.entries[id]->bytes;
+        const WeftCommFacts *facts = &definitions->comm_facts[id];
+
+        if (comm->groups[1] == OTF2_UNDEFINED_GROUP)
+            OTF2_GlobalDefWriter_WriteComm(writer->output, id, facts->name,
+                                           FIRST_GROUP + comm->groups[0], comm->parent,
+                                           OTF2_COMM_FLAG_CREATE_DESTROY_EVENTS);
+        else
+            OTF2_GlobalDefWriter_WriteInterComm(
+                writer->output, id, facts->name, FIRST_GROUP + comm->groups[0],
+                FIRST_GROUP + comm->groups[1], comm->parent, OTF2_COMM_FLAG_CREATE_DESTROY_EVENTS);
+        if (facts->grid != UINT32_MAX)
+            write_grid(writer, id, definitions->grids.entries[facts->grid]);
+    }
+}
+
+void
+weft_definitions_write(WeftDefinitions *definitions, OTF2_GlobalDefWriter *output)
+{
+    Writer writer = {.definitions = definitions, .output = output};
+
+    OTF2_GlobalDefWriter_WriteClockProperties(
+        output, NANOSECONDS_PER_SECOND, definitions->first_time,
+        definitions->last_time - definitions->first_time,
+        definitions->first_time + (uint64_t)definitions->realtime_offset);
+    writer.empty = get_string(&writer, "");
+    OTF2_GlobalDefWriter_WriteParadigm(output, OTF2_PARADIGM_MPI, get_string(&writer, "MPI"),
+                                       OTF2_PARADIGM_CLASS_PROCESS);
+    write_attributes(&writer);
+    write_system(&writer);
+    write_regions(&writer);
+    write_groups(&writer);
+    write_comms(&writer);
+}

@@ -1,0 +1,67 @@
+/* The definitions of a whole launch, merged from those of its processes.
+ *
+ * Everything is known by a key that each process works out alone, so no rank has to ask another.
+ * A communicator's key is its parent, its members, and how many such the process had made before.
+ */
+#pragma once
+
+#include "journal/reader.h"
+#include "journal/registry.h"
+
+#include <otf2/otf2.h>
+
+typedef struct {
+    OTF2_StringRef name;
+    WeftRole role;
+} WeftRegionKey;
+
+typedef struct {
+    OTF2_CommRef parent;
+    OTF2_GroupRef groups[2]; /* The second is undefined except for an inter-communicator. */
+    int32_t tag;
+    uint32_t repetition;
+} WeftCommKey;
+
+typedef struct {
+    OTF2_StringRef name;
+    uint32_t grid; /* in the grids, or UINT32_MAX */
+    bool is_named; /* by the program */
+    int32_t namer;
+} WeftCommFacts;
+
+typedef struct {
+    uint64_t n_events;
+    uint32_t rank;
+    uint32_t thread;
+} WeftMergedLocation;
+
+typedef struct {
+    uint32_t world_size;
+    WeftRegistry strings;
+    WeftRegistry regions; /* of WeftRegionKey */
+    WeftRegistry groups;  /* of arrays of WeftMemberRun; an empty one stands for MPI_COMM_SELF */
+    WeftRegistry comms;   /* of WeftCommKey */
+    WeftRegistry grids;   /* of arrays of WeftGridDimension */
+    WeftRegistry hosts;   /* of OTF2_StringRef */
+    WeftCommFacts *comm_facts;
+    uint32_t *host_of_rank; /* UINT32_MAX for a rank that left no journal */
+    WeftMergedLocation *locations;
+    size_t n_locations;
+    OTF2_TimeStamp first_time;
+    OTF2_TimeStamp last_time;
+    int64_t realtime_offset;
+} WeftDefinitions;
+
+/* From the ids of one process to those of the launch. A kind that it does not use has NULL. */
+typedef struct {
+    OTF2_IdMap *maps[OTF2_MAPPING_MAX];
+} WeftMappings;
+
+void weft_definitions_init(WeftDefinitions *definitions, uint32_t world_size);
+void weft_definitions_clear(WeftDefinitions *definitions);
+
+WeftMappings weft_definitions_add_process(WeftDefinitions *definitions, WeftJournal *journal);
+void weft_mappings_clear(WeftMappings *mappings);
+
+/* Writes the global definitions. */
+void weft_definitions_write(WeftDefinitions *definitions, OTF2_GlobalDefWriter *writer);

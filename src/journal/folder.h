@@ -1,0 +1,21 @@
+/* The names inside a recording's folder. */
+#pragma once
+
+/* The finished archive is DIR/traces.otf2, DIR/traces.def and DIR/traces/. */
+#define WEFT_ARCHIVE_NAME "traces"
+
+/* DIR/journals/ exists only while the recording is unfinished. */
+#define WEFT_JOURNALS_FOLDER "journals"
+#define WEFT_JOURNAL_SUFFIX ".journal"
+
+/* A line of text from a process that could not record: a word from below, a space, and a detail. */
+#define WEFT_NOTE_SUFFIX ".note"
+#define WEFT_NOTE_UNKNOWN_MPI "unknown-mpi"
+#define WEFT_NOTE_NO_ADAPTER "no-adapter"
+#define WEFT_NOTE_BROKEN_ADAPTER "broken-adapter"
+#define WEFT_NOTE_NO_JOURNAL "no-journal"
+
+/* What `weft record` tells the recorder: the absolute path of the journals' folder, and how the
+ * names of this command's journals begin. */
+#define WEFT_VARIABLE_JOURNALS "WEFT_JOURNALS"
+#define WEFT_VARIABLE_OWNER "WEFT_OWNER"

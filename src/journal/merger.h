@@ -1,0 +1,17 @@
+/* Makes one OTF2 archive of the converted processes of a launch. */
+#pragma once
+
+#include "journal/failure.h"
+
+#include <stdint.h>
+
+/* Both are NULL for a rank that left no journal. */
+typedef struct {
+    const char *journal;
+    const char *part;
+} WeftRankFiles;
+
+/* Writes the archive into the new folder @folder. It takes the event files out of the parts, and
+ * leaves the journals as they are. */
+bool weft_merger_run(const WeftRankFiles *ranks, uint32_t world_size, const char *folder,
+                     WeftFailure *failure);

@@ -1,0 +1,210 @@
+#include "config.h"
+
+#include "journal/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    /* Far more than any machine has. It keeps a damaged header from costing memory. */
+    MAX_WORLD_SIZE = 1 << 24,
+};
+
+const uint8_t weft_record_sizes[UINT8_MAX + 1] = {
+    [WEFT_RECORD_ENTER] = sizeof(WeftTimeRecord),
+    [WEFT_RECORD_LEAVE] = sizeof(WeftTimeRecord),
+    [WEFT_RECORD_SEND] = sizeof(WeftPostRecord),
+    [WEFT_RECORD_RECEIVE] = sizeof(WeftPostRecord),
+    [WEFT_RECORD_COLLECTIVE] = sizeof(WeftCollectiveRecord),
+    [WEFT_RECORD_REQUEST] = sizeof(WeftRequestRecord),
+    [WEFT_RECORD_AWAIT] = sizeof(WeftRequestRecord),
+    [WEFT_RECORD_RECEIVED] = offsetof(WeftReceivedRecord, request),
+    [WEFT_RECORD_SENT] = sizeof(WeftRequestRecord),
+    [WEFT_RECORD_CANCELLED] = sizeof(WeftRequestRecord),
+    [WEFT_RECORD_COLLECTED] = sizeof(WeftCollectiveRecord),
+    [WEFT_RECORD_DEFINE_PROGRAM] = sizeof(WeftTextRecord),
+    [WEFT_RECORD_DEFINE_REGION] = sizeof(WeftTextRecord),
+    [WEFT_RECORD_DEFINE_COMM] = sizeof(WeftCommRecord),
+    [WEFT_RECORD_NAME_COMM] = sizeof(WeftTextRecord),
+    [WEFT_RECORD_DEFINE_GRID] = sizeof(WeftGridRecord),
+};
+
+static bool
+read_header(int descriptor, const char *path, WeftJournalHeader *header, WeftFailure *failure)
+{
+    ssize_t length = descriptor < 0 ? -1 : pread(descriptor, header, sizeof *header, 0);
+
+    if (length < 0)
+        return weft_fail(failure, WEFT_FAILURE_UNREADABLE, errno, path);
+    if (length != sizeof *header ||
+        memcmp(header->magic, WEFT_JOURNAL_MAGIC, sizeof header->magic) != 0)
+        return weft_fail(failure, WEFT_FAILURE_NOT_A_JOURNAL, 0, path);
+    if (header->version > WEFT_JOURNAL_VERSION)
+        return weft_fail(failure, WEFT_FAILURE_NEWER_FORMAT, 0, path);
+    if (header->first_segment < sizeof *header || header->first_segment % WEFT_JOURNAL_WORD != 0 ||
+        header->world_size > MAX_WORLD_SIZE ||
+        (header->rank >= 0 && (uint32_t)header->rank >= header->world_size))
+        return weft_fail(failure, WEFT_FAILURE_NOT_A_JOURNAL, 0, path);
+    header->host[sizeof header->host - 1] = '\0';
+    return true;
+}
+
+static int
+open_for_reading(const char *path)
+{
+    return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+}
+
+bool
+weft_journal_read_header(const char *path, WeftJournalHeader *header, WeftFailure *failure)
+{
+    int descriptor = open_for_reading(path);
+    bool is_read = read_header(descriptor, path, header, failure);
+
+    if (descriptor >= 0)
+        close(descriptor);
+    return is_read;
+}
+
+bool
+weft_journal_is_live(const char *path)
+{
+    /* On NFS an exclusive lock needs a descriptor that may write. */
+    int descriptor = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+
+    if (descriptor < 0)
+        descriptor = open_for_reading(path);
+    if (descriptor < 0)
+        return false;
+
+    bool is_live = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    return is_live;
+}
+
+static int
+compare_segments(const void *left, const void *right)
+{
+    const WeftSegment *a = left;
+    const WeftSegment *b = right;
+
+    if (a->stream != b->stream)
+        return a->stream < b->stream ? -1 : 1;
+    return a->offset < b->offset ? -1 : 1;
+}
+
+static void
+list_segments(WeftJournal *journal, int descriptor)
+{
+    const size_t most_streams =
+        WEFT_FIRST_THREAD_STREAM + journal->size / journal->header.first_segment;
+    WeftSegmentHeader header;
+
+    for (size_t offset = journal->header.first_segment; offset + sizeof header <= journal->size;
+         offset += header.size) {
+        if (pread(descriptor, &header, sizeof header, (off_t)offset) != sizeof header ||
+            header.stream == 0)
+            break;
+        if (header.size < sizeof header || header.size % WEFT_JOURNAL_WORD != 0 ||
+            header.stream > most_streams) {
+            journal->is_damaged = true;
+            break;
+        }
+        if (header.size > journal->size - offset) {
+            journal->is_damaged = true;
+            header.size = (journal->size - offset) / WEFT_JOURNAL_WORD * WEFT_JOURNAL_WORD;
+        }
+        *WEFT_APPEND(journal->segments, journal->n_segments) =
+            (WeftSegment){header.stream, offset, header.size};
+        if (header.stream >= WEFT_FIRST_THREAD_STREAM + journal->n_threads)
+            journal->n_threads = header.stream - WEFT_FIRST_THREAD_STREAM + 1;
+    }
+    if (journal->segments)
+        qsort(journal->segments, journal->n_segments, sizeof(WeftSegment), compare_segments);
+}
+
+static bool
+map_file(WeftJournal *journal, int descriptor, const char *path, WeftFailure *failure)
+{
+    struct stat status;
+
+    if (fstat(descriptor, &status) != 0)
+        return weft_fail(failure, WEFT_FAILURE_UNREADABLE, errno, path);
+    journal->size = (size_t)status.st_size;
+    journal->bytes = mmap(NULL, journal->size, PROT_READ, MAP_SHARED, descriptor, 0);
+    if (journal->bytes == MAP_FAILED)
+        return weft_fail(failure, WEFT_FAILURE_UNREADABLE, errno, path);
+    list_segments(journal, descriptor);
+    return true;
+}
+
+bool
+weft_journal_open(WeftJournal *journal, const char *path, WeftFailure *failure)
+{
+    int descriptor = open_for_reading(path);
+
+    *journal = (WeftJournal){.n_threads = 1};
+
+    bool is_open = read_header(descriptor, path, &journal->header, failure) &&
+                   map_file(journal, descriptor, path, failure);
+    if (descriptor >= 0)
+        close(descriptor);
+    return is_open;
+}
+
+void
+weft_journal_close(WeftJournal *journal)
+{
+    munmap(journal->bytes, journal->size);
+    free(journal->segments);
+}
+
+WeftStream
+weft_journal_get_stream(WeftJournal *journal, uint32_t id)
+{
+    WeftStream stream = {.journal = journal, .stream = id};
+
+    while (stream.next_segment < journal->n_segments &&
+           journal->segments[stream.next_segment].stream < id)
+        stream.next_segment++;
+    return stream;
+}
+
+const WeftRecord *
+weft_stream_next_segment(WeftStream *stream)
+{
+    const WeftJournal *journal = stream->journal;
+
+    stream->at = stream->end;
+    while (stream->next_segment < journal->n_segments &&
+           journal->segments[stream->next_segment].stream == stream->stream) {
+        const WeftSegment *segment = &journal->segments[stream->next_segment++];
+        const WeftRecord *first =
+            (const void *)(journal->bytes + segment->offset + sizeof(WeftSegmentHeader));
+
+        /* What lies behind need not stay in memory. It comes back if it is read again. */
+        if (stream->end)
+            madvise(journal->bytes + segment[-1].offset, segment[-1].size, MADV_DONTNEED);
+        stream->at = (const char *)first;
+        stream->end = journal->bytes + segment->offset + segment->size;
+        if (stream->at < stream->end && first->type != WEFT_RECORD_NONE)
+            return weft_stream_next(stream);
+        stream->at = stream->end;
+    }
+    return NULL;
+}
+
+const char *
+weft_record_get_text(const WeftRecord *record)
+{
+    const char *text = ((const WeftTextRecord *)(const void *)record)->text;
+
+    return memchr(text, '\0', weft_record_get_size(record) - offsetof(WeftTextRecord, text)) ? text
+                                                                                             : "";
+}

@@ -1,0 +1,54 @@
+#include "config.h"
+
+#include "journal/registry.h"
+
+#include "journal/failure.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int
+compare(const void *left, const void *right)
+{
+    const WeftRegistered *a = left;
+    const WeftRegistered *b = right;
+
+    if (a->size != b->size)
+        return a->size < b->size ? -1 : 1;
+    return a->size ? memcmp(a->bytes, b->bytes, a->size) : 0;
+}
+
+uint32_t
+weft_registry_add(WeftRegistry *registry, const void *bytes, size_t size)
+{
+    const WeftRegistered key = {registry->length, size, bytes};
+    WeftRegistered *const *known = tfind(&key, &registry->tree, compare);
+
+    if (known)
+        return (*known)->number;
+
+    WeftRegistered *entry = weft_allocate(1, sizeof *entry + size + 1);
+    *entry = (WeftRegistered){key.number, size, entry + 1};
+    if (size > 0)
+        memcpy(entry + 1, bytes, size);
+    if (!tsearch(entry, &registry->tree, compare))
+        abort();
+    registry->entries = weft_grow(registry->entries, registry->length, sizeof(WeftRegistered *));
+    registry->entries[registry->length++] = entry;
+    return entry->number;
+}
+
+uint32_t
+weft_registry_add_text(WeftRegistry *registry, const char *text)
+{
+    return weft_registry_add(registry, text, strlen(text));
+}
+
+void
+weft_registry_clear(WeftRegistry *registry)
+{
+    tdestroy(registry->tree, free);
+    free(registry->entries);
+    *registry = (WeftRegistry){0};
+}

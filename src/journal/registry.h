@@ -1,0 +1,24 @@
+/* Numbers distinct keys, which are any bytes, in the order in which they are first seen. All zeros
+ * is an empty registry. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint32_t number;
+    size_t size;
+    const void *bytes; /* A copy, followed by a zero. */
+} WeftRegistered;
+
+typedef struct {
+    void *tree;
+    WeftRegistered **entries; /* by number */
+    uint32_t length;
+} WeftRegistry;
+
+/* A key is new if its number is the length that the registry had before. */
+uint32_t weft_registry_add(WeftRegistry *registry, const void *bytes, size_t size);
+uint32_t weft_registry_add_text(WeftRegistry *registry, const char *text);
+void weft_registry_clear(WeftRegistry *registry);

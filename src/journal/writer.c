@@ -1,0 +1,172 @@
+#include "config.h"
+
+#include "journal/writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    /* Segments double between these, so that a thread with few calls costs little. */
+    MIN_SEGMENT_BYTES = 1 << 14,
+    MAX_SEGMENT_BYTES = 1 << 20,
+    FILE_MODE = 0666,
+};
+
+static size_t
+round_to_pages(size_t size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+
+    return (size + page - 1) / page * page;
+}
+
+/* Appends zeros to the file and maps them. Returns 0 or an errno. */
+static int
+extend(WeftJournalWriter *journal, int descriptor, size_t size, void **bytes)
+{
+    struct rlimit limit;
+    int error;
+
+    /* Passing the limit would raise SIGXFSZ in the program. */
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+        journal->size + size > limit.rlim_cur)
+        return EFBIG;
+    do
+        error = posix_fallocate(descriptor, (off_t)journal->size, (off_t)size);
+    while (error == EINTR);
+    if (error)
+        return error;
+
+    *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, (off_t)journal->size);
+    if (*bytes == MAP_FAILED)
+        return errno;
+    madvise(*bytes, size, MADV_DONTFORK);
+    journal->size += size;
+    return 0;
+}
+
+int
+weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *header)
+{
+    int descriptor = open(journal->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
+    size_t size = round_to_pages(sizeof *header);
+    void *bytes = NULL;
+
+    if (descriptor < 0)
+        return errno;
+
+    /* The mapping keeps the lock. Where the file system has none, the journal works without. */
+    flock(descriptor, LOCK_SH | LOCK_NB);
+    int error = extend(journal, descriptor, size, &bytes);
+    close(descriptor);
+    if (error || !bytes) {
+        unlink(journal->path);
+        return error;
+    }
+
+    pthread_mutex_init(&journal->lock, NULL);
+    journal->header = bytes;
+    *journal->header = *header;
+    journal->header->version = WEFT_JOURNAL_VERSION;
+    journal->header->first_segment = (uint32_t)size;
+    atomic_thread_fence(memory_order_release);
+    memcpy(journal->header->magic, WEFT_JOURNAL_MAGIC, sizeof header->magic);
+    return 0;
+}
+
+void
+weft_journal_writer_stop(WeftJournalWriter *journal, WeftStopCause cause)
+{
+    if (!atomic_exchange(&journal->is_stopped, true)) {
+        journal->header->stop_time = weft_now();
+        journal->header->stop_cause = cause;
+    }
+}
+
+static WeftStopCause
+explain(int error)
+{
+    if (error == ENOSPC || error == EDQUOT)
+        return WEFT_STOP_NO_SPACE;
+    if (error == EFBIG)
+        return WEFT_STOP_SIZE_LIMIT;
+    return error == ENOMEM ? WEFT_STOP_NO_MEMORY : WEFT_STOP_FILE_ERROR;
+}
+
+/* Under the lock, so that only the file's last segment can lack its header. */
+static WeftSegmentHeader *
+add_segment(WeftJournalWriter *journal, uint32_t stream, size_t size)
+{
+    void *bytes = NULL;
+
+    pthread_mutex_lock(&journal->lock);
+    int descriptor = open(journal->path, O_RDWR | O_CLOEXEC);
+    int error = descriptor < 0 ? errno : extend(journal, descriptor, size, &bytes);
+    WeftSegmentHeader *segment = error ? NULL : bytes;
+
+    if (segment) {
+        segment->size = size;
+        __atomic_store_n(&segment->stream, stream, __ATOMIC_RELEASE);
+    } else {
+        weft_journal_writer_stop(journal, explain(error));
+    }
+    if (descriptor >= 0)
+        close(descriptor);
+    pthread_mutex_unlock(&journal->lock);
+    return segment;
+}
+
+bool
+weft_stream_writer_grow(WeftStreamWriter *stream, size_t needed)
+{
+    const int program_errno = errno;
+    size_t size = stream->segment ? 2 * stream->segment->size : MIN_SEGMENT_BYTES;
+    int cancel_state;
+
+    if (size > MAX_SEGMENT_BYTES)
+        size = MAX_SEGMENT_BYTES;
+    if (size < needed + sizeof(WeftSegmentHeader))
+        size = needed + sizeof(WeftSegmentHeader);
+    size = round_to_pages(size);
+
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    weft_stream_writer_close(stream);
+    if (!atomic_load(&stream->journal->is_stopped))
+        stream->segment = add_segment(stream->journal, stream->id, size);
+    if (stream->segment) {
+        stream->next = (char *)(stream->segment + 1);
+        stream->end = (char *)stream->segment + size;
+    }
+    pthread_setcancelstate(cancel_state, NULL);
+    errno = program_errno;
+    return stream->segment != NULL;
+}
+
+void
+weft_stream_writer_close(WeftStreamWriter *stream)
+{
+    if (stream->segment)
+        munmap(stream->segment, stream->segment->size);
+    stream->segment = NULL;
+    stream->next = stream->end = NULL;
+}
+
+void
+weft_stream_writer_append_long(WeftStreamWriter *stream, const WeftRecord *record, size_t size,
+                               const void *array, size_t array_size)
+{
+    size_t words = (size + array_size + WEFT_JOURNAL_WORD - 1) / WEFT_JOURNAL_WORD;
+    char *room = weft_stream_writer_reserve(stream, words * WEFT_JOURNAL_WORD);
+
+    if (!room)
+        return;
+    memcpy(room + sizeof *record, (const char *)record + sizeof *record, size - sizeof *record);
+    if (array_size > 0)
+        memcpy(room + size, array, array_size);
+    weft_stream_writer_commit(stream,
+                              (WeftRecord){record->type, 0, record->small, (uint32_t)words});
+}

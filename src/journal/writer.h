@@ -1,0 +1,96 @@
+/* Writes a journal through shared mappings, so that what is written outlives the process without
+ * a system call. Space is allocated before it is mapped: a full disk then fails a call here, and
+ * never faults the program. No descriptor stays open for the program to close or reuse. */
+#pragma once
+
+#include "journal/format.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <string.h>
+#include <time.h>
+
+typedef struct {
+    char path[PATH_MAX];
+    WeftJournalHeader *header; /* Mapped: the owner fills in what it learns later. */
+    pthread_mutex_t lock;
+    uint64_t size;
+    atomic_bool is_stopped;
+} WeftJournalWriter;
+
+/* One thread at a time may use a stream. Set the first two fields and leave the rest zero. */
+typedef struct {
+    WeftJournalWriter *journal;
+    uint32_t id;
+    char *next;
+    char *end;
+    WeftSegmentHeader *segment;
+} WeftStreamWriter;
+
+static inline WeftNanoseconds
+weft_read_clock(clockid_t clock)
+{
+    struct timespec now;
+
+    clock_gettime(clock, &now);
+    return (WeftNanoseconds)now.tv_sec * 1000000000 + (WeftNanoseconds)now.tv_nsec;
+}
+
+static inline WeftNanoseconds
+weft_now(void)
+{
+    return weft_read_clock(CLOCK_MONOTONIC);
+}
+
+/* Creates the file at journal->path, which must not exist. Returns 0 or an errno. The file is
+ * locked for as long as this process lives. */
+int weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *header);
+
+/* No stream gets a new segment after this. */
+void weft_journal_writer_stop(WeftJournalWriter *journal, WeftStopCause cause);
+
+/* Exported, because the adapters inline the functions below. */
+__attribute__((visibility("default"))) bool weft_stream_writer_grow(WeftStreamWriter *stream,
+                                                                    size_t size);
+void weft_stream_writer_close(WeftStreamWriter *stream);
+
+/* Zeroed room for a record, or NULL if recording has stopped. */
+static inline void *
+weft_stream_writer_reserve(WeftStreamWriter *stream, size_t size)
+{
+    if (__builtin_expect((size_t)(stream->end - stream->next) < size, 0) &&
+        !weft_stream_writer_grow(stream, size))
+        return NULL;
+    return stream->next;
+}
+
+/* Makes the reserved record count. */
+static inline void
+weft_stream_writer_commit(WeftStreamWriter *stream, WeftRecord head)
+{
+    uint64_t word;
+
+    memcpy(&word, &head, sizeof word);
+    __atomic_store_n((uint64_t *)(void *)stream->next, word, __ATOMIC_RELEASE);
+    stream->next += weft_record_get_size(&head);
+}
+
+/* Copies a record of a fixed size. Its length is filled in here. */
+static inline void
+weft_stream_writer_append(WeftStreamWriter *stream, const WeftRecord *record, size_t size)
+{
+    char *room = weft_stream_writer_reserve(stream, size);
+    WeftRecord head = *record;
+
+    if (!room)
+        return;
+    head.words = (uint8_t)(size / WEFT_JOURNAL_WORD);
+    memcpy(room + sizeof head, (const char *)record + sizeof head, size - sizeof head);
+    weft_stream_writer_commit(stream, head);
+}
+
+/* Copies a record that ends in an array. Its length is filled in here. */
+void weft_stream_writer_append_long(WeftStreamWriter *stream, const WeftRecord *record, size_t size,
+                                    const void *array, size_t array_size);
