@@ -1,0 +1,196 @@
+#include "config.h"
+
+#include "trace/call-table.h"
+
+static void
+assign_slots(WeftCallTable *table)
+{
+    guint8 slots[WEFT_N_CATEGORIES];
+    WeftCategorySet present = 0;
+
+    for (WeftPathId path = 0; path < table->n_paths; path++)
+        present |= 1U << table->paths[path].category;
+    for (guint category = 0; category < WEFT_N_CATEGORIES; category++) {
+        slots[category] = (guint8)table->n_slots;
+        if (present & 1U << category)
+            table->slot_categories[table->n_slots++] = (guint8)category;
+    }
+    for (WeftPathId path = 0; path < table->n_paths; path++)
+        table->paths[path].slot = slots[table->paths[path].category];
+}
+
+static WeftSummary
+new_summary(const WeftCallTable *table, WeftRow n_rows, guint32 n_lanes, WeftStore *store)
+{
+    WeftRow n_blocks = (n_rows + WEFT_SUMMARY_BLOCK - 1) / WEFT_SUMMARY_BLOCK;
+    guint64 duration = (guint64)(table->span.end - table->span.start);
+    guint64 largest;
+
+    /* Totals that wrap around at 64 bits still give the right differences. */
+    if (!g_uint64_checked_mul(&largest, duration, n_lanes))
+        largest = G_MAXUINT64;
+    return (WeftSummary){
+        weft_column_new_blank(store, n_blocks, duration),
+        weft_column_new_blank(store, n_blocks * table->n_slots, largest),
+    };
+}
+
+static inline void
+start_block(const WeftSummary *summary, guint n_slots, WeftRow row, WeftTicks time,
+            const guint64 *totals)
+{
+    WeftRow block = row / WEFT_SUMMARY_BLOCK;
+
+    weft_column_fill_forward(&summary->time, block, (guint64)time);
+    for (guint slot = 0; slot < n_slots; slot++)
+        weft_column_fill_forward(&summary->totals, block * n_slots + slot, totals[slot]);
+}
+
+/* Also counts the calls of each depth into @lane_lengths. */
+static WeftSummary
+summarise_steps(const WeftCallTable table, WeftRow *lane_lengths, WeftStore *store)
+{
+    const WeftSummary summary = new_summary(&table, table.time.length, 1, store);
+    guint64 totals[WEFT_N_CATEGORIES] = {0};
+    WeftTicks start = 0;
+    guint32 depth = 0;
+
+    for (WeftRow step = 0; step < table.time.length; step++) {
+        const WeftPath *path = weft_call_table_get_step_path(&table, step);
+        WeftTicks end = weft_call_table_get_step_offset(&table, step + 1);
+
+        if (step % WEFT_SUMMARY_BLOCK == 0)
+            start_block(&summary, table.n_slots, step, start, totals);
+        totals[path->slot] += (guint64)(end - start);
+        lane_lengths[path->depth] += path->depth > depth;
+        depth = path->depth;
+        start = end;
+    }
+    return summary;
+}
+
+/* @next holds the first call of each depth. */
+static void
+fill_calls(const WeftCallTable table, WeftRow *next)
+{
+    guint32 depth = 0;
+
+    for (WeftRow step = 0; step < table.time.length; step++) {
+        guint32 new_depth = weft_call_table_get_step_path(&table, step)->depth;
+
+        if (new_depth > depth)
+            weft_column_fill(&table.enter, next[new_depth], step);
+        else if (new_depth < depth)
+            weft_column_fill(&table.leave, next[depth]++, step);
+        depth = new_depth;
+    }
+    for (; depth > 0; depth--)
+        weft_column_fill(&table.leave, next[depth], table.time.length);
+}
+
+static WeftSummary
+summarise_calls(const WeftCallTable table, WeftStore *store)
+{
+    const WeftSummary summary =
+        new_summary(&table, table.enter.length, weft_call_table_get_max_depth(&table), store);
+    guint64 totals[WEFT_N_CATEGORIES] = {0};
+
+    for (WeftRow call = 0; call < table.enter.length; call++) {
+        WeftRow enter = weft_column_get(&table.enter, call);
+        WeftTicks start = weft_call_table_get_step_offset(&table, enter);
+        WeftTicks end =
+            weft_call_table_get_step_offset(&table, weft_column_get(&table.leave, call));
+
+        if (call % WEFT_SUMMARY_BLOCK == 0)
+            start_block(&summary, table.n_slots, call, start, totals);
+        totals[weft_call_table_get_step_path(&table, enter)->slot] += (guint64)(end - start);
+    }
+    return summary;
+}
+
+/* The passes take the table by value, so that their byte stores cannot alias its fields. */
+void
+weft_call_table_index(WeftCallTable *table, WeftStore *store)
+{
+    WeftRow n_steps = table->time.length;
+    WeftRow n_calls = 0;
+    guint32 max_depth = 0;
+
+    for (WeftPathId path = 0; path < table->n_paths; path++)
+        max_depth = MAX(max_depth, table->paths[path].depth);
+    assign_slots(table);
+
+    g_autofree WeftRow *lanes = g_new0(WeftRow, (gsize)max_depth + 1);
+    table->step_summary = summarise_steps(*table, lanes, store);
+
+    table->lane_end = weft_column_new_blank(store, (WeftRow)max_depth + 1, n_steps);
+    for (guint32 depth = 1; depth <= max_depth; depth++) {
+        WeftRow length = lanes[depth];
+
+        lanes[depth] = n_calls;
+        n_calls += length;
+        weft_column_fill(&table->lane_end, depth, n_calls);
+    }
+    table->enter = weft_column_new_blank(store, n_calls, n_steps);
+    table->leave = weft_column_new_blank(store, n_calls, n_steps);
+    fill_calls(*table, lanes);
+    table->call_summary = summarise_calls(*table, store);
+}
+
+WeftRowRange
+weft_call_table_get_lane(const WeftCallTable *table, guint32 depth)
+{
+    if (depth > weft_call_table_get_max_depth(table))
+        return (WeftRowRange){0};
+    return (WeftRowRange){weft_column_get(&table->lane_end, depth - 1),
+                          weft_column_get(&table->lane_end, depth)};
+}
+
+WeftCall
+weft_call_table_get_call(const WeftCallTable *table, WeftRow call)
+{
+    WeftRow enter = weft_column_get(&table->enter, call);
+    WeftRow leave = weft_column_get(&table->leave, call);
+    const WeftPath *path = weft_call_table_get_step_path(table, enter);
+
+    return (WeftCall){
+        .span.start = table->span.start + weft_call_table_get_step_offset(table, enter),
+        .span.end = table->span.start + weft_call_table_get_step_offset(table, leave),
+        .region = path->region,
+        .category = path->category,
+        .depth = path->depth,
+        .is_open = leave == table->time.length,
+    };
+}
+
+static gboolean
+find_step(const WeftCallTable *table, WeftTicks time, WeftRow *step)
+{
+    if (table->time.length == 0 || time < table->span.start || time > table->span.end)
+        return FALSE;
+    *step = weft_column_count_up_to(&table->time, time - table->span.start) - 1;
+    return TRUE;
+}
+
+const WeftPath *
+weft_call_table_find_path(const WeftCallTable *table, WeftTicks time)
+{
+    WeftRow step;
+
+    return find_step(table, time, &step) ? weft_call_table_get_step_path(table, step) : NULL;
+}
+
+gboolean
+weft_call_table_find_call(const WeftCallTable *table, guint32 depth, WeftTicks time, WeftCall *call)
+{
+    WeftRow step;
+
+    if (depth == 0 || !find_step(table, time, &step) ||
+        weft_call_table_get_step_path(table, step)->depth < depth)
+        return FALSE;
+
+    WeftRowRange lane = weft_call_table_get_lane(table, depth);
+    *call = weft_call_table_get_call(table,
+                                     weft_column_find_above(&table->enter, lane, (gint64)step) - 1);
+    return TRUE;
+}

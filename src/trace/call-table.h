@@ -1,0 +1,94 @@
+/* The nested calls of one location.
+ *
+ * What is stored is the steps of its call stack: from time[i] until the next step, the stack is
+ * path[i]. An Enter and a Leave are each one step, of about six bytes. The calls are an index over
+ * the steps, ordered by depth and then by time, so that the calls of one depth (a lane) are
+ * neighbours and never overlap.
+ *
+ * Invariants: times never fall; the depth changes by at most one a step; step 0 is at time 0. */
+#pragma once
+
+#include "trace/category.h"
+#include "trace/column.h"
+
+/* A call stack. Path 0 is the empty one. */
+typedef struct {
+    WeftPathId parent;
+    WeftRegionId region; /* WEFT_NONE at depth 0 */
+    guint32 depth;
+    guint8 category;
+    guint8 slot; /* The category's position among those of this location. */
+} WeftPath;
+
+G_STATIC_ASSERT(sizeof(WeftPath) == 16);
+
+enum {
+    WEFT_SUMMARY_BLOCK = 16,
+};
+
+/* For each block of rows: when its first row starts, and the time per slot in all rows before it.
+ * The mix of any range is so the difference of two entries, corrected by two short scans. */
+typedef struct {
+    WeftColumn time;
+    WeftColumn totals; /* block * n_slots + slot */
+} WeftSummary;
+
+typedef struct {
+    WeftSpan span; /* The columns' times count from its start; its end ends the last step. */
+    WeftPath *paths;
+    WeftPathId n_paths;
+    WeftColumn time;
+    WeftColumn path;
+
+    WeftColumn enter; /* Per call: its steps. A call that is never left has the number of steps. */
+    WeftColumn leave;
+    WeftColumn lane_end; /* Per depth: the number of calls up to that depth. */
+
+    guint n_slots;
+    guint8 slot_categories[WEFT_N_CATEGORIES];
+    WeftSummary step_summary;
+    WeftSummary call_summary;
+} WeftCallTable;
+
+typedef struct {
+    WeftSpan span;
+    WeftRegionId region;
+    WeftCategory category;
+    guint32 depth; /* 1 for a call that no other encloses */
+    gboolean is_open;
+} WeftCall;
+
+/* Makes the calls and the summaries from the span, the paths and the steps. */
+void weft_call_table_index(WeftCallTable *table, WeftStore *store);
+
+static inline guint32
+weft_call_table_get_max_depth(const WeftCallTable *table)
+{
+    return table->lane_end.length ? (guint32)table->lane_end.length - 1 : 0;
+}
+
+/* Counted from the table's start. @step may be the one after the last. */
+static inline WeftTicks
+weft_call_table_get_step_offset(const WeftCallTable *table, WeftRow step)
+{
+    if (G_UNLIKELY(step >= table->time.length))
+        return table->span.end - table->span.start;
+    return (WeftTicks)weft_column_get(&table->time, step);
+}
+
+static inline const WeftPath *
+weft_call_table_get_step_path(const WeftCallTable *table, WeftRow step)
+{
+    return &table->paths[weft_column_get(&table->path, step)];
+}
+
+/* The calls of a depth from 1 up to the greatest. */
+WeftRowRange weft_call_table_get_lane(const WeftCallTable *table, guint32 depth);
+WeftCall weft_call_table_get_call(const WeftCallTable *table, WeftRow call);
+
+/* The stack at @time, or NULL outside the table's span. */
+const WeftPath *weft_call_table_find_path(const WeftCallTable *table, WeftTicks time);
+
+/* The call of that depth on the stack at @time. */
+gboolean weft_call_table_find_call(const WeftCallTable *table, guint32 depth, WeftTicks time,
+                                   WeftCall *call);

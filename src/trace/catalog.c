@@ -1,0 +1,69 @@
+#include "config.h"
+
+#include "trace/catalog.h"
+
+#include "trace/text.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    ASSUMED_TICKS_PER_SECOND = 1000000000,
+};
+
+WeftName
+weft_catalog_add_text(WeftCatalog *catalog, const char *bytes)
+{
+    g_autofree char *text = weft_text_dup_printable(bytes);
+    WeftName name = catalog->names->len;
+
+    g_string_append_len(catalog->names, text, (gssize)strlen(text) + 1);
+    return name;
+}
+
+WeftName
+weft_catalog_add_string(WeftCatalog *catalog, OTF2_StringRef string)
+{
+    return weft_catalog_add_text(catalog,
+                                 weft_global_definitions_get_string(catalog->definitions, string));
+}
+
+WeftCatalog *
+weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *definitions,
+                 WeftModel *model)
+{
+    WeftCatalog *catalog = g_new0(WeftCatalog, 1);
+    g_autofree char *title = weft_archive_dup_title(archive);
+
+    catalog->definitions = definitions;
+    catalog->model = model;
+    catalog->names = g_string_new(NULL);
+
+    model->title = weft_catalog_add_text(catalog, title);
+    model->creator = weft_catalog_add_text(catalog, archive->creator);
+    model->ticks_per_second = definitions->ticks_per_second;
+    if (model->ticks_per_second == 0) {
+        model->ticks_per_second = ASSUMED_TICKS_PER_SECOND;
+        weft_model_warn(
+            model, _("The trace does not say how fast its clock ticks; nanoseconds are assumed."));
+    }
+    if (definitions->n_conflicts > 0)
+        weft_model_warn(model,
+                        _("Definitions that contradict an earlier one with the same id: %lu. The "
+                          "later ones count."),
+                        (gulong)definitions->n_conflicts);
+
+    weft_catalog_add_system(catalog);
+    weft_catalog_add_regions(catalog);
+    weft_catalog_add_communicators(catalog);
+    model->names = weft_store_copy(model->store, catalog->names->str, catalog->names->len);
+    return catalog;
+}
+
+void
+weft_catalog_free(WeftCatalog *catalog)
+{
+    g_string_free(catalog->names, TRUE);
+    weft_id_map_clear(&catalog->regions);
+    weft_id_map_clear(&catalog->communicators);
+    g_free(catalog);
+}

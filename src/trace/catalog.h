@@ -1,0 +1,38 @@
+/* Turns an archive's definitions into the model's tables, and translates the archive's ids for the
+ * readers of its events. */
+#pragma once
+
+#include "trace/global-definitions.h"
+#include "trace/model.h"
+
+typedef struct {
+    const WeftGlobalDefinitions *definitions;
+    WeftModel *model;
+    GString *names; /* The model's pool, while it grows. */
+    WeftIdMap regions;
+    WeftIdMap communicators;
+    WeftRegionId undefined_region; /* Stands in for every region without a definition. */
+} WeftCatalog;
+
+/* Fills in all of @model but what its events tell. */
+WeftCatalog *weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *definitions,
+                              WeftModel *model);
+void weft_catalog_free(WeftCatalog *catalog);
+
+WeftRegionId weft_catalog_find_region(const WeftCatalog *catalog, guint64 archive_id);
+
+/* Both give WEFT_NONE for what the definitions do not know. */
+WeftCommunicatorId weft_catalog_find_communicator(const WeftCatalog *catalog, guint64 archive_id);
+
+/* The world rank that the events of @self mean by @rank on that communicator. */
+WeftRank weft_catalog_find_peer(const WeftCatalog *catalog, WeftCommunicatorId communicator,
+                                WeftRank self, guint64 rank);
+
+/* For the files that each fill one part of the model. */
+WeftName weft_catalog_add_text(WeftCatalog *catalog, const char *bytes);
+WeftName weft_catalog_add_string(WeftCatalog *catalog, OTF2_StringRef string);
+void weft_catalog_add_system(WeftCatalog *catalog);
+void weft_catalog_add_regions(WeftCatalog *catalog);
+void weft_catalog_add_communicators(WeftCatalog *catalog);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCatalog, weft_catalog_free)

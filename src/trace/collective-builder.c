@@ -1,0 +1,137 @@
+#include "config.h"
+
+#include "trace/collective-builder.h"
+
+enum {
+    START,
+    DURATION,
+    COMMUNICATOR,
+    OPERATION,
+    ROOT,
+    SENT,
+    RECEIVED,
+    N_COLUMNS,
+};
+
+struct WeftCollectiveBuilder {
+    const WeftCatalog *catalog;
+    WeftReport *report;
+    WeftRank rank;
+    WeftColumnBuilder columns[N_COLUMNS];
+    WeftIdMap requests;
+    WeftRow blocking; /* The row of the blocking collective under way, or WEFT_ID_ABSENT. */
+};
+
+WeftCollectiveBuilder *
+weft_collective_builder_new(const WeftCatalog *catalog)
+{
+    WeftCollectiveBuilder *builder = g_new0(WeftCollectiveBuilder, 1);
+
+    builder->catalog = catalog;
+    return builder;
+}
+
+void
+weft_collective_builder_free(WeftCollectiveBuilder *builder)
+{
+    for (guint column = 0; column < N_COLUMNS; column++)
+        weft_column_builder_clear(&builder->columns[column]);
+    weft_id_map_clear(&builder->requests);
+    g_free(builder);
+}
+
+void
+weft_collective_builder_begin(WeftCollectiveBuilder *builder, WeftRank rank, WeftReport *report)
+{
+    builder->rank = rank;
+    builder->report = report;
+    builder->blocking = WEFT_ID_ABSENT;
+    weft_id_map_clear(&builder->requests);
+}
+
+static WeftRow
+add_row(WeftCollectiveBuilder *builder, WeftTicks time)
+{
+    for (guint column = 0; column < N_COLUMNS; column++)
+        weft_column_builder_append(&builder->columns[column], column == START ? (guint64)time : 0);
+    return builder->columns[START].column.length - 1;
+}
+
+static WeftRank
+find_root(const WeftCollectiveBuilder *builder, WeftCommunicatorId communicator, guint64 root)
+{
+    if (root == OTF2_COLLECTIVE_ROOT_NONE || root == OTF2_COLLECTIVE_ROOT_THIS_GROUP)
+        return WEFT_NONE;
+    if (root == OTF2_COLLECTIVE_ROOT_SELF)
+        return builder->rank;
+    return weft_catalog_find_peer(builder->catalog, communicator, builder->rank, root);
+}
+
+/* @row is WEFT_ID_ABSENT if the beginning was not seen. */
+static void
+complete(WeftCollectiveBuilder *builder, WeftRow row, const WeftEvent *event, WeftTicks time)
+{
+    WeftCommunicatorId communicator =
+        weft_catalog_find_communicator(builder->catalog, event->collective.communicator);
+    WeftColumnBuilder *columns = builder->columns;
+    guint64 operation = event->collective.operation;
+
+    if (operation >= OTF2_COLLECTIVE_OP_CREATE_HANDLE &&
+        operation <= OTF2_COLLECTIVE_OP_DESTROY_HANDLE_AND_DEALLOCATE)
+        return;
+    if (communicator == WEFT_NONE) {
+        builder->report->oddities[WEFT_ODDITY_UNKNOWN_COMMUNICATOR]++;
+        return;
+    }
+    if (row == WEFT_ID_ABSENT)
+        row = add_row(builder, time);
+
+    WeftRank root = find_root(builder, communicator, event->collective.root);
+    weft_column_builder_set(&columns[DURATION], row,
+                            (guint64)time - weft_column_get(&columns[START].column, row));
+    weft_column_builder_set(&columns[COMMUNICATOR], row, (guint64)communicator + 1);
+    weft_column_builder_set(&columns[OPERATION], row, operation);
+    weft_column_builder_set(&columns[ROOT], row, root == WEFT_NONE ? 0 : (guint64)root + 1);
+    weft_column_builder_set(&columns[SENT], row, event->collective.sent);
+    weft_column_builder_set(&columns[RECEIVED], row, event->collective.received);
+}
+
+void
+weft_collective_builder_take(WeftCollectiveBuilder *builder, const WeftEvent *event, WeftTicks time)
+{
+    switch (event->kind) {
+    case WEFT_EVENT_MPI_COLLECTIVE_BEGIN:
+        builder->blocking = add_row(builder, time);
+        break;
+    case WEFT_EVENT_MPI_COLLECTIVE_END:
+        complete(builder, builder->blocking, event, time);
+        builder->blocking = WEFT_ID_ABSENT;
+        break;
+    case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_REQUEST:
+        weft_id_map_insert(&builder->requests, event->request, add_row(builder, time));
+        break;
+    case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_COMPLETE:
+        complete(builder, weft_id_map_remove(&builder->requests, event->collective.request), event,
+                 time);
+        break;
+    default:
+        break;
+    }
+}
+
+void
+weft_collective_builder_finish(WeftCollectiveBuilder *builder, WeftCollectiveParts *parts,
+                               WeftStore *store)
+{
+    WeftColumnBuilder *columns = builder->columns;
+
+    *parts = (WeftCollectiveParts){
+        .start = weft_column_builder_commit(&columns[START], store),
+        .duration = weft_column_builder_commit(&columns[DURATION], store),
+        .communicator = weft_column_builder_commit(&columns[COMMUNICATOR], store),
+        .operation = weft_column_builder_commit(&columns[OPERATION], store),
+        .root = weft_column_builder_commit(&columns[ROOT], store),
+        .sent = weft_column_builder_commit(&columns[SENT], store),
+        .received = weft_column_builder_commit(&columns[RECEIVED], store),
+    };
+}

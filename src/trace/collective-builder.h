@@ -1,0 +1,20 @@
+/* Collects the parts that a location takes in collectives. Making and freeing handles is left out.
+ */
+#pragma once
+
+#include "trace/catalog.h"
+#include "trace/report.h"
+
+typedef struct WeftCollectiveBuilder WeftCollectiveBuilder;
+
+WeftCollectiveBuilder *weft_collective_builder_new(const WeftCatalog *catalog);
+void weft_collective_builder_free(WeftCollectiveBuilder *builder);
+
+void weft_collective_builder_begin(WeftCollectiveBuilder *builder, WeftRank rank,
+                                   WeftReport *report);
+void weft_collective_builder_finish(WeftCollectiveBuilder *builder, WeftCollectiveParts *parts,
+                                    WeftStore *store);
+
+/* Takes the events that begin and end blocking and non-blocking collectives. */
+void weft_collective_builder_take(WeftCollectiveBuilder *builder, const WeftEvent *event,
+                                  WeftTicks time);

@@ -1,0 +1,5 @@
+#include "config.h"
+
+#include "trace/error.h"
+
+G_DEFINE_QUARK(weft - error - quark, weft_error)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <glib.h>
+
+#define WEFT_ERROR (weft_error_quark())
+
+/* Each message is one sentence for the user that names the file or value and the cause. */
+typedef enum {
+    WEFT_ERROR_UNREADABLE,
+    WEFT_ERROR_NOT_A_TRACE,
+    WEFT_ERROR_DAMAGED,
+    WEFT_ERROR_UNWRITABLE,
+    WEFT_ERROR_BAD_VALUE,
+    WEFT_ERROR_CANCELLED,
+    WEFT_ERROR_FAILED,
+} WeftError;
+
+GQuark weft_error_quark(void);

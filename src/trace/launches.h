@@ -1,0 +1,20 @@
+/* Sorts the journals of a folder into launches. A script may start mpirun several times, and a
+ * program may spawn others; each of those has a world of its own. */
+#pragma once
+
+#include "journal/failure.h"
+#include "journal/format.h"
+
+#include <glib.h>
+
+typedef struct {
+    guint64 key;
+    guint32 world_size;
+    char **journals; /* by rank; NULL for one that left none */
+} WeftLaunch;
+
+/* An array of WeftLaunch, the earliest first. Files that are no journals are named in @notes. */
+GPtrArray *weft_launches_find(const char *journals_folder, GPtrArray *notes, GError **error);
+
+/* Always returns FALSE. */
+gboolean weft_failure_to_error(const WeftFailure *failure, GError **error);

@@ -1,0 +1,18 @@
+/* Loads one trace in the background. Its "progress" signal, with the fraction done, comes a few
+ * times a second in the main context that started the load. */
+#pragma once
+
+#include "trace/trace.h"
+
+#include <gio/gio.h>
+
+#define WEFT_TYPE_LOADER (weft_loader_get_type())
+G_DECLARE_FINAL_TYPE(WeftLoader, weft_loader, WEFT, LOADER, GObject)
+
+WeftLoader *weft_loader_new(const char *path);
+
+void weft_loader_load_async(WeftLoader *loader, GCancellable *cancellable,
+                            GAsyncReadyCallback callback, gpointer user_data);
+
+/* A cancelled load fails with G_IO_ERROR_CANCELLED. */
+WeftTrace *weft_loader_load_finish(WeftLoader *loader, GAsyncResult *result, GError **error);

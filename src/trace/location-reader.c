@@ -1,0 +1,191 @@
+#include "config.h"
+
+#include "trace/location-reader.h"
+
+#include "trace/call-builder.h"
+#include "trace/collective-builder.h"
+#include "trace/decoder.h"
+#include "trace/library-reader.h"
+#include "trace/message-builder.h"
+
+/* The share of a load that reading takes; matching and indexing take the rest. */
+#define READING_SHARE 0.7
+/* The threads share one counter of progress, and should seldom touch it. */
+#define PROGRESS_STEP 0.02
+
+struct WeftLocationReader {
+    WeftEventSink sink;
+    const WeftArchive *archive;
+    const WeftCatalog *catalog;
+    WeftProgress *progress;
+    WeftDecoder *decoder; /* NULL if libotf2 must read everything. */
+    WeftLibraryReader *library;
+    WeftCallBuilder calls;
+    WeftMessageBuilder *messages;
+    WeftCollectiveBuilder *collectives;
+
+    WeftLocation *location;
+    WeftReport *report;
+    double reported_progress;
+};
+
+static void
+report_progress(WeftLocationReader *reader, double progress)
+{
+    weft_progress_add(reader->progress, (progress - reader->reported_progress) * READING_SHARE /
+                                            reader->catalog->model->n_locations);
+    reader->reported_progress = progress;
+}
+
+static __attribute__((noinline)) WeftTicks
+mend_time(WeftReport *report, WeftTicks time, WeftTicks latest)
+{
+    if (time > WEFT_MAX_TICKS)
+        return WEFT_MAX_TICKS;
+    report->oddities[WEFT_ODDITY_BACKWARD_TIME]++;
+    report->earliest = CLAMP(time, -WEFT_MAX_TICKS, report->earliest);
+    return latest;
+}
+
+static void
+take_rare_event(WeftLocationReader *reader, const WeftEvent *event, WeftTicks time)
+{
+    switch (event->kind) {
+    case WEFT_EVENT_MPI_COLLECTIVE_BEGIN:
+    case WEFT_EVENT_MPI_COLLECTIVE_END:
+    case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_REQUEST:
+    case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_COMPLETE:
+        weft_collective_builder_take(reader->collectives, event, time);
+        break;
+    case WEFT_EVENT_CALLING_CONTEXT_ENTER:
+    case WEFT_EVENT_CALLING_CONTEXT_SAMPLE:
+        weft_call_builder_enter_context(&reader->calls, time, event->context.id,
+                                        event->context.unwind_distance);
+        reader->report->has_stack_samples = TRUE;
+        break;
+    case WEFT_EVENT_CALLING_CONTEXT_LEAVE:
+        weft_call_builder_leave_context(&reader->calls, time, event->context.id);
+        break;
+    case WEFT_EVENT_MEASUREMENT_ON_OFF:
+        weft_call_builder_set_paused(&reader->calls, time,
+                                     event->measurement_mode == OTF2_MEASUREMENT_OFF);
+        break;
+    case WEFT_EVENT_OMP_FORK:
+    case WEFT_EVENT_THREAD_FORK:
+        reader->report->n_forks++;
+        break;
+    case WEFT_EVENT_THREAD_TEAM_BEGIN:
+        /* A thread that joins a team from outside any call is a worker, and sleeps between teams.
+         */
+        if (reader->location->thread > 0 && reader->calls.current == 0 &&
+            reader->report->n_forks == 0)
+            weft_call_builder_set_outside(&reader->calls, WEFT_CATEGORY_IDLE);
+        break;
+    case WEFT_EVENT_UNKNOWN:
+        reader->report->oddities[WEFT_ODDITY_UNKNOWN_RECORD]++;
+        break;
+    default:
+        break;
+    }
+}
+
+static gboolean
+take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
+{
+    WeftLocationReader *reader = (WeftLocationReader *)sink;
+    WeftReport *report = reader->report;
+
+    if (reader->location->n_events == 0)
+        report->first_time = batch->events[0].time;
+    reader->location->n_events += batch->length;
+
+    const OTF2_TimeStamp first_time = report->first_time;
+    WeftTicks latest = report->latest;
+    for (const WeftEvent *event = batch->events, *end = event + batch->length; event < end;
+         event++) {
+        WeftTicks time = (WeftTicks)(event->time - first_time);
+
+        if (G_UNLIKELY(time < latest || time > WEFT_MAX_TICKS))
+            time = mend_time(report, time, latest);
+        latest = time;
+
+        if (event->kind == WEFT_EVENT_ENTER)
+            weft_call_builder_enter(&reader->calls, time, event->region);
+        else if (event->kind == WEFT_EVENT_LEAVE)
+            weft_call_builder_leave(&reader->calls, time, event->region);
+        else if (event->kind >= WEFT_EVENT_MPI_SEND &&
+                 event->kind <= WEFT_EVENT_MPI_REQUEST_CANCELLED)
+            weft_message_builder_take(reader->messages, event, time);
+        else
+            take_rare_event(reader, event, time);
+    }
+    report->latest = latest;
+
+    if (batch->progress > reader->reported_progress + PROGRESS_STEP)
+        report_progress(reader, batch->progress);
+    return !weft_progress_is_cancelled(reader->progress);
+}
+
+WeftLocationReader *
+weft_location_reader_new(const WeftArchive *archive, const WeftCatalog *catalog,
+                         WeftProgress *progress)
+{
+    WeftLocationReader *reader = g_new0(WeftLocationReader, 1);
+
+    reader->sink.take = take_batch;
+    reader->archive = archive;
+    reader->catalog = catalog;
+    reader->progress = progress;
+    if (archive->is_decodable && g_strcmp0(g_getenv("WEFT_DECODER"), "libotf2") != 0)
+        reader->decoder = weft_decoder_new(archive);
+    reader->library = weft_library_reader_new(archive);
+    weft_call_builder_init(&reader->calls, catalog);
+    reader->messages = weft_message_builder_new(catalog);
+    reader->collectives = weft_collective_builder_new(catalog);
+    return reader;
+}
+
+void
+weft_location_reader_free(WeftLocationReader *reader)
+{
+    g_clear_pointer(&reader->decoder, weft_decoder_free);
+    weft_library_reader_free(reader->library);
+    weft_call_builder_clear(&reader->calls);
+    weft_message_builder_free(reader->messages);
+    weft_collective_builder_free(reader->collectives);
+    g_free(reader);
+}
+
+void
+weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, WeftReport *report)
+{
+    WeftModel *model = reader->catalog->model;
+
+    reader->location = location;
+    reader->report = report;
+    reader->reported_progress = 0;
+    if (model->processes[location->process].n_locations > 1)
+        report->loose_ends = g_array_new(FALSE, FALSE, sizeof(WeftLooseEnd));
+    weft_call_builder_begin(&reader->calls,
+                            location->kind == WEFT_LOCATION_THREAD ? WEFT_CATEGORY_COMPUTE
+                                                                   : WEFT_CATEGORY_IDLE,
+                            report);
+    weft_message_builder_begin(reader->messages, location->process, report);
+    weft_collective_builder_begin(reader->collectives, location->process, report);
+
+    report->read.events = WEFT_READ_FOREIGN;
+    if (reader->decoder)
+        report->read = weft_decoder_read(reader->decoder, location->archive_id, &reader->sink);
+    if (report->read.events == WEFT_READ_FOREIGN)
+        report->read =
+            weft_library_reader_read(reader->library, location->archive_id, &reader->sink);
+
+    weft_call_builder_finish(&reader->calls, &location->calls, model->store);
+    weft_message_builder_finish(reader->messages, location->ends, model->store);
+    weft_collective_builder_finish(reader->collectives, &location->parts, model->store);
+
+    /* Neither a cut file nor a sampler says that the last stack stayed. */
+    if (report->read.events != WEFT_READ_WHOLE || report->has_stack_samples)
+        report->oddities[WEFT_ODDITY_NEVER_LEFT] = 0;
+    report_progress(reader, 1);
+}

@@ -1,0 +1,17 @@
+/* Reads the events of one location after another into their tables. Use one reader per thread. */
+#pragma once
+
+#include "trace/catalog.h"
+#include "trace/progress.h"
+#include "trace/report.h"
+
+typedef struct WeftLocationReader WeftLocationReader;
+
+WeftLocationReader *weft_location_reader_new(const WeftArchive *archive, const WeftCatalog *catalog,
+                                             WeftProgress *progress);
+void weft_location_reader_free(WeftLocationReader *reader);
+
+void weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location,
+                               WeftReport *report);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftLocationReader, weft_location_reader_free)

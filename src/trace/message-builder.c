@@ -1,0 +1,245 @@
+#include "config.h"
+
+#include "trace/message-builder.h"
+
+typedef struct {
+    GArray *channels;
+    WeftIdMap channel_numbers; /* By the archive's communicator and rank. */
+    WeftColumnBuilder posted;
+    WeftColumnBuilder pending;
+    WeftColumnBuilder channel;
+    WeftColumnBuilder tag;
+    WeftColumnBuilder bytes;
+} Side;
+
+struct WeftMessageBuilder {
+    const WeftCatalog *catalog;
+    WeftReport *report;
+    WeftRank rank;
+    Side sides[WEFT_N_SIDES];
+    WeftIdMap requests; /* Those under way: row * WEFT_N_SIDES + side. */
+};
+
+WeftMessageBuilder *
+weft_message_builder_new(const WeftCatalog *catalog)
+{
+    WeftMessageBuilder *builder = g_new0(WeftMessageBuilder, 1);
+
+    builder->catalog = catalog;
+    for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+        builder->sides[side].channels = g_array_new(FALSE, FALSE, sizeof(WeftChannel));
+    return builder;
+}
+
+void
+weft_message_builder_free(WeftMessageBuilder *builder)
+{
+    for (Side *side = builder->sides; side < builder->sides + WEFT_N_SIDES; side++) {
+        g_array_unref(side->channels);
+        weft_id_map_clear(&side->channel_numbers);
+        weft_column_builder_clear(&side->posted);
+        weft_column_builder_clear(&side->pending);
+        weft_column_builder_clear(&side->channel);
+        weft_column_builder_clear(&side->tag);
+        weft_column_builder_clear(&side->bytes);
+    }
+    weft_id_map_clear(&builder->requests);
+    g_free(builder);
+}
+
+void
+weft_message_builder_begin(WeftMessageBuilder *builder, WeftRank rank, WeftReport *report)
+{
+    static const WeftChannel no_channel = {WEFT_NONE, WEFT_NONE};
+
+    builder->rank = rank;
+    builder->report = report;
+    weft_id_map_clear(&builder->requests);
+    for (Side *side = builder->sides; side < builder->sides + WEFT_N_SIDES; side++) {
+        weft_id_map_clear(&side->channel_numbers);
+        g_array_set_size(side->channels, 0);
+        g_array_append_val(side->channels, no_channel);
+    }
+}
+
+static __attribute__((noinline)) guint64
+add_channel(WeftMessageBuilder *builder, Side *side, const WeftEvent *event)
+{
+    WeftChannel channel = {
+        WEFT_NONE, weft_catalog_find_communicator(builder->catalog, event->message.communicator)};
+
+    if (channel.communicator != WEFT_NONE)
+        channel.peer = weft_catalog_find_peer(builder->catalog, channel.communicator, builder->rank,
+                                              event->message.peer);
+    if (channel.peer == WEFT_NONE) {
+        builder->report->oddities[WEFT_ODDITY_UNKNOWN_PEER]++;
+        return WEFT_NO_CHANNEL;
+    }
+    weft_id_map_insert(
+        &side->channel_numbers,
+        weft_id_pair((guint32)event->message.communicator, (guint32)event->message.peer),
+        side->channels->len);
+    g_array_append_val(side->channels, channel);
+    return side->channels->len - 1;
+}
+
+static inline guint64
+get_channel(WeftMessageBuilder *builder, Side *side, const WeftEvent *event)
+{
+    guint64 key = weft_id_pair((guint32)event->message.communicator, (guint32)event->message.peer);
+    guint64 channel = weft_id_map_lookup(&side->channel_numbers, key);
+
+    return G_LIKELY(channel != WEFT_ID_ABSENT) ? channel : add_channel(builder, side, event);
+}
+
+static inline WeftRow
+add_row(Side *side, WeftTicks time, guint64 channel, guint64 tag)
+{
+    weft_column_builder_append(&side->posted, (guint64)time);
+    weft_column_builder_append(&side->pending, 0);
+    weft_column_builder_append(&side->channel, channel);
+    weft_column_builder_append(&side->tag, tag);
+    return side->posted.column.length - 1;
+}
+
+static inline WeftRow
+add_end(WeftMessageBuilder *builder, WeftSide which, const WeftEvent *event, WeftTicks time)
+{
+    Side *side = &builder->sides[which];
+
+    if (which == WEFT_SENDS)
+        weft_column_builder_append(&side->bytes, event->message.bytes);
+    return add_row(side, time, get_channel(builder, side, event), event->message.tag);
+}
+
+static void
+add_loose_end(WeftMessageBuilder *builder, WeftLooseEnd end)
+{
+    if (builder->report->loose_ends)
+        g_array_append_val(builder->report->loose_ends, end);
+}
+
+static void
+abandon_request(WeftMessageBuilder *builder, guint64 request, guint64 entry)
+{
+    WeftSide side = entry % WEFT_N_SIDES;
+    WeftRow row = entry / WEFT_N_SIDES;
+    WeftTicks time = (WeftTicks)weft_column_get(&builder->sides[side].posted.column, row);
+
+    add_loose_end(builder,
+                  (WeftLooseEnd){request, time, row,
+                                 side == WEFT_SENDS ? WEFT_LOOSE_SEND : WEFT_LOOSE_RECEIVE});
+}
+
+static inline void
+start_request(WeftMessageBuilder *builder, guint64 request, WeftSide side, WeftRow row)
+{
+    guint64 displaced = weft_id_map_insert(&builder->requests, request, row * WEFT_N_SIDES + side);
+
+    if (G_UNLIKELY(displaced != WEFT_ID_ABSENT))
+        abandon_request(builder, request, displaced);
+}
+
+/* Returns the request's entry, or WEFT_ID_ABSENT. */
+static inline guint64
+end_request(WeftMessageBuilder *builder, guint64 request, WeftTicks time)
+{
+    guint64 entry = weft_id_map_remove(&builder->requests, request);
+
+    if (G_LIKELY(entry != WEFT_ID_ABSENT)) {
+        Side *side = &builder->sides[entry % WEFT_N_SIDES];
+        WeftRow row = entry / WEFT_N_SIDES;
+
+        weft_column_builder_set(&side->pending, row,
+                                (guint64)time - weft_column_get(&side->posted.column, row));
+    }
+    return entry;
+}
+
+static inline void
+complete_receive(WeftMessageBuilder *builder, const WeftEvent *event, WeftTicks time)
+{
+    Side *side = &builder->sides[WEFT_RECEIVES];
+    guint64 entry = end_request(builder, event->message.request, time);
+
+    if (G_LIKELY(entry != WEFT_ID_ABSENT && entry % WEFT_N_SIDES == WEFT_RECEIVES)) {
+        weft_column_builder_set(&side->channel, entry / WEFT_N_SIDES,
+                                get_channel(builder, side, event));
+        weft_column_builder_set(&side->tag, entry / WEFT_N_SIDES, event->message.tag);
+    } else {
+        WeftRow row = add_end(builder, WEFT_RECEIVES, event, time);
+
+        add_loose_end(builder,
+                      (WeftLooseEnd){event->message.request, time, row, WEFT_LOOSE_COMPLETION});
+    }
+}
+
+static void
+cancel(WeftMessageBuilder *builder, guint64 request, WeftTicks time)
+{
+    guint64 entry = end_request(builder, request, time);
+
+    if (entry == WEFT_ID_ABSENT)
+        add_loose_end(builder, (WeftLooseEnd){request, time, 0, WEFT_LOOSE_CANCELLATION});
+    else
+        weft_column_builder_set(&builder->sides[entry % WEFT_N_SIDES].channel, entry / WEFT_N_SIDES,
+                                WEFT_NO_CHANNEL);
+}
+
+void
+weft_message_builder_take(WeftMessageBuilder *builder, const WeftEvent *event, WeftTicks time)
+{
+    switch (event->kind) {
+    case WEFT_EVENT_MPI_SEND:
+        add_end(builder, WEFT_SENDS, event, time);
+        break;
+    case WEFT_EVENT_MPI_RECV:
+        add_end(builder, WEFT_RECEIVES, event, time);
+        break;
+    case WEFT_EVENT_MPI_ISEND:
+        start_request(builder, event->message.request, WEFT_SENDS,
+                      add_end(builder, WEFT_SENDS, event, time));
+        break;
+    case WEFT_EVENT_MPI_IRECV_REQUEST:
+        start_request(builder, event->request, WEFT_RECEIVES,
+                      add_row(&builder->sides[WEFT_RECEIVES], time, WEFT_NO_CHANNEL, 0));
+        break;
+    case WEFT_EVENT_MPI_ISEND_COMPLETE:
+        end_request(builder, event->request, time);
+        break;
+    case WEFT_EVENT_MPI_IRECV:
+        complete_receive(builder, event, time);
+        break;
+    case WEFT_EVENT_MPI_REQUEST_CANCELLED:
+        cancel(builder, event->request, time);
+        break;
+    default:
+        break;
+    }
+}
+
+void
+weft_message_builder_finish(WeftMessageBuilder *builder, WeftMessageEnds ends[WEFT_N_SIDES],
+                            WeftStore *store)
+{
+    gsize position = 0;
+    guint64 request;
+    guint64 entry;
+
+    while (weft_id_map_next(&builder->requests, &position, &request, &entry))
+        abandon_request(builder, request, entry);
+
+    for (WeftSide which = 0; which < WEFT_N_SIDES; which++) {
+        Side *side = &builder->sides[which];
+
+        ends[which] = (WeftMessageEnds){
+            .channels = weft_store_copy_array(store, WeftChannel, side->channels),
+            .n_channels = side->channels->len,
+            .posted = weft_column_builder_commit(&side->posted, store),
+            .pending = weft_column_builder_commit(&side->pending, store),
+            .channel = weft_column_builder_commit(&side->channel, store),
+            .tag = weft_column_builder_commit(&side->tag, store),
+            .bytes = weft_column_builder_commit(&side->bytes, store),
+        };
+    }
+}

@@ -1,0 +1,34 @@
+/* Messages, read from the matched sends and receives of the locations. */
+#pragma once
+
+#include "trace/model.h"
+
+/* One send or receive. */
+typedef struct {
+    WeftLocationId location;
+    WeftSide side;
+    WeftRow row;
+} WeftMessageEnd;
+
+typedef struct {
+    WeftLocationId sender;
+    WeftLocationId receiver;
+    WeftRow send_row;
+    WeftTicks sent;
+    WeftTicks received; /* Before sent if the clocks disagree. */
+    WeftCommunicatorId communicator;
+    WeftTag tag;
+    guint64 bytes;
+} WeftMessage;
+
+/* FALSE if @end has no partner. */
+gboolean weft_message_table_get(const WeftModel *model, WeftMessageEnd end, WeftMessage *message);
+
+/* Appends to @ranges the rows of one side of a location whose messages are under way during @span,
+ * and returns their number. A row without a partner counts for the moment when it was posted. */
+WeftRow weft_message_table_find(const WeftModel *model, WeftLocationId location, WeftSide side,
+                                WeftSpan span, GArray *ranges);
+
+/* Builds the indexes of a location, once all are matched. Returns how many of its sends were
+ * received before they were sent. */
+guint64 weft_message_table_index(WeftModel *model, WeftLocationId location);

@@ -1,0 +1,153 @@
+#include "config.h"
+
+#include "trace/model-reader.h"
+
+#include "trace/collective-table.h"
+#include "trace/error.h"
+#include "trace/location-reader.h"
+#include "trace/matcher.h"
+#include "trace/message-table.h"
+#include "trace/workers.h"
+
+#include <glib/gi18n.h>
+
+#define INDEXING_SHARE 0.15
+
+typedef struct {
+    const WeftArchive *archive;
+    const WeftCatalog *catalog;
+    WeftModel *model;
+    WeftReport *reports;
+    WeftProgress *progress;
+    atomic_uint_fast64_t backward_messages;
+} Load;
+
+static void
+read_locations(WeftTasks *tasks, gpointer shared)
+{
+    Load *load = shared;
+    g_autoptr(WeftLocationReader) reader =
+        weft_location_reader_new(load->archive, load->catalog, load->progress);
+
+    for (gsize id; weft_tasks_take(tasks, &id) && !weft_progress_is_cancelled(load->progress);)
+        weft_location_reader_read(reader, &load->model->locations[id], &load->reports[id]);
+}
+
+/* Times count from the earliest event of all, which is known only now. */
+static void
+place_locations(Load *load)
+{
+    WeftModel *model = load->model;
+    const WeftReport *reference = NULL;
+    WeftTicks origin = 0;
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        const WeftReport *report = &load->reports[id];
+
+        if (model->locations[id].n_events == 0)
+            continue;
+        reference = reference ? reference : report;
+
+        WeftTicks start = CLAMP((WeftTicks)(report->first_time - reference->first_time),
+                                -WEFT_MAX_TICKS / 2, WEFT_MAX_TICKS / 2);
+        model->locations[id].calls.span.start = start;
+        origin = MIN(origin, start + report->earliest);
+    }
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        WeftSpan *span = &model->locations[id].calls.span;
+
+        if (model->locations[id].n_events == 0)
+            continue;
+        span->start -= origin;
+        span->end = span->start + load->reports[id].latest;
+        model->duration = MAX(model->duration, span->end);
+        model->totals.events += model->locations[id].n_events;
+        model->totals.parallel_regions += load->reports[id].n_forks;
+    }
+    /* A rank that hangs in a call writes nothing more, while the others go on. */
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        if (load->reports[id].oddities[WEFT_ODDITY_NEVER_LEFT] > 0)
+            model->locations[id].calls.span.end = model->duration;
+    }
+}
+
+/* The first task joins the collectives, which is not worth splitting. */
+static void
+index_locations(WeftTasks *tasks, gpointer shared)
+{
+    Load *load = shared;
+    WeftModel *model = load->model;
+
+    for (gsize task;
+         weft_tasks_take(tasks, &task) && !weft_progress_is_cancelled(load->progress);) {
+        if (task == 0) {
+            weft_collective_table_build(model);
+            continue;
+        }
+        weft_call_table_index(&model->locations[task - 1].calls, model->store);
+        load->backward_messages += weft_message_table_index(model, (WeftLocationId)task - 1);
+        weft_progress_add(load->progress, INDEXING_SHARE / model->n_locations);
+    }
+}
+
+static WeftCategorySet
+find_categories(const WeftModel *model)
+{
+    WeftCategorySet categories = 0;
+
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        for (guint slot = 0; slot < location->calls.n_slots; slot++) {
+            if (location->n_events > 0 && location->kind != WEFT_LOCATION_METRIC)
+                categories |= 1U << location->calls.slot_categories[slot];
+        }
+    }
+    return categories;
+}
+
+static gboolean
+read_events(Load *load)
+{
+    WeftModel *model = load->model;
+
+    weft_workers_run(model->n_locations, read_locations, load);
+    if (weft_progress_is_cancelled(load->progress))
+        return FALSE;
+    place_locations(load);
+    weft_matcher_run(model, load->reports, load->progress);
+    weft_workers_run((gsize)model->n_locations + 1, index_locations, load);
+    if (weft_progress_is_cancelled(load->progress))
+        return FALSE;
+
+    model->totals.backward_messages = load->backward_messages;
+    model->categories = find_categories(model);
+    weft_reports_warn(load->reports, load->archive, model);
+    return TRUE;
+}
+
+WeftModel *
+weft_model_read(const char *path, WeftProgress *progress, GError **error)
+{
+    g_autoptr(WeftArchive) archive = weft_archive_open(path, error);
+    g_autoptr(WeftGlobalDefinitions) definitions =
+        archive ? weft_global_definitions_read(archive, error) : NULL;
+    WeftProgress unwatched = {0};
+
+    if (!definitions)
+        return NULL;
+
+    g_autoptr(WeftModel) model = weft_model_new();
+    g_autoptr(WeftCatalog) catalog = weft_catalog_new(archive, definitions, model);
+    g_autofree WeftReport *reports = g_new0(WeftReport, model->n_locations + 1);
+    Load load = {archive, catalog, model, reports, progress ? progress : &unwatched, 0};
+    gboolean is_whole = read_events(&load);
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++)
+        g_clear_pointer(&reports[id].loose_ends, g_array_unref);
+    if (!is_whole) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_CANCELLED, _("Opening “%s” was cancelled."),
+                    path);
+        return NULL;
+    }
+    return g_steal_pointer(&model);
+}

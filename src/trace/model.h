@@ -1,0 +1,214 @@
+/* The model of a run: flat tables that refer to each other by integer ids.
+ *
+ * It never changes once loaded, so threads share it without locks. All bulk data lies in the
+ * store. The tables of a location count time from its start, so each can be finished before the
+ * start of the whole trace is known. */
+#pragma once
+
+#include "trace/call-table.h"
+#include "trace/span-index.h"
+
+#include <otf2/OTF2_Events.h>
+
+/* A machine, node or other part of the system tree. */
+typedef struct {
+    WeftName name;
+    WeftName kind;
+    WeftNodeId parent;
+} WeftNode;
+
+typedef struct {
+    WeftName name;
+    WeftNodeId node;
+    WeftLocationId first_location;
+    guint32 n_locations;
+} WeftProcess;
+
+typedef struct {
+    WeftName name;
+    WeftCategory category;
+} WeftRegion;
+
+typedef enum {
+    WEFT_COMMUNICATOR_INTRA,
+    WEFT_COMMUNICATOR_INTER,
+    WEFT_COMMUNICATOR_SELF, /* Each rank has its own, and it lists no members. */
+} WeftCommunicatorKind;
+
+typedef struct {
+    WeftName name;
+    WeftRow first_member; /* in the model's members */
+    guint32 n_members;
+    guint32 n_first_group; /* The rest of an inter-communicator's members are its second group. */
+    OTF2_CommRef archive_id;
+    WeftCommunicatorId parent;
+    WeftCommunicatorKind kind;
+    gboolean has_world_ranks; /* Its events give world ranks, not positions among the members. */
+} WeftCommunicator;
+
+typedef struct {
+    guint32 size;
+    gboolean is_periodic;
+} WeftDimension;
+
+/* A Cartesian grid. Members fill it in row-major order, as MPI prescribes. */
+typedef struct {
+    WeftCommunicatorId communicator;
+    guint32 n_dimensions;
+    WeftRow first_dimension;
+} WeftTopology;
+
+typedef struct {
+    WeftRank peer;
+    WeftCommunicatorId communicator;
+} WeftChannel;
+
+/* The channel of a send or receive that moved nothing: it was cancelled, or never completed. */
+#define WEFT_NO_CHANNEL 0
+
+/* The sends or the receives of one location, in the order in which they were posted. */
+typedef struct {
+    WeftChannel *channels;
+    guint32 n_channels;
+    WeftColumn posted;
+    WeftColumn pending; /* The time from posting to completion; 0 for a blocking call. */
+    WeftColumn channel;
+    WeftColumn tag;
+    WeftColumn bytes;   /* For sends only: the lengths of receives are often garbage. */
+    WeftColumn partner; /* 0 if unmatched, else 1 + the row in the peer's opposite table. */
+    WeftColumn partner_thread;
+    WeftSpanIndex index;
+} WeftMessageEnds;
+
+typedef enum {
+    WEFT_SENDS,
+    WEFT_RECEIVES,
+    WEFT_N_SIDES,
+} WeftSide;
+
+/* One location's parts in collectives, in the order in which they began. */
+typedef struct {
+    WeftColumn start;
+    WeftColumn duration;
+    WeftColumn communicator; /* 0 for a part that never completed, else 1 + the id. */
+    WeftColumn operation;
+    WeftColumn root; /* 0 for none, else 1 + the world rank. */
+    WeftColumn sent;
+    WeftColumn received;
+    WeftColumn collective; /* The instance. */
+} WeftCollectiveParts;
+
+/* One collective operation, across all its ranks. */
+typedef struct {
+    WeftSpan span;
+    WeftTicks last_arrival;
+    guint64 bytes;      /* sent, by all ranks together */
+    WeftRow first_part; /* in the model's part_location and part_row */
+    guint32 n_ranks;
+    WeftCommunicatorId communicator;
+    WeftRank root;
+    OTF2_CollectiveOp operation;
+} WeftCollective;
+
+G_STATIC_ASSERT(sizeof(WeftCollective) == 56);
+
+typedef enum {
+    WEFT_LOCATION_THREAD,
+    WEFT_LOCATION_DEVICE,
+    WEFT_LOCATION_METRIC, /* It only samples counters. */
+} WeftLocationKind;
+
+typedef struct {
+    OTF2_LocationRef archive_id;
+    WeftName name;
+    WeftProcessId process;
+    guint32 thread; /* Its position in its process. */
+    WeftLocationKind kind;
+    guint64 n_events;
+    WeftCallTable calls; /* Its span is the location's. */
+    WeftMessageEnds ends[WEFT_N_SIDES];
+    WeftCollectiveParts parts;
+} WeftLocation;
+
+typedef struct {
+    guint64 events;
+    guint64 messages;
+    guint64 message_bytes;
+    guint64 unmatched[WEFT_N_SIDES];
+    guint64 backward_messages; /* Received before they were sent: the clocks disagree. */
+    guint64 parallel_regions;
+} WeftTotals;
+
+typedef struct {
+    WeftStore *store;
+    const char *names;
+    WeftName title;
+    WeftName creator;
+    guint64 ticks_per_second;
+    WeftTicks duration;
+    WeftTotals totals;
+    WeftCategorySet categories;
+    GPtrArray *warnings; /* Sentences for the user about data that was lost or altered. */
+
+    WeftNode *nodes;
+    WeftNodeId n_nodes;
+    WeftProcess *processes;
+    WeftProcessId n_processes;
+    WeftRank n_ranks;        /* 0 without MPI */
+    WeftLocation *locations; /* by process, then by thread */
+    WeftLocationId n_locations;
+    WeftRegion *regions;
+    WeftRegionId n_regions;
+
+    WeftCommunicator *communicators;
+    WeftCommunicatorId n_communicators;
+    WeftRank *members;
+    WeftTopology *topologies;
+    guint32 n_topologies;
+    WeftDimension *dimensions;
+
+    WeftCollective *collectives; /* by communicator, then in their order on it */
+    WeftRow n_collectives;
+    WeftColumn part_location;
+    WeftColumn part_row;
+    WeftSpanIndex collective_index;
+} WeftModel;
+
+WeftModel *weft_model_new(void);
+void weft_model_free(WeftModel *model);
+
+/* Valid UTF-8 without control characters. */
+static inline const char *
+weft_model_get_name(const WeftModel *model, WeftName name)
+{
+    return model->names + name;
+}
+
+static inline const char *
+weft_model_get_region_name(const WeftModel *model, WeftRegionId region)
+{
+    return weft_model_get_name(model, model->regions[region].name);
+}
+
+static inline const char *
+weft_model_get_communicator_name(const WeftModel *model, WeftCommunicatorId communicator)
+{
+    return weft_model_get_name(model, model->communicators[communicator].name);
+}
+
+static inline double
+weft_model_to_seconds(const WeftModel *model, WeftTicks ticks)
+{
+    return (double)ticks / (double)model->ticks_per_second;
+}
+
+/* The nearest tick, kept far enough from the type's limits to add and subtract. */
+WeftTicks weft_model_to_ticks(const WeftModel *model, double seconds);
+
+/* "rank 3", "rank 3, thread 1", or what the producer called it. */
+char *weft_model_dup_location_label(const WeftModel *model, WeftLocationId location);
+char *weft_model_dup_process_label(const WeftModel *model, WeftProcessId process);
+
+void weft_model_warn(WeftModel *model, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftModel, weft_model_free)

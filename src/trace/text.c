@@ -1,0 +1,40 @@
+#include "config.h"
+
+#include "trace/text.h"
+
+enum {
+    SYMBOL_FOR_NUL = 0x2400, /* The symbols for the other C0 controls follow it in order. */
+    SYMBOL_FOR_DELETE = 0x2421,
+    REPLACEMENT_CHARACTER = 0xFFFD,
+};
+
+/* Line separators, and the overrides that would reverse the text around a name. */
+static gboolean
+disturbs_layout(gunichar character)
+{
+    return (character >= 0x2028 && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
+static gunichar
+printable(gunichar character)
+{
+    if (character < ' ')
+        return SYMBOL_FOR_NUL + character;
+    if (character == 0x7F)
+        return SYMBOL_FOR_DELETE;
+    if (g_unichar_iscntrl(character) || disturbs_layout(character))
+        return REPLACEMENT_CHARACTER;
+    return character;
+}
+
+char *
+weft_text_dup_printable(const char *bytes)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
+    GString *text = g_string_new(NULL);
+
+    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+        g_string_append_unichar(text, printable(g_utf8_get_char(at)));
+    return g_string_free(text, FALSE);
+}

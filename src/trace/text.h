@@ -1,0 +1,7 @@
+#pragma once
+
+#include <glib.h>
+
+/* Makes any bytes safe to show: valid UTF-8, in which each control character has become its
+ * visible symbol. Every name enters the model through this, so no output has to fear one. */
+char *weft_text_dup_printable(const char *bytes);

@@ -1,0 +1,43 @@
+#include "config.h"
+
+#include "trace/trace.h"
+
+struct _WeftTrace {
+    GObject parent;
+    WeftModel *model;
+};
+
+G_DEFINE_TYPE(WeftTrace, weft_trace, G_TYPE_OBJECT)
+
+static void
+finalize(GObject *object)
+{
+    weft_model_free(WEFT_TRACE(object)->model);
+    G_OBJECT_CLASS(weft_trace_parent_class)->finalize(object);
+}
+
+static void
+weft_trace_class_init(WeftTraceClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = finalize;
+}
+
+static void
+weft_trace_init(WeftTrace *trace)
+{
+}
+
+WeftTrace *
+weft_trace_new_take(WeftModel *model)
+{
+    WeftTrace *trace = g_object_new(WEFT_TYPE_TRACE, NULL);
+
+    trace->model = model;
+    return trace;
+}
+
+const WeftModel *
+weft_trace_get_model(WeftTrace *trace)
+{
+    return trace->model;
+}

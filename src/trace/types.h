@@ -1,0 +1,51 @@
+/* The integer ids and units of the model. Every id is dense: it indexes a table. */
+#pragma once
+
+#include <glib.h>
+
+/* A time since the trace's first event, or a duration, in the trace's own clock ticks. */
+typedef gint64 WeftTicks;
+
+/* The position of a row in a table. */
+typedef guint64 WeftRow;
+
+/* The offset of a text in the trace's pool of names. */
+typedef guint64 WeftName;
+
+typedef guint32 WeftLocationId;
+typedef guint32 WeftNodeId;
+typedef guint32 WeftRegionId;
+typedef guint32 WeftCommunicatorId;
+typedef guint32 WeftPathId;
+typedef guint32 WeftTag;
+
+/* A world rank. The process of rank R has the id R; processes outside MPI follow the ranks. */
+typedef guint32 WeftRank;
+typedef guint32 WeftProcessId;
+
+/* The absent value of every 32-bit id. */
+#define WEFT_NONE G_MAXUINT32
+
+/* From start to end, both included. */
+typedef struct {
+    WeftTicks start;
+    WeftTicks end;
+} WeftSpan;
+
+/* From first up to, but without, end. */
+typedef struct {
+    WeftRow first;
+    WeftRow end;
+} WeftRowRange;
+
+static inline gboolean
+weft_span_overlaps(WeftSpan a, WeftSpan b)
+{
+    return a.start <= b.end && b.start <= a.end;
+}
+
+/* No time lies further than this from another, so that sums of a few never overflow. */
+#define WEFT_MAX_TICKS (G_GINT64_CONSTANT(1) << 60)
+
+/* For sorting: -1, 0 or 1. */
+#define WEFT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

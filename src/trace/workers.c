@@ -1,0 +1,56 @@
+#include "config.h"
+
+#include "trace/workers.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+struct WeftTasks {
+    atomic_size_t next;
+    gsize count;
+    WeftWorker worker;
+    gpointer shared;
+};
+
+gboolean
+weft_tasks_take(WeftTasks *tasks, gsize *task)
+{
+    *task = atomic_fetch_add_explicit(&tasks->next, 1, memory_order_relaxed);
+    return *task < tasks->count;
+}
+
+static gsize
+count_cores(void)
+{
+    cpu_set_t allowed;
+
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (gsize)CPU_COUNT(&allowed);
+    return g_get_num_processors();
+}
+
+static gpointer
+work(gpointer data)
+{
+    WeftTasks *tasks = data;
+
+    tasks->worker(tasks, tasks->shared);
+    return NULL;
+}
+
+void
+weft_workers_run(gsize n_tasks, WeftWorker worker, gpointer shared)
+{
+    WeftTasks tasks = {.count = n_tasks, .worker = worker, .shared = shared};
+    gsize n_wanted = MIN(n_tasks, count_cores());
+    g_autofree pthread_t *threads = g_new(pthread_t, n_wanted);
+    gsize n_started = 0;
+
+    /* Where the system refuses a thread, the others take its share. */
+    while (n_started + 1 < n_wanted && pthread_create(&threads[n_started], NULL, work, &tasks) == 0)
+        n_started++;
+    work(&tasks);
+    for (gsize i = 0; i < n_started; i++)
+        pthread_join(threads[i], NULL);
+}
