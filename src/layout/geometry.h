@@ -1,0 +1,32 @@
+#pragma once
+
+#include "layout/scene.h"
+
+static inline WeftPoint
+weft_point_between(WeftPoint from, WeftPoint to, double fraction)
+{
+    return (WeftPoint){from.x + (to.x - from.x) * fraction, from.y + (to.y - from.y) * fraction};
+}
+
+static inline WeftPoint
+weft_point_on_curve(WeftPoint from, WeftPoint control, WeftPoint to, double fraction)
+{
+    return weft_point_between(weft_point_between(from, control, fraction),
+                              weft_point_between(control, to, fraction), fraction);
+}
+
+static inline gboolean
+weft_box_contains(WeftBox box, WeftPoint point)
+{
+    return point.x >= box.x && point.x < box.x + box.width && point.y >= box.y &&
+           point.y < box.y + box.height;
+}
+
+double weft_point_distance(WeftPoint a, WeftPoint b);
+double weft_point_distance_to_line(WeftPoint point, WeftPoint from, WeftPoint to);
+
+/* Cuts a line to the part inside @box. FALSE if there is none. */
+gboolean weft_box_clip_line(WeftBox box, WeftPoint *from, WeftPoint *to);
+
+/* The tip and the two rear corners of the arrowhead of a line or curve. */
+void weft_shape_get_head(const WeftShape *shape, WeftPoint corners[3]);

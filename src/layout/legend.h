@@ -1,0 +1,26 @@
+/* A legend that flows from left to right, and wraps. */
+#pragma once
+
+#include "layout/view.h"
+
+#define WEFT_LEGEND_LINE_HEIGHT 20.0
+
+typedef enum {
+    WEFT_KEY_NONE, /* A note. */
+    WEFT_KEY_SWATCH,
+    WEFT_KEY_ARROW,
+    WEFT_KEY_LINK,
+    WEFT_KEY_DOT,
+} WeftKey;
+
+typedef struct {
+    const WeftRequest *request;
+    WeftScene *scene; /* NULL only measures. */
+    WeftBox area;     /* Its height grows with each line. */
+    double used;      /* of the last line */
+} WeftLegend;
+
+void weft_legend_add(WeftLegend *legend, WeftKey key, WeftInk ink, const char *label);
+
+/* The next entry starts a line. */
+void weft_legend_break_line(WeftLegend *legend);

@@ -1,0 +1,153 @@
+#include "config.h"
+
+#include "layout/scene.h"
+
+#include "layout/geometry.h"
+
+#include <string.h>
+
+/* How near the pointer must come to a line, in pixels. */
+#define PICK_DISTANCE 2.5
+
+enum {
+    CURVE_PIECES = 16,
+};
+
+WeftScene *
+weft_scene_new(double width, double height)
+{
+    WeftScene *scene = g_new0(WeftScene, 1);
+
+    scene->width = width;
+    scene->height = height;
+    scene->shapes = g_array_new(FALSE, FALSE, sizeof(WeftShape));
+    scene->bytes = g_byte_array_new();
+    return scene;
+}
+
+void
+weft_scene_free(WeftScene *scene)
+{
+    g_array_unref(scene->shapes);
+    g_byte_array_unref(scene->bytes);
+    g_free(scene->empty_reason);
+    g_free(scene);
+}
+
+static WeftShape *
+add_shape(WeftScene *scene, WeftShape shape)
+{
+    shape.opacity = 1;
+    g_array_append_val(scene->shapes, shape);
+    return &g_array_index(scene->shapes, WeftShape, scene->shapes->len - 1);
+}
+
+WeftShape *
+weft_scene_add_box(WeftScene *scene, WeftInk ink, WeftBox area)
+{
+    return add_shape(scene, (WeftShape){.kind = WEFT_SHAPE_BOX, .ink = ink, .box.area = area});
+}
+
+WeftShape *
+weft_scene_add_line(WeftScene *scene, WeftInk ink, WeftPoint from, WeftPoint to)
+{
+    return add_shape(scene, (WeftShape){.kind = WEFT_SHAPE_LINE,
+                                        .ink = ink,
+                                        .line = {.from = from, .to = to, .width = 1}});
+}
+
+WeftShape *
+weft_scene_add_curve(WeftScene *scene, WeftInk ink, WeftPoint from, WeftPoint control, WeftPoint to)
+{
+    WeftShape *shape = weft_scene_add_line(scene, ink, from, to);
+
+    shape->kind = WEFT_SHAPE_CURVE;
+    shape->line.control = control;
+    return shape;
+}
+
+WeftShape *
+weft_scene_add_disc(WeftScene *scene, WeftInk ink, WeftPoint centre, double radius)
+{
+    return add_shape(scene,
+                     (WeftShape){.kind = WEFT_SHAPE_DISC, .ink = ink, .disc = {centre, radius, 0}});
+}
+
+WeftShape *
+weft_scene_add_text(WeftScene *scene, WeftInk ink, WeftPoint anchor, WeftAlign align,
+                    WeftTextStyle style, const char *text)
+{
+    guint first_byte = scene->bytes->len;
+
+    g_byte_array_append(scene->bytes, (const guint8 *)text, (guint)strlen(text) + 1);
+    return add_shape(scene, (WeftShape){.kind = WEFT_SHAPE_TEXT,
+                                        .ink = ink,
+                                        .text = {anchor, first_byte, style, align, FALSE}});
+}
+
+WeftShape *
+weft_scene_add_strip(WeftScene *scene, WeftBox area, guint n_columns)
+{
+    guint first_byte = scene->bytes->len;
+
+    g_byte_array_set_size(scene->bytes, first_byte + n_columns * weft_scene_get_column_size(scene));
+    return add_shape(scene,
+                     (WeftShape){.kind = WEFT_SHAPE_STRIP, .strip = {area, n_columns, first_byte}});
+}
+
+void
+weft_scene_set_empty(WeftScene *scene, const char *reason)
+{
+    g_free(scene->empty_reason);
+    scene->empty_reason = g_strdup(reason);
+    weft_scene_add_text(scene, WEFT_INK_DIM_TEXT, (WeftPoint){scene->width / 2, scene->height / 2},
+                        WEFT_ALIGN_CENTRE, WEFT_TEXT_NORMAL, reason);
+}
+
+static gboolean
+is_near_curve(const WeftShape *shape, WeftPoint point)
+{
+    WeftPoint from = shape->line.from;
+
+    for (guint piece = 1; piece <= CURVE_PIECES; piece++) {
+        WeftPoint to = weft_point_on_curve(shape->line.from, shape->line.control, shape->line.to,
+                                           (double)piece / CURVE_PIECES);
+
+        if (weft_point_distance_to_line(point, from, to) <= PICK_DISTANCE)
+            return TRUE;
+        from = to;
+    }
+    return FALSE;
+}
+
+static gboolean
+is_hit(const WeftShape *shape, WeftPoint point)
+{
+    switch (shape->kind) {
+    case WEFT_SHAPE_BOX:
+        return weft_box_contains(shape->box.area, point);
+    case WEFT_SHAPE_STRIP:
+        return weft_box_contains(shape->strip.area, point);
+    case WEFT_SHAPE_LINE:
+        return weft_point_distance_to_line(point, shape->line.from, shape->line.to) <=
+               PICK_DISTANCE;
+    case WEFT_SHAPE_CURVE:
+        return is_near_curve(shape, point);
+    case WEFT_SHAPE_DISC:
+        return weft_point_distance(point, shape->disc.centre) <= shape->disc.radius + PICK_DISTANCE;
+    default:
+        return FALSE;
+    }
+}
+
+WeftSubject
+weft_scene_pick(const WeftScene *scene, WeftPoint point)
+{
+    for (guint position = scene->shapes->len; position-- > 0;) {
+        const WeftShape *shape = weft_scene_get_shape(scene, position);
+
+        if (shape->subject.kind != WEFT_SUBJECT_NONE && is_hit(shape, point))
+            return shape->subject;
+    }
+    return (WeftSubject){WEFT_SUBJECT_NONE};
+}

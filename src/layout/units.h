@@ -1,0 +1,17 @@
+/* Quantities as people read them, in their locale. */
+#pragma once
+
+#include <glib.h>
+
+/* Three significant digits: "12.3 µs". */
+char *weft_units_dup_duration(double seconds);
+
+/* A moment, with the digits that tell apart two that are @resolution apart: "1.204 ms". The unit
+ * is the one that suits @magnitude, so that a row of labels can share it. */
+char *weft_units_dup_time(double seconds, double magnitude, double resolution);
+
+/* "8.0 KiB" */
+char *weft_units_dup_bytes(guint64 bytes);
+
+/* "1,204,332" */
+char *weft_units_dup_count(guint64 count);

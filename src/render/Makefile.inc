@@ -1,0 +1,18 @@
+noinst_LTLIBRARIES += librender.la
+render_cflags = $(trace_cflags) $(CAIRO_CFLAGS)
+
+librender_la_SOURCES = \
+	src/render/export.c \
+	src/render/export.h \
+	src/render/painter.c \
+	src/render/painter.h \
+	src/render/palette.c \
+	src/render/palette.h \
+	src/render/pixels.c \
+	src/render/pixels.h \
+	src/render/strip.c \
+	src/render/strip.h \
+	src/render/typesetter.c \
+	src/render/typesetter.h
+librender_la_CFLAGS = $(render_cflags)
+librender_la_LIBADD = liblayout.la $(CAIRO_LIBS)

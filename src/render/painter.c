@@ -1,0 +1,142 @@
+#include "config.h"
+
+#include "render/painter.h"
+
+#include "layout/geometry.h"
+#include "render/strip.h"
+
+cairo_surface_t *
+weft_painter_new_image(double width, double height, guint scale)
+{
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(width * scale), (int)(height * scale));
+
+    cairo_surface_set_device_scale(image, scale, scale);
+    return image;
+}
+
+static void
+paint_box(const WeftShape *shape, cairo_t *cairo)
+{
+    const WeftBox box = shape->box.area;
+    const double radius = shape->box.corner_radius;
+
+    if (radius > 0) {
+        cairo_arc(cairo, box.x + box.width - radius, box.y + radius, radius, -G_PI_2, 0);
+        cairo_arc(cairo, box.x + box.width - radius, box.y + box.height - radius, radius, 0,
+                  G_PI_2);
+        cairo_arc(cairo, box.x + radius, box.y + box.height - radius, radius, G_PI_2, G_PI);
+        cairo_arc(cairo, box.x + radius, box.y + radius, radius, G_PI, 3 * G_PI_2);
+    } else {
+        cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
+    }
+    cairo_fill(cairo);
+}
+
+static void
+paint_line(const WeftShape *shape, cairo_t *cairo)
+{
+    const WeftPoint to = shape->line.to;
+
+    cairo_move_to(cairo, shape->line.from.x, shape->line.from.y);
+    if (shape->kind == WEFT_SHAPE_CURVE) {
+        WeftPoint first = weft_point_between(shape->line.from, shape->line.control, 2.0 / 3);
+        WeftPoint second = weft_point_between(to, shape->line.control, 2.0 / 3);
+
+        cairo_curve_to(cairo, first.x, first.y, second.x, second.y, to.x, to.y);
+    } else {
+        cairo_line_to(cairo, to.x, to.y);
+    }
+    cairo_set_line_width(cairo, shape->line.width);
+    cairo_stroke(cairo);
+
+    if (shape->line.head > 0) {
+        WeftPoint corners[3];
+
+        weft_shape_get_head(shape, corners);
+        for (guint i = 0; i < G_N_ELEMENTS(corners); i++)
+            cairo_line_to(cairo, corners[i].x, corners[i].y);
+        cairo_fill(cairo);
+    }
+}
+
+static void
+paint_disc(const WeftShape *shape, cairo_t *cairo)
+{
+    cairo_arc(cairo, shape->disc.centre.x, shape->disc.centre.y, shape->disc.radius, 0, 2 * G_PI);
+    if (shape->disc.outline > 0) {
+        cairo_set_line_width(cairo, shape->disc.outline);
+        cairo_stroke(cairo);
+    } else {
+        cairo_fill(cairo);
+    }
+}
+
+static void
+paint_with_cairo(const WeftPainter *painter, const WeftScene *scene, const WeftShape *shape,
+                 cairo_t *cairo)
+{
+    weft_colour_set_source(weft_palette_get_shape_colour(painter->palette, shape), shape->opacity,
+                           cairo);
+    switch (shape->kind) {
+    case WEFT_SHAPE_BOX:
+        paint_box(shape, cairo);
+        break;
+    case WEFT_SHAPE_STRIP:
+        weft_strip_paint_vector(scene, shape, painter->palette, cairo);
+        break;
+    case WEFT_SHAPE_LINE:
+    case WEFT_SHAPE_CURVE:
+        paint_line(shape, cairo);
+        break;
+    case WEFT_SHAPE_DISC:
+        paint_disc(shape, cairo);
+        break;
+    case WEFT_SHAPE_TEXT:
+        weft_typesetter_paint_vector(painter->typesetter, shape, weft_scene_get_text(scene, shape),
+                                     cairo);
+        break;
+    }
+}
+
+void
+weft_painter_paint(const WeftPainter *painter, const WeftScene *scene, cairo_t *cairo)
+{
+    for (guint i = 0; i < scene->shapes->len; i++) {
+        const WeftShape *shape = weft_scene_get_shape(scene, i);
+
+        if (shape->opacity > 0)
+            paint_with_cairo(painter, scene, shape, cairo);
+    }
+}
+
+void
+weft_painter_paint_image(const WeftPainter *painter, const WeftScene *scene, cairo_surface_t *image)
+{
+    g_autoptr(cairo_t) cairo = cairo_create(image);
+    const WeftPixels pixels = weft_pixels_for_surface(image);
+
+    cairo_surface_flush(image);
+    for (guint i = 0; i < scene->shapes->len; i++) {
+        const WeftShape *shape = weft_scene_get_shape(scene, i);
+        WeftColour colour = weft_palette_get_shape_colour(painter->palette, shape);
+
+        if (shape->opacity <= 0)
+            continue;
+        if (shape->kind == WEFT_SHAPE_STRIP) {
+            weft_strip_paint_pixels(scene, shape, painter->palette, &pixels);
+        } else if (shape->kind == WEFT_SHAPE_LINE || shape->kind == WEFT_SHAPE_CURVE) {
+            weft_pixels_paint_line(&pixels, shape, colour);
+        } else if (shape->kind == WEFT_SHAPE_TEXT) {
+            weft_typesetter_paint_pixels(painter->typesetter, shape,
+                                         weft_scene_get_text(scene, shape), colour, &pixels);
+        } else if (shape->kind == WEFT_SHAPE_BOX && shape->box.corner_radius == 0) {
+            weft_pixels_paint_box(&pixels, shape, colour);
+        } else {
+            cairo_surface_mark_dirty(image);
+            paint_with_cairo(painter, scene, shape, cairo);
+            cairo_surface_flush(image);
+        }
+    }
+    cairo_surface_mark_dirty(image);
+}

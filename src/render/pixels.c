@@ -1,0 +1,191 @@
+#include "config.h"
+
+#include "render/pixels.h"
+
+#include "layout/geometry.h"
+
+#include <math.h>
+
+enum {
+    /* A curve is drawn as straight pieces of about this many device pixels. */
+    PIECE_LENGTH = 10,
+};
+
+typedef struct {
+    const WeftPixels *pixels;
+    WeftColour colour;
+    double opacity; /* from 0 to WEFT_OPAQUE */
+    double width;
+} Pen;
+
+WeftPixels
+weft_pixels_for_surface(cairo_surface_t *surface)
+{
+    WeftPixels pixels = {
+        .data = (WeftColour *)(gpointer)cairo_image_surface_get_data(surface),
+        .stride = (gsize)cairo_image_surface_get_stride(surface) / sizeof(WeftColour),
+        .width = cairo_image_surface_get_width(surface),
+        .height = cairo_image_surface_get_height(surface),
+    };
+
+    cairo_surface_get_device_scale(surface, &pixels.scale, NULL);
+    return pixels;
+}
+
+static int
+to_index(double coordinate, int limit)
+{
+    return (int)CLAMP(coordinate, 0, limit);
+}
+
+void
+weft_pixels_paint_box(const WeftPixels *pixels, const WeftShape *shape, WeftColour colour)
+{
+    const WeftBox box = shape->box.area;
+    const int left = to_index(box.x * pixels->scale + 0.5, pixels->width);
+    const int right = to_index((box.x + box.width) * pixels->scale + 0.5, pixels->width);
+    const int top = to_index(box.y * pixels->scale + 0.5, pixels->height);
+    const int bottom = to_index((box.y + box.height) * pixels->scale + 0.5, pixels->height);
+    const guint opacity = (guint)(shape->opacity * WEFT_OPAQUE);
+
+    for (int y = top; y < bottom && right > left; y++) {
+        WeftColour *row = weft_pixels_at(pixels, left, y);
+
+        if (opacity == WEFT_OPAQUE && y > top) {
+            memcpy(row, row - pixels->stride, sizeof *row * (gsize)(right - left));
+            continue;
+        }
+        for (int x = 0; x < right - left; x++)
+            row[x] = weft_colour_blend(row[x], colour, opacity);
+    }
+}
+
+static inline void
+cover(const Pen *pen, WeftColour *pixel, double share)
+{
+    *pixel = weft_colour_blend(*pixel, pen->colour, (guint)(pen->opacity * share));
+}
+
+/* Steps along the longer axis, and covers across it as far as the line is thick. The ends cover
+ * their share too, so that the pieces of a curve join without a seam. */
+static void
+paint_segment(const Pen *pen, WeftPoint from, WeftPoint to)
+{
+    const WeftPixels *pixels = pen->pixels;
+    const gboolean is_steep = fabs(to.y - from.y) > fabs(to.x - from.x);
+    const WeftPoint a = is_steep ? (WeftPoint){from.y, from.x} : from;
+    const WeftPoint b = is_steep ? (WeftPoint){to.y, to.x} : to;
+    const int n_along = is_steep ? pixels->height : pixels->width;
+    const int n_across = is_steep ? pixels->width : pixels->height;
+    const gsize along_stride = is_steep ? pixels->stride : 1;
+    const gsize across_stride = is_steep ? 1 : pixels->stride;
+    const double start = MIN(a.x, b.x);
+    const double end = MAX(a.x, b.x);
+
+    if (start == end)
+        return;
+
+    const double slope = (b.y - a.y) / (b.x - a.x);
+    const double half = pen->width * sqrt(1 + slope * slope) / 2;
+    for (int along = to_index(start, n_along); along < n_along && along < end; along++) {
+        double length = MIN(along + 1, end) - MAX(along, start);
+        double middle = a.y + (along + 0.5 - a.x) * slope;
+        WeftColour *line = pixels->data + (gsize)along * along_stride;
+
+        for (int across = to_index(middle - half, n_across);
+             across < n_across && across < middle + half; across++)
+            cover(pen, line + (gsize)across * across_stride,
+                  length * (MIN(across + 1, middle + half) - MAX(across, middle - half)));
+    }
+}
+
+static void
+paint_triangle(const Pen *pen, const WeftPoint corners[3])
+{
+    const WeftPixels *pixels = pen->pixels;
+    WeftPoint low = corners[0];
+    WeftPoint high = corners[0];
+    WeftPoint normals[3];
+
+    for (guint i = 0; i < 3; i++) {
+        WeftPoint next = corners[(i + 1) % 3];
+        double length = weft_point_distance(corners[i], next);
+
+        if (length == 0)
+            return;
+        normals[i] =
+            (WeftPoint){(next.y - corners[i].y) / length, (corners[i].x - next.x) / length};
+        low = (WeftPoint){MIN(low.x, next.x), MIN(low.y, next.y)};
+        high = (WeftPoint){MAX(high.x, next.x), MAX(high.y, next.y)};
+    }
+    for (int y = to_index(low.y, pixels->height); y < to_index(high.y + 1, pixels->height); y++) {
+        for (int x = to_index(low.x, pixels->width); x < to_index(high.x + 1, pixels->width); x++) {
+            double inside = 0.5;
+
+            for (guint i = 0; i < 3; i++)
+                inside = MIN(inside, (x + 0.5 - corners[i].x) * normals[i].x +
+                                         (y + 0.5 - corners[i].y) * normals[i].y);
+            if (inside > -0.5)
+                cover(pen, weft_pixels_at(pixels, x, y), inside + 0.5);
+        }
+    }
+}
+
+static WeftPoint
+to_device(const WeftPixels *pixels, WeftPoint point)
+{
+    return (WeftPoint){point.x * pixels->scale, point.y * pixels->scale};
+}
+
+void
+weft_pixels_paint_line(const WeftPixels *pixels, const WeftShape *shape, WeftColour colour)
+{
+    const Pen pen = {pixels, colour, shape->opacity * WEFT_OPAQUE,
+                     shape->line.width * pixels->scale};
+    const WeftPoint from = to_device(pixels, shape->line.from);
+    const WeftPoint to = to_device(pixels, shape->line.to);
+
+    if (shape->kind == WEFT_SHAPE_CURVE) {
+        const WeftPoint control = to_device(pixels, shape->line.control);
+        const guint n_pieces =
+            4 + (guint)((weft_point_distance(from, control) + weft_point_distance(control, to)) /
+                        PIECE_LENGTH);
+
+        for (guint i = 0; i < n_pieces; i++)
+            paint_segment(&pen, weft_point_on_curve(from, control, to, (double)i / n_pieces),
+                          weft_point_on_curve(from, control, to, (i + 1.0) / n_pieces));
+    } else {
+        paint_segment(&pen, from, to);
+    }
+
+    if (shape->line.head > 0) {
+        WeftPoint corners[3];
+
+        weft_shape_get_head(shape, corners);
+        for (guint i = 0; i < 3; i++)
+            corners[i] = to_device(pixels, corners[i]);
+        paint_triangle(&pen, corners);
+    }
+}
+
+void
+weft_pixels_paint_mask(const WeftPixels *pixels, cairo_surface_t *mask, int left, int top,
+                       WeftColour colour)
+{
+    const guint8 *data = cairo_image_surface_get_data(mask);
+    const gsize stride = (gsize)cairo_image_surface_get_stride(mask);
+    const int right = MIN(left + cairo_image_surface_get_width(mask), pixels->width);
+    const int bottom = MIN(top + cairo_image_surface_get_height(mask), pixels->height);
+
+    for (int y = MAX(top, 0); y < bottom; y++) {
+        const guint8 *covers = data + (gsize)(y - top) * stride;
+        WeftColour *row = weft_pixels_at(pixels, 0, y);
+
+        for (int x = MAX(left, 0); x < right; x++) {
+            guint covered = covers[x - left];
+
+            if (covered)
+                row[x] = weft_colour_blend(row[x], colour, covered + (covered >> 7));
+        }
+    }
+}
