@@ -1,0 +1,32 @@
+# Both programs find their files through this.
+noinst_LTLIBRARIES += libinstallation.la
+libinstallation_la_SOURCES = src/cli/installation.c src/cli/installation.h
+libinstallation_la_CPPFLAGS = $(AM_CPPFLAGS) -DWEFT_BINDIR='"$(bindir)"' \
+	-DWEFT_PKGLIBDIR='"$(pkglibdir)"' -DWEFT_LOCALEDIR='"$(localedir)"'
+libinstallation_la_CFLAGS = $(AM_CFLAGS) $(GLIB_CFLAGS)
+
+bin_PROGRAMS += weft
+weft_SOURCES = \
+	src/cli/child.c \
+	src/cli/child.h \
+	src/cli/claim.c \
+	src/cli/claim.h \
+	src/cli/command.c \
+	src/cli/command.h \
+	src/cli/csv.c \
+	src/cli/csv.h \
+	src/cli/dump.c \
+	src/cli/export.c \
+	src/cli/finishing.c \
+	src/cli/finishing.h \
+	src/cli/info.c \
+	src/cli/main.c \
+	src/cli/preload.c \
+	src/cli/preload.h \
+	src/cli/record.c \
+	src/cli/recover.c \
+	src/cli/values.c \
+	src/cli/values.h \
+	src/cli/view.c
+weft_CFLAGS = $(render_cflags) $(JSON_CFLAGS)
+weft_LDADD = librender.la libinstallation.la $(JSON_LIBS)

@@ -1,0 +1,232 @@
+#include "config.h"
+
+#include "cli/claim.h"
+
+#include "journal/launcher.h"
+#include "trace/error.h"
+#include "trace/files.h"
+#include "trace/recording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define GATE_NAME "gate.lock"
+#define PRESENCE_NAME "presence.lock"
+
+enum {
+    FOLDER_MODE = 0777,
+    FILE_MODE = 0666,
+    /* The last instance of another run may remove the folder while this one is on its way in. */
+    MAX_TRIES = 20,
+};
+
+typedef enum {
+    FOLDER_FREE,
+    FOLDER_OF_THIS_LAUNCH,
+    FOLDER_IN_USE,
+    FOLDER_UNFINISHED,
+    FOLDER_WITH_TRACE,
+} FolderState;
+
+void
+weft_claim_free(WeftClaim *claim)
+{
+    if (claim->presence >= 0)
+        close(claim->presence);
+    if (claim->gate >= 0)
+        close(claim->gate);
+    g_free(claim->folder);
+    g_free(claim->journals);
+    g_free(claim);
+}
+
+static int
+open_lock(const char *journals, const char *name)
+{
+    g_autofree char *path = g_build_filename(journals, name, NULL);
+
+    return open(path, O_RDWR | O_CREAT | O_CLOEXEC, FILE_MODE);
+}
+
+static gboolean
+lock(int descriptor, int operation)
+{
+    int result;
+
+    do
+        result = flock(descriptor, operation);
+    while (result != 0 && errno == EINTR);
+    return result == 0;
+}
+
+/* Returns with the gate held, or sets errno. */
+static gboolean
+try_gate(WeftClaim *claim, const char *journals)
+{
+    struct stat status;
+
+    if (g_mkdir_with_parents(journals, FOLDER_MODE) != 0 ||
+        (claim->gate = open_lock(journals, GATE_NAME)) < 0)
+        return FALSE;
+    claim->has_locks = lock(claim->gate, LOCK_EX);
+    if (fstat(claim->gate, &status) == 0 && status.st_nlink > 0 &&
+        (claim->presence = open_lock(journals, PRESENCE_NAME)) >= 0)
+        return TRUE;
+    close(claim->gate);
+    claim->gate = -1;
+    errno = ENOENT;
+    return FALSE;
+}
+
+static WeftClaim *
+enter_gate(const char *folder, GError **error)
+{
+    g_autoptr(WeftClaim) claim = g_new(WeftClaim, 1);
+    g_autofree char *journals = g_build_filename(folder, WEFT_JOURNALS_FOLDER, NULL);
+    gint32 rank;
+    guint32 world_size = 1;
+
+    *claim = (WeftClaim){.folder = g_strdup(folder), .gate = -1, .presence = -1};
+    claim->is_rank = weft_launcher_get_rank(&rank, &world_size) && world_size > 1;
+    claim->is_new = claim->is_rank || !g_file_test(folder, G_FILE_TEST_EXISTS);
+    for (guint tries = 1; !try_gate(claim, journals) && errno == ENOENT && tries < MAX_TRIES;)
+        tries++;
+    if (claim->presence >= 0)
+        claim->journals = realpath(journals, NULL);
+    if (!claim->journals) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, _("Cannot write “%s”: %s."), folder,
+                    g_strerror(errno));
+        return NULL;
+    }
+    return g_steal_pointer(&claim);
+}
+
+/* What the instances of this launch write into the presence file. */
+static guint64
+get_signature(const WeftClaim *claim)
+{
+    return claim->is_rank ? weft_launcher_get_launch() | 1 : 0;
+}
+
+static FolderState
+examine(const WeftClaim *claim)
+{
+    g_autoptr(GPtrArray) journals = weft_files_list(claim->journals, "", WEFT_JOURNAL_SUFFIX);
+    g_autofree char *events = g_build_filename(claim->folder, WEFT_ARCHIVE_NAME, NULL);
+    guint64 signature = 0;
+    gboolean is_signed =
+        pread(claim->presence, &signature, sizeof signature, 0) == sizeof signature &&
+        claim->is_rank && signature == get_signature(claim);
+
+    if (claim->has_locks ? !lock(claim->presence, LOCK_EX | LOCK_NB) : is_signed)
+        return is_signed ? FOLDER_OF_THIS_LAUNCH : FOLDER_IN_USE;
+    if (journals->len > 0)
+        return weft_recording_is_live(claim->folder) ? FOLDER_IN_USE : FOLDER_UNFINISHED;
+    return weft_recording_has_archive(claim->folder) || g_file_test(events, G_FILE_TEST_EXISTS)
+               ? FOLDER_WITH_TRACE
+               : FOLDER_FREE;
+}
+
+static WeftClaim *
+settle_in(WeftClaim *claim, FolderState state)
+{
+    if (state != FOLDER_OF_THIS_LAUNCH) {
+        guint64 signature = get_signature(claim);
+
+        /* On a disk too full for this, the other ranks find the folder in use, and say so. */
+        if (pwrite(claim->presence, &signature, sizeof signature, 0) == sizeof signature &&
+            claim->has_locks)
+            weft_recording_discard_journals(claim->folder);
+    }
+    lock(claim->presence, LOCK_SH);
+    lock(claim->gate, LOCK_UN);
+    return claim;
+}
+
+/* Removes the locks that looking at a finished trace has made. */
+static void
+withdraw(const WeftClaim *claim, FolderState state)
+{
+    if (state == FOLDER_WITH_TRACE)
+        weft_files_remove_tree(claim->journals);
+}
+
+static void
+refuse(const char *folder, FolderState state, GError **error)
+{
+    if (state == FOLDER_IN_USE)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE,
+                    _("A run is still being recorded into “%s”."), folder);
+    else if (state == FOLDER_UNFINISHED)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE,
+                    _("“%s” holds an unfinished recording; “weft recover” finishes it, and --force "
+                      "replaces it."),
+                    folder);
+    else
+        g_set_error(
+            error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE,
+            _("“%s” already holds a trace; choose another folder, or replace it with --force."),
+            folder);
+}
+
+WeftClaim *
+weft_claim_for_recording(const char *wanted, gboolean force, GError **error)
+{
+    for (guint number = 1;; number++) {
+        g_autofree char *numbered = number == 1
+                                        ? g_strdup(WEFT_DEFAULT_FOLDER)
+                                        : g_strdup_printf(WEFT_DEFAULT_FOLDER "-%u", number);
+        const char *folder = wanted ? wanted : numbered;
+
+        /* A finished trace is not touched at all: its folder may be read-only. */
+        if (!force && weft_recording_has_archive(folder) && !weft_recording_is_unfinished(folder)) {
+            if (!wanted)
+                continue;
+            refuse(folder, FOLDER_WITH_TRACE, error);
+            return NULL;
+        }
+
+        g_autoptr(WeftClaim) claim = enter_gate(folder, error);
+        if (!claim)
+            return NULL;
+
+        FolderState state = examine(claim);
+        if (state == FOLDER_FREE || state == FOLDER_OF_THIS_LAUNCH ||
+            (force && state != FOLDER_IN_USE))
+            return settle_in(g_steal_pointer(&claim), state);
+        withdraw(claim, state);
+        if (wanted) {
+            refuse(folder, state, error);
+            return NULL;
+        }
+    }
+}
+
+WeftClaim *
+weft_claim_for_recovery(const char *folder, GError **error)
+{
+    g_autoptr(WeftClaim) claim = enter_gate(folder, error);
+
+    if (claim && claim->has_locks &&
+        (!lock(claim->presence, LOCK_EX | LOCK_NB) || weft_recording_is_live(folder))) {
+        refuse(folder, FOLDER_IN_USE, error);
+        return NULL;
+    }
+    return g_steal_pointer(&claim);
+}
+
+gboolean
+weft_claim_leave(WeftClaim *claim)
+{
+    if (!claim->has_locks)
+        return !claim->is_rank;
+
+    lock(claim->gate, LOCK_EX);
+    lock(claim->presence, LOCK_UN);
+    return lock(claim->presence, LOCK_EX | LOCK_NB);
+}

@@ -1,0 +1,144 @@
+#include "config.h"
+
+#include "cli/command.h"
+
+#include "trace/model-reader.h"
+#include "trace/text.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    /* A load that ends sooner shows no progress at all. */
+    PROGRESS_INTERVAL_US = 250000,
+};
+
+G_GNUC_PRINTF(2, 0)
+static void print_line(const char *prefix, const char *format, va_list arguments)
+{
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *printable = weft_text_dup_printable(text);
+
+    fprintf(stderr, "weft: %s%s\n", prefix, printable);
+}
+
+#define PRINT_LINE(prefix, format)                                                                 \
+    G_STMT_START                                                                                   \
+    {                                                                                              \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        print_line(prefix, format, arguments);                                                     \
+        va_end(arguments);                                                                         \
+    }                                                                                              \
+    G_STMT_END
+
+WeftExit
+weft_command_fail(const char *format, ...)
+{
+    PRINT_LINE("", format);
+    return WEFT_EXIT_FAILURE;
+}
+
+WeftExit
+weft_command_fail_usage(const char *format, ...)
+{
+    PRINT_LINE("", format);
+    return WEFT_EXIT_USAGE;
+}
+
+void
+weft_command_warn(const char *format, ...)
+{
+    PRINT_LINE(_("warning: "), format);
+}
+
+void
+weft_command_tell(const char *format, ...)
+{
+    PRINT_LINE("", format);
+}
+
+GStrv
+weft_command_parse(const WeftCommand *command, char **arguments, const GOptionEntry *options,
+                   gboolean takes_command)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(_(command->operands));
+    g_autofree char *name = g_strconcat("weft ", command->name, NULL);
+    g_autofree char *example = g_strdup_printf("%s\n  %s\n", _("Example:"), command->example);
+    g_auto(GStrv) rest = g_strdupv(arguments);
+    g_autoptr(GError) error = NULL;
+
+    g_set_prgname(name);
+    g_option_context_set_summary(context, _(command->summary));
+    g_option_context_set_description(context, example);
+    g_option_context_set_strict_posix(context, takes_command);
+    if (options)
+        g_option_context_add_main_entries(context, options, GETTEXT_PACKAGE);
+    if (!g_option_context_parse_strv(context, &rest, &error)) {
+        weft_command_fail_usage(_("%s; “%s --help” lists the options."), error->message, name);
+        return NULL;
+    }
+    return g_strdupv(rest + (g_strcmp0(rest[1], "--") == 0 ? 2 : 1));
+}
+
+char *
+weft_command_parse_path(const WeftCommand *command, char **arguments, const GOptionEntry *options)
+{
+    g_auto(GStrv) operands = weft_command_parse(command, arguments, options, FALSE);
+
+    if (!operands)
+        return NULL;
+    if (!operands[0])
+        weft_command_fail_usage(_("Name a trace, as in “%s”."), command->example);
+    else if (operands[1])
+        weft_command_fail_usage(_("“weft %s” takes one trace, but “%s” follows it."), command->name,
+                                operands[1]);
+    else
+        return g_strdup(operands[0]);
+    return NULL;
+}
+
+typedef struct {
+    WeftProgress progress;
+    GAsyncQueue *done;
+} Watch;
+
+static gpointer
+show_progress(gpointer data)
+{
+    Watch *watch = data;
+    gboolean is_shown = FALSE;
+
+    while (!g_async_queue_timeout_pop(watch->done, PROGRESS_INTERVAL_US)) {
+        fprintf(stderr, "\r%s %.0f%%", _("Reading the trace…"),
+                100 * weft_progress_get(&watch->progress));
+        is_shown = TRUE;
+    }
+    if (is_shown)
+        fputs("\r\033[K", stderr);
+    return NULL;
+}
+
+WeftModel *
+weft_command_load(const char *path)
+{
+    g_autoptr(GAsyncQueue) done = g_async_queue_new();
+    g_autoptr(GError) error = NULL;
+    Watch watch = {.done = done};
+    GThread *watcher =
+        isatty(STDERR_FILENO) ? g_thread_try_new("progress", show_progress, &watch, NULL) : NULL;
+    WeftModel *model = weft_model_read(path, &watch.progress, &error);
+
+    if (watcher) {
+        g_async_queue_push(done, &watch);
+        g_thread_join(watcher);
+    }
+    if (!model) {
+        weft_command_fail("%s", error->message);
+        return NULL;
+    }
+    for (guint i = 0; i < model->warnings->len; i++)
+        weft_command_warn("%s", (const char *)model->warnings->pdata[i]);
+    return model;
+}

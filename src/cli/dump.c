@@ -1,0 +1,220 @@
+/* `weft dump` */
+#include "config.h"
+
+#include "analysis/profile.h"
+#include "cli/command.h"
+#include "cli/csv.h"
+#include "trace/collective-table.h"
+#include "trace/message-table.h"
+
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+enum {
+    TIME_DECIMALS = 9,
+    /* Sums of short calls need more. */
+    TOTAL_DECIMALS = 12,
+};
+
+/* A row of a table, to be put in order of time. */
+typedef struct {
+    WeftTicks time;
+    WeftRow row;
+    WeftLocationId location;
+} TimedRow;
+
+static int
+compare_timed_rows(const void *left, const void *right)
+{
+    const TimedRow *a = left;
+    const TimedRow *b = right;
+
+    if (a->time != b->time)
+        return WEFT_COMPARE(a->time, b->time);
+    return a->location != b->location ? WEFT_COMPARE(a->location, b->location)
+                                      : WEFT_COMPARE(a->row, b->row);
+}
+
+static void
+add_span(WeftCsv *csv, const WeftModel *model, WeftTicks start, WeftTicks end)
+{
+    weft_csv_add_seconds(csv, weft_model_to_seconds(model, start), TIME_DECIMALS);
+    weft_csv_add_seconds(csv, weft_model_to_seconds(model, end), TIME_DECIMALS);
+}
+
+static void
+dump_messages(const WeftModel *model, WeftCsv *csv)
+{
+    g_autofree TimedRow *sends = g_new(TimedRow, model->totals.messages + 1);
+    WeftRow n_sends = 0;
+    WeftMessage message;
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        for (WeftRow row = 0; row < model->locations[id].ends[WEFT_SENDS].posted.length; row++) {
+            if (weft_message_table_get(model, (WeftMessageEnd){id, WEFT_SENDS, row}, &message))
+                sends[n_sends++] = (TimedRow){message.sent, row, id};
+        }
+    }
+    qsort(sends, n_sends, sizeof *sends, compare_timed_rows);
+
+    for (const TimedRow *send = sends; send < sends + n_sends; send++) {
+        weft_message_table_get(model, (WeftMessageEnd){send->location, WEFT_SENDS, send->row},
+                               &message);
+        weft_csv_add_count(csv, model->locations[message.sender].process);
+        weft_csv_add_count(csv, model->locations[message.receiver].process);
+        weft_csv_add_text(csv, weft_model_get_communicator_name(model, message.communicator));
+        weft_csv_add_count(csv, message.tag);
+        weft_csv_add_count(csv, message.bytes);
+        add_span(csv, model, message.sent, message.received);
+        weft_csv_add_count(csv, model->communicators[message.communicator].archive_id);
+        if (!weft_csv_end_row(csv))
+            return;
+    }
+}
+
+static gboolean
+dump_calls_of(const WeftModel *model, const WeftLocation *location, WeftCsv *csv)
+{
+    const WeftCallTable *table = &location->calls;
+    g_autofree WeftRow *n_entered =
+        g_new0(WeftRow, (gsize)weft_call_table_get_max_depth(table) + 1);
+
+    for (WeftRow step = 1; step < table->time.length; step++) {
+        guint32 depth = weft_call_table_get_step_path(table, step)->depth;
+
+        if (depth <= weft_call_table_get_step_path(table, step - 1)->depth)
+            continue;
+
+        WeftCall call = weft_call_table_get_call(
+            table, weft_call_table_get_lane(table, depth).first + n_entered[depth]++);
+        weft_csv_add_count(csv, location->process);
+        weft_csv_add_count(csv, location->thread);
+        weft_csv_add_count(csv, depth - 1);
+        weft_csv_add_text(csv, weft_model_get_region_name(model, call.region));
+        weft_csv_add_seconds(csv, weft_model_to_seconds(model, call.span.start), TIME_DECIMALS);
+        if (call.is_open)
+            weft_csv_add_empty(csv);
+        else
+            weft_csv_add_seconds(csv, weft_model_to_seconds(model, call.span.end), TIME_DECIMALS);
+        if (!weft_csv_end_row(csv))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void
+dump_calls(const WeftModel *model, WeftCsv *csv)
+{
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        if (!dump_calls_of(model, &model->locations[id], csv))
+            return;
+    }
+}
+
+static void
+dump_regions(const WeftModel *model, WeftCsv *csv)
+{
+    g_autoptr(GArray) profile = weft_profile_compute(model);
+
+    for (guint i = 0; i < profile->len; i++) {
+        const WeftProfileRow *row = &g_array_index(profile, WeftProfileRow, i);
+
+        weft_csv_add_text(csv, weft_model_get_region_name(model, row->region));
+        weft_csv_add_count(csv, row->calls);
+        weft_csv_add_seconds(csv, row->inclusive_s, TOTAL_DECIMALS);
+        weft_csv_add_seconds(csv, row->exclusive_s, TOTAL_DECIMALS);
+        weft_csv_add_text(csv, weft_category_get_key(model->regions[row->region].category));
+        weft_csv_end_row(csv);
+    }
+}
+
+static void
+dump_collectives(const WeftModel *model, WeftCsv *csv)
+{
+    g_autofree TimedRow *order = g_new(TimedRow, model->n_collectives + 1);
+
+    for (WeftRow row = 0; row < model->n_collectives; row++)
+        order[row] = (TimedRow){model->collectives[row].span.start, row, 0};
+    qsort(order, model->n_collectives, sizeof *order, compare_timed_rows);
+
+    for (WeftRow i = 0; i < model->n_collectives; i++) {
+        const WeftCollective *collective = &model->collectives[order[i].row];
+
+        weft_csv_add_text(csv, weft_collective_get_operation_name(collective));
+        weft_csv_add_text(csv, weft_model_get_communicator_name(model, collective->communicator));
+        if (collective->root == WEFT_NONE)
+            weft_csv_add_empty(csv);
+        else
+            weft_csv_add_count(csv, collective->root);
+        weft_csv_add_count(csv, collective->n_ranks);
+        weft_csv_add_count(csv, collective->bytes);
+        add_span(csv, model, collective->span.start, collective->span.end);
+        weft_csv_add_count(csv, model->communicators[collective->communicator].archive_id);
+        if (!weft_csv_end_row(csv))
+            return;
+    }
+}
+
+typedef struct {
+    const char *name;
+    const char *header;
+    void (*dump)(const WeftModel *model, WeftCsv *csv);
+} Table;
+
+static const Table tables[] = {
+    {"messages", "source,destination,communicator,tag,bytes,send_s,receive_s,communicator_id",
+     dump_messages},
+    {"calls", "rank,thread,depth,region,start_s,end_s", dump_calls},
+    {"regions", "region,calls,inclusive_s,exclusive_s,category", dump_regions},
+    {"collectives", "operation,communicator,root,ranks,bytes,start_s,end_s,communicator_id",
+     dump_collectives},
+};
+
+static const Table *
+find_table(const char *name)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (guint i = 0; i < G_N_ELEMENTS(tables); i++) {
+        if (g_strcmp0(tables[i].name, name) == 0)
+            return &tables[i];
+        g_string_append_printf(names, "%s%s", i ? ", " : "", tables[i].name);
+    }
+    if (name)
+        weft_command_fail_usage(_("There is no table “%s”; the tables are: %s."), name, names->str);
+    else
+        weft_command_fail_usage(_("Choose a table with --table: %s."), names->str);
+    return NULL;
+}
+
+static int
+run(const WeftCommand *command, char **arguments)
+{
+    g_autofree char *name = NULL;
+    const GOptionEntry options[] = {
+        {"table", 0, 0, G_OPTION_ARG_STRING, &name, N_("messages, calls, regions or collectives"),
+         N_("NAME")},
+        {0},
+    };
+    g_autofree char *path = weft_command_parse_path(command, arguments, options);
+    const Table *table = path ? find_table(name) : NULL;
+
+    if (!table)
+        return WEFT_EXIT_USAGE;
+
+    g_autoptr(WeftModel) model = weft_command_load(path);
+    if (!model)
+        return WEFT_EXIT_FAILURE;
+
+    g_auto(WeftCsv) csv = weft_csv_begin(table->header);
+    table->dump(model, &csv);
+    return WEFT_EXIT_SUCCESS;
+}
+
+const WeftCommand weft_dump_command = {
+    .name = "dump",
+    .operands = N_("TRACE --table NAME"),
+    .summary = N_("Print a table of a trace as CSV"),
+    .example = "weft dump weft-trace --table messages",
+    .run = run,
+};

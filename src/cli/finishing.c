@@ -1,0 +1,50 @@
+#include "config.h"
+
+#include "cli/finishing.h"
+
+#include "cli/command.h"
+#include "trace/recording.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+/* As it could be pasted into a shell. */
+static char *
+dup_as_argument(const char *path)
+{
+    g_autofree char *safe = g_strconcat(path[0] == '-' ? "./" : "", path, NULL);
+    gboolean is_plain = safe[strspn(safe, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-+")] == '\0';
+
+    return is_plain ? g_steal_pointer(&safe) : g_shell_quote(safe);
+}
+
+WeftFinished
+weft_finishing_run(const WeftClaim *claim)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WeftOutcome) outcome = weft_recording_finish(claim->folder, &error);
+    g_autofree char *argument = dup_as_argument(claim->folder);
+
+    if (!outcome) {
+        weft_command_fail(_("%s The journals are kept; finish the trace with: weft recover %s"),
+                          error->message, argument);
+        return WEFT_FINISHED_FAILED;
+    }
+    for (guint i = 0; i < outcome->notes->len; i++) {
+        if (outcome->folders->len > 0)
+            weft_command_warn("%s", (const char *)outcome->notes->pdata[i]);
+        else
+            weft_command_fail(_("Nothing was recorded. %s"),
+                              (const char *)outcome->notes->pdata[i]);
+    }
+    if (outcome->folders->len == 0)
+        return outcome->notes->len > 0 ? WEFT_FINISHED_EXPLAINED : WEFT_FINISHED_NOTHING;
+
+    weft_command_tell(ngettext("Recorded %u rank. Open the trace with: weft %s",
+                               "Recorded %u ranks. Open the trace with: weft %s", outcome->n_ranks),
+                      outcome->n_ranks, argument);
+    for (guint i = 1; i < outcome->folders->len; i++)
+        weft_command_tell(_("A further MPI launch has its own trace in “%s”."),
+                          (const char *)outcome->folders->pdata[i]);
+    return WEFT_FINISHED_TRACE;
+}

@@ -1,0 +1,230 @@
+/* `weft info` */
+#include "config.h"
+
+#include "cli/command.h"
+#include "layout/units.h"
+
+#include <glib/gi18n.h>
+#include <json-glib/json-glib.h>
+#include <stdio.h>
+
+enum {
+    /* The text lists no more; the JSON lists all. */
+    MAX_LISTED = 12,
+    LABEL_WIDTH = 20,
+};
+
+static void
+add_count(JsonBuilder *json, const char *key, guint64 count)
+{
+    json_builder_set_member_name(json, key);
+    /* Only garbage in a trace adds up to more. */
+    if (count > G_MAXINT64)
+        json_builder_add_null_value(json);
+    else
+        json_builder_add_int_value(json, (gint64)count);
+}
+
+static void
+add_text(JsonBuilder *json, const char *key, const char *text)
+{
+    json_builder_set_member_name(json, key);
+    if (*text)
+        json_builder_add_string_value(json, text);
+    else
+        json_builder_add_null_value(json);
+}
+
+static void
+begin_list(JsonBuilder *json, const char *key)
+{
+    json_builder_set_member_name(json, key);
+    json_builder_begin_array(json);
+}
+
+static void
+add_communicator(JsonBuilder *json, const WeftModel *model, const WeftCommunicator *communicator)
+{
+    static const char *const kinds[] = {[WEFT_COMMUNICATOR_INTRA] = "intra",
+                                        [WEFT_COMMUNICATOR_INTER] = "inter",
+                                        [WEFT_COMMUNICATOR_SELF] = "self"};
+
+    json_builder_begin_object(json);
+    add_count(json, "id", communicator->archive_id);
+    add_text(json, "name", weft_model_get_name(model, communicator->name));
+    add_text(json, "kind", kinds[communicator->kind]);
+    begin_list(json, "ranks");
+    for (guint32 i = 0; i < communicator->n_members; i++) {
+        WeftRank rank = model->members[communicator->first_member + i];
+
+        if (rank == WEFT_NONE)
+            json_builder_add_null_value(json);
+        else
+            json_builder_add_int_value(json, rank);
+    }
+    json_builder_end_array(json);
+    json_builder_end_object(json);
+}
+
+static void
+add_topology(JsonBuilder *json, const WeftModel *model, const WeftTopology *topology)
+{
+    const WeftDimension *dimensions = &model->dimensions[topology->first_dimension];
+
+    json_builder_begin_object(json);
+    add_text(json, "kind", "cartesian");
+    add_text(json, "communicator", weft_model_get_communicator_name(model, topology->communicator));
+    add_count(json, "communicator_id", model->communicators[topology->communicator].archive_id);
+    begin_list(json, "dims");
+    for (guint32 i = 0; i < topology->n_dimensions; i++)
+        json_builder_add_int_value(json, dimensions[i].size);
+    json_builder_end_array(json);
+    begin_list(json, "periods");
+    for (guint32 i = 0; i < topology->n_dimensions; i++)
+        json_builder_add_boolean_value(json, dimensions[i].is_periodic);
+    json_builder_end_array(json);
+    json_builder_end_object(json);
+}
+
+static void
+print_json(const WeftModel *model)
+{
+    const WeftTotals *totals = &model->totals;
+    g_autoptr(JsonBuilder) json = json_builder_new();
+
+    json_builder_begin_object(json);
+    add_text(json, "creator", weft_model_get_name(model, model->creator));
+    add_count(json, "locations", model->n_locations);
+    add_count(json, "processes", model->n_processes);
+    add_count(json, "events", totals->events);
+    json_builder_set_member_name(json, "duration_s");
+    json_builder_add_double_value(json, weft_model_to_seconds(model, model->duration));
+    add_count(json, "messages", totals->messages);
+    add_count(json, "message_bytes", totals->message_bytes);
+    add_count(json, "unmatched_sends", totals->unmatched[WEFT_SENDS]);
+    add_count(json, "unmatched_receives", totals->unmatched[WEFT_RECEIVES]);
+    add_count(json, "backward_messages", totals->backward_messages);
+    add_count(json, "collectives", model->n_collectives);
+    add_count(json, "parallel_regions", totals->parallel_regions);
+
+    begin_list(json, "communicators");
+    for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
+        add_communicator(json, model, &model->communicators[id]);
+    json_builder_end_array(json);
+    begin_list(json, "topologies");
+    for (guint32 i = 0; i < model->n_topologies; i++)
+        add_topology(json, model, &model->topologies[i]);
+    json_builder_end_array(json);
+    begin_list(json, "warnings");
+    for (guint i = 0; i < model->warnings->len; i++)
+        json_builder_add_string_value(json, model->warnings->pdata[i]);
+    json_builder_end_array(json);
+    json_builder_end_object(json);
+
+    g_autoptr(JsonNode) root = json_builder_get_root(json);
+    g_autofree char *text = json_to_string(root, TRUE);
+    puts(text);
+}
+
+/* Takes @value. */
+static void
+print_fact(const char *label, char *value)
+{
+    printf("%s%*s %s\n", label, (int)MAX(LABEL_WIDTH - g_utf8_strlen(label, -1), 0), "", value);
+    g_free(value);
+}
+
+static char *
+dup_grid(const WeftModel *model, const WeftTopology *topology)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint32 i = 0; i < topology->n_dimensions; i++) {
+        const WeftDimension *dimension = &model->dimensions[topology->first_dimension + i];
+
+        g_string_append_printf(text, "%s%u%s", i ? " × " : "", dimension->size,
+                               dimension->is_periodic ? _(" (periodic)") : "");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void
+print_communicator(const WeftModel *model, WeftCommunicatorId id)
+{
+    const WeftCommunicator *communicator = &model->communicators[id];
+
+    printf("  %s: ", weft_model_get_communicator_name(model, id));
+    if (communicator->kind == WEFT_COMMUNICATOR_SELF)
+        fputs(_("each rank alone"), stdout);
+    else
+        printf(ngettext("%u rank", "%u ranks", communicator->n_members), communicator->n_members);
+    for (guint32 i = 0; i < model->n_topologies; i++) {
+        if (model->topologies[i].communicator == id) {
+            g_autofree char *grid = dup_grid(model, &model->topologies[i]);
+
+            printf(_(", a grid of %s"), grid);
+        }
+    }
+    putchar('\n');
+}
+
+static void
+print_text(const WeftModel *model)
+{
+    const WeftTotals *totals = &model->totals;
+    const char *creator = weft_model_get_name(model, model->creator);
+
+    print_fact(_("Trace"), g_strdup(weft_model_get_name(model, model->title)));
+    if (*creator)
+        print_fact(_("Recorded by"), g_strdup(creator));
+    print_fact(_("Duration"),
+               weft_units_dup_duration(weft_model_to_seconds(model, model->duration)));
+    print_fact(_("Processes"), weft_units_dup_count(model->n_processes));
+    print_fact(_("Locations"), weft_units_dup_count(model->n_locations));
+    print_fact(_("Events"), weft_units_dup_count(totals->events));
+    print_fact(_("Messages"), weft_units_dup_count(totals->messages));
+    print_fact(_("Sent in messages"), weft_units_dup_bytes(totals->message_bytes));
+    print_fact(_("Unmatched sends"), weft_units_dup_count(totals->unmatched[WEFT_SENDS]));
+    print_fact(_("Unmatched receives"), weft_units_dup_count(totals->unmatched[WEFT_RECEIVES]));
+    if (totals->backward_messages > 0)
+        print_fact(_("Received before sent"), weft_units_dup_count(totals->backward_messages));
+    print_fact(_("Collectives"), weft_units_dup_count(model->n_collectives));
+    if (totals->parallel_regions > 0)
+        print_fact(_("Parallel regions"), weft_units_dup_count(totals->parallel_regions));
+    print_fact(_("Communicators"), weft_units_dup_count(model->n_communicators));
+    for (WeftCommunicatorId id = 0; id < MIN(model->n_communicators, MAX_LISTED); id++)
+        print_communicator(model, id);
+    if (model->n_communicators > MAX_LISTED)
+        printf("  %s\n", _("… and more, which --json lists"));
+}
+
+static int
+run(const WeftCommand *command, char **arguments)
+{
+    gboolean wants_json = FALSE;
+    const GOptionEntry options[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &wants_json, N_("Print JSON, for scripts"), NULL},
+        {0},
+    };
+    g_autofree char *path = weft_command_parse_path(command, arguments, options);
+
+    if (!path)
+        return WEFT_EXIT_USAGE;
+
+    g_autoptr(WeftModel) model = weft_command_load(path);
+    if (!model)
+        return WEFT_EXIT_FAILURE;
+    if (wants_json)
+        print_json(model);
+    else
+        print_text(model);
+    return WEFT_EXIT_SUCCESS;
+}
+
+const WeftCommand weft_info_command = {
+    .name = "info",
+    .operands = N_("TRACE"),
+    .summary = N_("Say what a trace holds"),
+    .example = "weft info weft-trace --json",
+    .run = run,
+};

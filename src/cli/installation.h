@@ -1,0 +1,12 @@
+/* Finds Weft's other files from where the running program lies, so that a build folder, a prefix
+ * and a prefix that was moved all work with no variable set. */
+#pragma once
+
+#include <glib.h>
+
+/* Both give NULL if the file is nowhere. */
+char *weft_installation_dup_program(const char *name);
+char *weft_installation_dup_library(const char *name);
+
+/* Takes the user's locale, and finds the translations. */
+void weft_installation_set_up_locale(void);

@@ -1,0 +1,70 @@
+#include "config.h"
+
+#include "cli/command.h"
+#include "cli/installation.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+static const WeftCommand *const commands[] = {
+    &weft_view_command, &weft_record_command, &weft_recover_command,
+    &weft_info_command, &weft_dump_command,   &weft_export_command,
+};
+
+static const WeftCommand *
+find_command(const char *name)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(commands[i]->name, name))
+            return commands[i];
+    }
+    return NULL;
+}
+
+static WeftExit
+print_help(void)
+{
+    printf("%s\n\n", _("Weft records MPI programs, and shows what they did."));
+    printf("%s\n  weft [TRACE]\n  weft COMMAND [OPTION…]\n\n%s\n", _("Usage:"), _("Commands:"));
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+        printf("  %-9s%s\n", commands[i]->name, _(commands[i]->summary));
+    printf("\n%s\n  %s\n  weft weft-trace\n\n", _("Example:"), weft_record_command.example);
+    printf("%s\n", _("“weft COMMAND --help” lists a command’s options."));
+    return WEFT_EXIT_SUCCESS;
+}
+
+static int
+dispatch(char **arguments)
+{
+    const char *first = arguments[1];
+    const WeftCommand *command = first ? find_command(first) : NULL;
+
+    if (command)
+        return command->run(command, arguments + 1);
+    if (g_strcmp0(first, "--version") == 0) {
+        puts("weft " PACKAGE_VERSION);
+        return WEFT_EXIT_SUCCESS;
+    }
+    if (g_strcmp0(first, "--help") == 0 || g_strcmp0(first, "-h") == 0 ||
+        g_strcmp0(first, "help") == 0)
+        return print_help();
+
+    /* A plain word that names no file was meant as a command. */
+    if (first && first[0] != '-' && !strpbrk(first, "/.") &&
+        !g_file_test(first, G_FILE_TEST_EXISTS))
+        return weft_command_fail_usage(
+            _("“%s” is neither a command nor a trace; “weft --help” lists the commands."), first);
+    return weft_view_command.run(&weft_view_command, arguments);
+}
+
+int
+main(int argc, char **argv)
+{
+    weft_installation_set_up_locale();
+
+    int status = dispatch(argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return weft_command_fail(_("Cannot write the output: %s."), g_strerror(errno));
+    return status;
+}
