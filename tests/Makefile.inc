@@ -1,0 +1,59 @@
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+LOG_COMPILER = $(SHELL) $(top_srcdir)/tests/run-tap
+TESTS =
+check_PROGRAMS += $(TESTS)
+EXTRA_DIST += tests/run-tap tests/instrument/programs
+
+check_LTLIBRARIES = libtest-support.la
+test_cflags = $(render_cflags) $(JSON_CFLAGS) -I$(srcdir)/tests \
+	-DWEFT_SOURCE_FOLDER='"$(abs_top_srcdir)"' -DWEFT_BUILD_FOLDER='"$(abs_top_builddir)"' \
+	-DWEFT_BINDIR='"$(bindir)"' \
+	-DWEFT_OPENMPI_MPICC='"$(OPENMPI_MPICC)"' -DWEFT_OPENMPI_MPIRUN='"$(OPENMPI_MPIRUN)"' \
+	-DWEFT_MPICH_MPICC='"$(MPICH_MPICC)"' -DWEFT_MPICH_MPIRUN='"$(MPICH_MPIRUN)"'
+LDADD = libtest-support.la
+
+libtest_support_la_SOURCES = \
+	tests/instrument/mpi-support.c \
+	tests/instrument/mpi-support.h \
+	tests/support/script.c \
+	tests/support/script.h \
+	tests/support/support.c \
+	tests/support/support.h
+libtest_support_la_CFLAGS = $(test_cflags)
+libtest_support_la_LIBADD = librender.la $(JSON_LIBS)
+
+TESTS += tests/cli/test-commands
+tests_cli_test_commands_CFLAGS = $(test_cflags)
+
+TESTS += tests/cli/test-other-producers
+tests_cli_test_other_producers_CFLAGS = $(test_cflags)
+
+TESTS += tests/instrument/test-launching
+tests_instrument_test_launching_CFLAGS = $(test_cflags)
+
+TESTS += tests/instrument/test-traffic
+tests_instrument_test_traffic_CFLAGS = $(test_cflags)
+
+TESTS += tests/layout/test-views
+tests_layout_test_views_CFLAGS = $(test_cflags)
+
+TESTS += tests/render/test-painter
+tests_render_test_painter_CFLAGS = $(test_cflags)
+
+TESTS += tests/trace/test-decoder
+tests_trace_test_decoder_CFLAGS = $(test_cflags)
+
+TESTS += tests/trace/test-indexes
+tests_trace_test_indexes_CFLAGS = $(test_cflags)
+
+TESTS += tests/trace/test-matching
+tests_trace_test_matching_CFLAGS = $(test_cflags)
+
+TESTS += tests/trace/test-oddities
+tests_trace_test_oddities_CFLAGS = $(test_cflags)
+
+if WITH_GUI
+TESTS += tests/ui/test-window
+tests_ui_test_window_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
+tests_ui_test_window_LDADD = libui.la $(LDADD)
+endif

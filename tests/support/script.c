@@ -1,0 +1,234 @@
+#include "config.h"
+
+#include "support/script.h"
+
+#include "journal/output.h"
+#include "journal/registry.h"
+
+enum {
+    FIRST_TIME = 1000000,
+    FIRST_REGION = 1500000000,
+    UNDEFINED_REGION = 77,
+    N_CONTEXTS = 4,
+    MAX_ARGUMENTS = 5,
+};
+
+typedef struct {
+    OTF2_Archive *archive;
+    guint32 n_ranks;
+    WeftRegistry names;
+    WeftRegistry locations;
+} Script;
+
+static OTF2_RegionRef
+get_region(Script *script, const char *name, guint32 rank)
+{
+    if (g_str_equal(name, "undefined"))
+        return UNDEFINED_REGION;
+    return FIRST_REGION + weft_registry_add_text(&script->names, name) * script->n_ranks + rank;
+}
+
+static gboolean
+write_message_event(OTF2_EvtWriter *events, OTF2_TimeStamp time, const char *word, const guint64 *n)
+{
+    if (g_str_equal(word, "send"))
+        OTF2_EvtWriter_MpiSend(events, NULL, time, (guint32)n[0], (guint32)n[1], (guint32)n[2],
+                               n[3]);
+    else if (g_str_equal(word, "recv"))
+        OTF2_EvtWriter_MpiRecv(events, NULL, time, (guint32)n[0], (guint32)n[1], (guint32)n[2],
+                               n[3]);
+    else if (g_str_equal(word, "isend"))
+        OTF2_EvtWriter_MpiIsend(events, NULL, time, (guint32)n[0], (guint32)n[1], (guint32)n[2],
+                                n[3], n[4]);
+    else if (g_str_equal(word, "irecv"))
+        OTF2_EvtWriter_MpiIrecv(events, NULL, time, (guint32)n[0], (guint32)n[1], (guint32)n[2],
+                                n[3], n[4]);
+    else if (g_str_equal(word, "post"))
+        OTF2_EvtWriter_MpiIrecvRequest(events, NULL, time, n[0]);
+    else if (g_str_equal(word, "sent"))
+        OTF2_EvtWriter_MpiIsendComplete(events, NULL, time, n[0]);
+    else if (g_str_equal(word, "cancel"))
+        OTF2_EvtWriter_MpiRequestCancelled(events, NULL, time, n[0]);
+    else
+        return FALSE;
+    return TRUE;
+}
+
+static void
+write_other_event(OTF2_EvtWriter *events, OTF2_TimeStamp time, const char *word, const guint64 *n)
+{
+    if (g_str_equal(word, "begin"))
+        OTF2_EvtWriter_MpiCollectiveBegin(events, NULL, time);
+    else if (g_str_equal(word, "end"))
+        OTF2_EvtWriter_MpiCollectiveEnd(events, NULL, time, (guint8)n[0], (guint32)n[1],
+                                        (guint32)n[2], n[3], 0);
+    else if (g_str_equal(word, "ibegin"))
+        OTF2_EvtWriter_NonBlockingCollectiveRequest(events, NULL, time, n[0]);
+    else if (g_str_equal(word, "iend"))
+        OTF2_EvtWriter_NonBlockingCollectiveComplete(events, NULL, time, (guint8)n[0],
+                                                     (guint32)n[1], (guint32)n[2], n[3], 0, n[4]);
+    else if (g_str_equal(word, "on") || g_str_equal(word, "off"))
+        OTF2_EvtWriter_MeasurementOnOff(events, NULL, time,
+                                        g_str_equal(word, "on") ? OTF2_MEASUREMENT_ON
+                                                                : OTF2_MEASUREMENT_OFF);
+    else if (g_str_equal(word, "fork"))
+        OTF2_EvtWriter_ThreadFork(events, NULL, time, OTF2_PARADIGM_OPENMP, 2);
+    else if (g_str_equal(word, "sample"))
+        OTF2_EvtWriter_CallingContextSample(events, NULL, time, (guint32)n[0], (guint32)n[1], 0);
+    else if (g_str_equal(word, "push"))
+        OTF2_EvtWriter_CallingContextEnter(events, NULL, time, (guint32)n[0], (guint32)n[1]);
+    else if (g_str_equal(word, "pop"))
+        OTF2_EvtWriter_CallingContextLeave(events, NULL, time, (guint32)n[0]);
+    else
+        g_error("no such event: %s", word);
+}
+
+static void
+write_event(Script *script, OTF2_EvtWriter *events, guint32 rank, char *text)
+{
+    g_auto(GStrv) words = g_strsplit(g_strstrip(text), " ", 3);
+    guint64 numbers[MAX_ARGUMENTS] = {0};
+
+    if (!words[0])
+        return;
+
+    OTF2_TimeStamp time = FIRST_TIME + g_ascii_strtoull(words[0], NULL, 10);
+    char *rest = words[2];
+    for (guint i = 0; rest && i < MAX_ARGUMENTS; i++)
+        numbers[i] = (guint64)g_ascii_strtoll(rest, &rest, 10);
+
+    if (g_str_equal(words[1], "enter"))
+        OTF2_EvtWriter_Enter(events, NULL, time, get_region(script, words[2], rank));
+    else if (g_str_equal(words[1], "leave"))
+        OTF2_EvtWriter_Leave(events, NULL, time, get_region(script, words[2], rank));
+    else if (!write_message_event(events, time, words[1], numbers))
+        write_other_event(events, time, words[1], numbers);
+}
+
+static OTF2_EvtWriter *
+get_writer(Script *script, guint32 rank, guint32 thread)
+{
+    OTF2_LocationRef location = weft_output_get_location(rank, thread);
+
+    weft_registry_add(&script->locations, &location, sizeof location);
+    return OTF2_Archive_GetEvtWriter(script->archive, location);
+}
+
+static void
+write_line(Script *script, char *line)
+{
+    char *rest = line;
+    guint32 rank = (guint32)g_ascii_strtoull(rest, &rest, 10);
+    guint32 thread = *rest == '.' ? (guint32)g_ascii_strtoull(rest + 1, &rest, 10) : 0;
+
+    if (*rest != ':')
+        return;
+
+    g_auto(GStrv) events = g_strsplit(rest + 1, ";", -1);
+    OTF2_EvtWriter *writer = get_writer(script, rank, thread);
+    for (char **event = events; *event; event++)
+        write_event(script, writer, rank, *event);
+}
+
+static void
+write_group(OTF2_GlobalDefWriter *writer, OTF2_GroupRef id, OTF2_GroupType type,
+            OTF2_Paradigm paradigm, gint64 first, gint64 stride, guint32 count)
+{
+    g_autofree guint64 *members = g_new0(guint64, count + 1);
+
+    for (guint32 i = 0; i < count; i++)
+        members[i] = (guint64)(first + i * stride);
+    OTF2_GlobalDefWriter_WriteGroup(writer, id, OTF2_UNDEFINED_STRING, type, paradigm,
+                                    OTF2_GROUP_FLAG_NONE, count, members);
+}
+
+static void
+write_communicators(Script *script, OTF2_GlobalDefWriter *writer)
+{
+    const guint32 n = script->n_ranks;
+
+    OTF2_GlobalDefWriter_WriteComm(writer, WEFT_SCRIPT_REVERSED, OTF2_UNDEFINED_STRING, 3,
+                                   OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+    OTF2_GlobalDefWriter_WriteComm(writer, WEFT_SCRIPT_WORLD,
+                                   weft_registry_add_text(&script->names, "world"), 2,
+                                   OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+    OTF2_GlobalDefWriter_WriteComm(writer, WEFT_SCRIPT_SELF,
+                                   weft_registry_add_text(&script->names, "self"), 4,
+                                   OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+    OTF2_GlobalDefWriter_WriteInterComm(writer, WEFT_SCRIPT_INTER,
+                                        weft_registry_add_text(&script->names, "inter"), 5, 6,
+                                        OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+    write_group(writer, 0, OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_OPENMP, n - 1, -1, n);
+    write_group(writer, 2, OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI, 0, 1, n);
+    write_group(writer, 2, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, 0, 1, n);
+    write_group(writer, 3, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, n - 1, -1, n);
+    write_group(writer, 4, OTF2_GROUP_TYPE_COMM_SELF, OTF2_PARADIGM_MPI, 0, 0, 0);
+    write_group(writer, 5, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, 0, 2, (n + 1) / 2);
+    write_group(writer, 6, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, 1, 2, n / 2);
+}
+
+static void
+write_definitions(Script *script, OTF2_GlobalDefWriter *writer)
+{
+    write_communicators(script, writer);
+    for (guint32 context = 0; context < N_CONTEXTS; context++) {
+        const char name[] = {'c', (char)('0' + context), '\0'};
+
+        OTF2_GlobalDefWriter_WriteCallingContext(writer, context, get_region(script, name, 0),
+                                                 OTF2_UNDEFINED_SOURCE_CODE_LOCATION, context - 1);
+    }
+    for (guint32 i = script->locations.length; i-- > 0;) {
+        OTF2_LocationRef location = *(const OTF2_LocationRef *)script->locations.entries[i]->bytes;
+
+        OTF2_GlobalDefWriter_WriteLocation(writer, location, OTF2_UNDEFINED_STRING,
+                                           OTF2_LOCATION_TYPE_CPU_THREAD, 2, (guint32)location);
+    }
+    for (guint32 rank = script->n_ranks; rank-- > 0;)
+        OTF2_GlobalDefWriter_WriteLocationGroup(writer, rank, OTF2_UNDEFINED_STRING,
+                                                OTF2_LOCATION_GROUP_TYPE_PROCESS, 0,
+                                                OTF2_UNDEFINED_LOCATION_GROUP);
+    for (guint32 name = 0; name < script->names.length; name++) {
+        for (guint32 rank = 0; rank < script->n_ranks; rank++)
+            OTF2_GlobalDefWriter_WriteRegion(writer, FIRST_REGION + name * script->n_ranks + rank,
+                                             name, name, name, OTF2_REGION_ROLE_FUNCTION,
+                                             OTF2_PARADIGM_USER, OTF2_REGION_FLAG_NONE, name, 0, 0);
+        OTF2_GlobalDefWriter_WriteString(writer, name, script->names.entries[name]->bytes);
+    }
+    for (int twice = 0; twice < 2; twice++)
+        OTF2_GlobalDefWriter_WriteSystemTreeNode(writer, 0, 0, 0, 0);
+    OTF2_GlobalDefWriter_WriteClockProperties(writer, 1000000000, 0, 1, OTF2_UNDEFINED_TIMESTAMP);
+}
+
+char *
+weft_script_write(guint32 n_ranks, const char *text)
+{
+    char *folder = weft_test_dup_fresh_name();
+    WeftFailure failure;
+    Script script = {weft_output_open(folder, OTF2_CHUNK_SIZE_MIN, &failure), n_ranks};
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+
+    OTF2_Archive_OpenEvtFiles(script.archive);
+    for (guint32 rank = 0; rank < n_ranks; rank++)
+        get_writer(&script, rank, 0);
+    for (char **line = lines; *line; line++)
+        write_line(&script, *line);
+    for (guint32 i = 0; i < script.locations.length; i++)
+        OTF2_Archive_CloseEvtWriter(
+            script.archive,
+            OTF2_Archive_GetEvtWriter(
+                script.archive, *(const OTF2_LocationRef *)script.locations.entries[i]->bytes));
+    OTF2_Archive_CloseEvtFiles(script.archive);
+    write_definitions(&script, OTF2_Archive_GetGlobalDefWriter(script.archive));
+    g_assert_true(weft_output_close(script.archive, folder, &failure));
+    weft_registry_clear(&script.names);
+    weft_registry_clear(&script.locations);
+    return folder;
+}
+
+WeftModel *
+weft_script_load(guint32 n_ranks, const char *script)
+{
+    g_autofree char *folder = weft_script_write(n_ranks, script);
+
+    return weft_test_load(folder);
+}

@@ -1,0 +1,29 @@
+/* Writes a trace, through libotf2, from a few lines of text. A tick is a nanosecond.
+ *
+ * Each line is "RANK[.THREAD]: EVENT; EVENT; ...", and an event is a time and one of
+ *
+ *   enter NAME, leave NAME       "undefined" is a region without a definition
+ *   send, recv  PEER COMM TAG BYTES
+ *   isend, irecv  PEER COMM TAG BYTES REQUEST
+ *   post, sent, cancel  REQUEST
+ *   begin, end OPERATION COMM ROOT BYTES             a collective
+ *   ibegin REQUEST, iend OPERATION COMM ROOT BYTES REQUEST
+ *   on, off, fork
+ *   sample, push  CONTEXT DISTANCE, pop CONTEXT      context N is regions c0 to cN, nested
+ *
+ * Like the archives of real producers, it has sparse ids, late definitions, wrong declared counts,
+ * a region id per rank, and no paradigms on its regions. */
+#pragma once
+
+#include "support/support.h"
+
+enum {
+    WEFT_SCRIPT_REVERSED, /* The world backwards, without a name. */
+    WEFT_SCRIPT_WORLD,
+    WEFT_SCRIPT_SELF,
+    WEFT_SCRIPT_INTER, /* between the even and the odd ranks */
+};
+
+/* Returns the trace's folder. */
+char *weft_script_write(guint32 n_ranks, const char *script);
+WeftModel *weft_script_load(guint32 n_ranks, const char *script);
