@@ -26,3 +26,15 @@ include data/Makefile.inc
 include examples/Makefile.inc
 include bench/Makefile.inc
 include tests/Makefile.inc
+
+c_files = $(shell cd $(srcdir) && find bench examples src tests -name '*.[ch]' ! -name 'resources.*')
+tidy_targets = $(addprefix tidy/,$(filter %.c,$(c_files)))
+
+.PHONY: lint
+lint: $(tidy_targets)
+	cd $(srcdir) && clang-format --dry-run --Werror $(c_files)
+	cd $(srcdir) && shellcheck -x dev .ci/run bench/run bench/*.sh tests/run-tap
+
+tidy/%:
+	clang-tidy --quiet $(srcdir)/$* -- -I. $(AM_CPPFLAGS) $(test_cflags) $(GTK_CFLAGS) $(mpi_cflags) \
+		-DWEFT_PKGLIBDIR='""' -DWEFT_LOCALEDIR='""' -w -fno-caret-diagnostics

@@ -30,7 +30,7 @@ AC_DEFINE([GDK_VERSION_MAX_ALLOWED], [GDK_VERSION_3_22], [Use nothing newer.])
 
 WEFT_REQUIRE([GLIB], [glib-2.0 >= 2.56 gio-2.0], [libglib2.0-dev])
 WEFT_REQUIRE([JSON], [json-glib-1.0 >= 1.2], [libjson-glib-dev])
-WEFT_REQUIRE([CAIRO], [pangocairo cairo-svg cairo-pdf], [libpango1.0-dev])
+WEFT_REQUIRE([CAIRO], [pangocairo cairo-svg cairo-pdf libpng], [libpango1.0-dev])
 WEFT_FIND_OTF2
 
 AC_ARG_ENABLE([gui], [AS_HELP_STRING([--disable-gui], [build without the window, for a cluster])],

@@ -1,7 +1,10 @@
-EXTRA_DIST += bench/run bench/common.sh bench/engine.sh
+EXTRA_DIST += bench/run bench/mpi-environment.sh
 
-# The tests use the generator too.
-check_PROGRAMS += bench/generate bench/read-otf2 bench/frames
+bench_programs = bench/generate bench/read-otf2 bench/frames
+check_PROGRAMS += $(bench_programs)
+
+.PHONY: bench-programs
+bench-programs: $(bench_programs)
 
 bench_generate_SOURCES = bench/generate.c
 bench_generate_CFLAGS = $(trace_cflags)

@@ -15,7 +15,8 @@ enum {
 };
 
 G_GNUC_PRINTF(2, 0)
-static void print_line(const char *prefix, const char *format, va_list arguments)
+static void
+print_line(const char *prefix, const char *format, va_list arguments)
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     g_autofree char *printable = weft_text_dup_printable(text);

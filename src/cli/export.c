@@ -92,10 +92,20 @@ parse_request(const Options *options, WeftRequest *request, GArray **ranks, GErr
 }
 
 static void
-complete_request(const WeftView *view, WeftRequest *request)
+complete_request(const WeftView *view, const Options *options, WeftRequest *request)
 {
     WeftSettings *settings = &request->settings;
 
+    if (!options->from && !options->to) {
+        WeftSettings opening = weft_settings_for_opening(request->model);
+
+        if (!options->at ||
+            (settings->playhead_s >= opening.from_s && settings->playhead_s <= opening.to_s)) {
+            settings->from_s = opening.from_s;
+            settings->to_s = opening.to_s;
+            settings->skips_start_up = opening.skips_start_up;
+        }
+    }
     if (isnan(settings->to_s)) {
         settings->to_s = weft_settings_for_whole_run(request->model).to_s;
         /* --from lies past the end, which the picture will say. */
@@ -155,7 +165,7 @@ run(const WeftCommand *command, char **arguments)
     g_autofree char *empty_reason = NULL;
     request.model = model;
     request.measurer = weft_typesetter_get_measurer(typesetter);
-    complete_request(view, &request);
+    complete_request(view, &options, &request);
     if (!weft_export_write(view, request, typesetter, options.output, &empty_reason, &error))
         return weft_command_fail("%s", error->message);
     if (empty_reason)

@@ -41,7 +41,11 @@ weft_units_dup_duration(double seconds)
 char *
 weft_units_dup_bytes(guint64 bytes)
 {
-    return g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
+    g_autofree char *text = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
+    /* Some versions of GLib put a no-break space, which would defeat a search of the output. */
+    g_auto(GStrv) parts = g_strsplit(text, "\u00A0", -1);
+
+    return g_strjoinv(" ", parts);
 }
 
 char *

@@ -2,11 +2,17 @@
 
 #include "layout/view.h"
 
+#include "analysis/main-phase.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
 /* The range shown of a trace whose events all lie at one moment. */
 #define INSTANT_RANGE_S 1e-6
+/* A main phase that is a smaller share of the run is shown alone, with this margin of its length.
+ */
+#define SHORT_MAIN_PHASE 0.25
+#define MAIN_PHASE_MARGIN 0.04
 
 enum {
     /* No picture is wide enough for more. */
@@ -70,6 +76,23 @@ weft_settings_for_whole_run(const WeftModel *model)
             model->duration > 0 ? weft_model_to_seconds(model, model->duration) : INSTANT_RANGE_S,
         .playhead_s = NAN,
     };
+}
+
+WeftSettings
+weft_settings_for_opening(const WeftModel *model)
+{
+    const WeftSpan phase = weft_main_phase_find(model);
+    const double length = weft_model_to_seconds(model, phase.end - phase.start);
+    WeftSettings settings = weft_settings_for_whole_run(model);
+
+    if (length > 0 && length < settings.to_s * SHORT_MAIN_PHASE) {
+        settings.from_s =
+            MAX(weft_model_to_seconds(model, phase.start) - length * MAIN_PHASE_MARGIN, 0);
+        settings.to_s = MIN(weft_model_to_seconds(model, phase.end) + length * MAIN_PHASE_MARGIN,
+                            settings.to_s);
+        settings.skips_start_up = TRUE;
+    }
+    return settings;
 }
 
 static gboolean

@@ -21,6 +21,7 @@ typedef struct {
     double n_visible_rows;      /* 0 shows all. */
     const WeftRankRange *ranks; /* Without any, all are shown. */
     guint n_rank_ranges;
+    gboolean skips_start_up; /* Weft, not the user, chose a range that is not the whole run. */
 } WeftSettings;
 
 typedef struct WeftTextMeasurer WeftTextMeasurer;
@@ -66,6 +67,9 @@ void weft_view_lay_out_playhead(const WeftView *view, const WeftRequest *request
 
 /* The whole run, with no playhead. */
 WeftSettings weft_settings_for_whole_run(const WeftModel *model);
+
+/* What to show first: the whole run, unless MPI_Init and MPI_Finalize would fill the picture. */
+WeftSettings weft_settings_for_opening(const WeftModel *model);
 
 /* The locations that views show, as an array of WeftLocationId: the chosen ranks' threads and
  * devices. */

@@ -10,6 +10,8 @@ librender_la_SOURCES = \
 	src/render/palette.h \
 	src/render/pixels.c \
 	src/render/pixels.h \
+	src/render/png.c \
+	src/render/png.h \
 	src/render/strip.c \
 	src/render/strip.h \
 	src/render/typesetter.c \

@@ -3,6 +3,7 @@
 #include "render/export.h"
 
 #include "render/painter.h"
+#include "render/png.h"
 #include "trace/error.h"
 
 #include <cairo-pdf.h>
@@ -78,7 +79,10 @@ write_image(const WeftPainter *painter, const WeftScene *scene, Output *output)
     if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS)
         return cairo_surface_status(image);
     weft_painter_paint_image(painter, scene, image);
-    return cairo_surface_write_to_png_stream(image, write_bytes, output);
+
+    g_autoptr(GBytes) png = weft_png_encode(image);
+    return png ? write_bytes(output, g_bytes_get_data(png, NULL), (guint)g_bytes_get_size(png))
+               : CAIRO_STATUS_NO_MEMORY;
 }
 
 static cairo_status_t

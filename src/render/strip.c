@@ -2,6 +2,8 @@
 
 #include "render/strip.h"
 
+#include "render/png.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -158,13 +160,17 @@ static void
 paint_run(const Inks *inks, const guint8 *column, WeftBox box, cairo_t *cairo)
 {
     const double height = box.height;
+    guint left = WEFT_FULL_SHARE;
 
     if (column[0] != WEFT_COLUMN_STACKED) {
         fill_box(get_flat_colour(inks, column), box, cairo);
         return;
     }
-    for (guint i = 0; i < inks->n_shares; i++, box.y += box.height) {
-        box.height = height * column[1 + i] / WEFT_FULL_SHARE;
+    for (guint i = 0; i <= inks->n_shares; i++, box.y += box.height) {
+        guint share = i < inks->n_shares ? column[1 + i] : left;
+
+        left -= share;
+        box.height = height * share / WEFT_FULL_SHARE;
         if (box.height > 0)
             fill_box(inks->colours[i], box, cairo);
     }
@@ -183,6 +189,14 @@ paint_as_image(const Inks *inks, const guint8 *columns, const WeftShape *shape, 
         paint_columns(inks, columns, shape->strip.n_columns, (guint)pixels.height, pixels.data,
                       pixels.stride);
     cairo_surface_mark_dirty(image);
+
+    GBytes *png = cairo_surface_get_type(cairo_get_target(cairo)) == CAIRO_SURFACE_TYPE_SVG
+                      ? weft_png_encode(image)
+                      : NULL;
+    if (png)
+        cairo_surface_set_mime_data(image, CAIRO_MIME_TYPE_PNG, g_bytes_get_data(png, NULL),
+                                    g_bytes_get_size(png), (cairo_destroy_func_t)g_bytes_unref,
+                                    png);
 
     cairo_save(cairo);
     cairo_translate(cairo, area.x, area.y);

@@ -39,8 +39,12 @@ add_path(WeftCallBuilder *builder, WeftPath path, guint64 archive_region)
 }
 
 void
-weft_call_builder_begin(WeftCallBuilder *builder, WeftCategory outside, WeftReport *report)
+weft_call_builder_begin(WeftCallBuilder *builder, WeftLocationKind kind, WeftReport *report)
 {
+    const WeftCategory outside =
+        kind == WEFT_LOCATION_THREAD ? WEFT_CATEGORY_COMPUTE : WEFT_CATEGORY_IDLE;
+
+    builder->is_device = kind == WEFT_LOCATION_DEVICE;
     weft_id_map_clear(&builder->children);
     builder->report = report;
     builder->n_paths = 0;
@@ -102,8 +106,12 @@ weft_call_builder_add_child(WeftCallBuilder *builder, guint64 archive_region)
         .depth = builder->paths[builder->current].path.depth + 1,
         .category = (guint8)builder->catalog->model->regions[region].category,
     };
-    WeftPathId child = add_path(builder, path, archive_region);
 
+    /* Some producers label a kernel as any other function. */
+    if (builder->is_device && path.category == WEFT_CATEGORY_COMPUTE)
+        path.category = WEFT_CATEGORY_DEVICE;
+
+    WeftPathId child = add_path(builder, path, archive_region);
     weft_id_map_insert(&builder->children, weft_id_pair(path.parent, (guint32)archive_region),
                        child);
     return child;

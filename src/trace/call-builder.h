@@ -23,16 +23,17 @@ typedef struct {
     WeftIdMap children; /* From a path and a region of the archive to the longer path. */
     WeftPathId current;
     gboolean is_paused;
+    gboolean is_device;
     GArray *frames; /* Scratch for calling contexts. */
 } WeftCallBuilder;
 
 void weft_call_builder_init(WeftCallBuilder *builder, const WeftCatalog *catalog);
 void weft_call_builder_clear(WeftCallBuilder *builder);
 
-/* @outside is what the location does between calls. */
-void weft_call_builder_begin(WeftCallBuilder *builder, WeftCategory outside, WeftReport *report);
+void weft_call_builder_begin(WeftCallBuilder *builder, WeftLocationKind kind, WeftReport *report);
 void weft_call_builder_finish(WeftCallBuilder *builder, WeftCallTable *table, WeftStore *store);
 
+/* What the location does between calls. */
 void weft_call_builder_set_outside(WeftCallBuilder *builder, WeftCategory outside);
 void weft_call_builder_set_paused(WeftCallBuilder *builder, WeftTicks time, gboolean is_paused);
 

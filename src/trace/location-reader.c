@@ -166,10 +166,7 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     reader->reported_progress = 0;
     if (model->processes[location->process].n_locations > 1)
         report->loose_ends = g_array_new(FALSE, FALSE, sizeof(WeftLooseEnd));
-    weft_call_builder_begin(&reader->calls,
-                            location->kind == WEFT_LOCATION_THREAD ? WEFT_CATEGORY_COMPUTE
-                                                                   : WEFT_CATEGORY_IDLE,
-                            report);
+    weft_call_builder_begin(&reader->calls, location->kind, report);
     weft_message_builder_begin(reader->messages, location->process, report);
     weft_collective_builder_begin(reader->collectives, location->process, report);
 

@@ -70,7 +70,7 @@ on_open(GtkApplication *application, GFile **files, int n_files)
 GtkApplication *
 weft_application_new(void)
 {
-    g_resources_register(weft_get_resource());
+    weft_register_resource();
 
     GtkApplication *application = gtk_application_new(
         WEFT_APPLICATION_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE);

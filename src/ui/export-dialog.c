@@ -93,7 +93,7 @@ weft_export_dialog_write(GtkWidget *dialog, WeftCanvas *canvas, GError **error)
         return FALSE;
     }
     /* A playhead that was never moved would only cover the ruler's first label. */
-    if (view->lay_out_playhead && request.settings.playhead_s == 0)
+    if (view->lay_out_playhead && request.settings.playhead_s == request.settings.from_s)
         request.settings.playhead_s = NAN;
     return weft_export_write(view, request, typesetter, path, &empty_reason, error);
 }

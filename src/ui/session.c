@@ -85,16 +85,16 @@ weft_session_set_trace(WeftSession *session, WeftTrace *trace)
 {
     weft_session_set_playing(session, FALSE);
     g_set_object(&session->trace, trace);
-    session->settings = weft_settings_for_whole_run(weft_trace_get_model(trace));
-    session->settings.playhead_s = 0;
-    session->duration_s = session->settings.to_s;
+    session->settings = weft_settings_for_opening(weft_trace_get_model(trace));
+    session->settings.playhead_s = session->settings.from_s;
+    session->duration_s = weft_settings_for_whole_run(weft_trace_get_model(trace)).to_s;
 
     WeftRequest request = {.model = weft_trace_get_model(trace), .settings = session->settings};
     g_autoptr(GArray) locations = weft_request_list_locations(&request);
     session->n_rows = locations->len;
 
     g_signal_emit(session, signals[TRACE_CHANGED], 0);
-    weft_session_show_all(session);
+    weft_session_set_rows(session, 0, MAX_ROWS_AT_FIRST);
     g_signal_emit(session, signals[PLAYHEAD_CHANGED], 0);
 }
 
@@ -118,6 +118,7 @@ weft_session_set_range(WeftSession *session, double from_s, double to_s)
 
     session->settings.from_s = CLAMP(from_s, 0, session->duration_s - range);
     session->settings.to_s = session->settings.from_s + range;
+    session->settings.skips_start_up = FALSE;
     g_signal_emit(session, signals[RANGE_CHANGED], 0);
 }
 

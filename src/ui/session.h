@@ -11,7 +11,7 @@ G_DECLARE_FINAL_TYPE(WeftSession, weft_session, WEFT, SESSION, GObject)
 
 WeftSession *weft_session_new(void);
 
-/* Shows the whole run, paused at its start. */
+/* Paused, at the start of the visible range. */
 void weft_session_set_trace(WeftSession *session, WeftTrace *trace);
 
 /* NULL until there is a trace. */

@@ -171,8 +171,9 @@ on_drag_update(WeftTimelinePane *pane, double dx, double dy)
 }
 
 static void
-on_drag_end(WeftTimelinePane *pane)
+on_drag_end(WeftTimelinePane *pane, double dx, double dy)
 {
+    on_drag_update(pane, dx, dy);
     if (pane->drag_kind == DRAG_CLICK &&
         get_drag_start(pane) >= weft_canvas_get_axis(pane->canvas).area.x)
         weft_session_set_playhead(pane->session, to_seconds(pane, get_drag_start(pane)));

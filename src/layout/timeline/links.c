@@ -16,8 +16,9 @@
 #define LEAST_LENGTH 48.0
 /* A whole picture is worth more than a sample, and may take this many budgets. */
 #define WHOLE_ALLOWANCE 2.0
-#define THINNED_OPACITY 0.55
-#define FULL_OPACITY 0.85
+/* Links get fainter as they take more of their budget. */
+#define FULL_OPACITY 0.9
+#define CROWDED_OPACITY 0.5
 #define MIN_HEAD 3.5
 #define MAX_HEAD 7.0
 #define LOOP_RISE 12.0
@@ -131,7 +132,8 @@ draw_within(const WeftTimelineFrame *frame, const WeftThinning *thinning, Drawer
         if (ink <= allowed || budget == 1) {
             for (guint i = first_shape; i < scene->shapes->len; i++)
                 g_array_index(scene->shapes, WeftShape, i).opacity =
-                    tally.is_thinned ? THINNED_OPACITY : FULL_OPACITY;
+                    FULL_OPACITY - (FULL_OPACITY - CROWDED_OPACITY) *
+                                       (tally.is_thinned ? 1 : MIN(ink / sample_ink, 1));
             return tally;
         }
         g_array_set_size(scene->shapes, first_shape);

@@ -54,6 +54,14 @@ lay_out_legend(const WeftRequest *request, double top, WeftTally messages, WeftT
     if (model->n_collectives > 0)
         add_link_entry(&legend, WEFT_KEY_LINK, WEFT_INK_COLLECTIVE_LINK, _("Ranks of a collective"),
                        collectives);
+    if (request->settings.skips_start_up) {
+        g_autofree char *duration =
+            weft_units_dup_duration(weft_model_to_seconds(model, model->duration));
+        g_autofree char *note = g_strdup_printf(
+            _("Most of the run’s %s is MPI_Init and MPI_Finalize, out of view."), duration);
+
+        weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT, note);
+    }
     return legend.area.height + 2 * LEGEND_PADDING;
 }
 

@@ -1,0 +1,74 @@
+#include "config.h"
+
+#include "analysis/main-phase.h"
+
+static WeftRegionId
+find_region(const WeftModel *model, const char *name)
+{
+    for (WeftRegionId region = 0; region < model->n_regions; region++) {
+        if (g_str_equal(weft_model_get_region_name(model, region), name))
+            return region;
+    }
+    return WEFT_NONE;
+}
+
+static gboolean
+calls(const WeftCallTable *table, WeftRegionId region)
+{
+    for (WeftPathId path = 0; path < table->n_paths && region != WEFT_NONE; path++) {
+        if (table->paths[path].region == region)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Searches from the end at which the call is expected, so that this costs next to nothing. */
+static gboolean
+find_call(const WeftCallTable *table, WeftRegionId region, gboolean from_end, WeftSpan *span)
+{
+    if (!calls(table, region))
+        return FALSE;
+
+    for (WeftRow i = 0; i < table->time.length; i++) {
+        WeftRow step = from_end ? table->time.length - 1 - i : i;
+        const WeftPath *path = weft_call_table_get_step_path(table, step);
+
+        if (path->region == region) {
+            WeftRowRange lane = weft_call_table_get_lane(table, path->depth);
+
+            *span = weft_call_table_get_call(
+                        table, weft_column_find_above(&table->enter, lane, (gint64)step) - 1)
+                        .span;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+WeftSpan
+weft_main_phase_find(const WeftModel *model)
+{
+    const WeftRegionId init = find_region(model, "MPI_Init");
+    const WeftRegionId init_thread = find_region(model, "MPI_Init_thread");
+    const WeftRegionId finalize = find_region(model, "MPI_Finalize");
+    WeftSpan phase = {model->duration, 0};
+    WeftRank n_finalized = 0;
+
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        WeftSpan span;
+
+        if (find_call(&location->calls, init, FALSE, &span) ||
+            find_call(&location->calls, init_thread, FALSE, &span))
+            phase.start = MIN(phase.start, span.end);
+        if (find_call(&location->calls, finalize, TRUE, &span)) {
+            phase.end = MAX(phase.end, span.start);
+            n_finalized++;
+        }
+    }
+    if (phase.start == model->duration)
+        phase.start = 0;
+    if (n_finalized < MAX(model->n_ranks, 1) || phase.end <= phase.start)
+        phase.end = model->duration;
+    return phase;
+}
