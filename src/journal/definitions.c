@@ -43,7 +43,7 @@ weft_definitions_clear(WeftDefinitions *definitions)
 void
 weft_mappings_clear(WeftMappings *mappings)
 {
-    for (OTF2_MappingType type = 0; type < OTF2_MAPPING_MAX; type++)
+    for (unsigned type = 0; type < OTF2_MAPPING_MAX; type++)
         OTF2_IdMap_Free(mappings->maps[type]);
 }
 

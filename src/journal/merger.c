@@ -61,9 +61,9 @@ write_local_definitions(Merger *merger, OTF2_LocationRef location, const WeftMap
 
     if (!writer)
         return;
-    for (OTF2_MappingType type = 0; type < OTF2_MAPPING_MAX; type++) {
+    for (unsigned type = 0; type < OTF2_MAPPING_MAX; type++) {
         if (mappings->maps[type])
-            OTF2_DefWriter_WriteMappingTable(writer, type, mappings->maps[type]);
+            OTF2_DefWriter_WriteMappingTable(writer, (OTF2_MappingType)type, mappings->maps[type]);
     }
     /* Always two: libotf2 ignores a single one. */
     OTF2_DefWriter_WriteClockOffset(writer, summary->first_time, offset, 0);

@@ -23,7 +23,8 @@ typedef struct {
 static OTF2_RegionRef
 get_region(Script *script, const char *name, guint32 rank)
 {
-    if (g_str_equal(name, "undefined"))
+    g_assert_nonnull(name);
+    if (g_strcmp0(name, "undefined") == 0)
         return UNDEFINED_REGION;
     return FIRST_REGION + weft_registry_add_text(&script->names, name) * script->n_ranks + rank;
 }

@@ -88,7 +88,8 @@ static const struct {
 static void
 write_local_definitions(Generator *generator, OTF2_DefWriter *writer, guint32 seed)
 {
-    for (OTF2_MappingType type = 0; type < OTF2_MAPPING_MAX && seed % 4 != 0; type++) {
+    for (OTF2_MappingType type = 0; type < (OTF2_MappingType)OTF2_MAPPING_MAX && seed % 4 != 0;
+         type++) {
         gboolean is_dense = g_rand_boolean(generator->random);
         OTF2_IdMap *map =
             OTF2_IdMap_Create(is_dense ? OTF2_ID_MAP_DENSE : OTF2_ID_MAP_SPARSE, N_MAPPED_IDS);
@@ -238,7 +239,7 @@ test_spoilt_files(void)
     g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
     for (guint i = 0; i < N_SPOILINGS; i++) {
         const gsize at = i < 2 ? 0 : (gsize)g_rand_int_range(random, 0, (gint32)size - 2);
-        const gboolean is_cut = i % 2;
+        const gboolean is_cut = i % 2 == 1;
         WeftReadStatus status;
 
         bytes[at] = (char)~bytes[at];

@@ -14,6 +14,8 @@
 /* A name is shown whole, or cut short where there is at least this much room. */
 #define MIN_CUT_LABEL_WIDTH 140.0
 #define LABEL_PADDING 4.0
+/* In a tall band a name stays near the top, clear of the arrows. */
+#define LABEL_DROP 9.0
 
 enum {
     /* A border between calls is drawn only with this many plain columns on each side. */
@@ -257,7 +259,7 @@ add_labels(const WeftRequest *request, const Strip *strip, WeftScene *scene)
         double room =
             (double)(label->end_column - label->first_column) / request->scale - 2 * LABEL_PADDING;
         WeftPoint anchor = {box.x + (double)label->first_column / request->scale + LABEL_PADDING,
-                            box.y + box.height / 2};
+                            box.y + MIN(box.height / 2, LABEL_DROP)};
         g_autofree char *cut = NULL;
 
         if (room >= MIN_CUT_LABEL_WIDTH)

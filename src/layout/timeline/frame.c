@@ -200,8 +200,8 @@ weft_timeline_lay_out_row_labels(const WeftTimelineFrame *frame, WeftScene *scen
         WeftLocationId location = weft_timeline_frame_get_location(frame, row);
         WeftPoint anchor;
 
-        weft_timeline_frame_locate(frame, location, 0, &anchor);
-        if (anchor.y < area.y || anchor.y > area.y + area.height)
+        if (!weft_timeline_frame_locate(frame, location, 0, &anchor) || anchor.y < area.y ||
+            anchor.y > area.y + area.height)
             continue;
         anchor.x = area.x - MARGIN;
 

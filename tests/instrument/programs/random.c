@@ -109,7 +109,7 @@ exchange(MPI_Comm comm, int rank, int size)
     const int way = draw(8);
     Message messages[MAX_MESSAGES];
     MPI_Request requests[2 * MAX_MESSAGES];
-    MPI_Status statuses[2 * MAX_MESSAGES];
+    MPI_Status statuses[2 * MAX_MESSAGES] = {0};
     int count = 0;
 
     for (int i = 0; i < n_messages; i++) {
