@@ -31,6 +31,7 @@ AC_DEFINE([GDK_VERSION_MAX_ALLOWED], [GDK_VERSION_3_22], [Use nothing newer.])
 WEFT_REQUIRE([GLIB], [glib-2.0 >= 2.56 gio-2.0], [libglib2.0-dev])
 WEFT_REQUIRE([JSON], [json-glib-1.0 >= 1.2], [libjson-glib-dev])
 WEFT_REQUIRE([CAIRO], [pangocairo cairo-svg cairo-pdf libpng], [libpango1.0-dev])
+WEFT_REQUIRE([DW], [libdw], [libdw-dev])
 WEFT_FIND_OTF2
 
 AC_ARG_ENABLE([gui], [AS_HELP_STRING([--disable-gui], [build without the window, for a cluster])],
@@ -49,7 +50,8 @@ WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wunde
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
-AC_CONFIG_FILES([Makefile po/Makefile.in])
+AC_CONFIG_FILES([Makefile po/Makefile.in weft.pc:src/instrument/weft.pc.in
+  weft-recorder.pc:src/instrument/weft-recorder.pc.in])
 AC_OUTPUT
 
 AC_MSG_NOTICE([the window: $enable_gui; recorders: Open MPI $have_OPENMPI, MPICH $have_MPICH])

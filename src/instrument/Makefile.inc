@@ -6,26 +6,45 @@ src/instrument/functions.inc: src/instrument/generate.awk src/instrument/mpi/fun
 src/instrument/wrappers.inc: src/instrument/generate.awk src/instrument/mpi/functions.table
 	$(AM_V_GEN) $(MKDIR_P) $(@D) && $(AWK) -v output=wrappers -f $^ >$@.new && mv $@.new $@
 
+include_HEADERS = src/instrument/weft.h src/instrument/weft.f90
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = weft.pc weft-recorder.pc
+
 pkglib_LTLIBRARIES += libweft-recorder.la
 libweft_recorder_la_SOURCES = \
 	src/instrument/adapter.h \
+	src/instrument/annotations.c \
 	src/instrument/entries.c \
+	src/instrument/folder.c \
+	src/instrument/folder.h \
 	src/instrument/identity.c \
 	src/instrument/identity.h \
 	src/instrument/library.c \
 	src/instrument/library.h \
+	src/instrument/modules.c \
+	src/instrument/modules.h \
+	src/instrument/pause.c \
+	src/instrument/pause.h \
+	src/instrument/polls.c \
+	src/instrument/polls.h \
 	src/instrument/recorder.c \
-	src/instrument/recorder.h
+	src/instrument/recorder.h \
+	src/instrument/sites.c \
+	src/instrument/sites.h
 libweft_recorder_la_LDFLAGS = -avoid-version -Wl,-z,defs
 libweft_recorder_la_LIBADD = libjournal-writer.la -ldl
 
 adapter_sources = \
 	src/instrument/mpi/call.c \
 	src/instrument/mpi/call.h \
+	src/instrument/mpi/clocks.c \
+	src/instrument/mpi/clocks.h \
 	src/instrument/mpi/collectives.c \
 	src/instrument/mpi/collectives.h \
 	src/instrument/mpi/communicators.c \
 	src/instrument/mpi/communicators.h \
+	src/instrument/mpi/files.c \
+	src/instrument/mpi/files.h \
 	src/instrument/mpi/handle-map.c \
 	src/instrument/mpi/handle-map.h \
 	src/instrument/mpi/members.c \
@@ -36,8 +55,12 @@ adapter_sources = \
 	src/instrument/mpi/request-table.h \
 	src/instrument/mpi/requests.c \
 	src/instrument/mpi/requests.h \
+	src/instrument/mpi/shape.c \
+	src/instrument/mpi/shape.h \
 	src/instrument/mpi/topology.c \
 	src/instrument/mpi/topology.h \
+	src/instrument/mpi/windows.c \
+	src/instrument/mpi/windows.h \
 	src/instrument/mpi/wrappers.c
 
 # Open MPI's handles are addresses in its library, so its adapter links to that.

@@ -4,6 +4,7 @@
 
 #include "instrument/library.h"
 #include "instrument/recorder.h"
+#include "instrument/sites.h"
 
 #include <errno.h>
 
@@ -32,7 +33,8 @@ find_next(NextFunction *next, const char *name)
 
 /* The function to call with the same arguments: a wrapper, or what comes next without one. */
 static WeftFunction
-route(WeftMpiFunction function, NextFunction *known_next, const char *name, uintptr_t frame)
+route(WeftMpiFunction function, NextFunction *known_next, const char *name, uintptr_t frame,
+      uintptr_t caller)
 {
     WeftFunction next = atomic_load_explicit(known_next, memory_order_acquire);
     WeftThread *thread = &weft_thread;
@@ -46,6 +48,7 @@ route(WeftMpiFunction function, NextFunction *known_next, const char *name, uint
         return next;
 
     weft_recorder_define_function(function);
+    thread->site = weft_sites_find(thread, caller, frame);
     if (atomic_load_explicit(&thread->stream.journal->is_stopped, memory_order_relaxed))
         return next;
     thread->frame = frame;
@@ -59,7 +62,8 @@ route(WeftMpiFunction function, NextFunction *known_next, const char *name, uint
     {                                                                                              \
         static NextFunction next;                                                                  \
         return ((int(*) words)route(function, &next, #symbol,                                      \
-                                    (uintptr_t)__builtin_frame_address(0)))arguments;              \
+                                    (uintptr_t)__builtin_frame_address(0),                         \
+                                    (uintptr_t)__builtin_return_address(0)))arguments;             \
     }
 
 #define WEFT_FUNCTION(name, role, parameters, words, arguments)                                    \

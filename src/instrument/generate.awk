@@ -6,14 +6,19 @@ function finish(    twin_parameters) {
         return
     emit(name, parameters, after)
     if (twin != "") {
-        twin_parameters = parameters ", MPI_Request *request"
+        twin_parameters = parameters
+        sub(/, MPI_Status \*status$/, "", twin_parameters)
+        twin_parameters = twin_parameters ", MPI_Request *request"
+        always = ""
+        before = before_both
         emit(twin, twin_parameters, after "        weft_mpi_track_request(call, request);\n")
     }
-    name = twin = before = after = always = ""
+    name = twin = before = before_both = after = always = ""
 }
 
 function emit(name, parameters, after,    count, parts, i, arguments, words) {
     count = parameters == "void" ? 0 : split(parameters, parts, /, */)
+    count -= parts[count] == "..."
     for (i = 1; i <= count; i++) {
         match(parts[i], /[a-z_]+$/)
         arguments = arguments (i > 1 ? ", " : "") substr(parts[i], RSTART)
@@ -47,7 +52,12 @@ BEGIN { print "/* Made by generate.awk from functions.table. */" }
     sub(/\)$/, "", parameters)
     next
 }
-$1 == "before" { before = before "    " rest() ";\n"; next }
+$1 == "before" { before = before "    " rest() ";\n"; before_both = before_both "    " rest() ";\n"; next }
+$1 == "status" {
+    before = before "    status = weft_mpi_keep_status(call, status);\n"
+    always = always "    " rest() ";\n"
+    next
+}
 $1 == "after" { after = after "        " rest() ";\n"; next }
 $1 == "always" { always = always "    " rest() ";\n"; next }
 $1 == "nonblocking" { twin = $2; next }

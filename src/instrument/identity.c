@@ -34,7 +34,7 @@ hash_host(void)
     char host[WEFT_HOST_NAME_SIZE] = "";
 
     gethostname(host, sizeof host - 1);
-    return weft_hash_bytes(WEFT_HASH_START, host, strlen(host));
+    return weft_hash_text(WEFT_HASH_START, host);
 }
 
 void

@@ -2,8 +2,11 @@
 
 #include "instrument/recorder.h"
 
+#include "instrument/folder.h"
 #include "instrument/identity.h"
+#include "instrument/modules.h"
 #include "journal/folder.h"
+#include "journal/hash.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -14,6 +17,9 @@
 enum {
     /* Request ids are consecutive within a thread. */
     REQUEST_BITS_PER_THREAD = 44,
+    REMEMBERED_TEXTS = 256,
+    /* The mappings of a location must fit in one chunk of OTF2. */
+    MAX_TEXTS = 1000000,
 };
 
 _Thread_local WeftThread weft_thread;
@@ -21,13 +27,17 @@ atomic_bool weft_recorder_is_wanted;
 
 static struct {
     pthread_mutex_t lock;
-    char stem[PATH_MAX]; /* The folder, and how the names of this command's files begin. */
+    WeftFolder folder;
     WeftNanoseconds start_time;
     WeftJournalWriter journal;
     WeftStreamWriter definitions;
     pthread_key_t thread_key;
     uint32_t n_threads;
-    WeftLocalComm n_comms;
+    uint32_t n_defined[UINT8_MAX + 1];
+    struct {
+        char *text;
+        WeftLocalText id;
+    } texts[REMEMBERED_TEXTS];
     atomic_bool is_defined[WEFT_N_MPI_FUNCTIONS];
 } process = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -35,13 +45,8 @@ static struct {
 __attribute__((constructor)) static void
 prepare(void)
 {
-    const char *folder = getenv(WEFT_VARIABLE_JOURNALS);
-    const char *owner = getenv(WEFT_VARIABLE_OWNER);
-
     process.start_time = weft_now();
-    weft_recorder_is_wanted =
-        folder && *folder &&
-        snprintf(process.stem, sizeof process.stem, "%s/%s", folder, owner ? owner : "") < PATH_MAX;
+    weft_recorder_is_wanted = weft_folder_choose(&process.folder);
 }
 
 __attribute__((destructor)) static void
@@ -51,11 +56,18 @@ finish(void)
         process.journal.header->end_time = weft_now();
 }
 
+const char *
+weft_recorder_get_folder(void)
+{
+    return process.folder.journals;
+}
+
 static bool
 get_own_path(const char *suffix, char path[PATH_MAX])
 {
-    return snprintf(path, PATH_MAX, "%s-%016" PRIx64 "%s", process.stem, weft_identity_of_process(),
-                    suffix) < PATH_MAX;
+    weft_folder_make(&process.folder);
+    return snprintf(path, PATH_MAX, "%s/%s-%016" PRIx64 "%s", process.folder.journals,
+                    process.folder.owner, weft_identity_of_process(), suffix) < PATH_MAX;
 }
 
 void
@@ -82,6 +94,7 @@ forget_journal(void)
     process.journal.header = NULL;
     process.journal.is_stopped = true;
     weft_thread.stream = (WeftStreamWriter){.journal = &process.journal};
+    weft_thread.polls.end = NULL;
 }
 
 static void
@@ -91,17 +104,27 @@ detach_thread(void *data)
 
     weft_stream_writer_close(&thread->stream);
     free(thread->scratch);
+    free(thread->sites);
+    thread->sites = NULL;
+    thread->polls.end = NULL;
     thread->scratch = NULL;
     thread->scratch_size = 0;
 }
 
-static void
+/* These two need the lock. */
+static uint32_t
+define(const WeftRecord *record, size_t size, const void *array, size_t array_size)
+{
+    weft_stream_writer_append_long(&process.definitions, record, size, array, array_size);
+    return process.journal.is_stopped ? UINT32_MAX : process.n_defined[record->type]++;
+}
+
+static uint32_t
 define_text(WeftRecordType type, uint16_t small, uint32_t id, const char *text)
 {
     WeftTextRecord record = {{.type = (uint8_t)type, .small = small}, id};
 
-    weft_stream_writer_append_long(&process.definitions, &record.head,
-                                   offsetof(WeftTextRecord, text), text, strlen(text) + 1);
+    return define(&record.head, offsetof(WeftTextRecord, text), text, strlen(text) + 1);
 }
 
 static void
@@ -111,6 +134,7 @@ open_journal(void)
     int error = get_own_path(WEFT_JOURNAL_SUFFIX, process.journal.path) ? 0 : ENAMETOOLONG;
 
     weft_identity_describe(&header);
+    process.journal.launch_limit = process.folder.max_size;
     error = error ? error : pthread_key_create(&process.thread_key, detach_thread);
     error = error ? error : pthread_atfork(NULL, NULL, forget_journal);
     error = error ? error : weft_journal_writer_open(&process.journal, &header);
@@ -129,7 +153,8 @@ weft_recorder_attach_thread(void)
     const int program_errno = errno;
 
     pthread_mutex_lock(&process.lock);
-    if (!process.journal.header && weft_recorder_is_wanted)
+    const bool is_first = !process.journal.header;
+    if (is_first && weft_recorder_is_wanted)
         open_journal();
     if (process.journal.header) {
         weft_thread.last_request = (WeftRequestId)process.n_threads << REQUEST_BITS_PER_THREAD;
@@ -138,6 +163,8 @@ weft_recorder_attach_thread(void)
         pthread_setspecific(process.thread_key, &weft_thread);
     }
     pthread_mutex_unlock(&process.lock);
+    if (is_first && process.journal.header)
+        weft_modules_note_newer_mpi();
     errno = program_errno;
     return weft_thread.stream.journal != NULL;
 }
@@ -155,31 +182,50 @@ weft_recorder_set_rank(int32_t rank, uint32_t world_size)
     process.journal.header->rank = rank;
 }
 
-void
+uint32_t
 weft_recorder_define(const WeftRecord *record, size_t size, const void *array, size_t array_size)
 {
     pthread_mutex_lock(&process.lock);
-    weft_stream_writer_append_long(&process.definitions, record, size, array, array_size);
+    uint32_t id = define(record, size, array, array_size);
     pthread_mutex_unlock(&process.lock);
+    return id;
 }
 
-void
+uint32_t
 weft_recorder_define_text(WeftRecordType type, uint16_t small, uint32_t id, const char *text)
 {
     pthread_mutex_lock(&process.lock);
-    define_text(type, small, id, text);
+    id = define_text(type, small, id, text);
     pthread_mutex_unlock(&process.lock);
+    return id;
 }
 
-WeftLocalComm
-weft_recorder_define_comm(const WeftCommRecord *record, const WeftMemberRun *runs)
+WeftLocalText
+weft_recorder_intern(const char *text, bool is_phase)
 {
+    /* A phase and another text of one spelling get neighbouring slots. */
+    const size_t slot = (weft_hash_text(WEFT_HASH_START, text) + is_phase) % REMEMBERED_TEXTS;
+    WeftLocalText id = 0;
+
     pthread_mutex_lock(&process.lock);
-    weft_stream_writer_append_long(&process.definitions, &record->head, sizeof *record, runs,
-                                   ((size_t)record->n_runs[0] + record->n_runs[1]) * sizeof *runs);
-    WeftLocalComm comm = process.journal.is_stopped ? WEFT_NO_COMM : process.n_comms++;
+    if (process.texts[slot].text && strcmp(process.texts[slot].text, text) == 0) {
+        id = process.texts[slot].id;
+    } else if (process.n_defined[WEFT_RECORD_DEFINE_TEXT] < MAX_TEXTS) {
+        id = define_text(WEFT_RECORD_DEFINE_TEXT, is_phase,
+                         process.n_defined[WEFT_RECORD_DEFINE_TEXT] + 1, text) +
+             1;
+        free(process.texts[slot].text);
+        process.texts[slot].text = strdup(text);
+        process.texts[slot].id = id;
+    }
     pthread_mutex_unlock(&process.lock);
-    return comm;
+    return id;
+}
+
+void
+weft_recorder_note_untraced(const char *function)
+{
+    weft_recorder_define_text(WEFT_RECORD_UNTRACED, 0, 0, function);
 }
 
 void

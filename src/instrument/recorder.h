@@ -5,12 +5,27 @@
 #include "instrument/adapter.h"
 #include "journal/writer.h"
 
+/* The latest polls that found nothing, as they lie in the thread's current segment. */
+typedef struct {
+    char *first;
+    char *end;      /* NULL if there is no such run. */
+    char *expected; /* The one after that which was last repeated. */
+    char *latest;
+    WeftTimeRecord *leave; /* of the first */
+    uint32_t n_segments;
+} WeftPollRun;
+
+typedef struct WeftSiteCache WeftSiteCache;
+
 typedef struct {
     WeftStreamWriter stream;
     /* The stack frame of the call being recorded, or 0. Calls from deeper frames are MPI's own. An
      * address, unlike a flag, is not left set by an exception that passes through the call. */
     uintptr_t frame;
     WeftFunction next; /* What that call goes on to. */
+    WeftLocalSite site;
+    WeftSiteCache *sites;
+    WeftPollRun polls;
     WeftRequestId last_request;
     /* Memory that the adapter keeps between calls. */
     void *scratch;
@@ -21,6 +36,9 @@ WEFT_EXPORT extern _Thread_local WeftThread weft_thread __attribute__((tls_model
 
 /* Whether `weft record` asked for a recording, and this process may still add to it. */
 extern atomic_bool weft_recorder_is_wanted;
+
+/* The folder of the journals. */
+WEFT_EXPORT const char *weft_recorder_get_folder(void);
 
 /* Gives the calling thread its stream, and the process its journal. */
 bool weft_recorder_attach_thread(void);
@@ -34,10 +52,16 @@ void weft_recorder_give_up(const char *word, const char *detail);
 WEFT_EXPORT void weft_recorder_stop(WeftStopCause cause);
 WEFT_EXPORT void weft_recorder_set_rank(int32_t rank, uint32_t world_size);
 
-/* Any thread may define. A communicator gets the next id. */
-WEFT_EXPORT void weft_recorder_define(const WeftRecord *record, size_t size, const void *array,
-                                      size_t array_size);
-WEFT_EXPORT void weft_recorder_define_text(WeftRecordType type, uint16_t small, uint32_t id,
-                                           const char *text);
-WEFT_EXPORT WeftLocalComm weft_recorder_define_comm(const WeftCommRecord *record,
-                                                    const WeftMemberRun *runs);
+/* Any thread may define. Returns how many records of that type came before, which is the id of a
+ * communicator, window, file or group; or UINT32_MAX if recording has stopped. */
+WEFT_EXPORT uint32_t weft_recorder_define(const WeftRecord *record, size_t size, const void *array,
+                                          size_t array_size);
+WEFT_EXPORT uint32_t weft_recorder_define_text(WeftRecordType type, uint16_t small, uint32_t id,
+                                               const char *text);
+
+/* The id of a text for events to name, or 0. Only recent ones are remembered, so that memory stays
+ * bounded; others are defined again. */
+WEFT_EXPORT WeftLocalText weft_recorder_intern(const char *text, bool is_phase);
+
+/* Makes the trace warn that the traffic of this function is missing. */
+WEFT_EXPORT void weft_recorder_note_untraced(const char *function);

@@ -12,6 +12,10 @@ libjournal_writer_la_SOURCES = \
 
 libjournal_la_SOURCES = \
 	src/journal/attributes.h \
+	src/journal/call.c \
+	src/journal/call.h \
+	src/journal/clock-table.c \
+	src/journal/clock-table.h \
 	src/journal/converter.c \
 	src/journal/converter.h \
 	src/journal/definitions-writer.c \
@@ -21,13 +25,18 @@ libjournal_la_SOURCES = \
 	src/journal/event-writer.h \
 	src/journal/failure.c \
 	src/journal/failure.h \
+	src/journal/file-events.c \
 	src/journal/merger.c \
 	src/journal/merger.h \
+	src/journal/message-events.c \
 	src/journal/output.c \
 	src/journal/output.h \
+	src/journal/pulse.h \
 	src/journal/reader.c \
 	src/journal/reader.h \
 	src/journal/registry.c \
-	src/journal/registry.h
+	src/journal/registry.h \
+	src/journal/site-resolver.h \
+	src/journal/window-events.c
 libjournal_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
 libjournal_la_LIBADD = libjournal-writer.la $(OTF2_LIBS)

@@ -1,5 +1,5 @@
-/* What Weft's archives keep beyond OTF2's own fields. docs/formats.md says where each appears. An
- * attribute keeps its name and meaning for ever; the list only grows. */
+/* What Weft's archives keep beyond OTF2's own fields. docs/formats.md says where each appears. Each
+ * keeps its name and meaning for ever; the lists only grow. Readers go by the names. */
 #pragma once
 
 #include <otf2/otf2.h>
@@ -7,24 +7,54 @@
 #define WEFT_PROPERTY_FORMAT "WEFT::FORMAT"
 #define WEFT_ARCHIVE_FORMAT "1"
 
-/* For a posted source or tag. */
-#define WEFT_ATTRIBUTE_ANY (-1)
+/* Properties of a rank's location group. */
+#define WEFT_PROPERTY_STOPPED "weft::stopped"
+#define WEFT_PROPERTY_DAMAGED "weft::damaged"
+#define WEFT_PROPERTY_UNTRACED "weft::untraced"
+#define WEFT_PROPERTY_NEIGHBOURS "weft::neighbours"
+
+/* The name that Score-P gives its own time. */
+#define WEFT_STALL_REGION_NAME "TRACE BUFFER FLUSH"
 
 /* X(id, name, type, description) */
 #define WEFT_ATTRIBUTES(X)                                                                         \
-    X(SOURCE, "weft::source", INT32, "The source that a receive or probe named; -1 for any")       \
-    X(TAG, "weft::tag", INT32, "The tag that a receive or probe named; -1 for any")                \
-    X(COMMUNICATOR, "weft::communicator", COMM, "The communicator that was named")                 \
-    X(CAPACITY, "weft::capacity", UINT64, "The bytes that a receive had room for")                 \
+    X(SITE, "weft::site", CALLING_CONTEXT, "Where the program made the call")                      \
     X(TYPE_SIZE, "weft::type_size", UINT64, "The bytes of one element, unless that is 1")          \
-    X(OPERATION, "weft::operation", UINT8, "The operation of a collective that did not complete")  \
-    X(ROOT, "weft::root", UINT32, "The root of a collective that did not complete")                \
-    X(AWAITED, "weft::awaited", UINT32, "How many consecutive requests were awaited in vain")      \
-    X(ERROR, "weft::error", INT32, "The MPI error class that the call returned")
+    X(SOURCE, "weft::source", INT32, "The source that was asked for; -1 for any")                  \
+    X(TAG, "weft::tag", INT32, "The tag that was asked for; -1 for any")                           \
+    X(PEER, "weft::peer", INT32, "The other rank")                                                 \
+    X(COMMUNICATOR, "weft::communicator", COMM, "The communicator")                                \
+    X(CAPACITY, "weft::capacity", UINT64, "The bytes that a receive had room for")                 \
+    X(OPERATION, "weft::operation", UINT8, "The operation of a collective")                        \
+    X(ROOT, "weft::root", UINT32, "The root of a collective")                                      \
+    X(NEIGHBOURHOOD, "weft::neighbourhood", UINT8, "The collective is among neighbours")           \
+    X(REPEATS, "weft::repeats", UINT32, "How many consecutive ones the record stands for")         \
+    X(ERROR, "weft::error", INT32, "The MPI error class that the call returned")                   \
+    X(POLLS, "weft::polls", UINT64, "How many fruitless polls the call stands for")                \
+    X(POLLED_TIME, "weft::polled_time", UINT64, "The ticks spent inside those")                    \
+    X(SKIPPED, "weft::skipped", UINT8, "The receive was posted during a pause")                    \
+    X(FILE, "weft::file", IO_HANDLE, "The open file")                                              \
+    X(SHARED_POINTER, "weft::shared_pointer", UINT8, "The access is at the shared pointer")        \
+    X(SHARED_START, "weft::shared_start", UINT64, "The byte that that pointer was set to")         \
+    X(OFFSET, "Offset", UINT64, "The byte of the file at which the access begins")
+
+/* X(id, name, type) */
+#define WEFT_PARAMETERS(X)                                                                         \
+    X(MARKER, "weft::marker", STRING)                                                              \
+    X(VIEW, "weft::view", STRING)                                                                  \
+    X(SHARE, "weft::share", UINT64)                                                                \
+    X(SKIPPED_SENDS, "weft::skipped_sends", UINT64)                                                \
+    X(SKIPPED_RECEIVES, "weft::skipped_receives", UINT64)                                          \
+    X(SKIPPED_COLLECTIVES, "weft::skipped_collectives", UINT64)                                    \
+    X(ALIVE, "weft::alive", UINT64)
+
+#define WEFT_DECLARE_ATTRIBUTE(id, name, type, description) WEFT_ATTRIBUTE_##id,
+#define WEFT_DECLARE_PARAMETER(id, name, type) WEFT_PARAMETER_##id,
 
 typedef enum {
-#define WEFT_DECLARE_ATTRIBUTE(id, name, type, description) WEFT_ATTRIBUTE_##id,
-    WEFT_ATTRIBUTES(WEFT_DECLARE_ATTRIBUTE)
-#undef WEFT_DECLARE_ATTRIBUTE
-    WEFT_N_ATTRIBUTES,
+    WEFT_ATTRIBUTES(WEFT_DECLARE_ATTRIBUTE) WEFT_N_ATTRIBUTES,
 } WeftAttribute;
+
+typedef enum {
+    WEFT_PARAMETERS(WEFT_DECLARE_PARAMETER) WEFT_N_PARAMETERS,
+} WeftParameter;

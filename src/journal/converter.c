@@ -73,7 +73,8 @@ weft_part_read_summary(const char *part)
 }
 
 static bool
-write_events(WeftJournal *journal, const char *part, WeftPartSummary *summary, WeftFailure *failure)
+write_events(WeftJournal *journal, const char *part, WeftPulse pulse, WeftPartSummary *summary,
+             WeftFailure *failure)
 {
     OTF2_Archive *archive = weft_output_open(part, OTF2_CHUNK_SIZE_MIN, failure);
 
@@ -87,7 +88,7 @@ write_events(WeftJournal *journal, const char *part, WeftPartSummary *summary, W
         if (!events)
             break;
 
-        WeftNanoseconds last_time = weft_event_writer_write_thread(journal, thread, events);
+        WeftNanoseconds last_time = weft_event_writer_write_thread(journal, thread, pulse, events);
         summary->last_time = last_time > summary->last_time ? last_time : summary->last_time;
         OTF2_EvtWriter_GetNumberOfEvents(events, &summary->n_events[thread]);
         OTF2_Archive_CloseEvtWriter(archive, events);
@@ -97,7 +98,8 @@ write_events(WeftJournal *journal, const char *part, WeftPartSummary *summary, W
 }
 
 bool
-weft_converter_run(const char *journal_path, const char *part, WeftFailure *failure)
+weft_converter_run(const char *journal_path, const char *part, WeftPulse pulse,
+                   WeftFailure *failure)
 {
     WeftJournal journal;
 
@@ -108,7 +110,7 @@ weft_converter_run(const char *journal_path, const char *part, WeftFailure *fail
     summary->first_time = journal.header.start_time;
     summary->n_threads = journal.n_threads;
 
-    bool is_done = write_events(&journal, part, summary, failure);
+    bool is_done = write_events(&journal, part, pulse, summary, failure);
     summary->is_damaged = journal.is_damaged;
     is_done = is_done && write_summary(summary, part, failure);
     free(summary);

@@ -4,9 +4,11 @@
 
 #include "journal/failure.h"
 #include "journal/format.h"
+#include "journal/pulse.h"
 
 /* Writes a new folder, a part. It is whole once it has its summary. */
-bool weft_converter_run(const char *journal_path, const char *part, WeftFailure *failure);
+bool weft_converter_run(const char *journal_path, const char *part, WeftPulse pulse,
+                        WeftFailure *failure);
 
 typedef struct {
     WeftNanoseconds first_time;

@@ -12,8 +12,7 @@
 enum {
     NANOSECONDS_PER_SECOND = 1000000000,
     MAX_NAME = 64,
-    /* The list of the ranks' locations is group 0, and the machine is node 0. */
-    FIRST_GROUP = 1,
+    /* The machine is node 0. */
     FIRST_HOST = 1,
 };
 
@@ -56,6 +55,11 @@ write_attributes(Writer *writer)
                                         OTF2_TYPE_##type);
     WEFT_ATTRIBUTES(WRITE_ATTRIBUTE)
 #undef WRITE_ATTRIBUTE
+#define WRITE_PARAMETER(id, name, type)                                                            \
+    OTF2_GlobalDefWriter_WriteParameter(writer->output, WEFT_PARAMETER_##id,                       \
+                                        get_string(writer, name), OTF2_PARAMETER_TYPE_##type);
+    WEFT_PARAMETERS(WRITE_PARAMETER)
+#undef WRITE_PARAMETER
 }
 
 static void
@@ -107,15 +111,26 @@ write_regions(Writer *writer)
         [WEFT_ROLE_ALL_TO_ONE] = OTF2_REGION_ROLE_COLL_ALL2ONE,
         [WEFT_ROLE_ALL_TO_ALL] = OTF2_REGION_ROLE_COLL_ALL2ALL,
         [WEFT_ROLE_COLLECTIVE] = OTF2_REGION_ROLE_COLL_OTHER,
+        [WEFT_ROLE_ONE_SIDED] = OTF2_REGION_ROLE_RMA,
+        [WEFT_ROLE_FILE] = OTF2_REGION_ROLE_FILE_IO,
+        [WEFT_ROLE_FILE_METADATA] = OTF2_REGION_ROLE_FILE_IO_METADATA,
+        [WEFT_ROLE_PHASE] = OTF2_REGION_ROLE_CODE,
+        [WEFT_ROLE_CALLER] = OTF2_REGION_ROLE_FUNCTION,
+        [WEFT_ROLE_RECORDER] = OTF2_REGION_ROLE_ARTIFICIAL,
     };
     const WeftRegistry *regions = &writer->definitions->regions;
 
     for (OTF2_RegionRef id = 0; id < regions->length; id++) {
         const WeftRegionKey *region = regions->entries[id]->bytes;
+        OTF2_Paradigm paradigm =
+            region->role < WEFT_ROLE_PHASE ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_USER;
 
-        OTF2_GlobalDefWriter_WriteRegion(writer->output, id, region->name, region->name,
-                                         writer->empty, roles[region->role], OTF2_PARADIGM_MPI,
-                                         OTF2_REGION_FLAG_NONE, get_string(writer, "MPI"), 0, 0);
+        if (region->role == WEFT_ROLE_RECORDER)
+            paradigm = OTF2_PARADIGM_MEASUREMENT_SYSTEM;
+        OTF2_GlobalDefWriter_WriteRegion(
+            writer->output, id, region->name, region->name, writer->empty, roles[region->role],
+            paradigm, OTF2_REGION_FLAG_NONE,
+            paradigm == OTF2_PARADIGM_MPI ? get_string(writer, "MPI") : writer->empty, 0, 0);
     }
 }
 
@@ -141,7 +156,7 @@ write_groups(Writer *writer)
                 members[n_members++] = (uint64_t)(run->first + i * run->stride);
         }
         OTF2_GlobalDefWriter_WriteGroup(
-            writer->output, FIRST_GROUP + id, writer->empty,
+            writer->output, WEFT_FIRST_GROUP + id, writer->empty,
             n_runs ? OTF2_GROUP_TYPE_COMM_GROUP : OTF2_GROUP_TYPE_COMM_SELF, OTF2_PARADIGM_MPI,
             OTF2_GROUP_FLAG_NONE, n_members, members);
     }
@@ -189,14 +204,61 @@ write_comms(Writer *writer)
 
         if (comm->groups[1] == OTF2_UNDEFINED_GROUP)
             OTF2_GlobalDefWriter_WriteComm(writer->output, id, facts->name,
-                                           FIRST_GROUP + comm->groups[0], comm->parent,
+                                           WEFT_FIRST_GROUP + comm->groups[0], comm->parent,
                                            OTF2_COMM_FLAG_CREATE_DESTROY_EVENTS);
         else
-            OTF2_GlobalDefWriter_WriteInterComm(
-                writer->output, id, facts->name, FIRST_GROUP + comm->groups[0],
-                FIRST_GROUP + comm->groups[1], comm->parent, OTF2_COMM_FLAG_CREATE_DESTROY_EVENTS);
+            OTF2_GlobalDefWriter_WriteInterComm(writer->output, id, facts->name,
+                                                WEFT_FIRST_GROUP + comm->groups[0],
+                                                WEFT_FIRST_GROUP + comm->groups[1], comm->parent,
+                                                OTF2_COMM_FLAG_CREATE_DESTROY_EVENTS);
         if (facts->grid != UINT32_MAX)
             write_grid(writer, id, definitions->grids.entries[facts->grid]);
+    }
+}
+
+static void
+write_sites(Writer *writer)
+{
+    OTF2_SourceCodeLocationRef n_lines = 0;
+
+    for (OTF2_CallingContextRef id = 0; id < writer->definitions->sites.length; id++) {
+        const WeftSiteFacts *site = &writer->definitions->site_facts[id];
+        const bool has_line = site->file != OTF2_UNDEFINED_STRING;
+
+        if (has_line)
+            OTF2_GlobalDefWriter_WriteSourceCodeLocation(writer->output, n_lines, site->file,
+                                                         site->line);
+        OTF2_GlobalDefWriter_WriteCallingContext(writer->output, id, site->function,
+                                                 has_line ? n_lines++
+                                                          : OTF2_UNDEFINED_SOURCE_CODE_LOCATION,
+                                                 OTF2_UNDEFINED_CALLING_CONTEXT);
+    }
+}
+
+static void
+write_handles(Writer *writer)
+{
+    const WeftDefinitions *definitions = writer->definitions;
+    const OTF2_StringRef mpi_io = get_string(writer, "MPI-IO");
+
+    for (OTF2_RmaWinRef id = 0; id < definitions->windows.length; id++)
+        OTF2_GlobalDefWriter_WriteRmaWin(
+            writer->output, id, get_numbered_string(writer, "MPI window", id),
+            ((const WeftHandleKey *)definitions->windows.entries[id]->bytes)->comm,
+            OTF2_RMA_WIN_FLAG_CREATE_DESTROY_EVENTS);
+    if (definitions->files.length > 0)
+        OTF2_GlobalDefWriter_WriteIoParadigm(writer->output, 0, mpi_io, mpi_io,
+                                             OTF2_IO_PARADIGM_CLASS_PARALLEL,
+                                             OTF2_IO_PARADIGM_FLAG_NONE, 0, NULL, NULL, NULL);
+    for (OTF2_IoFileRef id = 0; id < definitions->files.length; id++)
+        OTF2_GlobalDefWriter_WriteIoRegularFile(
+            writer->output, id, *(const OTF2_StringRef *)definitions->files.entries[id]->bytes, 0);
+    for (OTF2_IoHandleRef id = 0; id < definitions->open_files.length; id++) {
+        const WeftHandleKey *handle = definitions->open_files.entries[id]->bytes;
+
+        OTF2_GlobalDefWriter_WriteIoHandle(writer->output, id, writer->empty, handle->file, 0,
+                                           OTF2_IO_HANDLE_FLAG_NONE, handle->comm,
+                                           OTF2_UNDEFINED_IO_HANDLE);
     }
 }
 
@@ -217,4 +279,13 @@ weft_definitions_write(WeftDefinitions *definitions, OTF2_GlobalDefWriter *outpu
     write_regions(&writer);
     write_groups(&writer);
     write_comms(&writer);
+    write_sites(&writer);
+    write_handles(&writer);
+    for (size_t i = 0; i < definitions->n_properties; i++) {
+        const WeftRankProperty *property = &definitions->properties[i];
+
+        OTF2_GlobalDefWriter_WriteLocationGroupProperty(
+            output, property->rank, property->name, OTF2_TYPE_STRING,
+            (OTF2_AttributeValue){.stringRef = property->value});
+    }
 }

@@ -4,6 +4,7 @@
 
 #include "journal/event-writer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,17 +12,20 @@
 typedef struct {
     WeftDefinitions *definitions;
     WeftJournal *journal;
+    uint32_t rank;
     WeftMappings mappings;
-    OTF2_CommRef *comms; /* by local id */
+    uint32_t n_defined[UINT8_MAX + 1]; /* by type, before the record in hand */
+    OTF2_CommRef *comms;               /* by local id */
     uint32_t n_comms;
-    WeftRegistry kinds; /* The keys of its communicators, without their repetitions. */
+    WeftRegistry kinds; /* The keys of its handles, without their repetitions. */
     uint32_t *n_of_kind;
 } Process;
 
 void
-weft_definitions_init(WeftDefinitions *definitions, uint32_t world_size)
+weft_definitions_init(WeftDefinitions *definitions, uint32_t world_size, WeftSiteResolver *resolver)
 {
-    *definitions = (WeftDefinitions){.world_size = world_size, .first_time = UINT64_MAX};
+    *definitions =
+        (WeftDefinitions){.resolver = resolver, .world_size = world_size, .first_time = UINT64_MAX};
     definitions->host_of_rank = weft_allocate(world_size, sizeof(uint32_t));
     memset(definitions->host_of_rank, 0xFF, world_size * sizeof(uint32_t));
 }
@@ -35,6 +39,13 @@ weft_definitions_clear(WeftDefinitions *definitions)
     weft_registry_clear(&definitions->comms);
     weft_registry_clear(&definitions->grids);
     weft_registry_clear(&definitions->hosts);
+    weft_registry_clear(&definitions->windows);
+    weft_registry_clear(&definitions->open_files);
+    weft_registry_clear(&definitions->files);
+    weft_registry_clear(&definitions->sites);
+    weft_registry_clear(&definitions->untraced);
+    free(definitions->site_facts);
+    free(definitions->properties);
     free(definitions->comm_facts);
     free(definitions->host_of_rank);
     free(definitions->locations);
@@ -55,7 +66,7 @@ map(Process *process, OTF2_MappingType type, uint32_t local, uint32_t global)
 
     if (!*ids)
         *ids = OTF2_IdMap_Create(OTF2_ID_MAP_SPARSE, 1);
-    /* Only a damaged journal defines an id twice, and libotf2 would take that as an error. */
+    /* The first counts; libotf2 would take a second as an error. */
     if (OTF2_IdMap_GetGlobalIdSave(*ids, local, &known) != OTF2_SUCCESS)
         OTF2_IdMap_AddIdPair(*ids, local, global);
 }
@@ -63,18 +74,67 @@ map(Process *process, OTF2_MappingType type, uint32_t local, uint32_t global)
 static OTF2_StringRef
 add_text(Process *process, const WeftRecord *record)
 {
-    return weft_registry_add_text(&process->definitions->strings, weft_record_get_text(record));
+    return weft_registry_add_text(&process->definitions->strings,
+                                  weft_record_get_text(record, offsetof(WeftTextRecord, text)));
+}
+
+static OTF2_RegionRef
+add_region(Process *process, const char *name, WeftRole role)
+{
+    WeftRegionKey key = {weft_registry_add_text(&process->definitions->strings, name),
+                         role < WEFT_N_ROLES ? role : WEFT_ROLE_FUNCTION};
+
+    return weft_registry_add(&process->definitions->regions, &key, sizeof key);
 }
 
 static void
-add_region(Process *process, const WeftTextRecord *record)
+add_named_text(Process *process, const WeftTextRecord *record)
 {
-    WeftRegionKey key = {add_text(process, &record->head), record->head.small < WEFT_N_ROLES
-                                                               ? record->head.small
-                                                               : WEFT_ROLE_FUNCTION};
+    const char *text = weft_record_get_text(&record->head, offsetof(WeftTextRecord, text));
 
-    map(process, OTF2_MAPPING_REGION, record->id,
-        weft_registry_add(&process->definitions->regions, &key, sizeof key));
+    if (record->head.type == WEFT_RECORD_DEFINE_REGION)
+        map(process, OTF2_MAPPING_REGION, record->id,
+            add_region(process, text, record->head.small));
+    else if (record->head.small)
+        map(process, OTF2_MAPPING_REGION, WEFT_LOCAL_PHASE_REGION(record->id),
+            add_region(process, text, WEFT_ROLE_PHASE));
+    else
+        map(process, OTF2_MAPPING_STRING, record->id, add_text(process, &record->head));
+}
+
+static void
+add_site(Process *process, const WeftSiteRecord *record)
+{
+    WeftDefinitions *definitions = process->definitions;
+    const char *module = weft_record_get_text(&record->head, sizeof *record);
+    const uint64_t key[] = {weft_registry_add_text(&definitions->strings, module), record->address};
+    uint32_t n_sites = definitions->sites.length;
+    uint32_t site = weft_registry_add(&definitions->sites, key, sizeof key);
+
+    if (site == n_sites) {
+        WeftSiteName name = definitions->resolver->resolve(definitions->resolver, module,
+                                                           record->stamp, record->address);
+        WeftSiteFacts facts = {add_region(process, name.function, WEFT_ROLE_CALLER),
+                               OTF2_UNDEFINED_STRING, name.line};
+
+        if (name.file)
+            facts.file = weft_registry_add_text(&definitions->strings, name.file);
+        *WEFT_APPEND(definitions->site_facts, n_sites) = facts;
+    }
+    map(process, OTF2_MAPPING_CALLING_CONTEXT, process->n_defined[WEFT_RECORD_DEFINE_SITE] + 1,
+        site);
+}
+
+/* How many handles with that key the process has made before. */
+static uint32_t
+count_repetition(Process *process, const void *key, size_t size)
+{
+    uint32_t n_kinds = process->kinds.length;
+    uint32_t kind = weft_registry_add(&process->kinds, key, size);
+
+    if (kind == n_kinds)
+        *WEFT_APPEND(process->n_of_kind, n_kinds) = 0;
+    return process->n_of_kind[kind]++;
 }
 
 static bool
@@ -150,11 +210,7 @@ add_comm(Process *process, const WeftCommRecord *record)
         add_listed_groups(process, record, &key);
     }
 
-    uint32_t n_kinds = process->kinds.length;
-    uint32_t kind = weft_registry_add(&process->kinds, &key, sizeof key);
-    if (kind == n_kinds)
-        *WEFT_APPEND(process->n_of_kind, n_kinds) = 0;
-    key.repetition = process->n_of_kind[kind]++;
+    key.repetition = count_repetition(process, &key, sizeof key);
 
     uint32_t n_comms = definitions->comms.length;
     OTF2_CommRef comm = weft_registry_add(&definitions->comms, &key, sizeof key);
@@ -197,35 +253,154 @@ add_grid(Process *process, const WeftGridRecord *record)
                                         record->n_dimensions * sizeof *record->dimensions);
 }
 
-WeftMappings
-weft_definitions_add_process(WeftDefinitions *definitions, WeftJournal *journal)
+static void
+add_handle(Process *process, const WeftTextRecord *record)
 {
-    WeftStream stream = weft_journal_get_stream(journal, WEFT_DEFINITIONS_STREAM);
-    Process process = {.definitions = definitions, .journal = journal};
+    WeftDefinitions *definitions = process->definitions;
+    const bool is_file = record->head.type == WEFT_RECORD_DEFINE_FILE;
+    WeftHandleKey key = {OTF2_UNDEFINED_COMM, OTF2_UNDEFINED_IO_FILE, (int32_t)process->rank, 0};
 
-    for (const WeftRecord *record; (record = weft_stream_next(&stream));) {
-        const void *whole = record;
-
-        switch (record->type) {
-        case WEFT_RECORD_DEFINE_PROGRAM:
-            map(&process, OTF2_MAPPING_STRING, WEFT_LOCAL_PROGRAM_NAME, add_text(&process, record));
-            break;
-        case WEFT_RECORD_DEFINE_REGION:
-            add_region(&process, whole);
-            break;
-        case WEFT_RECORD_DEFINE_COMM:
-            add_comm(&process, whole);
-            break;
-        case WEFT_RECORD_NAME_COMM:
-            name_comm(&process, whole);
-            break;
-        case WEFT_RECORD_DEFINE_GRID:
-            add_grid(&process, whole);
-            break;
-        default:
-            break;
-        }
+    if (record->id < process->n_comms) {
+        key.comm = process->comms[record->id];
+        if (definitions->groups
+                .entries[((const WeftCommKey *)definitions->comms.entries[key.comm]->bytes)
+                             ->groups[0]]
+                ->size > 0)
+            key.owner = -1;
     }
+    if (is_file)
+        key.file = weft_registry_add(&definitions->files,
+                                     &(OTF2_StringRef){add_text(process, &record->head)},
+                                     sizeof(OTF2_StringRef));
+    key.repetition = count_repetition(process, &key, sizeof key);
+    map(process, is_file ? OTF2_MAPPING_IO_HANDLE : OTF2_MAPPING_RMA_WIN,
+        process->n_defined[record->head.type],
+        weft_registry_add(is_file ? &definitions->open_files : &definitions->windows, &key,
+                          sizeof key));
+}
+
+static void
+add_epoch_group(Process *process, const WeftCommRecord *record)
+{
+    WeftCommKey key = {0};
+
+    add_listed_groups(process, record, &key);
+    map(process, OTF2_MAPPING_GROUP, process->n_defined[WEFT_RECORD_DEFINE_GROUP],
+        WEFT_FIRST_GROUP + key.groups[0]);
+}
+
+static void
+add_property(Process *process, const char *name, const char *value)
+{
+    WeftDefinitions *definitions = process->definitions;
+    WeftRankProperty property = {process->rank, weft_registry_add_text(&definitions->strings, name),
+                                 weft_registry_add_text(&definitions->strings, value)};
+
+    *WEFT_APPEND(definitions->properties, definitions->n_properties) = property;
+}
+
+/* Once for a launch is enough. */
+static void
+add_untraced(Process *process, const WeftRecord *record)
+{
+    const OTF2_StringRef function = add_text(process, record);
+    const uint32_t n_known = process->definitions->untraced.length;
+
+    if (weft_registry_add(&process->definitions->untraced, &function, sizeof function) == n_known)
+        add_property(process, WEFT_PROPERTY_UNTRACED,
+                     process->definitions->strings.entries[function]->bytes);
+}
+
+static void
+add_neighbours(Process *process, const WeftNeighboursRecord *record)
+{
+    const size_t number_size = sizeof " -2147483648";
+
+    if (record->comm >= process->n_comms ||
+        !weft_record_holds(&record->head, sizeof *record, record->count, sizeof *record->ranks))
+        return;
+
+    char *text = weft_allocate((size_t)record->count + 1, number_size);
+    int length = snprintf(text, number_size, "%u", process->comms[record->comm]);
+    for (uint32_t i = 0; i < record->count; i++)
+        length += snprintf(text + length, number_size, " %d", record->ranks[i]);
+    add_property(process, WEFT_PROPERTY_NEIGHBOURS, text);
+    free(text);
+}
+
+static void
+add_definition(Process *process, const WeftRecord *record)
+{
+    const void *whole = record;
+
+    switch (record->type) {
+    case WEFT_RECORD_DEFINE_PROGRAM:
+        map(process, OTF2_MAPPING_STRING, WEFT_LOCAL_PROGRAM_NAME, add_text(process, record));
+        break;
+    case WEFT_RECORD_DEFINE_REGION:
+    case WEFT_RECORD_DEFINE_TEXT:
+        add_named_text(process, whole);
+        break;
+    case WEFT_RECORD_DEFINE_COMM:
+        add_comm(process, whole);
+        break;
+    case WEFT_RECORD_NAME_COMM:
+        name_comm(process, whole);
+        break;
+    case WEFT_RECORD_DEFINE_GRID:
+        add_grid(process, whole);
+        break;
+    case WEFT_RECORD_DEFINE_NEIGHBOURS:
+        add_neighbours(process, whole);
+        break;
+    case WEFT_RECORD_DEFINE_SITE:
+        add_site(process, whole);
+        break;
+    case WEFT_RECORD_DEFINE_WINDOW:
+    case WEFT_RECORD_DEFINE_FILE:
+        add_handle(process, whole);
+        break;
+    case WEFT_RECORD_DEFINE_GROUP:
+        add_epoch_group(process, whole);
+        break;
+    case WEFT_RECORD_UNTRACED:
+        add_untraced(process, record);
+        break;
+    default:
+        break;
+    }
+    process->n_defined[record->type]++;
+}
+
+WeftMappings
+weft_definitions_add_process(WeftDefinitions *definitions, uint32_t rank, WeftJournal *journal)
+{
+    static const char *const stop_causes[] = {
+        [WEFT_STOP_NO_SPACE] = "disk",
+        [WEFT_STOP_SIZE_LIMIT] = "size",
+        [WEFT_STOP_NO_MEMORY] = "memory",
+        [WEFT_STOP_FILE_ERROR] = "file",
+    };
+    WeftStream stream = weft_journal_get_stream(journal, WEFT_DEFINITIONS_STREAM);
+    Process process = {.definitions = definitions, .journal = journal, .rank = rank};
+    const OTF2_StringRef empty = weft_registry_add_text(&definitions->strings, "");
+    const uint32_t stop_cause = journal->header.stop_cause;
+
+    for (const WeftRecord *record; (record = weft_stream_next(&stream));)
+        add_definition(&process, record);
+    map(&process, OTF2_MAPPING_STRING, WEFT_LOCAL_PROGRAM_NAME, empty);
+    map(&process, OTF2_MAPPING_STRING, WEFT_LOCAL_EMPTY_TEXT, empty);
+    map(&process, OTF2_MAPPING_REGION, WEFT_LOCAL_STALL_REGION,
+        add_region(&process, WEFT_STALL_REGION_NAME, WEFT_ROLE_RECORDER));
+    map(&process, OTF2_MAPPING_REGION, WEFT_LOCAL_PHASE_REGION(0),
+        add_region(&process, "(unnamed phase)", WEFT_ROLE_PHASE));
+
+    if (stop_cause != WEFT_STOP_NONE)
+        add_property(
+            &process, WEFT_PROPERTY_STOPPED,
+            stop_causes[stop_cause < WEFT_STOP_FILE_ERROR ? stop_cause : WEFT_STOP_FILE_ERROR]);
+    if (journal->is_damaged)
+        add_property(&process, WEFT_PROPERTY_DAMAGED, "");
     free(process.comms);
     free(process.n_of_kind);
     weft_registry_clear(&process.kinds);

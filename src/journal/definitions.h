@@ -7,6 +7,7 @@
 
 #include "journal/reader.h"
 #include "journal/registry.h"
+#include "journal/site-resolver.h"
 
 #include <otf2/otf2.h>
 
@@ -35,14 +36,43 @@ typedef struct {
     uint32_t thread;
 } WeftMergedLocation;
 
+/* A window, or an open file. */
 typedef struct {
+    OTF2_CommRef comm;
+    OTF2_IoFileRef file; /* undefined for a window */
+    int32_t owner;       /* The rank, if each has such a communicator of its own; else -1. */
+    uint32_t repetition;
+} WeftHandleKey;
+
+typedef struct {
+    OTF2_RegionRef function;
+    OTF2_StringRef file; /* or undefined */
+    uint32_t line;
+} WeftSiteFacts;
+
+typedef struct {
+    uint32_t rank;
+    OTF2_StringRef name;
+    OTF2_StringRef value;
+} WeftRankProperty;
+
+typedef struct {
+    WeftSiteResolver *resolver;
     uint32_t world_size;
     WeftRegistry strings;
-    WeftRegistry regions; /* of WeftRegionKey */
-    WeftRegistry groups;  /* of arrays of WeftMemberRun; an empty one stands for MPI_COMM_SELF */
-    WeftRegistry comms;   /* of WeftCommKey */
-    WeftRegistry grids;   /* of arrays of WeftGridDimension */
-    WeftRegistry hosts;   /* of OTF2_StringRef */
+    WeftRegistry regions;    /* of WeftRegionKey */
+    WeftRegistry groups;     /* of arrays of WeftMemberRun; an empty one stands for MPI_COMM_SELF */
+    WeftRegistry comms;      /* of WeftCommKey */
+    WeftRegistry grids;      /* of arrays of WeftGridDimension */
+    WeftRegistry hosts;      /* of OTF2_StringRef */
+    WeftRegistry windows;    /* of WeftHandleKey */
+    WeftRegistry open_files; /* of WeftHandleKey */
+    WeftRegistry files;      /* of OTF2_StringRef */
+    WeftRegistry sites;      /* of a module's name and an address */
+    WeftRegistry untraced;   /* of OTF2_StringRef */
+    WeftSiteFacts *site_facts;
+    WeftRankProperty *properties;
+    size_t n_properties;
     WeftCommFacts *comm_facts;
     uint32_t *host_of_rank; /* UINT32_MAX for a rank that left no journal */
     WeftMergedLocation *locations;
@@ -57,10 +87,15 @@ typedef struct {
     OTF2_IdMap *maps[OTF2_MAPPING_MAX];
 } WeftMappings;
 
-void weft_definitions_init(WeftDefinitions *definitions, uint32_t world_size);
+/* In the archive, group 0 is the list of the ranks' locations. */
+#define WEFT_FIRST_GROUP 1
+
+void weft_definitions_init(WeftDefinitions *definitions, uint32_t world_size,
+                           WeftSiteResolver *resolver);
 void weft_definitions_clear(WeftDefinitions *definitions);
 
-WeftMappings weft_definitions_add_process(WeftDefinitions *definitions, WeftJournal *journal);
+WeftMappings weft_definitions_add_process(WeftDefinitions *definitions, uint32_t rank,
+                                          WeftJournal *journal);
 void weft_mappings_clear(WeftMappings *mappings);
 
 /* Writes the global definitions. */

@@ -8,6 +8,9 @@
 #define WEFT_JOURNALS_FOLDER "journals"
 #define WEFT_JOURNAL_SUFFIX ".journal"
 
+/* A folder in which the hosts of one launch agree to compare their clocks. */
+#define WEFT_CLOCKS_SUFFIX ".clocks"
+
 /* A line of text from a process that could not record: a word from below, a space, and a detail. */
 #define WEFT_NOTE_SUFFIX ".note"
 #define WEFT_NOTE_UNKNOWN_MPI "unknown-mpi"
@@ -19,3 +22,13 @@
  * names of this command's journals begin. */
 #define WEFT_VARIABLE_JOURNALS "WEFT_JOURNALS"
 #define WEFT_VARIABLE_OWNER "WEFT_OWNER"
+/* Bytes, for the journals of a launch together. */
+#define WEFT_VARIABLE_MAX_SIZE "WEFT_MAX_SIZE"
+
+/* The folder for a program that is linked to the recorder, and runs without `weft record`. */
+#define WEFT_VARIABLE_OUTPUT "WEFT_OUTPUT"
+#define WEFT_DEFAULT_FOLDER "weft-trace"
+
+/* A file among the journals, last changed when the run was last seen alive. It is not empty if the
+ * run had ended by itself then: its processes may have died sooner. */
+#define WEFT_PULSE_NAME "pulse"

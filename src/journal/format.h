@@ -27,12 +27,28 @@ typedef uint64_t WeftNanoseconds;
 /* These count from 0 within one process. */
 typedef uint16_t WeftLocalRegion;
 typedef uint32_t WeftLocalComm;
+typedef uint32_t WeftLocalWindow;
+typedef uint32_t WeftLocalFile;
+typedef uint32_t WeftLocalGroup;
+
+/* These count from 1, and 0 is none. */
+typedef uint32_t WeftLocalSite;
+typedef uint32_t WeftLocalText;
 
 /* Unique in its process. 0 is none. */
 typedef uint64_t WeftRequestId;
 
+/* Set in the id of a request that was started during a pause, and so has no start in the journal.
+ */
+#define WEFT_REQUEST_UNSEEN (UINT64_C(1) << 63)
+
+#define WEFT_UNKNOWN_OFFSET UINT64_MAX
+
 /* A communicator that cannot be described. What moves on it is not recorded. */
 #define WEFT_NO_COMM UINT32_MAX
+
+/* In place of a function's name: communicators that reach into another launch. */
+#define WEFT_UNTRACED_OTHER_LAUNCH "other launch"
 
 /* In place of a rank, a root or a tag, whatever the MPI's own values are. */
 enum {
@@ -85,8 +101,8 @@ typedef enum {
     WEFT_RECORD_NONE,
 
     /* A call is an ENTER, what was posted, what came of it, and a LEAVE. */
-    WEFT_RECORD_ENTER = 1,      /* WeftTimeRecord; small: the region */
-    WEFT_RECORD_LEAVE = 2,      /* WeftTimeRecord; value: the error class, or 0 */
+    WEFT_RECORD_ENTER = 1,      /* WeftTimeRecord; small: the region; value: the site */
+    WEFT_RECORD_LEAVE = 2,      /* WeftTimeRecord; value: the error class; small: 1 in a pause */
     WEFT_RECORD_SEND = 3,       /* WeftPostRecord */
     WEFT_RECORD_RECEIVE = 4,    /* WeftPostRecord; also for a probe */
     WEFT_RECORD_COLLECTIVE = 5, /* WeftCollectiveRecord */
@@ -98,13 +114,40 @@ typedef enum {
     WEFT_RECORD_COLLECTED = 11, /* WeftCollectiveRecord of a request that completed */
     WEFT_RECORD_COMM_CREATED = 12, /* value: the communicator */
     WEFT_RECORD_COMM_DESTROYED = 13,
+    WEFT_RECORD_SHARES = 14,   /* A long record: the bytes for each peer of the next collective */
+    WEFT_RECORD_POLLS = 15,    /* WeftPollsRecord */
+    WEFT_RECORD_TRANSFER = 16, /* WeftTransferRecord */
+    WEFT_RECORD_TRANSFERRED = 17, /* WeftRequestRecord; value: the window */
+    WEFT_RECORD_WINDOW = 18,      /* WeftWindowRecord */
+    WEFT_RECORD_ACCESS = 19,      /* WeftAccessRecord */
+    WEFT_RECORD_ACCESSED = 20,    /* WeftAccessedRecord */
+    WEFT_RECORD_FILE_OPENED = 21, /* value: the file; small: its WeftFileFlags */
+    WEFT_RECORD_FILE_CLOSED = 22,
+    WEFT_RECORD_VIEW = 23, /* WeftViewRecord */
 
-    /* Definitions. Each has its length in `value`. */
-    WEFT_RECORD_DEFINE_PROGRAM = 64, /* WeftTextRecord */
-    WEFT_RECORD_DEFINE_REGION = 65,  /* WeftTextRecord; small: its WeftRole */
-    WEFT_RECORD_DEFINE_COMM = 66,    /* WeftCommRecord; small: its WeftCommOrigin */
-    WEFT_RECORD_NAME_COMM = 67,      /* WeftTextRecord */
-    WEFT_RECORD_DEFINE_GRID = 68,    /* WeftGridRecord */
+    /* These stand between calls; the last two also within. */
+    WEFT_RECORD_PHASE_BEGIN = 32, /* WeftTimeRecord; value: the name */
+    WEFT_RECORD_PHASE_END = 33,   /* WeftTimeRecord */
+    WEFT_RECORD_MARKER = 34,      /* WeftTimeRecord; value: the name */
+    WEFT_RECORD_SKIPPED = 35,     /* WeftSkippedRecord */
+    WEFT_RECORD_STALL = 36,       /* WeftStallRecord */
+
+    /* Definitions. Each has its length in `value`. Communicators, windows, files and groups are
+     * numbered in the order of their definitions. */
+    WEFT_RECORD_DEFINE_PROGRAM = 64,    /* WeftTextRecord */
+    WEFT_RECORD_DEFINE_REGION = 65,     /* WeftTextRecord; small: its WeftRole */
+    WEFT_RECORD_DEFINE_COMM = 66,       /* WeftCommRecord; small: its WeftCommOrigin */
+    WEFT_RECORD_NAME_COMM = 67,         /* WeftTextRecord */
+    WEFT_RECORD_DEFINE_GRID = 68,       /* WeftGridRecord */
+    WEFT_RECORD_DEFINE_NEIGHBOURS = 69, /* WeftNeighboursRecord */
+    WEFT_RECORD_DEFINE_TEXT = 70,       /* WeftTextRecord; small: 1 if it names a phase */
+    WEFT_RECORD_DEFINE_SITE = 71,       /* WeftSiteRecord */
+    WEFT_RECORD_DEFINE_WINDOW = 72,     /* WeftTextRecord without a text; id: the communicator */
+    WEFT_RECORD_DEFINE_FILE = 73,       /* WeftTextRecord; id: the communicator */
+    WEFT_RECORD_DEFINE_GROUP = 74,      /* WeftCommRecord with one group */
+    WEFT_RECORD_CLOCK = 75,             /* WeftClockRecord */
+    WEFT_RECORD_PAUSE = 76,             /* WeftTimeRecord; small: 1 for a pause, 0 for its end */
+    WEFT_RECORD_UNTRACED = 77,          /* WeftTextRecord: a function whose traffic is missing */
 } WeftRecordType;
 
 typedef enum {
@@ -115,6 +158,13 @@ typedef enum {
     WEFT_ROLE_ALL_TO_ONE,
     WEFT_ROLE_ALL_TO_ALL,
     WEFT_ROLE_COLLECTIVE,
+    WEFT_ROLE_ONE_SIDED,
+    WEFT_ROLE_FILE,
+    WEFT_ROLE_FILE_METADATA,
+    /* These are not MPI's. */
+    WEFT_ROLE_PHASE,
+    WEFT_ROLE_CALLER,
+    WEFT_ROLE_RECORDER,
     WEFT_N_ROLES,
 } WeftRole;
 
@@ -139,6 +189,7 @@ typedef enum {
     WEFT_OPERATION_REDUCE_SCATTER_BLOCK,
     WEFT_OPERATION_CREATE_HANDLE,
     WEFT_OPERATION_DESTROY_HANDLE,
+    WEFT_OPERATION_AMONG_NEIGHBOURS = 0x100, /* a flag */
 } WeftOperation;
 
 typedef struct {
@@ -200,7 +251,6 @@ typedef enum {
     WEFT_COMM_DUPLICATE, /* It has its parent's. */
 } WeftCommOrigin;
 
-/* Communicators are defined in the order of their ids. */
 typedef struct {
     WeftRecord head;
     WeftLocalComm parent; /* WEFT_NO_COMM unless all its members made it from the same one */
@@ -221,6 +271,138 @@ typedef struct {
     WeftGridDimension dimensions[];
 } WeftGridRecord;
 
+/* Stands last in a poll that found nothing. Later polls of the same kind only raise its numbers,
+ * and move the LEAVE of the first poll in their run. */
+typedef struct {
+    WeftRecord head;
+    uint64_t count;
+    WeftNanoseconds inside;
+} WeftPollsRecord;
+
+typedef enum {
+    WEFT_TRANSFER_PUT,
+    WEFT_TRANSFER_GET,
+    WEFT_TRANSFER_ACCUMULATE,
+    WEFT_TRANSFER_FETCH_AND_ACCUMULATE,
+    WEFT_TRANSFER_COMPARE_AND_SWAP,
+} WeftTransferKind;
+
+/* value: the window; small: the WeftTransferKind */
+typedef struct {
+    WeftRecord head;
+    int32_t peer;
+    uint32_t type_size;
+    uint64_t sent;
+    uint64_t received;
+} WeftTransferRecord;
+
+typedef enum {
+    WEFT_WINDOW_CREATE,
+    WEFT_WINDOW_DESTROY,
+    WEFT_WINDOW_FENCE,
+    WEFT_WINDOW_POST,
+    WEFT_WINDOW_START,
+    WEFT_WINDOW_COMPLETE,
+    WEFT_WINDOW_WAIT,
+    WEFT_WINDOW_LOCK_EXCLUSIVE,
+    WEFT_WINDOW_LOCK_SHARED,
+    WEFT_WINDOW_UNLOCK,
+    WEFT_WINDOW_FLUSH,
+    WEFT_WINDOW_SYNC,
+} WeftWindowAction;
+
+/* value: the window; small: the WeftWindowAction */
+typedef struct {
+    WeftRecord head;
+    int32_t peer;         /* WEFT_ANY for all */
+    WeftLocalGroup group; /* from POST to WAIT */
+} WeftWindowRecord;
+
+typedef enum {
+    WEFT_FILE_READS = 1 << 0,
+    WEFT_FILE_WRITES = 1 << 1,
+    WEFT_FILE_CREATES = 1 << 2,
+    WEFT_FILE_COLLECTIVE = 1 << 3,
+    WEFT_FILE_SHARED = 1 << 4, /* at the shared pointer; in the order of ranks if also collective */
+    WEFT_FILE_SHARED_ANEW = 1 << 5, /* The offset is where that pointer was last set. */
+} WeftFileFlags;
+
+/* value: the file; small: its WeftFileFlags */
+typedef struct {
+    WeftRecord head;
+    uint64_t offset;
+    uint64_t bytes;
+    uint64_t type_size;
+} WeftAccessRecord;
+
+/* value: the file */
+typedef struct {
+    WeftRecord head;
+    uint64_t bytes;
+    WeftRequestId request; /* 0 for the access of this same call */
+} WeftAccessedRecord;
+
+/* value: the file */
+typedef struct {
+    WeftRecord head;
+    uint64_t displacement;
+    uint32_t element_size;
+    WeftLocalText shape;
+} WeftViewRecord;
+
+/* What happened on one channel during a pause. value: the communicator; small: the type of the
+ * records that it stands for: SEND, RECEIVE or COLLECTIVE. */
+typedef struct {
+    WeftRecord head;
+    int32_t peer;
+    int32_t tag;
+    uint64_t count;
+    WeftRequestId request; /* Instead of the rest: a receive that is still pending. */
+} WeftSkippedRecord;
+
+/* The recorder itself took this time. */
+typedef struct {
+    WeftRecord head;
+    WeftNanoseconds start;
+    WeftNanoseconds end;
+} WeftStallRecord;
+
+/* The ranks that this one sends to in a graph topology. */
+typedef struct {
+    WeftRecord head;
+    WeftLocalComm comm;
+    uint32_t count;
+    int32_t ranks[];
+} WeftNeighboursRecord;
+
+/* Sites are defined in the order of their ids. */
+typedef struct {
+    WeftRecord head;
+    uint64_t address; /* The return address, as in the module's file. */
+    uint64_t stamp;   /* Of that file's size and age, to tell whether it has changed since. */
+    char module[];
+} WeftSiteRecord;
+
+/* At that time of this process's clock, the reference clock was ahead by the offset. */
+typedef struct {
+    WeftRecord head;
+    WeftNanoseconds time;
+    int64_t offset;
+    uint64_t reference;
+    WeftNanoseconds round_trip;
+} WeftClockRecord;
+
+_Static_assert(sizeof(WeftPollsRecord) == 24, "the journal's format");
+_Static_assert(sizeof(WeftTransferRecord) == 32, "the journal's format");
+_Static_assert(sizeof(WeftWindowRecord) == 16, "the journal's format");
+_Static_assert(sizeof(WeftAccessRecord) == 32, "the journal's format");
+_Static_assert(sizeof(WeftAccessedRecord) == 24, "the journal's format");
+_Static_assert(sizeof(WeftViewRecord) == 24, "the journal's format");
+_Static_assert(sizeof(WeftSkippedRecord) == 32, "the journal's format");
+_Static_assert(sizeof(WeftStallRecord) == 24, "the journal's format");
+_Static_assert(sizeof(WeftNeighboursRecord) == 16, "the journal's format");
+_Static_assert(sizeof(WeftSiteRecord) == 24, "the journal's format");
+_Static_assert(sizeof(WeftClockRecord) == 40, "the journal's format");
 _Static_assert(sizeof(WeftJournalHeader) == 208, "the journal's format");
 _Static_assert(sizeof(WeftSegmentHeader) == 16, "the journal's format");
 _Static_assert(sizeof(WeftRecord) == WEFT_JOURNAL_WORD, "the journal's format");
@@ -242,4 +424,52 @@ static inline uint64_t
 weft_post_record_get_type_size(const WeftPostRecord *post)
 {
     return (uint64_t)post->head.small << 32 | post->type_size;
+}
+
+/* The whole of a record whose type has been looked at. */
+#define WEFT_RECORD_AS(Type, record) ((const Type *)(const void *)(record))
+
+/* The request that a record ends, or 0. */
+static inline WeftRequestId
+weft_record_get_ended_request(const WeftRecord *record)
+{
+    switch (record->type) {
+    case WEFT_RECORD_RECEIVED:
+        return weft_record_get_size(record) < sizeof(WeftReceivedRecord)
+                   ? 0
+                   : WEFT_RECORD_AS(WeftReceivedRecord, record)->request;
+    case WEFT_RECORD_SENT:
+    case WEFT_RECORD_CANCELLED:
+    case WEFT_RECORD_TRANSFERRED:
+        return WEFT_RECORD_AS(WeftRequestRecord, record)->request;
+    case WEFT_RECORD_COLLECTED:
+        return WEFT_RECORD_AS(WeftCollectiveRecord, record)->request;
+    case WEFT_RECORD_ACCESSED:
+        return WEFT_RECORD_AS(WeftAccessedRecord, record)->request;
+    default:
+        return 0;
+    }
+}
+
+/* What a record counts for during a pause. The count is 0 if nothing. */
+static inline WeftSkippedRecord
+weft_record_to_skipped(const WeftRecord *record)
+{
+    WeftSkippedRecord tally = {
+        {.type = WEFT_RECORD_SKIPPED, .small = record->type, .value = record->value}};
+
+    if (record->type == WEFT_RECORD_SEND) {
+        tally.peer = WEFT_RECORD_AS(WeftPostRecord, record)->peer;
+        tally.tag = WEFT_RECORD_AS(WeftPostRecord, record)->tag;
+    } else if (record->type == WEFT_RECORD_RECEIVED) {
+        tally.head.small = WEFT_RECORD_RECEIVE;
+        tally.peer = WEFT_RECORD_AS(WeftReceivedRecord, record)->peer;
+        tally.tag = WEFT_RECORD_AS(WeftReceivedRecord, record)->tag;
+    } else if (record->type != WEFT_RECORD_COLLECTIVE ||
+               record->small == WEFT_OPERATION_CREATE_HANDLE ||
+               record->small == WEFT_OPERATION_DESTROY_HANDLE) {
+        return tally;
+    }
+    tally.count = 1;
+    return tally;
 }

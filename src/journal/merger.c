@@ -3,6 +3,7 @@
 #include "journal/merger.h"
 
 #include "journal/attributes.h"
+#include "journal/clock-table.h"
 #include "journal/converter.h"
 #include "journal/definitions.h"
 #include "journal/folder.h"
@@ -23,26 +24,8 @@ typedef struct {
     OTF2_Archive *archive;
     const char *folder;
     WeftFailure *failure;
-    /* Processes that read one clock must get one offset. */
-    WeftRegistry clocks;
-    int64_t *clock_offsets;
+    WeftClockTable clocks;
 } Merger;
-
-/* The first process's clock is the common one. Others are set to it by their hosts' time of day. */
-static int64_t
-find_clock_offset(Merger *merger, const WeftJournalHeader *header)
-{
-    uint32_t n_clocks = merger->clocks.length;
-    uint32_t clock = weft_registry_add(&merger->clocks, &header->clock, sizeof header->clock);
-
-    if (n_clocks == 0)
-        merger->definitions.realtime_offset = header->realtime_offset;
-    if (clock == n_clocks)
-        *WEFT_APPEND(merger->clock_offsets, n_clocks) =
-            (int64_t)((uint64_t)header->realtime_offset -
-                      (uint64_t)merger->definitions.realtime_offset);
-    return merger->clock_offsets[clock];
-}
 
 static void
 add_location(Merger *merger, uint32_t rank, uint32_t thread, uint64_t n_events)
@@ -55,7 +38,7 @@ add_location(Merger *merger, uint32_t rank, uint32_t thread, uint64_t n_events)
 
 static void
 write_local_definitions(Merger *merger, OTF2_LocationRef location, const WeftMappings *mappings,
-                        const WeftPartSummary *summary, int64_t offset)
+                        const WeftClockLine *clock)
 {
     OTF2_DefWriter *writer = OTF2_Archive_GetDefWriter(merger->archive, location);
 
@@ -66,8 +49,9 @@ write_local_definitions(Merger *merger, OTF2_LocationRef location, const WeftMap
             OTF2_DefWriter_WriteMappingTable(writer, (OTF2_MappingType)type, mappings->maps[type]);
     }
     /* Always two: libotf2 ignores a single one. */
-    OTF2_DefWriter_WriteClockOffset(writer, summary->first_time, offset, 0);
-    OTF2_DefWriter_WriteClockOffset(writer, summary->last_time + 1, offset, 0);
+    for (size_t i = 0; i < 2; i++)
+        OTF2_DefWriter_WriteClockOffset(writer, clock->times[i], clock->offsets[i],
+                                        clock->deviation);
     OTF2_Archive_CloseDefWriter(merger->archive, writer);
 }
 
@@ -91,13 +75,16 @@ add_process(Merger *merger, uint32_t rank, WeftJournal *journal, const char *par
             const WeftPartSummary *summary)
 {
     WeftDefinitions *definitions = &merger->definitions;
-    WeftMappings mappings = weft_definitions_add_process(definitions, journal);
-    OTF2_StringRef host = weft_registry_add_text(&definitions->strings, journal->header.host);
-    int64_t offset = find_clock_offset(merger, &journal->header);
-    OTF2_TimeStamp first_time = summary->first_time + (uint64_t)offset;
-    OTF2_TimeStamp last_time = summary->last_time + (uint64_t)offset;
+    const WeftClockLine clock = weft_clock_table_find(&merger->clocks, &journal->header,
+                                                      summary->first_time, summary->last_time + 1);
+    const OTF2_TimeStamp first_time = clock.times[0] + (uint64_t)clock.offsets[0];
+    const OTF2_TimeStamp last_time = clock.times[1] + (uint64_t)clock.offsets[1];
+    const OTF2_StringRef host = weft_registry_add_text(&definitions->strings, journal->header.host);
     bool is_moved = true;
 
+    journal->is_damaged |= summary->is_damaged != 0;
+
+    WeftMappings mappings = weft_definitions_add_process(definitions, rank, journal);
     definitions->host_of_rank[rank] = weft_registry_add(&definitions->hosts, &host, sizeof host);
     definitions->first_time =
         first_time < definitions->first_time ? first_time : definitions->first_time;
@@ -105,8 +92,7 @@ add_process(Merger *merger, uint32_t rank, WeftJournal *journal, const char *par
         last_time > definitions->last_time ? last_time : definitions->last_time;
     for (uint32_t thread = 0; thread < summary->n_threads && is_moved; thread++) {
         add_location(merger, rank, thread, summary->n_events[thread]);
-        write_local_definitions(merger, weft_output_get_location(rank, thread), &mappings, summary,
-                                offset);
+        write_local_definitions(merger, weft_output_get_location(rank, thread), &mappings, &clock);
         is_moved = move_events(merger, part, thread, weft_output_get_location(rank, thread));
     }
     weft_mappings_clear(&mappings);
@@ -135,8 +121,10 @@ add_rank(Merger *merger, uint32_t rank, const WeftRankFiles *files)
     return is_added;
 }
 
+/* Looks at all journals before any is merged. Returns the size of chunk that their definitions
+ * need. */
 static uint64_t
-choose_chunk_size(const WeftRankFiles *ranks, uint32_t world_size)
+survey(const WeftRankFiles *ranks, uint32_t world_size, WeftClockTable *clocks)
 {
     uint64_t size = (uint64_t)world_size * CHUNK_BYTES_PER_RANK;
 
@@ -151,6 +139,7 @@ choose_chunk_size(const WeftRankFiles *ranks, uint32_t world_size)
              i < journal.n_segments && journal.segments[i].stream == WEFT_DEFINITIONS_STREAM; i++)
             defined += journal.segments[i].size;
         size = defined > size ? defined : size;
+        weft_clock_table_add(clocks, &journal);
         weft_journal_close(&journal);
     }
     size = (size / OTF2_CHUNK_SIZE_MIN + 1) * OTF2_CHUNK_SIZE_MIN;
@@ -159,18 +148,19 @@ choose_chunk_size(const WeftRankFiles *ranks, uint32_t world_size)
 
 bool
 weft_merger_run(const WeftRankFiles *ranks, uint32_t world_size, const char *folder,
-                WeftFailure *failure)
+                WeftSiteResolver *resolver, WeftFailure *failure)
 {
-    Merger merger = {.archive =
-                         weft_output_open(folder, choose_chunk_size(ranks, world_size), failure),
-                     .folder = folder,
-                     .failure = failure};
+    Merger merger = {.folder = folder, .failure = failure};
     WeftFailure closing;
     bool is_merged = true;
 
-    if (!merger.archive)
+    merger.archive = weft_output_open(folder, survey(ranks, world_size, &merger.clocks), failure);
+    if (!merger.archive) {
+        weft_clock_table_clear(&merger.clocks);
         return false;
-    weft_definitions_init(&merger.definitions, world_size);
+    }
+    weft_definitions_init(&merger.definitions, world_size, resolver);
+    merger.definitions.realtime_offset = weft_clock_table_get_realtime_offset(&merger.clocks);
     OTF2_Archive_SetCreator(merger.archive, PACKAGE_STRING);
     OTF2_Archive_SetProperty(merger.archive, WEFT_PROPERTY_FORMAT, WEFT_ARCHIVE_FORMAT, true);
 
@@ -185,7 +175,6 @@ weft_merger_run(const WeftRankFiles *ranks, uint32_t world_size, const char *fol
     is_merged &= weft_output_close(merger.archive, folder, is_merged ? failure : &closing);
 
     weft_definitions_clear(&merger.definitions);
-    weft_registry_clear(&merger.clocks);
-    free(merger.clock_offsets);
+    weft_clock_table_clear(&merger.clocks);
     return is_merged;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journal/failure.h"
+#include "journal/site-resolver.h"
 
 #include <stdint.h>
 
@@ -14,4 +15,4 @@ typedef struct {
 /* Writes the archive into the new folder @folder. It takes the event files out of the parts, and
  * leaves the journals as they are. */
 bool weft_merger_run(const WeftRankFiles *ranks, uint32_t world_size, const char *folder,
-                     WeftFailure *failure);
+                     WeftSiteResolver *resolver, WeftFailure *failure);

@@ -28,6 +28,27 @@ const uint8_t weft_record_sizes[UINT8_MAX + 1] = {
     [WEFT_RECORD_SENT] = sizeof(WeftRequestRecord),
     [WEFT_RECORD_CANCELLED] = sizeof(WeftRequestRecord),
     [WEFT_RECORD_COLLECTED] = sizeof(WeftCollectiveRecord),
+    [WEFT_RECORD_POLLS] = sizeof(WeftPollsRecord),
+    [WEFT_RECORD_TRANSFER] = sizeof(WeftTransferRecord),
+    [WEFT_RECORD_TRANSFERRED] = sizeof(WeftRequestRecord),
+    [WEFT_RECORD_WINDOW] = sizeof(WeftWindowRecord),
+    [WEFT_RECORD_ACCESS] = sizeof(WeftAccessRecord),
+    [WEFT_RECORD_ACCESSED] = sizeof(WeftAccessedRecord),
+    [WEFT_RECORD_VIEW] = sizeof(WeftViewRecord),
+    [WEFT_RECORD_PHASE_BEGIN] = sizeof(WeftTimeRecord),
+    [WEFT_RECORD_PHASE_END] = sizeof(WeftTimeRecord),
+    [WEFT_RECORD_MARKER] = sizeof(WeftTimeRecord),
+    [WEFT_RECORD_SKIPPED] = sizeof(WeftSkippedRecord),
+    [WEFT_RECORD_STALL] = sizeof(WeftStallRecord),
+    [WEFT_RECORD_DEFINE_NEIGHBOURS] = sizeof(WeftNeighboursRecord),
+    [WEFT_RECORD_DEFINE_TEXT] = sizeof(WeftTextRecord),
+    [WEFT_RECORD_DEFINE_SITE] = sizeof(WeftSiteRecord),
+    [WEFT_RECORD_DEFINE_WINDOW] = sizeof(WeftTextRecord),
+    [WEFT_RECORD_DEFINE_FILE] = sizeof(WeftTextRecord),
+    [WEFT_RECORD_DEFINE_GROUP] = sizeof(WeftCommRecord),
+    [WEFT_RECORD_CLOCK] = sizeof(WeftClockRecord),
+    [WEFT_RECORD_PAUSE] = sizeof(WeftTimeRecord),
+    [WEFT_RECORD_UNTRACED] = sizeof(WeftTextRecord),
     [WEFT_RECORD_DEFINE_PROGRAM] = sizeof(WeftTextRecord),
     [WEFT_RECORD_DEFINE_REGION] = sizeof(WeftTextRecord),
     [WEFT_RECORD_DEFINE_COMM] = sizeof(WeftCommRecord),
@@ -201,10 +222,9 @@ weft_stream_next_segment(WeftStream *stream)
 }
 
 const char *
-weft_record_get_text(const WeftRecord *record)
+weft_record_get_text(const WeftRecord *record, size_t offset)
 {
-    const char *text = ((const WeftTextRecord *)(const void *)record)->text;
+    const char *text = (const char *)record + offset;
 
-    return memchr(text, '\0', weft_record_get_size(record) - offsetof(WeftTextRecord, text)) ? text
-                                                                                             : "";
+    return memchr(text, '\0', weft_record_get_size(record) - offset) ? text : "";
 }

@@ -64,8 +64,8 @@ weft_stream_next(WeftStream *stream)
     return record;
 }
 
-/* The text of a WeftTextRecord; empty if it has no end. */
-const char *weft_record_get_text(const WeftRecord *record);
+/* The text that begins at @offset in a record; empty if it has no end. */
+const char *weft_record_get_text(const WeftRecord *record, size_t offset);
 
 /* Whether a record of @fixed_size has room after that for @count items. */
 static inline bool

@@ -7,6 +7,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum {
@@ -14,6 +15,9 @@ enum {
     MIN_SEGMENT_BYTES = 1 << 14,
     MAX_SEGMENT_BYTES = 1 << 20,
     FILE_MODE = 0666,
+    LONG_STALL_NS = 1000000,
+    /* Left on the disk besides room for the archive, which is no larger than the journals. */
+    SPARE_BYTES = 1 << 18,
 };
 
 static size_t
@@ -22,6 +26,35 @@ round_to_pages(size_t size)
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
 
     return (size + page - 1) / page * page;
+}
+
+static uint64_t
+get_free_bytes(int descriptor)
+{
+    struct statvfs disk;
+
+    return fstatvfs(descriptor, &disk) == 0 && disk.f_blocks > 0
+               ? (uint64_t)disk.f_bavail * disk.f_frsize
+               : UINT64_MAX;
+}
+
+/* How much the journal may still grow, and what stops it then. The recording ends while its
+ * archive still fits on the disk: what all ranks have written is at most what has gone from it, and
+ * is otherwise taken to be as much as this one's each. */
+static uint64_t
+find_room(const WeftJournalWriter *journal, int descriptor, int *error)
+{
+    const uint64_t n_ranks = journal->header->world_size ? journal->header->world_size : 1;
+    const uint64_t share = journal->launch_limit ? journal->launch_limit / n_ranks : UINT64_MAX;
+    const uint64_t free_now = get_free_bytes(descriptor);
+    const uint64_t gone = journal->free_at_first > free_now ? journal->free_at_first - free_now : 0;
+    const uint64_t kept =
+        SPARE_BYTES + (gone < journal->size * n_ranks ? gone : journal->size * n_ranks);
+    const uint64_t on_disk = free_now > kept ? (free_now - kept) / 2 / n_ranks : 0;
+    const uint64_t in_share = share > journal->size ? share - journal->size : 0;
+
+    *error = on_disk < in_share ? ENOSPC : EFBIG;
+    return on_disk < in_share ? on_disk : in_share;
 }
 
 /* Appends zeros to the file and maps them. Returns 0 or an errno. */
@@ -45,6 +78,10 @@ extend(WeftJournalWriter *journal, int descriptor, size_t size, void **bytes)
     if (*bytes == MAP_FAILED)
         return errno;
     madvise(*bytes, size, MADV_DONTFORK);
+#ifdef MADV_POPULATE_WRITE
+    /* Faster than a fault for each page, and a slow disk then stalls here, where it is measured. */
+    madvise(*bytes, size, MADV_POPULATE_WRITE);
+#endif
     journal->size += size;
     return 0;
 }
@@ -61,6 +98,7 @@ weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *he
 
     /* The mapping keeps the lock. Where the file system has none, the journal works without. */
     flock(descriptor, LOCK_SH | LOCK_NB);
+    journal->free_at_first = get_free_bytes(descriptor);
     int error = extend(journal, descriptor, size, &bytes);
     close(descriptor);
     if (error || !bytes) {
@@ -99,13 +137,21 @@ explain(int error)
 
 /* Under the lock, so that only the file's last segment can lack its header. */
 static WeftSegmentHeader *
-add_segment(WeftJournalWriter *journal, uint32_t stream, size_t size)
+add_segment(WeftJournalWriter *journal, uint32_t stream, size_t least, size_t size)
 {
     void *bytes = NULL;
+    int shortage = 0;
 
     pthread_mutex_lock(&journal->lock);
     int descriptor = open(journal->path, O_RDWR | O_CLOEXEC);
-    int error = descriptor < 0 ? errno : extend(journal, descriptor, size, &bytes);
+    int error = descriptor < 0 ? errno : 0;
+    uint64_t room = error ? 0 : find_room(journal, descriptor, &shortage);
+
+    while (size > room && size > least)
+        size = size / 2 > least ? round_to_pages(size / 2) : least;
+    if (!error)
+        error = size > room ? shortage : extend(journal, descriptor, size, &bytes);
+
     WeftSegmentHeader *segment = error ? NULL : bytes;
 
     if (segment) {
@@ -124,22 +170,23 @@ bool
 weft_stream_writer_grow(WeftStreamWriter *stream, size_t needed)
 {
     const int program_errno = errno;
+    const WeftNanoseconds start = weft_now();
+    const size_t least =
+        round_to_pages(sizeof(WeftSegmentHeader) + sizeof(WeftStallRecord) + needed);
     size_t size = stream->segment ? 2 * stream->segment->size : MIN_SEGMENT_BYTES;
     int cancel_state;
 
-    if (size > MAX_SEGMENT_BYTES)
-        size = MAX_SEGMENT_BYTES;
-    if (size < needed + sizeof(WeftSegmentHeader))
-        size = needed + sizeof(WeftSegmentHeader);
-    size = round_to_pages(size);
-
+    size = round_to_pages(size < MAX_SEGMENT_BYTES ? size : MAX_SEGMENT_BYTES);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     weft_stream_writer_close(stream);
     if (!atomic_load(&stream->journal->is_stopped))
-        stream->segment = add_segment(stream->journal, stream->id, size);
+        stream->segment =
+            add_segment(stream->journal, stream->id, least, size > least ? size : least);
     if (stream->segment) {
         stream->next = (char *)(stream->segment + 1);
-        stream->end = (char *)stream->segment + size;
+        stream->end = (char *)stream->segment + stream->segment->size;
+        if (stream->id != WEFT_DEFINITIONS_STREAM)
+            weft_stream_writer_note_stall(stream, start);
     }
     pthread_setcancelstate(cancel_state, NULL);
     errno = program_errno;
@@ -152,6 +199,7 @@ weft_stream_writer_close(WeftStreamWriter *stream)
     if (stream->segment)
         munmap(stream->segment, stream->segment->size);
     stream->segment = NULL;
+    stream->n_segments++;
     stream->next = stream->end = NULL;
 }
 
@@ -169,4 +217,13 @@ weft_stream_writer_append_long(WeftStreamWriter *stream, const WeftRecord *recor
         memcpy(room + size, array, array_size);
     weft_stream_writer_commit(stream,
                               (WeftRecord){record->type, 0, record->small, (uint32_t)words});
+}
+
+void
+weft_stream_writer_note_stall(WeftStreamWriter *stream, WeftNanoseconds start)
+{
+    WeftStallRecord stall = {{.type = WEFT_RECORD_STALL}, start, weft_now()};
+
+    if (stall.end - start >= LONG_STALL_NS)
+        weft_stream_writer_append(stream, &stall.head, sizeof stall);
 }

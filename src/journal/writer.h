@@ -17,6 +17,8 @@ typedef struct {
     WeftJournalHeader *header; /* Mapped: the owner fills in what it learns later. */
     pthread_mutex_t lock;
     uint64_t size;
+    uint64_t launch_limit;  /* on the bytes of all ranks' journals, or 0 */
+    uint64_t free_at_first; /* on its disk */
     atomic_bool is_stopped;
 } WeftJournalWriter;
 
@@ -27,6 +29,7 @@ typedef struct {
     char *next;
     char *end;
     WeftSegmentHeader *segment;
+    uint32_t n_segments; /* Changes whenever pointers into the segment become invalid. */
 } WeftStreamWriter;
 
 static inline WeftNanoseconds
@@ -44,8 +47,8 @@ weft_now(void)
     return weft_read_clock(CLOCK_MONOTONIC);
 }
 
-/* Creates the file at journal->path, which must not exist. Returns 0 or an errno. The file is
- * locked for as long as this process lives. */
+/* Creates the file at journal->path, which must not exist, under journal->launch_limit. Returns 0
+ * or an errno. The file is locked for as long as this process lives. */
 int weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *header);
 
 /* No stream gets a new segment after this. */
@@ -94,3 +97,17 @@ weft_stream_writer_append(WeftStreamWriter *stream, const WeftRecord *record, si
 /* Copies a record that ends in an array. Its length is filled in here. */
 void weft_stream_writer_append_long(WeftStreamWriter *stream, const WeftRecord *record, size_t size,
                                     const void *array, size_t array_size);
+
+/* Unwrites all from @start on, which lies in the current segment. */
+static inline void
+weft_stream_writer_roll_back(WeftStreamWriter *stream, char *start)
+{
+    __atomic_store_n((uint64_t *)(void *)start, 0, __ATOMIC_RELAXED);
+    atomic_thread_fence(memory_order_release);
+    memset(start, 0, (size_t)(stream->next - start));
+    stream->next = start;
+}
+
+/* Marks the time since @start as the recorder's own, if it is long enough to matter. */
+__attribute__((visibility("default"))) void weft_stream_writer_note_stall(WeftStreamWriter *stream,
+                                                                          WeftNanoseconds start);

@@ -20,12 +20,62 @@ weft_mpi_classify_error(int code)
 }
 
 void
+weft_mpi_call_end_rarely(WeftMpiCall *call, const WeftTimeRecord *leave)
+{
+    WeftThread *thread = call->thread;
+    /* Only a call that lies whole in the current segment can be taken back. */
+    const bool is_at_hand = call->first_record && thread->stream.segment &&
+                            call->n_segments == thread->stream.n_segments;
+
+    if (is_at_hand && call->is_paused &&
+        weft_pause_absorb(&thread->stream, call->first_record, call->error_class != 0))
+        return;
+    if (is_at_hand && call->is_fruitless)
+        weft_polls_end(thread, call->first_record, leave);
+    else
+        weft_mpi_call_write(call, leave);
+}
+
+void
 weft_mpi_call_post(WeftMpiCall *call)
 {
-    if (call->posting.head.type == WEFT_RECORD_COLLECTIVE)
-        weft_mpi_call_write(call, &call->posting.collective);
-    else if (call->posting.head.type != WEFT_RECORD_NONE)
+    switch (call->posting.head.type) {
+    case WEFT_RECORD_SEND:
+    case WEFT_RECORD_RECEIVE:
         weft_mpi_call_write(call, &call->posting.message);
+        break;
+    case WEFT_RECORD_COLLECTIVE:
+        weft_mpi_call_write(call, &call->posting.collective);
+        break;
+    case WEFT_RECORD_TRANSFER:
+        weft_mpi_call_write(call, &call->posting.transfer);
+        break;
+    case WEFT_RECORD_WINDOW:
+        weft_mpi_call_write(call, &call->posting.window);
+        break;
+    case WEFT_RECORD_ACCESS:
+        weft_mpi_call_write(call, &call->posting.access);
+        break;
+    default:
+        break;
+    }
+}
+
+void
+weft_mpi_call_write_head(WeftMpiCall *call, WeftRecordType type, uint16_t small, uint32_t value)
+{
+    WeftRecord record = {.type = (uint8_t)type, .small = small, .value = value};
+
+    weft_stream_writer_append(&call->thread->stream, &record, sizeof record);
+}
+
+uint64_t
+weft_mpi_get_status_bytes(const MPI_Status *status)
+{
+    MPI_Count bytes = 0;
+
+    weft_mpi.Get_elements_x(status, MPI_BYTE, &bytes);
+    return bytes > 0 ? (uint64_t)bytes : 0;
 }
 
 void *
@@ -51,4 +101,16 @@ weft_mpi_get_type_size(int count, MPI_Datatype type)
     if (count > 0 && type != MPI_DATATYPE_NULL && type != (MPI_Datatype)0)
         weft_mpi.Type_size_x(type, &size);
     return size > 0 ? (uint64_t)size : 0;
+}
+
+void
+weft_mpi_replace_entry(WeftHandleMap *map, WeftHandle handle, WeftHandleEntry *entry)
+{
+    weft_mpi_lock();
+    free(weft_handle_map_remove(map, handle));
+    if (entry && !weft_handle_map_add(map, entry)) {
+        free(entry);
+        weft_recorder_stop(WEFT_STOP_NO_MEMORY);
+    }
+    weft_mpi_unlock();
 }

@@ -1,7 +1,9 @@
 /* One recorded MPI call, from its wrapper's first line to its last. */
 #pragma once
 
-#include "instrument/recorder.h"
+#include "instrument/mpi/handle-map.h"
+#include "instrument/pause.h"
+#include "instrument/polls.h"
 
 #include <mpi.h>
 
@@ -21,6 +23,9 @@ typedef union {
     WeftRecord head;
     WeftPostRecord message;
     WeftCollectiveRecord collective;
+    WeftTransferRecord transfer;
+    WeftWindowRecord window;
+    WeftAccessRecord access;
 } WeftPosting;
 
 typedef struct WeftRequest WeftRequest;
@@ -28,6 +33,10 @@ typedef struct WeftRequest WeftRequest;
 typedef struct {
     WeftThread *thread;
     WeftFunction next;
+    char *first_record;  /* Its ENTER. */
+    uint32_t n_segments; /* that the stream had then */
+    bool is_paused;
+    bool is_fruitless; /* It is a poll that found nothing. */
     int result;
     int error_class; /* As recorded: 0 also where the call failed, but moved its data. */
     WeftNanoseconds end_time;
@@ -45,12 +54,19 @@ typedef struct {
 static inline void
 weft_mpi_call_begin(WeftMpiCall *call, WeftMpiFunction function)
 {
-    WeftTimeRecord enter = {{.type = WEFT_RECORD_ENTER, .small = (uint16_t)function}, weft_now()};
+    WeftTimeRecord enter = {
+        {.type = WEFT_RECORD_ENTER, .small = (uint16_t)function, .value = weft_thread.site},
+        weft_now()};
 
     call->thread = &weft_thread;
     call->next = weft_thread.next;
     call->posting.head.type = WEFT_RECORD_NONE;
     call->n_claimed = 0;
+    call->is_paused = atomic_load_explicit(&weft_pause_is_on, memory_order_relaxed);
+    call->is_fruitless = false;
+    call->first_record = weft_stream_writer_reserve(
+        &call->thread->stream, call->is_paused ? WEFT_PAUSE_ROOM : sizeof enter);
+    call->n_segments = call->thread->stream.n_segments;
     weft_mpi_call_write(call, &enter);
 }
 
@@ -67,19 +83,31 @@ weft_mpi_call_return(WeftMpiCall *call, int result)
     return result == MPI_SUCCESS && !call->thread->stream.journal->is_stopped;
 }
 
+void weft_mpi_call_end_rarely(WeftMpiCall *call, const WeftTimeRecord *leave);
+
 static inline int
 weft_mpi_call_end(WeftMpiCall *call)
 {
-    WeftTimeRecord leave = {{.type = WEFT_RECORD_LEAVE, .value = (uint32_t)call->error_class},
-                            call->end_time};
+    WeftTimeRecord leave = {
+        {.type = WEFT_RECORD_LEAVE, .small = call->is_paused, .value = (uint32_t)call->error_class},
+        call->end_time};
 
-    weft_mpi_call_write(call, &leave);
+    if (__builtin_expect(call->is_paused || call->is_fruitless, 0))
+        weft_mpi_call_end_rarely(call, &leave);
+    else
+        weft_mpi_call_write(call, &leave);
     call->thread->frame = 0;
     return call->result;
 }
 
 /* Writes the call's posting, if it has one. */
 void weft_mpi_call_post(WeftMpiCall *call);
+
+/* For a record that is only a head. */
+void weft_mpi_call_write_head(WeftMpiCall *call, WeftRecordType type, uint16_t small,
+                              uint32_t value);
+
+uint64_t weft_mpi_get_status_bytes(const MPI_Status *status);
 
 /* The thread's scratch memory, or NULL after stopping the recording. It does not keep its content
  * when it grows. */
@@ -108,3 +136,6 @@ weft_mpi_unlock(void)
     if (weft_mpi_has_threads)
         pthread_mutex_unlock(&weft_mpi_mutex);
 }
+
+/* Frees what @map has for @handle, and takes @entry, which may be NULL, in its place. It locks. */
+void weft_mpi_replace_entry(WeftHandleMap *map, WeftHandle handle, WeftHandleEntry *entry);

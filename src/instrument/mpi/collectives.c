@@ -3,6 +3,7 @@
 #include "instrument/mpi/collectives.h"
 
 #include "instrument/mpi/communicators.h"
+#include "instrument/mpi/topology.h"
 
 /* The posting in the making, or NULL if the communicator is not known. */
 static WeftCollectiveRecord *
@@ -39,6 +40,25 @@ measure(WeftCollectiveRecord *record, const WeftData *data, int first, int end)
     return bytes;
 }
 
+/* What goes to each peer cannot be told from the total where it is listed. */
+static void
+write_shares(WeftMpiCall *call, const WeftData *data, int n_peers)
+{
+    const size_t size = sizeof(WeftRecord) + (size_t)n_peers * sizeof(uint64_t);
+    WeftRecord *record = data->counts && !call->is_paused
+                             ? weft_stream_writer_reserve(&call->thread->stream, size)
+                             : NULL;
+    WeftCollectiveRecord unused = {0};
+
+    if (!record)
+        return;
+    for (int peer = 0; peer < n_peers; peer++)
+        ((uint64_t *)(void *)(record + 1))[peer] = measure(&unused, data, peer, peer + 1);
+    weft_stream_writer_commit(
+        &call->thread->stream,
+        (WeftRecord){.type = WEFT_RECORD_SHARES, .value = (uint32_t)(size / WEFT_JOURNAL_WORD)});
+}
+
 void
 weft_mpi_post_operation(WeftMpiCall *call, WeftOperation operation, MPI_Comm handle)
 {
@@ -72,6 +92,8 @@ weft_mpi_post_rooted(WeftMpiCall *call, WeftOperation operation, const WeftData 
                          operation == WEFT_OPERATION_SCATTERV;
     record->sent = spreads ? as_root : as_member;
     record->received = spreads ? as_member : as_root;
+    if (is_root && spreads)
+        write_shares(call, many, comm.n_peers);
     record->root = root;
     if (!has_share)
         record->root = is_root ? WEFT_ROOT_SELF : WEFT_ROOT_IN_OWN_GROUP;
@@ -95,6 +117,8 @@ weft_mpi_post_exchange(WeftMpiCall *call, WeftOperation operation, const WeftDat
         record->sent = measure(record, receive, comm.rank, comm.rank + 1) * (uint64_t)comm.size;
     else
         record->sent = record->received;
+    if (operation != WEFT_OPERATION_ALLGATHERV)
+        write_shares(call, send->buffer == MPI_IN_PLACE ? receive : send, comm.n_peers);
     weft_mpi_call_post(call);
 }
 
@@ -124,5 +148,36 @@ weft_mpi_post_scan(WeftMpiCall *call, WeftOperation operation, const WeftData *d
         return;
     record->sent = measure(record, data, comm.rank + 1 - own, comm.size);
     record->received = measure(record, data, 0, comm.rank + own);
+    weft_mpi_call_post(call);
+}
+
+/* A neighbour beyond the edge of a grid has a place in the arguments, and gets nothing. */
+static uint64_t
+measure_neighbours(WeftCollectiveRecord *record, const WeftData *data, MPI_Comm handle, int count,
+                   bool is_grid)
+{
+    uint64_t bytes = 0;
+
+    for (int i = 0; i < count; i++)
+        bytes += !is_grid || weft_topology_has_grid_neighbour(handle, i)
+                     ? measure(record, data, i, i + 1)
+                     : 0;
+    return bytes;
+}
+
+void
+weft_mpi_post_neighbourhood(WeftMpiCall *call, WeftOperation operation, const WeftData *send,
+                            const WeftData *receive, MPI_Comm handle)
+{
+    const WeftComm comm = weft_mpi_find_comm(handle);
+    WeftCollectiveRecord *record = begin(call, operation | WEFT_OPERATION_AMONG_NEIGHBOURS, &comm);
+
+    if (!record)
+        return;
+
+    const WeftDegrees degrees = weft_topology_get_degrees(handle);
+    record->sent = measure_neighbours(record, send, handle, degrees.out, degrees.is_grid);
+    record->received = measure_neighbours(record, receive, handle, degrees.in, degrees.is_grid);
+    write_shares(call, send, degrees.out);
     weft_mpi_call_post(call);
 }

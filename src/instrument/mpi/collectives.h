@@ -29,3 +29,5 @@ void weft_mpi_post_reduce_scatter(WeftMpiCall *call, WeftOperation operation, co
                                   MPI_Comm handle);
 void weft_mpi_post_scan(WeftMpiCall *call, WeftOperation operation, const WeftData *data,
                         MPI_Comm handle);
+void weft_mpi_post_neighbourhood(WeftMpiCall *call, WeftOperation operation, const WeftData *send,
+                                 const WeftData *receive, MPI_Comm handle);

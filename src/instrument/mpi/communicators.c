@@ -21,11 +21,12 @@ static struct {
     WeftComm world;
     WeftComm self;
     WeftHandleMap others;
+    atomic_bool has_foreign;
     int key; /* of an attribute whose deletion tells that a handle is free */
 } table;
 
-static int
-refuse_copy(MPI_Comm handle, int key, void *state, void *value, void *copy, int *is_copied)
+int
+weft_mpi_refuse_copy(MPI_Comm handle, int key, void *state, void *value, void *copy, int *is_copied)
 {
     *is_copied = 0;
     return MPI_SUCCESS;
@@ -34,9 +35,7 @@ refuse_copy(MPI_Comm handle, int key, void *state, void *value, void *copy, int 
 static int
 forget(MPI_Comm handle, int key, void *value, void *state)
 {
-    weft_mpi_lock();
-    free(weft_handle_map_remove(&table.others, WEFT_HANDLE(handle)));
-    weft_mpi_unlock();
+    weft_mpi_replace_entry(&table.others, WEFT_HANDLE(handle), NULL);
     return MPI_SUCCESS;
 }
 
@@ -45,15 +44,11 @@ remember(MPI_Comm handle, WeftComm comm)
 {
     Entry *entry = malloc(sizeof *entry);
 
-    weft_mpi_lock();
-    free(weft_handle_map_remove(&table.others, WEFT_HANDLE(handle)));
     if (entry)
         *entry = (Entry){.entry.handle = WEFT_HANDLE(handle), .comm = comm};
-    if (!entry || !weft_handle_map_add(&table.others, &entry->entry)) {
-        free(entry);
+    else
         weft_recorder_stop(WEFT_STOP_NO_MEMORY);
-    }
-    weft_mpi_unlock();
+    weft_mpi_replace_entry(&table.others, WEFT_HANDLE(handle), entry ? &entry->entry : NULL);
 }
 
 static WeftLocalComm
@@ -62,7 +57,7 @@ define_without_members(WeftCommOrigin origin, WeftLocalComm parent)
     WeftCommRecord record = {
         {.type = WEFT_RECORD_DEFINE_COMM, .small = (uint16_t)origin}, parent, 0, {0, 0}};
 
-    return weft_recorder_define_comm(&record, NULL);
+    return weft_recorder_define(&record.head, sizeof record, NULL, 0);
 }
 
 static WeftComm
@@ -88,7 +83,10 @@ define(MPI_Comm handle, WeftLocalComm parent, int tag)
     if (is_in_world &&
         (!is_inter || weft_members_add_comm(&members, handle, weft_mpi.Comm_remote_group))) {
         record.n_runs[1] = members.n_runs - record.n_runs[0];
-        comm.id = weft_recorder_define_comm(&record, members.runs);
+        comm.id = weft_recorder_define(&record.head, sizeof record, members.runs,
+                                       members.n_runs * sizeof *members.runs);
+    } else if (!atomic_exchange(&table.has_foreign, true)) {
+        weft_recorder_note_untraced(WEFT_UNTRACED_OTHER_LAUNCH);
     }
     free(members.runs);
 
@@ -136,16 +134,15 @@ weft_mpi_find_comm(MPI_Comm handle)
 static void
 write_comm_event(WeftMpiCall *call, WeftRecordType type, WeftLocalComm comm)
 {
-    WeftRecord record = {.type = (uint8_t)type, .value = comm};
-
     if (comm != WEFT_NO_COMM)
-        weft_stream_writer_append(&call->thread->stream, &record, sizeof record);
+        weft_mpi_call_write_head(call, type, 0, comm);
 }
 
 void
 weft_mpi_start(WeftMpiCall *call)
 {
     int level = MPI_THREAD_SINGLE;
+    MPI_Comm parent = MPI_COMM_NULL;
 
     weft_mpi.Query_thread(&level);
     weft_mpi_has_threads = level == MPI_THREAD_MULTIPLE;
@@ -158,11 +155,13 @@ weft_mpi_start(WeftMpiCall *call)
     table.self = (WeftComm){
         .id = define_without_members(WEFT_COMM_SELF, WEFT_NO_COMM), .size = 1, .n_peers = 1};
     weft_mpi_is_running =
-        weft_mpi.Comm_create_keyval(refuse_copy, forget, &table.key, NULL) == MPI_SUCCESS;
+        weft_mpi.Comm_create_keyval(weft_mpi_refuse_copy, forget, &table.key, NULL) == MPI_SUCCESS;
 
     weft_mpi_post_operation(call, WEFT_OPERATION_CREATE_HANDLE, MPI_COMM_WORLD);
     write_comm_event(call, WEFT_RECORD_COMM_CREATED, table.world.id);
     write_comm_event(call, WEFT_RECORD_COMM_CREATED, table.self.id);
+    weft_mpi.Comm_get_parent(&parent);
+    weft_mpi_find_comm(parent);
 }
 
 void

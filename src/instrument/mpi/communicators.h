@@ -27,3 +27,6 @@ void weft_mpi_duplicate_comm(WeftMpiCall *call, MPI_Comm parent, MPI_Comm made);
 /* The one that the call's posting names. */
 void weft_mpi_destroy_comm(WeftMpiCall *call);
 void weft_mpi_name_comm(WeftMpiCall *call, MPI_Comm handle, const char *name);
+
+/* For the recorder's own attributes: MPI's null function is a symbol that the adapter may lack. */
+MPI_Comm_copy_attr_function weft_mpi_refuse_copy;

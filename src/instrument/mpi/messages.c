@@ -47,16 +47,13 @@ void
 weft_mpi_write_received(WeftMpiCall *call, WeftLocalComm comm, const MPI_Status *status,
                         WeftRequestId request)
 {
-    MPI_Count bytes = 0;
-
     if (status->MPI_SOURCE < 0)
         return;
-    weft_mpi.Get_elements_x(status, MPI_BYTE, &bytes);
 
     WeftReceivedRecord record = {{.type = WEFT_RECORD_RECEIVED, .value = comm},
                                  status->MPI_SOURCE,
                                  status->MPI_TAG,
-                                 bytes > 0 ? (uint64_t)bytes : 0,
+                                 weft_mpi_get_status_bytes(status),
                                  request};
     if (request)
         weft_mpi_call_write(call, &record);

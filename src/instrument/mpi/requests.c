@@ -2,6 +2,7 @@
 
 #include "instrument/mpi/requests.h"
 
+#include "instrument/mpi/files.h"
 #include "instrument/mpi/messages.h"
 #include "instrument/mpi/request-table.h"
 
@@ -17,14 +18,17 @@ write_request(WeftMpiCall *call, WeftRecordType type, WeftRequestId id, uint32_t
     weft_mpi_call_write(call, &record);
 }
 
-/* For the posting that was just written. */
-static WeftRequestId
-start_request(WeftMpiCall *call)
+WeftRequestId
+weft_mpi_start_request(WeftMpiCall *call)
 {
     if (call->posting.head.type == WEFT_RECORD_NONE)
         return 0;
-    write_request(call, WEFT_RECORD_REQUEST, ++call->thread->last_request, 0);
-    return call->thread->last_request;
+
+    /* Accesses to files are recorded during a pause too, since later offsets depend on them. */
+    const bool is_unseen = call->is_paused && call->posting.head.type != WEFT_RECORD_ACCESS;
+    const WeftRequestId id = ++call->thread->last_request | (is_unseen ? WEFT_REQUEST_UNSEEN : 0);
+    write_request(call, WEFT_RECORD_REQUEST, id, 0);
+    return id;
 }
 
 /* A request that moves nothing is kept too, as it takes its turn on a shared handle. */
@@ -45,7 +49,7 @@ track(WeftRequestTable *table, WeftHandle handle, const WeftPosting *posting, We
 void
 weft_mpi_track_request(WeftMpiCall *call, const MPI_Request *handle)
 {
-    track(&requests, WEFT_HANDLE(*handle), &call->posting, start_request(call), false);
+    track(&requests, WEFT_HANDLE(*handle), &call->posting, weft_mpi_start_request(call), false);
 }
 
 void
@@ -153,7 +157,7 @@ weft_mpi_start_requests(WeftMpiCall *call, const MPI_Request *handles)
         if (call->claimed[i]) {
             call->posting = call->claimed[i]->posting;
             weft_mpi_call_post(call);
-            call->claimed[i]->id = start_request(call);
+            call->claimed[i]->id = weft_mpi_start_request(call);
         }
     }
     release(call, handles);
@@ -171,7 +175,8 @@ is_cancelled(const WeftRequest *request, const MPI_Status *status)
     int flag = 0;
 
     if (atomic_load_explicit(&expects_cancellations, memory_order_relaxed) &&
-        request->posting.head.type != WEFT_RECORD_COLLECTIVE)
+        (request->posting.head.type == WEFT_RECORD_SEND ||
+         request->posting.head.type == WEFT_RECORD_RECEIVE))
         weft_mpi.Test_cancelled(status, &flag);
     return flag;
 }
@@ -189,6 +194,10 @@ complete(WeftMpiCall *call, WeftRequest *request, const MPI_Status *status, int 
         weft_mpi_write_received(call, posting->head.value, status, request->id);
     } else if (posting->head.type == WEFT_RECORD_SEND) {
         write_request(call, WEFT_RECORD_SENT, request->id, 0);
+    } else if (posting->head.type == WEFT_RECORD_TRANSFER) {
+        write_request(call, WEFT_RECORD_TRANSFERRED, request->id, posting->head.value);
+    } else if (posting->head.type == WEFT_RECORD_ACCESS) {
+        weft_mpi_write_accessed(call, &posting->access, status, request->id);
     } else {
         WeftCollectiveRecord record = posting->collective;
 
@@ -302,7 +311,7 @@ void
 weft_mpi_track_message(WeftMpiCall *call, const MPI_Message *handle)
 {
     if (call->posting.head.type != WEFT_RECORD_NONE)
-        track(&messages, WEFT_HANDLE(*handle), &call->posting, start_request(call), false);
+        track(&messages, WEFT_HANDLE(*handle), &call->posting, weft_mpi_start_request(call), false);
 }
 
 void
@@ -342,4 +351,37 @@ void
 weft_mpi_pass_message(WeftMpiCall *call, const MPI_Request *handle)
 {
     release_message(call, handle);
+}
+
+/* Each receive that the pause has left pending keeps its place before those that follow. */
+static void
+reveal_receives(WeftMpiCall *call, const WeftRequestTable *table)
+{
+    for (size_t bucket = 0; table->map.buckets && bucket <= table->map.mask; bucket++) {
+        for (WeftHandleEntry *entry = table->map.buckets[bucket]; entry; entry = entry->next) {
+            WeftRequest *request = (WeftRequest *)entry;
+
+            if (request->id & WEFT_REQUEST_UNSEEN &&
+                request->posting.head.type == WEFT_RECORD_RECEIVE) {
+                request->id = ++call->thread->last_request;
+
+                WeftSkippedRecord record = {
+                    {.type = WEFT_RECORD_SKIPPED, .small = WEFT_RECORD_RECEIVE},
+                    .request = request->id};
+                weft_mpi_call_write(call, &record);
+            }
+        }
+    }
+}
+
+void
+weft_mpi_control(WeftMpiCall *call, int level)
+{
+    if (level != 0 && call->is_paused) {
+        weft_mpi_lock();
+        reveal_receives(call, &requests);
+        reveal_receives(call, &messages);
+        weft_mpi_unlock();
+    }
+    weft_pause_set(&call->thread->stream, level == 0, call->end_time);
 }

@@ -3,6 +3,9 @@
 
 #include "instrument/mpi/call.h"
 
+/* Gives an id to the posting that was just written, or 0 if there was none. */
+WeftRequestId weft_mpi_start_request(WeftMpiCall *call);
+
 /* Makes a request of what the call posted. */
 void weft_mpi_track_request(WeftMpiCall *call, const MPI_Request *handle);
 
@@ -36,3 +39,6 @@ void weft_mpi_track_message(WeftMpiCall *call, const MPI_Message *handle);
 void weft_mpi_claim_message(WeftMpiCall *call, const MPI_Message *handle);
 void weft_mpi_end_message(WeftMpiCall *call, const MPI_Status *status);
 void weft_mpi_pass_message(WeftMpiCall *call, const MPI_Request *handle);
+
+/* MPI_Pcontrol: level 0 pauses, and any other resumes. */
+void weft_mpi_control(WeftMpiCall *call, int level);

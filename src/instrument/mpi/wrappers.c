@@ -1,10 +1,13 @@
 /* The adapter's entry, and the wrappers that generate.awk makes. */
 #include "config.h"
 
+#include "instrument/mpi/clocks.h"
 #include "instrument/mpi/collectives.h"
 #include "instrument/mpi/communicators.h"
+#include "instrument/mpi/files.h"
 #include "instrument/mpi/messages.h"
 #include "instrument/mpi/requests.h"
+#include "instrument/mpi/windows.h"
 
 #include "instrument/wrappers.inc"
 

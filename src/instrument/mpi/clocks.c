@@ -1,0 +1,243 @@
+#include "config.h"
+
+#include "instrument/mpi/clocks.h"
+
+#include "instrument/mpi/communicators.h"
+#include "journal/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define HOST_PREFIX "host-"
+#define VERDICT_PREFIX "verdict-"
+
+enum {
+    N_ROUND_TRIPS = 40,
+    /* The best round trip so far is enough after this long. */
+    MAX_MEASURING_NS = 200000000,
+    /* How long a host waits for the reference to call on it, and how much more for each host. */
+    PATIENCE_MS = 3000,
+    PATIENCE_PER_HOST_MS = 100,
+    NAP_NS = 1000000,
+    REFUSED = -1,
+    UNDECIDED = -2,
+    TAG = 0x3EF7,
+};
+
+static struct {
+    const WeftJournalHeader *header;
+    char folder[PATH_MAX - NAME_MAX - 1];
+    bool is_leader; /* of its host */
+    int32_t rank;   /* as announced */
+    bool is_reference;
+    MPI_Comm *pairs;
+    size_t n_pairs;
+} clocks;
+
+static void
+get_path(const char *prefix, uint64_t number, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/%s%" PRIx64, clocks.folder, prefix, number);
+}
+
+/* Only one of all who try can create a link, also on NFS. */
+static bool
+create_link(const char *path, int value)
+{
+    char text[sizeof "-2147483648"];
+
+    snprintf(text, sizeof text, "%d", value);
+    return symlink(text, path) == 0;
+}
+
+static int
+read_link(const char *path)
+{
+    char text[sizeof "-2147483648"] = "";
+
+    return readlink(path, text, sizeof text - 1) > 0 ? (int)strtol(text, NULL, 10) : UNDECIDED;
+}
+
+void
+weft_clocks_announce(WeftMpiCall *call)
+{
+    const WeftJournalHeader *header = clocks.header = call->thread->stream.journal->header;
+    const int program_errno = errno;
+    char path[PATH_MAX];
+
+    if (header->launch != 0 && header->rank >= 0 && header->world_size > 1 &&
+        snprintf(clocks.folder, sizeof clocks.folder, "%s/%" PRIx64 WEFT_CLOCKS_SUFFIX,
+                 weft_recorder_get_folder(), header->launch) < (int)sizeof clocks.folder) {
+        mkdir(clocks.folder, ACCESSPERMS);
+        get_path(HOST_PREFIX, header->clock, path);
+        clocks.rank = header->rank;
+        clocks.is_leader = create_link(path, clocks.rank);
+    }
+    errno = program_errno;
+}
+
+static void
+answer(MPI_Comm pair)
+{
+    for (int wants_more = 1;
+         weft_mpi.Recv(&wants_more, 1, MPI_INT, 1, TAG, pair, MPI_STATUS_IGNORE) == MPI_SUCCESS &&
+         wants_more;) {
+        uint64_t reading[] = {weft_now(), clocks.header->clock};
+
+        weft_mpi.Send(reading, 2, MPI_UINT64_T, 1, TAG, pair);
+    }
+}
+
+/* The reference read its clock about the middle of the quickest round trip. */
+static void
+ask(MPI_Comm pair)
+{
+    WeftClockRecord best = {{.type = WEFT_RECORD_CLOCK}, .round_trip = UINT64_MAX};
+    WeftNanoseconds deadline = 0;
+    int wants_more = 1;
+
+    for (int trip = 0; wants_more; trip++) {
+        const WeftNanoseconds start = weft_now();
+        uint64_t reading[2] = {0};
+
+        wants_more = trip < 2 || (trip < N_ROUND_TRIPS && start < deadline);
+        if (weft_mpi.Send(&wants_more, 1, MPI_INT, 0, TAG, pair) != MPI_SUCCESS || !wants_more ||
+            weft_mpi.Recv(reading, 2, MPI_UINT64_T, 0, TAG, pair, MPI_STATUS_IGNORE) != MPI_SUCCESS)
+            break;
+
+        const WeftNanoseconds end = weft_now();
+        const WeftNanoseconds middle = start + (end - start) / 2;
+        deadline = trip == 0 ? end + MAX_MEASURING_NS : deadline;
+        if (end - start < best.round_trip)
+            best = (WeftClockRecord){best.head, middle, (int64_t)(reading[0] - middle), reading[1],
+                                     end - start};
+    }
+    if (best.time)
+        weft_recorder_define(&best.head, sizeof best, NULL, 0);
+}
+
+static void
+measure(MPI_Comm pair)
+{
+    if (clocks.is_reference)
+        answer(pair);
+    else
+        ask(pair);
+}
+
+static void
+add_pair(int reference, int other)
+{
+    const int ranks[] = {reference, other};
+    MPI_Comm *pair = &clocks.pairs[clocks.n_pairs];
+    MPI_Group world;
+    MPI_Group group;
+
+    weft_mpi.Comm_group(MPI_COMM_WORLD, &world);
+    weft_mpi.Group_incl(world, 2, ranks, &group);
+    if (weft_mpi.Comm_create_group(MPI_COMM_WORLD, group, TAG, pair) == MPI_SUCCESS) {
+        clocks.n_pairs++;
+        measure(*pair);
+    }
+    weft_mpi.Group_free(&group);
+    weft_mpi.Group_free(&world);
+}
+
+/* MPI_Finalize calls this after the program's own callbacks, which may still communicate. */
+static int
+measure_again(MPI_Comm self, int key, void *value, void *state)
+{
+    for (size_t i = 0; i < clocks.n_pairs; i++) {
+        measure(clocks.pairs[i]);
+        weft_mpi.Comm_free(&clocks.pairs[i]);
+    }
+    return MPI_SUCCESS;
+}
+
+static int
+is_host(const struct dirent *entry)
+{
+    return strncmp(entry->d_name, HOST_PREFIX, strlen(HOST_PREFIX)) == 0;
+}
+
+static int
+read_leader(const struct dirent *host)
+{
+    char path[PATH_MAX];
+
+    snprintf(path, sizeof path, "%s/%s", clocks.folder, host->d_name);
+    return read_link(path);
+}
+
+/* The reference that has called on this rank in time, or REFUSED. */
+static int
+await_verdict(int patience_ms)
+{
+    char path[PATH_MAX];
+
+    get_path(VERDICT_PREFIX, (uint64_t)clocks.rank, path);
+    for (int waited = 0; waited < patience_ms && read_link(path) == UNDECIDED; waited++)
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+    return create_link(path, REFUSED) || read_link(path) < 0 ? REFUSED : read_link(path);
+}
+
+static void
+meet(struct dirent **hosts, int n_hosts)
+{
+    bool is_lowest = true;
+    char path[PATH_MAX];
+
+    for (int i = 0; i < n_hosts; i++)
+        is_lowest &= read_leader(hosts[i]) >= clocks.rank || read_leader(hosts[i]) < 0;
+
+    const int reference =
+        await_verdict(is_lowest ? 0 : PATIENCE_MS + PATIENCE_PER_HOST_MS * n_hosts);
+    if (reference != REFUSED)
+        add_pair(reference, clocks.rank);
+
+    clocks.is_reference = is_lowest && reference == REFUSED;
+    for (int i = 0; i < n_hosts && clocks.is_reference; i++) {
+        const int leader = read_leader(hosts[i]);
+
+        get_path(VERDICT_PREFIX, (uint64_t)leader, path);
+        if (leader > clocks.rank && (uint32_t)leader < clocks.header->world_size &&
+            create_link(path, clocks.rank))
+            add_pair(clocks.rank, leader);
+    }
+}
+
+void
+weft_clocks_compare(WeftMpiCall *call)
+{
+    const int program_errno = errno;
+    struct dirent **hosts = NULL;
+    int rank = -1;
+    int key;
+
+    if (!clocks.is_leader)
+        return;
+    clocks.is_leader = false;
+    if (call->result == MPI_SUCCESS)
+        weft_mpi.Comm_rank(MPI_COMM_WORLD, &rank);
+
+    const int n_hosts = scandir(clocks.folder, &hosts, is_host, NULL);
+    clocks.pairs = calloc(n_hosts > 0 ? (size_t)n_hosts + 1 : 1, sizeof(MPI_Comm));
+    if (rank == clocks.rank && clocks.pairs)
+        meet(hosts, n_hosts);
+    else
+        await_verdict(0);
+    for (int i = 0; i < n_hosts; i++)
+        free(hosts[i]);
+    free(hosts);
+
+    if (clocks.n_pairs > 0 &&
+        weft_mpi.Comm_create_keyval(weft_mpi_refuse_copy, measure_again, &key, NULL) == MPI_SUCCESS)
+        weft_mpi.Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    weft_stream_writer_note_stall(&call->thread->stream, call->end_time);
+    errno = program_errno;
+}

@@ -1,0 +1,68 @@
+#include "config.h"
+
+#include "journal/call.h"
+
+static bool
+stands_between_calls(const WeftRecord *record)
+{
+    return record->type == WEFT_RECORD_ENTER ||
+           (record->type >= WEFT_RECORD_PHASE_BEGIN && record->type <= WEFT_RECORD_MARKER);
+}
+
+/* A stall may have come between a posting and its request. */
+static void
+attach_request(WeftJournalCall *call, WeftRequestId request)
+{
+    size_t position = call->n_items;
+
+    while (position > 0 && call->items[position - 1].record->type == WEFT_RECORD_STALL)
+        position--;
+    if (position == 0)
+        return;
+    call->items[position - 1].request = request;
+    if ((const void *)call->items[position - 1].record == call->receive)
+        call->receive = NULL;
+}
+
+static inline void
+add(WeftJournalCall *call, const WeftRecord *record)
+{
+    const bool ends_request = weft_record_get_ended_request(record) != 0;
+
+    call->n_ended += ends_request;
+    if (record->type == WEFT_RECORD_RECEIVE)
+        call->receive = WEFT_RECORD_AS(WeftPostRecord, record);
+    else if (record->type == WEFT_RECORD_RECEIVED && !ends_request)
+        call->received = WEFT_RECORD_AS(WeftReceivedRecord, record);
+    else if (record->type == WEFT_RECORD_AWAIT)
+        call->n_awaited += record->value;
+    else if (record->type == WEFT_RECORD_POLLS)
+        call->polls = WEFT_RECORD_AS(WeftPollsRecord, record);
+
+    if (call->n_items == call->capacity)
+        call->items = weft_grow(call->items, call->capacity++, sizeof *call->items);
+    call->items[call->n_items++] = (WeftCallItem){record, 0};
+}
+
+const WeftRecord *
+weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter, WeftStream *stream)
+{
+    const WeftRecord *record;
+
+    *call = (WeftJournalCall){.enter = WEFT_RECORD_AS(WeftTimeRecord, enter),
+                              .items = call->items,
+                              .capacity = call->capacity};
+    while ((record = weft_stream_next(stream)) && !stands_between_calls(record)) {
+        if (record->type == WEFT_RECORD_LEAVE) {
+            call->leave = WEFT_RECORD_AS(WeftTimeRecord, record);
+            call->has_failed = record->value != 0;
+            call->is_in_pause = record->small != 0;
+            return weft_stream_next(stream);
+        }
+        if (record->type == WEFT_RECORD_REQUEST)
+            attach_request(call, WEFT_RECORD_AS(WeftRequestRecord, record)->request);
+        else
+            add(call, record);
+    }
+    return record;
+}

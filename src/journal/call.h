@@ -1,0 +1,30 @@
+/* An MPI call in a journal, read to its end before any of it is written: what it posted counts only
+ * if it did not fail, and needs attributes only where its outcome does not tell the same. */
+#pragma once
+
+#include "journal/reader.h"
+
+typedef struct {
+    const WeftRecord *record;
+    WeftRequestId request; /* that was made of it, or 0 */
+} WeftCallItem;
+
+/* All zeros to begin with. It keeps its memory from one call to the next. */
+typedef struct {
+    const WeftTimeRecord *enter;
+    const WeftTimeRecord *leave; /* NULL if it never returned. */
+    WeftCallItem *items;
+    size_t n_items;
+    size_t capacity;
+    const WeftPostRecord *receive;      /* What a blocking receive or a probe asked for, */
+    const WeftReceivedRecord *received; /* and what it got. */
+    const WeftPollsRecord *polls;
+    size_t n_awaited;
+    size_t n_ended;
+    bool has_failed;
+    bool is_in_pause; /* It stayed in the journal, but must count with those that did not. */
+} WeftJournalCall;
+
+/* Returns the record that follows the call. */
+const WeftRecord *weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter,
+                                         WeftStream *stream);
