@@ -36,5 +36,5 @@ lint: $(tidy_targets)
 	cd $(srcdir) && shellcheck -x dev .ci/run bench/run bench/*.sh tests/run-tap
 
 tidy/%:
-	clang-tidy --quiet $(srcdir)/$* -- -I. $(AM_CPPFLAGS) $(test_cflags) $(GTK_CFLAGS) $(mpi_cflags) \
+	clang-tidy --quiet $(srcdir)/$* -- -I. -idirafter $(srcdir)/src/instrument $(AM_CPPFLAGS) $(test_cflags) $(GTK_CFLAGS) $(mpi_cflags) \
 		-DWEFT_PKGLIBDIR='""' -DWEFT_LOCALEDIR='""' -w -fno-caret-diagnostics

@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/run bench/mpi-environment.sh
+EXTRA_DIST += bench/run bench/mpi-environment.sh bench/self.c
 
 bench_programs = bench/generate bench/read-otf2 bench/frames
 check_PROGRAMS += $(bench_programs)

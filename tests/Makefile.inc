@@ -28,6 +28,12 @@ tests_cli_test_commands_CFLAGS = $(test_cflags)
 TESTS += tests/cli/test-other-producers
 tests_cli_test_other_producers_CFLAGS = $(test_cflags)
 
+TESTS += tests/instrument/test-endings
+tests_instrument_test_endings_CFLAGS = $(test_cflags)
+
+TESTS += tests/instrument/test-features
+tests_instrument_test_features_CFLAGS = $(test_cflags)
+
 TESTS += tests/instrument/test-launching
 tests_instrument_test_launching_CFLAGS = $(test_cflags)
 

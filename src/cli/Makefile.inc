@@ -15,11 +15,15 @@ weft_SOURCES = \
 	src/cli/command.h \
 	src/cli/csv.c \
 	src/cli/csv.h \
+	src/cli/descendants.c \
+	src/cli/descendants.h \
 	src/cli/dump.c \
 	src/cli/export.c \
 	src/cli/finishing.c \
 	src/cli/finishing.h \
 	src/cli/info.c \
+	src/cli/keeper.c \
+	src/cli/keeper.h \
 	src/cli/main.c \
 	src/cli/preload.c \
 	src/cli/preload.h \

@@ -2,12 +2,15 @@
 
 #include "cli/child.h"
 
+#include "cli/descendants.h"
 #include "trace/error.h"
+#include "trace/recording.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +18,10 @@ enum {
     STATUS_NOT_EXECUTABLE = 126,
     STATUS_NOT_FOUND = 127,
     STATUS_SIGNALLED = 128,
+    PULSE_US = 500000,
+    /* After a timeout, a launcher gets this long to end its ranks in order. */
+    GRACE_US = 4000000,
+    NAP_US = 20000,
 };
 
 static const int passed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
@@ -50,27 +57,68 @@ start(char **command, char **environment, const sigset_t *original_mask,
     return error_number ? -1 : child;
 }
 
-static WeftEnding
-wait_for(pid_t child, const sigset_t *signals)
+static void
+take_pulse(const WeftChild *child, WeftPulse *pulse, gboolean has_ended)
 {
+    *pulse = (WeftPulse){(guint64)g_get_real_time() * 1000, has_ended};
+    if (child->pulse_folder)
+        weft_recording_write_pulse(child->pulse_folder, *pulse);
+}
+
+static void
+end_all(void)
+{
+    const gint64 deadline = g_get_monotonic_time() + GRACE_US;
+
+    weft_descendants_signal(SIGTERM);
+    while (weft_descendants_signal(g_get_monotonic_time() < deadline ? 0 : SIGKILL) > 0 &&
+           g_get_monotonic_time() < deadline + GRACE_US)
+        g_usleep(NAP_US);
+}
+
+/* The pulse stops when the command is told to end: what follows is only its dying. */
+static WeftEnding
+wait_for(const WeftChild *child, pid_t process, const sigset_t *signals)
+{
+    const gint64 deadline =
+        child->timeout_s > 0 ? g_get_monotonic_time() + (gint64)(child->timeout_s * G_USEC_PER_SEC)
+                             : G_MAXINT64;
+    WeftEnding ending = {.has_started = TRUE};
+    gboolean is_told = FALSE;
     int status = 0;
 
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t signal;
+    for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) != process && ended >= 0;) {
+        const gint64 left = deadline - g_get_monotonic_time();
+        siginfo_t signal = {0};
+
+        if (ended > 0)
+            continue;
+        if (left > 0)
+            sigtimedwait(signals, &signal,
+                         &(struct timespec){.tv_nsec = MIN(left, PULSE_US) * 1000});
+        if (!is_told)
+            take_pulse(child, &ending.pulse, FALSE);
+        if (left <= 0) {
+            end_all();
+            ending.has_timed_out = TRUE;
+            ending.status = STATUS_SIGNALLED + SIGTERM;
+            return ending;
+        }
 
         /* What the terminal sends has reached the whole process group, the child included. */
-        if (sigwaitinfo(signals, &signal) > 0 && signal.si_signo != SIGCHLD &&
-            signal.si_code != SI_KERNEL)
-            kill(child, signal.si_signo);
+        if (signal.si_signo != 0 && signal.si_signo != SIGCHLD && signal.si_code != SI_KERNEL)
+            kill(process, signal.si_signo);
+        is_told |= signal.si_signo == SIGINT || signal.si_signo == SIGTERM;
     }
-    if (WIFSIGNALED(status))
-        return (WeftEnding){STATUS_SIGNALLED + WTERMSIG(status), WTERMSIG(status)};
-    return (WeftEnding){WEXITSTATUS(status), 0};
+    if (!is_told)
+        take_pulse(child, &ending.pulse, TRUE);
+    ending.status = WIFSIGNALED(status) ? STATUS_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+    return ending;
 }
 
 /* The signals stay blocked afterwards: a launcher's SIGTERM must not cut the conversion short. */
 WeftEnding
-weft_child_run(char **command, char **environment, GError **error)
+weft_child_run(const WeftChild *child, GError **error)
 {
     const struct sigaction by_default = {.sa_handler = SIG_DFL};
     struct sigaction original_action;
@@ -84,12 +132,16 @@ weft_child_run(char **command, char **environment, GError **error)
     sigaction(SIGCHLD, &by_default, &original_action);
     sigprocmask(SIG_BLOCK, &signals, &original_mask);
 
-    pid_t child = start(command, environment, &original_mask, &original_action);
-    if (child > 0)
-        return wait_for(child, &signals);
+    if (child->timeout_s > 0)
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+    pid_t process = start(child->command, child->environment, &original_mask, &original_action);
+    if (process > 0)
+        return wait_for(child, process, &signals);
 
     int error_number = errno;
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_FAILED, _("Cannot run “%s”: %s."), command[0],
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_FAILED, _("Cannot run “%s”: %s."), child->command[0],
                 g_strerror(error_number));
-    return (WeftEnding){error_number == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE, 0};
+    return (WeftEnding){.status =
+                            error_number == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE};
 }

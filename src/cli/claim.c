@@ -23,6 +23,8 @@ enum {
     FILE_MODE = 0666,
     /* The last instance of another run may remove the folder while this one is on its way in. */
     MAX_TRIES = 20,
+    NAP_US = 50000,
+    PATIENCE_NAPS = 200,
 };
 
 typedef enum {
@@ -88,11 +90,10 @@ enter_gate(const char *folder, GError **error)
 {
     g_autoptr(WeftClaim) claim = g_new(WeftClaim, 1);
     g_autofree char *journals = g_build_filename(folder, WEFT_JOURNALS_FOLDER, NULL);
-    gint32 rank;
     guint32 world_size = 1;
 
     *claim = (WeftClaim){.folder = g_strdup(folder), .gate = -1, .presence = -1};
-    claim->is_rank = weft_launcher_get_rank(&rank, &world_size) && world_size > 1;
+    claim->is_rank = weft_launcher_get_rank(&claim->rank, &world_size) && world_size > 1;
     claim->is_new = claim->is_rank || !g_file_test(folder, G_FILE_TEST_EXISTS);
     for (guint tries = 1; !try_gate(claim, journals) && errno == ENOENT && tries < MAX_TRIES;)
         tries++;
@@ -143,6 +144,7 @@ settle_in(WeftClaim *claim, FolderState state)
             claim->has_locks)
             weft_recording_discard_journals(claim->folder);
     }
+    claim->has_joined = state == FOLDER_OF_THIS_LAUNCH;
     lock(claim->presence, LOCK_SH);
     lock(claim->gate, LOCK_UN);
     return claim;
@@ -207,17 +209,21 @@ weft_claim_for_recording(const char *wanted, gboolean force, GError **error)
     }
 }
 
+/* The keepers of a run that was just killed may still be at work. */
 WeftClaim *
 weft_claim_for_recovery(const char *folder, GError **error)
 {
-    g_autoptr(WeftClaim) claim = enter_gate(folder, error);
+    for (guint naps = 0; naps < PATIENCE_NAPS; naps++, g_usleep(NAP_US)) {
+        g_autoptr(WeftClaim) claim = enter_gate(folder, error);
+        const gboolean is_live = weft_recording_is_live(folder);
 
-    if (claim && claim->has_locks &&
-        (!lock(claim->presence, LOCK_EX | LOCK_NB) || weft_recording_is_live(folder))) {
-        refuse(folder, FOLDER_IN_USE, error);
-        return NULL;
+        if (!claim || !claim->has_locks || (!is_live && lock(claim->presence, LOCK_EX | LOCK_NB)))
+            return g_steal_pointer(&claim);
+        if (is_live && naps > PATIENCE_NAPS / 10)
+            break;
     }
-    return g_steal_pointer(&claim);
+    refuse(folder, FOLDER_IN_USE, error);
+    return NULL;
 }
 
 gboolean
@@ -228,5 +234,8 @@ weft_claim_leave(WeftClaim *claim)
 
     lock(claim->gate, LOCK_EX);
     lock(claim->presence, LOCK_UN);
-    return lock(claim->presence, LOCK_EX | LOCK_NB);
+    if (lock(claim->presence, LOCK_EX | LOCK_NB))
+        return TRUE;
+    lock(claim->gate, LOCK_UN);
+    return FALSE;
 }

@@ -10,16 +10,16 @@
 
 #include <glib.h>
 
-#define WEFT_DEFAULT_FOLDER "weft-trace"
-
 typedef struct {
     char *folder;
     char *journals; /* absolute */
     int gate;
     int presence;
-    gboolean is_rank;   /* A launcher started this instance as one of several. */
-    gboolean is_new;    /* The folder was made for this launch, as far as can be told. */
-    gboolean has_locks; /* Some cluster file systems have none. */
+    gboolean is_rank;    /* A launcher started this instance as one of several. */
+    gint32 rank;         /* 0 if not. */
+    gboolean has_joined; /* Another instance of its launch was there first. */
+    gboolean is_new;     /* The folder was made for this launch, as far as can be told. */
+    gboolean has_locks;  /* Some cluster file systems have none. */
 } WeftClaim;
 
 /* Creates the folder if need be. Without a @folder, takes the first free of weft-trace,

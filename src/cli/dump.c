@@ -72,6 +72,19 @@ dump_messages(const WeftModel *model, WeftCsv *csv)
     }
 }
 
+static void
+add_site(WeftCsv *csv, const WeftModel *model, WeftSiteId id)
+{
+    const WeftSite *site = id < model->n_sites ? &model->sites[id] : NULL;
+
+    weft_csv_add_text(csv, site ? weft_model_get_name(model, site->function) : "");
+    weft_csv_add_text(csv, site ? weft_model_get_name(model, site->file) : "");
+    if (site && site->line > 0)
+        weft_csv_add_count(csv, site->line);
+    else
+        weft_csv_add_empty(csv);
+}
+
 static gboolean
 dump_calls_of(const WeftModel *model, const WeftLocation *location, WeftCsv *csv)
 {
@@ -96,6 +109,8 @@ dump_calls_of(const WeftModel *model, const WeftLocation *location, WeftCsv *csv
             weft_csv_add_empty(csv);
         else
             weft_csv_add_seconds(csv, weft_model_to_seconds(model, call.span.end), TIME_DECIMALS);
+        weft_csv_add_count(csv, weft_call_table_count_repeats(table, &call));
+        add_site(csv, model, call.site);
         if (!weft_csv_end_row(csv))
             return FALSE;
     }
@@ -155,6 +170,86 @@ dump_collectives(const WeftModel *model, WeftCsv *csv)
     }
 }
 
+static void
+dump_access(const WeftModel *model, const WeftLocation *location, const WeftAccess *access,
+            WeftCsv *csv)
+{
+    weft_csv_add_count(csv, location->process);
+    weft_csv_add_text(csv, weft_model_get_name(model, model->open_files[access->file].name));
+    weft_csv_add_text(csv, access->is_write ? "write" : "read");
+    if (access->offset == WEFT_NO_OFFSET)
+        weft_csv_add_empty(csv);
+    else
+        weft_csv_add_count(csv, access->offset);
+    weft_csv_add_count(csv, access->bytes);
+    weft_csv_add_seconds(csv,
+                         weft_model_to_seconds(model, location->calls.span.start + access->start),
+                         TIME_DECIMALS);
+    if (access->end < 0)
+        weft_csv_add_empty(csv);
+    else
+        weft_csv_add_seconds(csv,
+                             weft_model_to_seconds(model, location->calls.span.start + access->end),
+                             TIME_DECIMALS);
+    weft_csv_add_count(csv, access->is_collective);
+    weft_csv_end_row(csv);
+}
+
+static void
+dump_io(const WeftModel *model, WeftCsv *csv)
+{
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        for (WeftRow row = 0; row < location->n_accesses; row++)
+            dump_access(model, location, &location->accesses[row], csv);
+    }
+}
+
+static void
+dump_transfers(const WeftModel *model, WeftCsv *csv)
+{
+    static const char *const operations[] = {
+        [WEFT_PUT] = "put", [WEFT_GET] = "get", [WEFT_ATOMIC] = "atomic"};
+    WeftMessage transfer;
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        for (WeftRow row = 0; row < model->locations[id].ends[WEFT_TRANSFERS].posted.length;
+             row++) {
+            if (!weft_message_table_get(model, (WeftMessageEnd){id, WEFT_TRANSFERS, row},
+                                        &transfer))
+                continue;
+            weft_csv_add_count(csv, model->locations[id].process);
+            weft_csv_add_count(
+                csv,
+                model->locations[transfer.tag == WEFT_GET ? transfer.sender : transfer.receiver]
+                    .process);
+            weft_csv_add_text(csv, operations[transfer.tag]);
+            weft_csv_add_text(csv, weft_model_get_communicator_name(model, transfer.communicator));
+            weft_csv_add_count(csv, transfer.bytes);
+            add_span(csv, model, transfer.sent, transfer.received);
+            weft_csv_end_row(csv);
+        }
+    }
+}
+
+static void
+dump_markers(const WeftModel *model, WeftCsv *csv)
+{
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        for (const WeftMarker *marker = location->markers;
+             marker < location->markers + location->n_markers; marker++) {
+            weft_csv_add_count(csv, location->process);
+            weft_csv_add_count(csv, location->thread);
+            weft_csv_add_text(csv, weft_model_get_name(model, marker->name));
+            weft_csv_add_seconds(
+                csv, weft_model_to_seconds(model, location->calls.span.start + marker->time),
+                TIME_DECIMALS);
+            weft_csv_end_row(csv);
+        }
+    }
+}
+
 typedef struct {
     const char *name;
     const char *header;
@@ -164,10 +259,13 @@ typedef struct {
 static const Table tables[] = {
     {"messages", "source,destination,communicator,tag,bytes,send_s,receive_s,communicator_id",
      dump_messages},
-    {"calls", "rank,thread,depth,region,start_s,end_s", dump_calls},
+    {"calls", "rank,thread,depth,region,start_s,end_s,count,function,file,line", dump_calls},
     {"regions", "region,calls,inclusive_s,exclusive_s,category", dump_regions},
     {"collectives", "operation,communicator,root,ranks,bytes,start_s,end_s,communicator_id",
      dump_collectives},
+    {"io", "rank,file,operation,offset,bytes,start_s,end_s,collective", dump_io},
+    {"transfers", "origin,target,operation,communicator,bytes,start_s,end_s", dump_transfers},
+    {"markers", "rank,thread,name,time_s", dump_markers},
 };
 
 static const Table *
@@ -192,8 +290,8 @@ run(const WeftCommand *command, char **arguments)
 {
     g_autofree char *name = NULL;
     const GOptionEntry options[] = {
-        {"table", 0, 0, G_OPTION_ARG_STRING, &name, N_("messages, calls, regions or collectives"),
-         N_("NAME")},
+        {"table", 0, 0, G_OPTION_ARG_STRING, &name,
+         N_("messages, calls, regions, collectives, io, transfers or markers"), N_("NAME")},
         {0},
     };
     g_autofree char *path = weft_command_parse_path(command, arguments, options);

@@ -19,10 +19,10 @@ dup_as_argument(const char *path)
 }
 
 WeftFinished
-weft_finishing_run(const WeftClaim *claim)
+weft_finishing_run(const WeftClaim *claim, WeftPulse pulse)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(WeftOutcome) outcome = weft_recording_finish(claim->folder, &error);
+    g_autoptr(WeftOutcome) outcome = weft_recording_finish(claim->folder, pulse, &error);
     g_autofree char *argument = dup_as_argument(claim->folder);
 
     if (!outcome) {

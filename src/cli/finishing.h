@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/claim.h"
+#include "journal/pulse.h"
 
 typedef enum {
     WEFT_FINISHED_TRACE,
@@ -10,4 +11,4 @@ typedef enum {
 } WeftFinished;
 
 /* Finishes the claimed recording, and tells the user how that went. */
-WeftFinished weft_finishing_run(const WeftClaim *claim);
+WeftFinished weft_finishing_run(const WeftClaim *claim, WeftPulse pulse);

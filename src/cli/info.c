@@ -72,7 +72,9 @@ add_topology(JsonBuilder *json, const WeftModel *model, const WeftTopology *topo
     const WeftDimension *dimensions = &model->dimensions[topology->first_dimension];
 
     json_builder_begin_object(json);
-    add_text(json, "kind", "cartesian");
+    add_text(json, "kind", topology->is_graph ? "graph" : "cartesian");
+    if (topology->is_graph)
+        add_count(json, "edges", topology->edges.end - topology->edges.first);
     add_text(json, "communicator", weft_model_get_communicator_name(model, topology->communicator));
     add_count(json, "communicator_id", model->communicators[topology->communicator].archive_id);
     begin_list(json, "dims");
@@ -105,6 +107,8 @@ print_json(const WeftModel *model)
     add_count(json, "unmatched_receives", totals->unmatched[WEFT_RECEIVES]);
     add_count(json, "backward_messages", totals->backward_messages);
     add_count(json, "collectives", model->n_collectives);
+    add_count(json, "transfers", totals->transfers);
+    add_count(json, "io_operations", totals->accesses);
     add_count(json, "parallel_regions", totals->parallel_regions);
 
     begin_list(json, "communicators");
@@ -159,7 +163,10 @@ print_communicator(const WeftModel *model, WeftCommunicatorId id)
     else
         printf(ngettext("%u rank", "%u ranks", communicator->n_members), communicator->n_members);
     for (guint32 i = 0; i < model->n_topologies; i++) {
-        if (model->topologies[i].communicator == id) {
+        if (model->topologies[i].communicator == id && model->topologies[i].is_graph) {
+            printf(_(", a graph of %lu edges"),
+                   (gulong)(model->topologies[i].edges.end - model->topologies[i].edges.first));
+        } else if (model->topologies[i].communicator == id) {
             g_autofree char *grid = dup_grid(model, &model->topologies[i]);
 
             printf(_(", a grid of %s"), grid);
@@ -189,6 +196,10 @@ print_text(const WeftModel *model)
     if (totals->backward_messages > 0)
         print_fact(_("Received before sent"), weft_units_dup_count(totals->backward_messages));
     print_fact(_("Collectives"), weft_units_dup_count(model->n_collectives));
+    if (totals->transfers > 0)
+        print_fact(_("One-sided transfers"), weft_units_dup_count(totals->transfers));
+    if (totals->accesses > 0)
+        print_fact(_("Reads and writes"), weft_units_dup_count(totals->accesses));
     if (totals->parallel_regions > 0)
         print_fact(_("Parallel regions"), weft_units_dup_count(totals->parallel_regions));
     print_fact(_("Communicators"), weft_units_dup_count(model->n_communicators));

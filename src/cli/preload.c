@@ -10,43 +10,131 @@
 
 /* The dynamic linker splits LD_PRELOAD at these, and knows no way to quote them. */
 #define SEPARATORS " :"
+#define OPEN_MPI_LIST "mca_base_env_list"
 
 static GStrv
-add_to_list(GStrv environment, const char *variable, const char *item, gboolean is_first)
+add_to_list(GStrv environment, const char *variable, const char *separator, const char *item,
+            gboolean is_first)
 {
     const char *old = g_environ_getenv(environment, variable);
     g_autofree char *list =
         !old || !*old ? g_strdup(item)
-                      : g_strjoin(":", is_first ? item : old, is_first ? old : item, NULL);
+                      : g_strjoin(separator, is_first ? item : old, is_first ? old : item, NULL);
 
     return g_environ_setenv(environment, variable, list, TRUE);
 }
 
-GStrv
-weft_preload_dup_environment(const char *library, const char *journals, const char *owner,
-                             GError **error)
+/* As in "mpirun -x LD_PRELOAD=a.so" and "mpirun -genv LD_PRELOAD a.so". */
+static void
+add_to_arguments(GStrv command, const char *item)
 {
-    g_autofree char *folder = g_path_get_dirname(library);
-    g_autofree char *name = g_path_get_basename(library);
-    GStrv environment = g_get_environ();
+    static const char assignment[] = "LD_PRELOAD=";
+
+    for (guint i = 1; command[i]; i++) {
+        const gboolean is_assigned = g_str_has_prefix(command[i], assignment);
+        const gboolean follows = i > 2 && g_str_equal(command[i - 1], "LD_PRELOAD") &&
+                                 g_str_has_suffix(command[i - 2], "env");
+
+        if (is_assigned || follows) {
+            g_autofree char *old = command[i];
+
+            command[i] = g_strconcat(is_assigned ? assignment : "", item, ":",
+                                     old + (is_assigned ? strlen(assignment) : 0), NULL);
+        }
+    }
+}
+
+static gboolean
+file_sets_list(const char *path)
+{
+    g_autofree char *text = NULL;
+
+    return g_file_get_contents(path, &text, NULL, NULL) &&
+           g_regex_match_simple("^[^#\\n]*" OPEN_MPI_LIST, text, G_REGEX_MULTILINE | G_REGEX_RAW,
+                                0);
+}
+
+static gboolean
+sets_list(GStrv command)
+{
+    g_autofree char *own = g_build_filename(g_get_home_dir(), ".openmpi", "mca-params.conf", NULL);
+    g_autofree char *launcher = g_find_program_in_path("mpirun");
+    g_autofree char *folder = g_path_get_dirname(launcher ? launcher : "/");
+    g_autofree char *site = g_build_filename(folder, "..", "etc", "openmpi-mca-params.conf", NULL);
+
+    for (GStrv word = command; *word; word++) {
+        /* A script is a file that begins so. */
+        g_autoptr(GMappedFile) file = g_file_test(*word, G_FILE_TEST_IS_REGULAR)
+                                          ? g_mapped_file_new(*word, FALSE, NULL)
+                                          : NULL;
+        const gsize length = file ? g_mapped_file_get_length(file) : 0;
+        const gboolean is_script =
+            g_str_has_suffix(*word, ".sh") ||
+            (length > 2 && memcmp(g_mapped_file_get_contents(file), "#!", 2) == 0);
+
+        if (strstr(*word, OPEN_MPI_LIST) || (is_script && file_sets_list(*word)))
+            return TRUE;
+    }
+    return file_sets_list(own) || file_sets_list(site) ||
+           file_sets_list("/etc/openmpi/openmpi-mca-params.conf");
+}
+
+/* Open MPI passes only named variables to other hosts. They are named either in a list or by -x,
+ * and it refuses to run with both; a file of options counts as -x. */
+static GStrv
+forward_with_open_mpi(GStrv environment, const WeftPreload *preload, GStrv command)
+{
+    const char *variables[] = {"LD_PRELOAD",
+                               WEFT_VARIABLE_JOURNALS,
+                               WEFT_VARIABLE_OWNER,
+                               WEFT_VARIABLE_MAX_SIZE,
+                               "ASAN_OPTIONS",
+                               strpbrk(preload->library, SEPARATORS) ? "LD_LIBRARY_PATH" : NULL,
+                               NULL};
+    g_autofree char *path = g_build_filename(preload->journals, "open-mpi.options", NULL);
+    g_autofree char *names = g_strjoinv("\n-x ", (GStrv)variables);
+    g_autofree char *options = g_strdup_printf("-x %s\n", names);
+
+    if (g_environ_getenv(environment, "OMPI_MCA_" OPEN_MPI_LIST)) {
+        const char *delimiter = g_getenv("OMPI_MCA_" OPEN_MPI_LIST "_delimiter");
+
+        for (const char **variable = variables; *variable; variable++)
+            environment = add_to_list(environment, "OMPI_MCA_" OPEN_MPI_LIST,
+                                      delimiter ? delimiter : ";", *variable, FALSE);
+    } else if (!strpbrk(path, ",:") && !sets_list(command) &&
+               g_file_set_contents(path, options, -1, NULL)) {
+        environment =
+            add_to_list(environment, "OMPI_MCA_mca_base_envar_file_prefix", ",", path, FALSE);
+    }
+    return environment;
+}
+
+GStrv
+weft_preload_dup_environment(const WeftPreload *preload, GStrv command, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(preload->library);
+    g_autofree char *name = g_path_get_basename(preload->library);
+    g_autofree char *max_size = g_strdup_printf("%" G_GUINT64_FORMAT, preload->max_size);
+    /* A path with a space is found by name. */
+    const char *item = strpbrk(preload->library, SEPARATORS) ? name : preload->library;
 
     if (strpbrk(folder, ":;")) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_FAILED,
                     _("The recorder cannot be preloaded from “%s”, because that path has a colon "
                       "or semicolon."),
                     folder);
-        g_strfreev(environment);
         return NULL;
     }
 
-    /* First, so that it sees a call before a PMPI tool of the user's does. A path with a space is
-     * found by name. */
-    if (strpbrk(library, SEPARATORS))
-        environment = add_to_list(environment, "LD_LIBRARY_PATH", folder, FALSE);
-    environment =
-        add_to_list(environment, "LD_PRELOAD", strpbrk(library, SEPARATORS) ? name : library, TRUE);
+    /* First, so that it sees a call before a PMPI tool of the user's does. */
+    GStrv environment = add_to_list(g_get_environ(), "LD_PRELOAD", ":", item, TRUE);
+    add_to_arguments(command, item);
+    if (item == name)
+        environment = add_to_list(environment, "LD_LIBRARY_PATH", ":", folder, FALSE);
     /* AddressSanitizer would refuse to start behind any preloaded library. */
-    environment = add_to_list(environment, "ASAN_OPTIONS", "verify_asan_link_order=0", TRUE);
-    environment = g_environ_setenv(environment, WEFT_VARIABLE_JOURNALS, journals, TRUE);
-    return g_environ_setenv(environment, WEFT_VARIABLE_OWNER, owner, TRUE);
+    environment = add_to_list(environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0", TRUE);
+    environment = g_environ_setenv(environment, WEFT_VARIABLE_JOURNALS, preload->journals, TRUE);
+    environment = g_environ_setenv(environment, WEFT_VARIABLE_OWNER, preload->owner, TRUE);
+    environment = g_environ_setenv(environment, WEFT_VARIABLE_MAX_SIZE, max_size, TRUE);
+    return preload->is_rank ? environment : forward_with_open_mpi(environment, preload, command);
 }

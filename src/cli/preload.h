@@ -1,10 +1,18 @@
-/* The environment in which a command is recorded. */
+/* What makes a command load the recorder, on every host that it reaches. */
 #pragma once
 
 #include <glib.h>
 
 #define WEFT_RECORDER_LIBRARY "libweft-recorder.so"
 
-/* This process's environment, with the recorder added to what the user preloads already. */
-GStrv weft_preload_dup_environment(const char *library, const char *journals, const char *owner,
-                                   GError **error);
+typedef struct {
+    const char *library;
+    const char *journals;
+    const char *owner;
+    guint64 max_size; /* or 0 */
+    gboolean is_rank; /* The launcher has done its work already. */
+} WeftPreload;
+
+/* This process's environment, with the recorder added to what the user preloads already. Arguments
+ * of @command that set LD_PRELOAD get it too. */
+GStrv weft_preload_dup_environment(const WeftPreload *preload, GStrv command, GError **error);

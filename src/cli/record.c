@@ -1,88 +1,154 @@
 /* `weft record` */
 #include "config.h"
 
-#include "cli/child.h"
 #include "cli/command.h"
 #include "cli/finishing.h"
 #include "cli/installation.h"
+#include "cli/keeper.h"
 #include "cli/preload.h"
+#include "cli/values.h"
 #include "trace/recording.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+enum {
+    /* As timeout(1) exits. */
+    STATUS_TIMED_OUT = 124,
+    MIN_MAX_SIZE = 1 << 16,
+    NAP_US = 10000,
+    PATIENCE_NAPS = 200,
+};
+
+typedef struct {
+    WeftClaim *claim;
+    const char *owner;
+} Job;
+
 static void
-explain_emptiness(const char *program, WeftEnding ending)
+explain_emptiness(const WeftEnding *ending)
 {
-    if (ending.status != 0)
-        weft_command_fail(
-            _("Nothing was recorded: “%s” failed with status %d before any process called MPI."),
-            program, ending.status);
+    if (ending->has_timed_out)
+        weft_command_fail(_("Nothing was recorded: no process had called MPI by the timeout."));
+    else if (ending->status != 0)
+        weft_command_fail(_("Nothing was recorded: the command failed with status %d before any "
+                            "process called MPI."),
+                          ending->status);
     else
-        weft_command_fail(_("Nothing was recorded: no process of “%s” called a shared MPI library. "
-                            "Most likely the program does not use MPI, has it linked statically, "
-                            "or is started in a way that drops LD_PRELOAD."),
-                          program);
+        weft_command_fail(_("Nothing was recorded: no process called a shared MPI library. Most "
+                            "likely the program does not use MPI, has it linked statically, or is "
+                            "started in a way that drops LD_PRELOAD."));
 }
 
-/* Returns FALSE if a recording exists, and could not be finished. */
-static gboolean
-finish(WeftClaim *claim, const char *owner, const char *program, WeftEnding ending)
+/* The work after the command. Its status is a failure only if a recording could not be finished. */
+static int
+finish(const WeftEnding *ending, gpointer data)
 {
+    const Job *job = data;
+    WeftClaim *claim = job->claim;
+    const WeftPulse pulse =
+        ending ? ending->pulse : (WeftPulse){(guint64)g_get_real_time() * 1000, FALSE};
+
+    /* A killed process takes a moment to die. */
+    for (guint naps = 0; (!ending || ending->status != 0) && naps < PATIENCE_NAPS &&
+                         weft_recording_is_owner_live(claim->folder, job->owner);
+         naps++)
+        g_usleep(NAP_US);
+    if (weft_recording_is_owner_live(claim->folder, job->owner)) {
+        weft_command_warn(_("The command has ended, but processes that it started still record "
+                            "into “%s”; when they have ended, “weft recover” finishes the trace."),
+                          claim->folder);
+        return WEFT_EXIT_SUCCESS;
+    }
+
     /* If this fails, the last instance tries again, and reports it. */
     if (claim->is_rank)
-        weft_recording_convert(claim->folder, owner, NULL);
+        weft_recording_convert(claim->folder, job->owner, pulse, NULL);
     if (!weft_claim_leave(claim)) {
-        if (!claim->has_locks)
+        if (!claim->has_locks && claim->rank == 0)
             weft_command_warn(_("The file system of “%s” has no locks; when the run has ended, "
                                 "“weft recover” finishes its trace."),
                               claim->folder);
-        return TRUE;
+        /* A failed rank makes the launcher end all, and return. Better that the trace is there
+         * first. */
+        for (guint naps = 0; ending && ending->status != 0 && naps < PATIENCE_NAPS &&
+                             weft_recording_is_unfinished(claim->folder);
+             naps++)
+            g_usleep(NAP_US);
+        return WEFT_EXIT_SUCCESS;
     }
 
-    WeftFinished finished = weft_finishing_run(claim);
-    if (finished == WEFT_FINISHED_NOTHING && program)
-        explain_emptiness(program, ending);
+    WeftFinished finished = weft_finishing_run(claim, pulse);
+    if (finished == WEFT_FINISHED_NOTHING && ending && ending->has_started &&
+        (claim->rank == 0 || claim->has_joined))
+        explain_emptiness(ending);
     /* This removes only an empty folder. */
     if (finished != WEFT_FINISHED_TRACE && claim->is_new)
         g_rmdir(claim->folder);
-    return finished != WEFT_FINISHED_FAILED;
+    return finished == WEFT_FINISHED_FAILED ? WEFT_EXIT_FAILURE : WEFT_EXIT_SUCCESS;
 }
 
 static int
-record(char **program, const char *library, WeftClaim *claim)
+record(WeftChild child, WeftPreload preload, WeftClaim *claim)
 {
     g_autofree char *owner = g_strdup_printf("%08x%08x", g_random_int(), g_random_int());
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) environment =
-        weft_preload_dup_environment(library, claim->journals, owner, &error);
-    WeftEnding ending = environment ? weft_child_run(program, environment, &error)
-                                    : (WeftEnding){WEFT_EXIT_FAILURE, 0};
+    Job job = {claim, owner};
+    const WeftKeeper keeper =
+        claim->is_rank ? weft_keeper_start(finish, &job) : (WeftKeeper){-1, -1};
 
+    preload.journals = claim->journals;
+    preload.owner = owner;
+    preload.is_rank = claim->is_rank;
+
+    g_auto(GStrv) environment = weft_preload_dup_environment(&preload, child.command, &error);
+    child.environment = environment;
+    child.pulse_folder = claim->rank == 0 ? claim->folder : NULL;
+
+    const WeftEnding ending =
+        environment ? weft_child_run(&child, &error) : (WeftEnding){.status = WEFT_EXIT_FAILURE};
     if (error)
         weft_command_fail("%s", error->message);
-    if (!finish(claim, owner, error ? NULL : program[0], ending) && ending.status == 0)
-        return WEFT_EXIT_FAILURE;
-    return ending.status;
+    if (ending.has_timed_out && claim->rank == 0)
+        weft_command_tell(_("The command was ended at its timeout."));
+
+    const int status =
+        keeper.process > 0 ? weft_keeper_finish(keeper, &ending) : finish(&ending, &job);
+    if (ending.has_timed_out)
+        return STATUS_TIMED_OUT;
+    return ending.status != 0 ? ending.status : status;
 }
 
 static int
 run(const WeftCommand *command, char **arguments)
 {
     g_autofree char *folder = NULL;
+    g_autofree char *timeout = NULL;
+    g_autofree char *max_size = NULL;
     gboolean force = FALSE;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
          N_("The trace’s folder; weft-trace, or the next free one, without it"), N_("DIR")},
         {"force", 'f', 0, G_OPTION_ARG_NONE, &force, N_("Replace a trace that is there"), NULL},
+        {"timeout", 0, 0, G_OPTION_ARG_STRING, &timeout,
+         N_("End the command after this long, such as 60s, and keep its trace"), N_("TIME")},
+        {"max-size", 0, 0, G_OPTION_ARG_STRING, &max_size,
+         N_("Stop recording at this size for all ranks together, such as 2GB"), N_("SIZE")},
         {0},
     };
     g_auto(GStrv) program = weft_command_parse(command, arguments, options, TRUE);
     g_autofree char *library = weft_installation_dup_library(WEFT_RECORDER_LIBRARY);
     g_autoptr(GError) error = NULL;
+    WeftChild child = {.command = program};
+    WeftPreload preload = {.library = library};
 
     if (!program)
         return WEFT_EXIT_USAGE;
+    if ((timeout && !weft_values_parse_time("--timeout", timeout, &child.timeout_s, &error)) ||
+        (max_size && !weft_values_parse_bytes("--max-size", max_size, &preload.max_size, &error)))
+        return weft_command_fail_usage("%s", error->message);
+    if (max_size && preload.max_size < MIN_MAX_SIZE)
+        return weft_command_fail_usage(_("--max-size must be at least 64KiB."));
     if (!program[0])
         return weft_command_fail_usage(_("Name the command to record, as in “%s”."),
                                        command->example);
@@ -95,7 +161,7 @@ run(const WeftCommand *command, char **arguments)
     g_autoptr(WeftClaim) claim = weft_claim_for_recording(folder, force, &error);
     if (!claim)
         return weft_command_fail("%s", error->message);
-    return record(program, library, claim);
+    return record(child, preload, claim);
 }
 
 const WeftCommand weft_record_command = {

@@ -29,7 +29,7 @@ run(const WeftCommand *command, char **arguments)
     if (!claim)
         return weft_command_fail("%s", error->message);
 
-    WeftFinished finished = weft_finishing_run(claim);
+    WeftFinished finished = weft_finishing_run(claim, weft_recording_read_pulse(folder));
     if (finished == WEFT_FINISHED_NOTHING && !weft_recording_has_archive(folder))
         return weft_command_fail(
             _("Nothing was recorded in “%s”: the run ended before any process called MPI."),

@@ -5,6 +5,7 @@
 #include "trace/error.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* About thirty years. */
 #define MAX_SECONDS 1e9
@@ -34,11 +35,30 @@ weft_values_parse_time(const char *option, const char *text, double *seconds, GE
         if (g_str_equal(end, units[i].symbol) && *seconds >= 0 && *seconds <= MAX_SECONDS)
             return TRUE;
     }
-    g_set_error(
-        error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-        _("%s takes a time from the start of the run, such as 0.5, 1.5ms or 20us, not “%s”."),
-        option, text);
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                _("%s takes a time such as 0.5, 1.5ms or 20us, not “%s”."), option, text);
     return FALSE;
+}
+
+gboolean
+weft_values_parse_bytes(const char *option, const char *text, guint64 *bytes, GError **error)
+{
+    static const char prefixes[] = "kmgt";
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^ *([0-9]+(?:\\.[0-9]+)?) *(?:([kmgt])(ib|b|)|b|) *$", text,
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    double number = parts[0] && parts[1] && !*parts[0] ? g_ascii_strtod(parts[1], NULL) : -1;
+
+    if (number >= 0 && parts[2] && *parts[2])
+        number *= pow(g_ascii_strcasecmp(parts[3], "b") == 0 ? 1000 : 1024,
+                      (double)(strchr(prefixes, g_ascii_tolower(*parts[2])) - prefixes + 1));
+    if (number < 0 || number >= (double)G_MAXINT64) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                    _("%s takes a size such as 500MB or 2GiB, not “%s”."), option, text);
+        return FALSE;
+    }
+    *bytes = (guint64)number;
+    return TRUE;
 }
 
 static gboolean

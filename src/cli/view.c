@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/installation.h"
 #include "trace/anchor.h"
+#include "trace/recording.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -35,7 +36,9 @@ run(const WeftCommand *command, char **arguments)
 
     if (!program || !has_display()) {
         g_autoptr(GError) error = NULL;
-        g_autofree char *anchor = traces[0] ? weft_anchor_find(traces[0], &error) : NULL;
+        g_autofree char *unfinished = traces[0] ? weft_recording_find_unfinished(traces[0]) : NULL;
+        g_autofree char *anchor =
+            traces[0] && !unfinished ? weft_anchor_find(traces[0], &error) : NULL;
 
         if (error)
             return weft_command_fail("%s", error->message);

@@ -21,6 +21,7 @@ liblayout_la_SOURCES = \
 	src/layout/timeline/frame.c \
 	src/layout/timeline/frame.h \
 	src/layout/timeline/links.c \
+	src/layout/timeline/markers.c \
 	src/layout/timeline/timeline.c \
 	src/layout/units.c \
 	src/layout/units.h \

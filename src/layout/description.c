@@ -70,6 +70,87 @@ describe_message(GString *text, const WeftModel *model, WeftSubject subject)
 }
 
 static void
+describe_transfer(GString *text, const WeftModel *model, WeftSubject subject)
+{
+    static const char *const titles[] = {
+        [WEFT_PUT] = N_("Put from %s into %s"),
+        [WEFT_GET] = N_("Get from %s by %s"),
+        [WEFT_ATOMIC] = N_("Atomic update by %s on %s"),
+    };
+    WeftMessage transfer;
+
+    if (!weft_message_table_get(
+            model, (WeftMessageEnd){subject.location, WEFT_TRANSFERS, subject.row}, &transfer))
+        return;
+
+    g_autofree char *sender = weft_model_dup_location_label(model, transfer.sender);
+    g_autofree char *receiver = weft_model_dup_location_label(model, transfer.receiver);
+    g_autofree char *size = weft_units_dup_bytes(transfer.bytes);
+    add_line(text, _(titles[transfer.tag]), sender, receiver);
+    add_line(text, _("%s, in a window on %s"), size,
+             weft_model_get_communicator_name(model, transfer.communicator));
+    add_span(text, model, (WeftSpan){transfer.sent, transfer.received});
+}
+
+static void
+describe_marker(GString *text, const WeftModel *model, WeftSubject subject)
+{
+    const WeftLocation *location = &model->locations[subject.location];
+    const double seconds = weft_model_to_seconds(model, location->calls.span.start +
+                                                            location->markers[subject.row].time);
+    g_autofree char *label = weft_model_dup_location_label(model, subject.location);
+    g_autofree char *time = weft_units_dup_time(seconds, seconds, 1e-6);
+
+    add_line(text, "%s", weft_model_get_name(model, location->markers[subject.row].name));
+    add_line(text, _("Marker on %s, at %s"), label, time);
+}
+
+/* Of those that begin in a call, the first. */
+static void
+add_access(GString *text, const WeftModel *model, const WeftLocation *location, WeftSpan span)
+{
+    const WeftAccess *access = location->accesses;
+
+    for (WeftRow count = location->n_accesses; count > 0;) {
+        gboolean is_before = location->calls.span.start + access[count / 2].start < span.start;
+
+        access += is_before ? count / 2 + 1 : 0;
+        count = is_before ? count - count / 2 - 1 : count / 2;
+    }
+    if (access == location->accesses + location->n_accesses ||
+        location->calls.span.start + access->start > span.end)
+        return;
+
+    g_autofree char *size = weft_units_dup_bytes(access->bytes);
+    g_autofree char *offset = weft_units_dup_count(access->offset);
+    add_line(text, access->is_write ? _("Writes %s to %s") : _("Reads %s from %s"), size,
+             weft_model_get_name(model, model->open_files[access->file].name));
+    if (access->offset != WEFT_NO_OFFSET)
+        add_line(text, _("At byte %s"), offset);
+}
+
+static void
+add_details(GString *text, const WeftModel *model, const WeftLocation *location,
+            const WeftCall *call)
+{
+    const WeftSite *site = call->site < model->n_sites ? &model->sites[call->site] : NULL;
+    const guint64 n_polls = weft_call_table_count_repeats(&location->calls, call);
+    g_autofree char *polls = weft_units_dup_count(n_polls);
+    g_autofree char *file =
+        site ? g_path_get_basename(weft_model_get_name(model, site->file)) : NULL;
+
+    if (n_polls > 1)
+        add_line(text, _("Polled %s times, and found nothing"), polls);
+    if (call->category == WEFT_CATEGORY_IO)
+        add_access(text, model, location, call->span);
+    if (site && site->line > 0)
+        add_line(text, _("Called at %s:%u, in %s"), file, site->line,
+                 weft_model_get_name(model, site->function));
+    else if (site)
+        add_line(text, _("Called in %s"), weft_model_get_name(model, site->function));
+}
+
+static void
 describe_collective(GString *text, const WeftModel *model, const WeftCollective *collective)
 {
     g_autofree char *size = weft_units_dup_bytes(collective->bytes);
@@ -128,6 +209,7 @@ describe_call(GString *text, const WeftModel *model, WeftLocationId location, gu
     /* Translators: as in "Waiting, on rank 3". */
     add_line(text, _("%s, on %s"), weft_category_get_label(path->category), label);
     add_span(text, model, call.span);
+    add_details(text, model, &model->locations[location], &call);
     if (call.is_open)
         add_line(text, "%s", _("It had not returned when the trace ended."));
     for (guint i = 0; i < MAX_CALLERS && path->depth > 1; i++) {
@@ -210,6 +292,12 @@ weft_description_dup(const WeftModel *model, WeftSubject subject, WeftSpan span)
         break;
     case WEFT_SUBJECT_MESSAGE:
         describe_message(text, model, subject);
+        break;
+    case WEFT_SUBJECT_TRANSFER:
+        describe_transfer(text, model, subject);
+        break;
+    case WEFT_SUBJECT_MARKER:
+        describe_marker(text, model, subject);
         break;
     case WEFT_SUBJECT_COLLECTIVE:
         describe_collective(text, model, &model->collectives[subject.row]);

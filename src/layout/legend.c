@@ -45,6 +45,12 @@ weft_legend_add(WeftLegend *legend, WeftKey key, WeftInk ink, const char *label)
     double width = indent + weft_request_measure(legend->request, label, WEFT_TEXT_SMALL);
 
     if (legend->area.height == 0 || legend->used + width > legend->area.width) {
+        if (legend->max_height > 0 && legend->area.height > 0 &&
+            legend->area.height + WEFT_LEGEND_LINE_HEIGHT > legend->max_height) {
+            legend->area.x += legend->area.width;
+            legend->area.height = 0;
+            legend->n_more_columns++;
+        }
         legend->area.height += WEFT_LEGEND_LINE_HEIGHT;
         legend->used = 0;
     }

@@ -15,9 +15,11 @@ typedef enum {
 
 typedef struct {
     const WeftRequest *request;
-    WeftScene *scene; /* NULL only measures. */
-    WeftBox area;     /* Its height grows with each line. */
-    double used;      /* of the last line */
+    WeftScene *scene;  /* NULL only measures. */
+    WeftBox area;      /* Its height grows with each line. */
+    double used;       /* of the last line */
+    double max_height; /* If set, it goes on in a new column from there. */
+    guint n_more_columns;
 } WeftLegend;
 
 void weft_legend_add(WeftLegend *legend, WeftKey key, WeftInk ink, const char *label);

@@ -15,6 +15,8 @@ typedef enum {
     WEFT_INK_DIM_TEXT,
     WEFT_INK_MESSAGE,
     WEFT_INK_COLLECTIVE_LINK,
+    WEFT_INK_TRANSFER,
+    WEFT_INK_MARKER,
     WEFT_INK_PLAYHEAD,
     WEFT_N_INKS,
 } WeftInk;
@@ -56,6 +58,8 @@ typedef enum {
     WEFT_SUBJECT_TRACK, /* A stretch of time on `count` locations from `location`, at `depth`. */
     WEFT_SUBJECT_LOCATION,
     WEFT_SUBJECT_MESSAGE, /* The send in `row` of `location`. */
+    WEFT_SUBJECT_TRANSFER,
+    WEFT_SUBJECT_MARKER,
     WEFT_SUBJECT_COLLECTIVE,
 } WeftSubjectKind;
 

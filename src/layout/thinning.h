@@ -6,6 +6,7 @@
  * number of rows. */
 #pragma once
 
+#include "layout/scene.h"
 #include "trace/message-table.h"
 
 typedef struct {
@@ -27,5 +28,21 @@ void weft_thinning_add_collectives(WeftThinning *thinning);
 
 /* An array of at most @budget WeftMessageEnd; all rows, if they are that few. */
 GArray *weft_thinning_choose(const WeftThinning *thinning, guint budget);
+
+/* What the shapes of a message or a transfer stand for, and their ink. */
+static inline WeftSubject
+weft_message_get_subject(const WeftMessage *message)
+{
+    return (WeftSubject){.kind = message->send.side == WEFT_TRANSFERS ? WEFT_SUBJECT_TRANSFER
+                                                                      : WEFT_SUBJECT_MESSAGE,
+                         .location = message->send.location,
+                         .row = message->send.row};
+}
+
+static inline WeftInk
+weft_message_get_ink(const WeftMessage *message)
+{
+    return message->send.side == WEFT_TRANSFERS ? WEFT_INK_TRANSFER : WEFT_INK_MESSAGE;
+}
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftThinning, weft_thinning_clear)

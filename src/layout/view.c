@@ -62,10 +62,11 @@ weft_view_lay_out(const WeftView *view, const WeftRequest *request)
 
 void
 weft_view_lay_out_playhead(const WeftView *view, const WeftRequest *request,
-                           const WeftTimeAxis *axis, WeftScene *scene)
+                           const WeftScene *picture, WeftScene *scene)
 {
-    if (view->lay_out_playhead && axis->area.width > 0 && !isnan(request->settings.playhead_s))
-        view->lay_out_playhead(request, axis, scene);
+    if (view->lay_out_playhead && picture->axis.area.width > 0 &&
+        !isnan(request->settings.playhead_s))
+        view->lay_out_playhead(request, picture, scene);
 }
 
 WeftSettings

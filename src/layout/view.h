@@ -44,7 +44,7 @@ typedef struct {
     void (*lay_out)(const WeftRequest *request, WeftScene *scene);
     /* If set, lay_out ignores the playhead, and this draws it over the result. A moving playhead
      * then costs no new layout. */
-    void (*lay_out_playhead)(const WeftRequest *request, const WeftTimeAxis *axis,
+    void (*lay_out_playhead)(const WeftRequest *request, const WeftScene *picture,
                              WeftScene *scene);
     /* The height that suits the request's content and width. */
     double (*get_natural_height)(const WeftRequest *request);
@@ -63,7 +63,7 @@ WeftScene *weft_view_lay_out(const WeftView *view, const WeftRequest *request);
 
 /* Adds that layer to @scene, which may be the picture itself or one laid over it. */
 void weft_view_lay_out_playhead(const WeftView *view, const WeftRequest *request,
-                                const WeftTimeAxis *axis, WeftScene *scene);
+                                const WeftScene *picture, WeftScene *scene);
 
 /* The whole run, with no playhead. */
 WeftSettings weft_settings_for_whole_run(const WeftModel *model);

@@ -149,7 +149,7 @@ weft_export_write(const WeftView *view, WeftRequest request, WeftTypesetter *typ
     request.scale = 1;
 
     g_autoptr(WeftScene) scene = weft_view_lay_out(view, &request);
-    weft_view_lay_out_playhead(view, &request, &scene->axis, scene);
+    weft_view_lay_out_playhead(view, &request, scene, scene);
     *empty_reason = g_strdup(scene->empty_reason);
     return write_scene(&painter, scene, format, path, error);
 }

@@ -24,6 +24,8 @@ const WeftPalette weft_light_palette = {{
     [WEFT_INK_DIM_TEXT] = 0x5E5C64,
     [WEFT_INK_MESSAGE] = 0x14181C,
     [WEFT_INK_COLLECTIVE_LINK] = 0x0B3C66,
+    [WEFT_INK_TRANSFER] = 0x00664B,
+    [WEFT_INK_MARKER] = 0xA51D5E,
     [WEFT_INK_PLAYHEAD] = 0x813D9C,
 }};
 
@@ -44,6 +46,8 @@ const WeftPalette weft_dark_palette = {{
     [WEFT_INK_DIM_TEXT] = 0xB0AFAC,
     [WEFT_INK_MESSAGE] = 0xFFFFFF,
     [WEFT_INK_COLLECTIVE_LINK] = 0xA8D8FF,
+    [WEFT_INK_TRANSFER] = 0x8FF0C4,
+    [WEFT_INK_MARKER] = 0xFF9CC8,
     [WEFT_INK_PLAYHEAD] = 0xDC8ADD,
 }};
 

@@ -2,6 +2,8 @@ noinst_LTLIBRARIES += libtrace.la
 trace_cflags = $(AM_CFLAGS) $(GLIB_CFLAGS) $(OTF2_CFLAGS)
 
 libtrace_la_SOURCES = \
+	src/trace/access-builder.c \
+	src/trace/access-builder.h \
 	src/trace/anchor.c \
 	src/trace/anchor.h \
 	src/trace/archive.c \
@@ -11,6 +13,7 @@ libtrace_la_SOURCES = \
 	src/trace/call-table.c \
 	src/trace/call-table.h \
 	src/trace/catalog-communicators.c \
+	src/trace/catalog-extras.c \
 	src/trace/catalog-regions.c \
 	src/trace/catalog-system.c \
 	src/trace/catalog.c \
@@ -73,6 +76,8 @@ libtrace_la_SOURCES = \
 	src/trace/span-index.h \
 	src/trace/store.c \
 	src/trace/store.h \
+	src/trace/symbols.c \
+	src/trace/symbols.h \
 	src/trace/text.c \
 	src/trace/text.h \
 	src/trace/trace.c \
@@ -83,4 +88,4 @@ libtrace_la_SOURCES = \
 	src/trace/workers.c \
 	src/trace/workers.h
 libtrace_la_CFLAGS = $(trace_cflags) $(DW_CFLAGS)
-libtrace_la_LIBADD = libjournal.la $(GLIB_LIBS) $(DW_LIBS) $(LTLIBINTL) -lm
+libtrace_la_LIBADD = libjournal.la $(GLIB_LIBS) $(DW_LIBS) $(LTLIBINTL) -ldl -lm

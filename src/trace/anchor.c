@@ -11,12 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static void
 set_unreadable(GError **error, const char *path)
 {
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNREADABLE, _("Cannot open “%s”: %s."), path,
-                g_strerror(errno));
+    const char *cause = g_strerror(errno);
+
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNREADABLE, _("Cannot open “%s”: %s."), path, cause);
 }
 
 static void
@@ -49,9 +51,7 @@ explain_missing_anchor(const char *folder, GError **error)
 
     if (g_file_test(journals, G_FILE_TEST_IS_DIR))
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_A_TRACE,
-                    _("The recording in “%s” is unfinished; once its run has ended, “weft recover” "
-                      "finishes it."),
-                    folder);
+                    _("Nothing has been recorded in “%s” so far."), folder);
     else
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_A_TRACE,
                     _("The folder “%s” holds no OTF2 trace: it has no file ending in .otf2."),
@@ -69,7 +69,8 @@ find_in_folder(const char *folder, GError **error)
     if (anchor)
         return g_steal_pointer(&anchor);
 
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+    g_autoptr(GDir) entries = access(inside, R_OK) == 0 ? g_dir_open(folder, 0, NULL) : NULL;
     if (!entries) {
         set_unreadable(error, folder);
         return NULL;

@@ -64,6 +64,19 @@ read_anchor(WeftArchive *archive)
            is_chunk_size(archive->definition_chunk_size);
 }
 
+static char *
+dup_title(const WeftArchive *archive)
+{
+    g_autofree char *name = g_path_get_basename(archive->stem);
+
+    if (!g_str_equal(name, "traces") && !g_str_equal(name, "eztrace_log"))
+        return g_steal_pointer(&name);
+
+    g_autofree char *folder = g_path_get_dirname(archive->stem);
+    g_autofree char *absolute = realpath(folder, NULL);
+    return g_path_get_basename(absolute ? absolute : folder);
+}
+
 WeftArchive *
 weft_archive_open(const char *path, GError **error)
 {
@@ -74,6 +87,8 @@ weft_archive_open(const char *path, GError **error)
         return NULL;
     archive->stem =
         g_strndup(archive->anchor_path, strlen(archive->anchor_path) - strlen(WEFT_ANCHOR_SUFFIX));
+
+    archive->title = dup_title(archive);
 
     if (!weft_archive_check_file(archive->anchor_path, error))
         return NULL;
@@ -93,6 +108,7 @@ weft_archive_free(WeftArchive *archive)
     g_free(archive->anchor_path);
     g_free(archive->stem);
     g_free(archive->creator);
+    g_free(archive->title);
     g_free(archive);
 }
 
@@ -112,19 +128,6 @@ char *
 weft_archive_dup_local_definitions_path(const WeftArchive *archive, OTF2_LocationRef location)
 {
     return g_strdup_printf("%s/%" G_GUINT64_FORMAT ".def", archive->stem, location);
-}
-
-char *
-weft_archive_dup_title(const WeftArchive *archive)
-{
-    g_autofree char *name = g_path_get_basename(archive->stem);
-
-    if (!g_str_equal(name, "traces") && !g_str_equal(name, "eztrace_log"))
-        return g_steal_pointer(&name);
-
-    g_autofree char *folder = g_path_get_dirname(archive->stem);
-    g_autofree char *absolute = realpath(folder, NULL);
-    return g_path_get_basename(absolute ? absolute : folder);
 }
 
 gboolean

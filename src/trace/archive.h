@@ -8,6 +8,7 @@ typedef struct {
     char *anchor_path;
     char *stem; /* The anchor's path without ".otf2": the folder of the locations' files. */
     char *creator;
+    char *title; /* The anchor's name if it tells anything, else its folder's. */
     guint64 event_chunk_size;
     guint64 definition_chunk_size;
     gboolean is_plain;     /* One uncompressed file per location. */
@@ -25,9 +26,6 @@ char *weft_archive_dup_definitions_path(const WeftArchive *archive);
 char *weft_archive_dup_events_path(const WeftArchive *archive, OTF2_LocationRef location);
 char *weft_archive_dup_local_definitions_path(const WeftArchive *archive,
                                               OTF2_LocationRef location);
-
-/* What a user would call the trace: the anchor's name if it tells anything, else its folder's. */
-char *weft_archive_dup_title(const WeftArchive *archive);
 
 /* Whether a plain file of the archive can be read and ends as OTF2 ends its files. libotf2 reads
  * on into stale memory when one does not. */

@@ -2,6 +2,9 @@
 
 #include "trace/call-builder.h"
 
+/* Polls that follow each other faster than this leave no time for work. */
+#define SPINNING_GAP_S 1e-6
+
 enum {
     FIRST_PATHS = 64,
     /* A return looks this far down the stack for its call, so that stray ones stay cheap. */
@@ -22,7 +25,10 @@ weft_call_builder_clear(WeftCallBuilder *builder)
 {
     weft_column_builder_clear(&builder->time);
     weft_column_builder_clear(&builder->path);
+    weft_column_builder_clear(&builder->poll_step);
+    weft_column_builder_clear(&builder->poll_count);
     weft_id_map_clear(&builder->children);
+    weft_id_map_clear(&builder->variants);
     g_array_unref(builder->frames);
     g_free(builder->paths);
 }
@@ -34,7 +40,7 @@ add_path(WeftCallBuilder *builder, WeftPath path, guint64 archive_region)
         builder->paths_capacity = MAX(builder->paths_capacity * 2, FIRST_PATHS);
         builder->paths = g_renew(WeftGrowingPath, builder->paths, builder->paths_capacity);
     }
-    builder->paths[builder->n_paths] = (WeftGrowingPath){path, archive_region, 0};
+    builder->paths[builder->n_paths] = (WeftGrowingPath){path, archive_region, 0, 0};
     return builder->n_paths++;
 }
 
@@ -46,11 +52,16 @@ weft_call_builder_begin(WeftCallBuilder *builder, WeftLocationKind kind, WeftRep
 
     builder->is_device = kind == WEFT_LOCATION_DEVICE;
     weft_id_map_clear(&builder->children);
+    weft_id_map_clear(&builder->variants);
+    builder->polls_step = 0;
     builder->report = report;
     builder->n_paths = 0;
     builder->is_paused = FALSE;
     add_path(builder,
-             (WeftPath){.parent = WEFT_NONE, .region = WEFT_NONE, .category = (guint8)outside},
+             (WeftPath){.parent = WEFT_NONE,
+                        .region = WEFT_NONE,
+                        .site = WEFT_NONE,
+                        .category = (guint8)outside},
              WEFT_ID_ABSENT);
     weft_call_builder_step(builder, 0, 0);
 }
@@ -59,6 +70,90 @@ void
 weft_call_builder_set_outside(WeftCallBuilder *builder, WeftCategory outside)
 {
     builder->paths[0].path.category = (guint8)outside;
+}
+
+/* A program that works between its polls is computing, not waiting. That shows only at the end of
+ * their run, in the gaps between them. A run of several kinds of poll has the others at its end. */
+static void
+judge_polls(WeftCallBuilder *builder)
+{
+    const WeftRow step = builder->polls_step;
+    const WeftColumn *times = &builder->time.column;
+
+    builder->polls_step = 0;
+    if (step == 0 || step + 1 >= times->length)
+        return;
+
+    const guint64 duration = weft_column_get(times, step + 1) - weft_column_get(times, step);
+    const double mean_gap =
+        weft_model_to_seconds(builder->catalog->model,
+                              (WeftTicks)(duration - MIN(builder->polled_time, duration))) /
+        (double)builder->n_polls;
+    const WeftPathId id = (WeftPathId)weft_column_get(&builder->path.column, step);
+
+    if (builder->polled_time >= duration / 2 || mean_gap < SPINNING_GAP_S ||
+        builder->paths[id].path.category == WEFT_CATEGORY_UNRECORDED)
+        return;
+    if (builder->paths[id].computing == 0) {
+        WeftPath path = builder->paths[id].path;
+
+        path.category = WEFT_CATEGORY_COMPUTE;
+        WeftPathId twin = add_path(builder, path, WEFT_ID_ABSENT);
+        builder->paths[id].computing = twin;
+    }
+    weft_column_builder_set(&builder->path, step, builder->paths[id].computing);
+}
+
+static void
+add_polls(WeftCallBuilder *builder, WeftTicks time, guint64 count, guint64 polled_time)
+{
+    const WeftRow step = builder->time.column.length;
+    const WeftRow first = builder->polls_step;
+
+    if (first == 0 || first + 1 >= step ||
+        (WeftTicks)weft_column_get(&builder->time.column, first + 1) != time) {
+        judge_polls(builder);
+        builder->polls_step = step;
+        builder->polled_time = builder->n_polls = 0;
+    }
+    builder->polled_time += polled_time;
+    builder->n_polls += count;
+    weft_column_builder_append(&builder->poll_step, step);
+    weft_column_builder_append(&builder->poll_count, count);
+}
+
+static WeftPathId
+get_variant(WeftCallBuilder *builder, WeftPathId plain, guint32 context)
+{
+    guint64 variant = weft_id_map_lookup(&builder->variants, weft_id_pair(plain, context));
+
+    if (G_UNLIKELY(variant == WEFT_ID_ABSENT)) {
+        WeftPath path = builder->paths[plain].path;
+
+        path.site = weft_global_definitions_find(builder->catalog->definitions,
+                                                 WEFT_DEFINED_CONTEXTS, context);
+        variant = add_path(builder, path, builder->paths[plain].archive_region);
+        weft_id_map_insert(&builder->variants, weft_id_pair(plain, context), variant);
+    }
+    return (WeftPathId)variant;
+}
+
+void
+weft_call_builder_enter_described(WeftCallBuilder *builder, WeftTicks time, guint64 archive_region,
+                                  WeftEventValues values)
+{
+    const WeftEventValue *site =
+        weft_catalog_find_attribute(builder->catalog, values, WEFT_ATTRIBUTE_SITE);
+    const guint64 n_polls =
+        weft_catalog_get_attribute(builder->catalog, values, WEFT_ATTRIBUTE_POLLS, 1);
+    const WeftPathId plain = weft_call_builder_get_child(builder, archive_region);
+
+    if (n_polls > 1)
+        add_polls(
+            builder, time, n_polls,
+            weft_catalog_get_attribute(builder->catalog, values, WEFT_ATTRIBUTE_POLLED_TIME, 0));
+    weft_call_builder_step(builder, time,
+                           site ? get_variant(builder, plain, (guint32)site->bits) : plain);
 }
 
 static guint64
@@ -81,6 +176,7 @@ weft_call_builder_finish(WeftCallBuilder *builder, WeftCallTable *table, WeftSto
     WeftRegionId undefined = builder->catalog->undefined_region;
     gboolean has_undefined = FALSE;
 
+    judge_polls(builder);
     table->n_paths = builder->n_paths;
     table->paths = weft_store_new_rows(store, WeftPath, builder->n_paths);
     for (WeftPathId id = 0; id < builder->n_paths; id++) {
@@ -89,6 +185,8 @@ weft_call_builder_finish(WeftCallBuilder *builder, WeftCallTable *table, WeftSto
     }
     table->time = weft_column_builder_commit(&builder->time, store);
     table->path = weft_column_builder_commit(&builder->path, store);
+    table->poll_step = weft_column_builder_commit(&builder->poll_step, store);
+    table->poll_count = weft_column_builder_commit(&builder->poll_count, store);
 
     builder->report->oddities[WEFT_ODDITY_NEVER_LEFT] = table->paths[builder->current].depth;
     if (has_undefined)
@@ -103,6 +201,7 @@ weft_call_builder_add_child(WeftCallBuilder *builder, guint64 archive_region)
     WeftPath path = {
         .parent = builder->current,
         .region = region,
+        .site = WEFT_NONE,
         .depth = builder->paths[builder->current].path.depth + 1,
         .category = (guint8)builder->catalog->model->regions[region].category,
     };

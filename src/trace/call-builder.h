@@ -9,6 +9,7 @@
 typedef struct {
     WeftPath path;
     guint64 archive_region; /* As last entered. Most returns name the same. */
+    WeftPathId computing;   /* Its twin for polls that the program made in passing, or 0. */
     WeftPathId paused;      /* Its twin while nothing is recorded, or 0 if none was needed yet. */
 } WeftGrowingPath;
 
@@ -17,11 +18,17 @@ typedef struct {
     WeftReport *report;
     WeftColumnBuilder time;
     WeftColumnBuilder path;
+    WeftColumnBuilder poll_step;
+    WeftColumnBuilder poll_count;
     WeftGrowingPath *paths;
     WeftPathId n_paths;
     WeftPathId paths_capacity;
     WeftIdMap children; /* From a path and a region of the archive to the longer path. */
+    WeftIdMap variants; /* From a path and a site of the archive to the path with that site. */
     WeftPathId current;
+    WeftRow polls_step; /* The latest that entered a run of polls, and the time inside them. */
+    guint64 polled_time;
+    guint64 n_polls;
     gboolean is_paused;
     gboolean is_device;
     GArray *frames; /* Scratch for calling contexts. */
@@ -36,6 +43,10 @@ void weft_call_builder_finish(WeftCallBuilder *builder, WeftCallTable *table, We
 /* What the location does between calls. */
 void weft_call_builder_set_outside(WeftCallBuilder *builder, WeftCategory outside);
 void weft_call_builder_set_paused(WeftCallBuilder *builder, WeftTicks time, gboolean is_paused);
+
+/* For an Enter with attributes. */
+void weft_call_builder_enter_described(WeftCallBuilder *builder, WeftTicks time,
+                                       guint64 archive_region, WeftEventValues values);
 
 /* For producers that give whole stacks. See OTF2's CallingContextEnter for @unwind_distance. */
 void weft_call_builder_enter_context(WeftCallBuilder *builder, WeftTicks time, guint64 context,
@@ -58,15 +69,21 @@ weft_call_builder_step(WeftCallBuilder *builder, WeftTicks time, WeftPathId path
     weft_column_builder_append(&builder->path, path);
 }
 
-static inline void
-weft_call_builder_enter(WeftCallBuilder *builder, WeftTicks time, guint64 archive_region)
+static inline WeftPathId
+weft_call_builder_get_child(WeftCallBuilder *builder, guint64 archive_region)
 {
     guint64 child = weft_id_map_lookup(&builder->children,
                                        weft_id_pair(builder->current, (guint32)archive_region));
 
     if (G_UNLIKELY(child == WEFT_ID_ABSENT))
         child = weft_call_builder_add_child(builder, archive_region);
-    weft_call_builder_step(builder, time, (WeftPathId)child);
+    return (WeftPathId)child;
+}
+
+static inline void
+weft_call_builder_enter(WeftCallBuilder *builder, WeftTicks time, guint64 archive_region)
+{
+    weft_call_builder_step(builder, time, weft_call_builder_get_child(builder, archive_region));
 }
 
 static inline void

@@ -158,9 +158,21 @@ weft_call_table_get_call(const WeftCallTable *table, WeftRow call)
         .span.end = table->span.start + weft_call_table_get_step_offset(table, leave),
         .region = path->region,
         .category = path->category,
+        .site = path->site,
+        .step = enter,
         .depth = path->depth,
         .is_open = leave == table->time.length,
     };
+}
+
+guint64
+weft_call_table_count_repeats(const WeftCallTable *table, const WeftCall *call)
+{
+    WeftRow after = weft_column_count_up_to(&table->poll_step, (gint64)call->step);
+
+    return after > 0 && weft_column_get(&table->poll_step, after - 1) == call->step
+               ? weft_column_get(&table->poll_count, after - 1)
+               : 1;
 }
 
 static gboolean

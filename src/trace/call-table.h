@@ -15,12 +15,13 @@
 typedef struct {
     WeftPathId parent;
     WeftRegionId region; /* WEFT_NONE at depth 0 */
+    WeftSiteId site;     /* or WEFT_NONE */
     guint32 depth;
     guint8 category;
     guint8 slot; /* The category's position among those of this location. */
 } WeftPath;
 
-G_STATIC_ASSERT(sizeof(WeftPath) == 16);
+G_STATIC_ASSERT(sizeof(WeftPath) == 20);
 
 enum {
     WEFT_SUMMARY_BLOCK = 16,
@@ -40,6 +41,9 @@ typedef struct {
     WeftColumn time;
     WeftColumn path;
 
+    WeftColumn poll_step; /* The steps that enter a call which stands for many fruitless polls. */
+    WeftColumn poll_count;
+
     WeftColumn enter; /* Per call: its steps. A call that is never left has the number of steps. */
     WeftColumn leave;
     WeftColumn lane_end; /* Per depth: the number of calls up to that depth. */
@@ -54,6 +58,8 @@ typedef struct {
     WeftSpan span;
     WeftRegionId region;
     WeftCategory category;
+    WeftSiteId site;
+    WeftRow step;  /* that enters it */
     guint32 depth; /* 1 for a call that no other encloses */
     gboolean is_open;
 } WeftCall;
@@ -85,6 +91,9 @@ weft_call_table_get_step_path(const WeftCallTable *table, WeftRow step)
 /* The calls of a depth from 1 up to the greatest. */
 WeftRowRange weft_call_table_get_lane(const WeftCallTable *table, guint32 depth);
 WeftCall weft_call_table_get_call(const WeftCallTable *table, WeftRow call);
+
+/* How many times the program made it: more than 1 for a run of fruitless polls. */
+guint64 weft_call_table_count_repeats(const WeftCallTable *table, const WeftCall *call);
 
 /* The stack at @time, or NULL outside the table's span. */
 const WeftPath *weft_call_table_find_path(const WeftCallTable *table, WeftTicks time);

@@ -102,6 +102,73 @@ add_dimensions(const WeftGlobalDefinitions *definitions, WeftIdRun ids, GArray *
     }
 }
 
+static int
+compare_edges(gconstpointer left, gconstpointer right)
+{
+    const WeftEdge *a = left;
+    const WeftEdge *b = right;
+
+    return WEFT_COMPARE(a->communicator, b->communicator);
+}
+
+/* Each rank has a property with a communicator's id and its neighbours there. A rank without any
+ * gives an edge to nowhere, so that the graph is still known. */
+static GArray *
+list_edges(const WeftCatalog *catalog)
+{
+    const WeftGlobalDefinitions *definitions = catalog->definitions;
+    GArray *edges = g_array_new(FALSE, FALSE, sizeof(WeftEdge));
+
+    for (guint i = 0; i < definitions->properties->len; i++) {
+        const WeftPropertyDefinition *property =
+            &g_array_index(definitions->properties, WeftPropertyDefinition, i);
+
+        if (!g_str_equal(weft_global_definitions_get_string(definitions, property->name),
+                         WEFT_PROPERTY_NEIGHBOURS))
+            continue;
+
+        g_auto(GStrv) numbers =
+            g_strsplit(weft_global_definitions_get_string(definitions, property->value), " ", -1);
+        WeftEdge edge = {numbers[0] ? weft_catalog_find_communicator(
+                                          catalog, g_ascii_strtoull(numbers[0], NULL, 10))
+                                    : WEFT_NONE,
+                         property->group, WEFT_NONE};
+        for (guint j = 0;
+             edge.communicator != WEFT_NONE && edge.source < catalog->model->n_ranks && numbers[j];
+             j++) {
+            edge.destination = j ? weft_catalog_find_peer(catalog, edge.communicator, edge.source,
+                                                          g_ascii_strtoull(numbers[j], NULL, 10))
+                                 : WEFT_NONE;
+            g_array_append_val(edges, edge);
+        }
+    }
+    g_array_sort(edges, compare_edges);
+    return edges;
+}
+
+static void
+add_graphs(WeftCatalog *catalog, GArray *topologies)
+{
+    g_autoptr(GArray) edges = list_edges(catalog);
+    WeftModel *model = catalog->model;
+    WeftTopology *graph = NULL;
+    WeftRow n_edges = 0;
+
+    model->edges = weft_store_new_rows(model->store, WeftEdge, edges->len);
+    for (guint i = 0; i < edges->len; i++) {
+        const WeftEdge *edge = &g_array_index(edges, WeftEdge, i);
+
+        if (!graph || graph->communicator != edge->communicator) {
+            g_array_set_size(topologies, topologies->len + 1);
+            graph = &g_array_index(topologies, WeftTopology, topologies->len - 1);
+            *graph = (WeftTopology){edge->communicator, TRUE, {n_edges, n_edges}};
+        }
+        if (edge->destination != WEFT_NONE)
+            model->edges[n_edges++] = *edge;
+        graph->edges.end = n_edges;
+    }
+}
+
 static void
 add_topologies(WeftCatalog *catalog)
 {
@@ -131,6 +198,7 @@ add_topologies(WeftCatalog *catalog)
         add_dimensions(definitions, definition->dimensions, dimensions);
         g_array_append_val(topologies, topology);
     }
+    add_graphs(catalog, topologies);
     model->n_topologies = topologies->len;
     model->topologies = weft_store_copy_array(model->store, WeftTopology, topologies);
     model->dimensions = weft_store_copy_array(model->store, WeftDimension, dimensions);

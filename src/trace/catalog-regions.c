@@ -53,7 +53,7 @@ classify(const WeftRegionDefinition *region, const char *name)
         return WEFT_CATEGORY_DEVICE;
     case OTF2_PARADIGM_MEASUREMENT_SYSTEM:
         /* Score-P also gives this paradigm to the region that spans the whole program. */
-        if (g_str_equal(name, "TRACE BUFFER FLUSH") || g_str_equal(name, "MEASUREMENT OFF"))
+        if (g_str_equal(name, WEFT_STALL_REGION_NAME) || g_str_equal(name, "MEASUREMENT OFF"))
             return WEFT_CATEGORY_UNRECORDED;
         return WEFT_CATEGORY_COMPUTE;
     default:

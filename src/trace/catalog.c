@@ -32,13 +32,12 @@ weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *defini
                  WeftModel *model)
 {
     WeftCatalog *catalog = g_new0(WeftCatalog, 1);
-    g_autofree char *title = weft_archive_dup_title(archive);
 
     catalog->definitions = definitions;
     catalog->model = model;
     catalog->names = g_string_new(NULL);
 
-    model->title = weft_catalog_add_text(catalog, title);
+    model->title = weft_catalog_add_text(catalog, archive->title);
     model->creator = weft_catalog_add_text(catalog, archive->creator);
     model->ticks_per_second = definitions->ticks_per_second;
     if (model->ticks_per_second == 0) {
@@ -55,8 +54,28 @@ weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *defini
     weft_catalog_add_system(catalog);
     weft_catalog_add_regions(catalog);
     weft_catalog_add_communicators(catalog);
-    model->names = weft_store_copy(model->store, catalog->names->str, catalog->names->len);
+    weft_catalog_add_extras(catalog);
     return catalog;
+}
+
+/* Until now a marker's name is the archive's id of the string. */
+void
+weft_catalog_finish(WeftCatalog *catalog)
+{
+    WeftModel *model = catalog->model;
+    g_auto(WeftIdMap) names = {0};
+
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        for (WeftMarker *marker = location->markers;
+             marker < location->markers + location->n_markers; marker++) {
+            if (weft_id_map_lookup(&names, marker->name) == WEFT_ID_ABSENT)
+                weft_id_map_insert(&names, marker->name,
+                                   weft_catalog_add_string(catalog, (OTF2_StringRef)marker->name));
+            marker->name = weft_id_map_lookup(&names, marker->name);
+        }
+    }
+    model->names = weft_store_copy(model->store, catalog->names->str, catalog->names->len);
 }
 
 void

@@ -2,8 +2,13 @@
  * readers of its events. */
 #pragma once
 
+#include "journal/attributes.h"
+#include "trace/event.h"
 #include "trace/global-definitions.h"
 #include "trace/model.h"
+
+/* For an attribute or parameter that the archive lacks. WEFT_NONE marks the items of arrays. */
+#define WEFT_UNUSED_ID (WEFT_NONE - 1)
 
 typedef struct {
     const WeftGlobalDefinitions *definitions;
@@ -12,12 +17,40 @@ typedef struct {
     WeftIdMap regions;
     WeftIdMap communicators;
     WeftRegionId undefined_region; /* Stands in for every region without a definition. */
+    OTF2_AttributeRef attributes[WEFT_N_ATTRIBUTES];
+    OTF2_ParameterRef parameters[WEFT_N_PARAMETERS];
 } WeftCatalog;
 
 /* Fills in all of @model but what its events tell. */
 WeftCatalog *weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *definitions,
                               WeftModel *model);
 void weft_catalog_free(WeftCatalog *catalog);
+
+/* Once the events are read: names their markers, and gives the model its pool of names. */
+void weft_catalog_finish(WeftCatalog *catalog);
+
+/* Adds the warnings that the recorder left in the archive. */
+void weft_catalog_warn_of_recording(const WeftCatalog *catalog);
+
+static inline const WeftEventValue *
+weft_catalog_find_attribute(const WeftCatalog *catalog, WeftEventValues values,
+                            WeftAttribute attribute)
+{
+    for (const WeftEventValue *value = values.first; value < values.end; value++) {
+        if (value->attribute == catalog->attributes[attribute])
+            return value;
+    }
+    return NULL;
+}
+
+static inline guint64
+weft_catalog_get_attribute(const WeftCatalog *catalog, WeftEventValues values,
+                           WeftAttribute attribute, guint64 otherwise)
+{
+    const WeftEventValue *value = weft_catalog_find_attribute(catalog, values, attribute);
+
+    return value ? value->bits : otherwise;
+}
 
 WeftRegionId weft_catalog_find_region(const WeftCatalog *catalog, guint64 archive_id);
 
@@ -34,5 +67,6 @@ WeftName weft_catalog_add_string(WeftCatalog *catalog, OTF2_StringRef string);
 void weft_catalog_add_system(WeftCatalog *catalog);
 void weft_catalog_add_regions(WeftCatalog *catalog);
 void weft_catalog_add_communicators(WeftCatalog *catalog);
+void weft_catalog_add_extras(WeftCatalog *catalog);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCatalog, weft_catalog_free)

@@ -10,6 +10,7 @@ enum {
     ROOT,
     SENT,
     RECEIVED,
+    SKIPPED,
     N_COLUMNS,
 };
 
@@ -69,7 +70,8 @@ find_root(const WeftCollectiveBuilder *builder, WeftCommunicatorId communicator,
 
 /* @row is WEFT_ID_ABSENT if the beginning was not seen. */
 static void
-complete(WeftCollectiveBuilder *builder, WeftRow row, const WeftEvent *event, WeftTicks time)
+complete(WeftCollectiveBuilder *builder, WeftRow row, const WeftEvent *event,
+         WeftEventValues values, WeftTicks time)
 {
     WeftCommunicatorId communicator =
         weft_catalog_find_communicator(builder->catalog, event->collective.communicator);
@@ -90,29 +92,76 @@ complete(WeftCollectiveBuilder *builder, WeftRow row, const WeftEvent *event, We
     weft_column_builder_set(&columns[DURATION], row,
                             (guint64)time - weft_column_get(&columns[START].column, row));
     weft_column_builder_set(&columns[COMMUNICATOR], row, (guint64)communicator + 1);
-    weft_column_builder_set(&columns[OPERATION], row, operation);
+    weft_column_builder_set(&columns[OPERATION], row,
+                            operation | (weft_catalog_find_attribute(builder->catalog, values,
+                                                                     WEFT_ATTRIBUTE_NEIGHBOURHOOD)
+                                             ? WEFT_AMONG_NEIGHBOURS
+                                             : 0));
     weft_column_builder_set(&columns[ROOT], row, root == WEFT_NONE ? 0 : (guint64)root + 1);
     weft_column_builder_set(&columns[SENT], row, event->collective.sent);
     weft_column_builder_set(&columns[RECEIVED], row, event->collective.received);
 }
 
 void
-weft_collective_builder_take(WeftCollectiveBuilder *builder, const WeftEvent *event, WeftTicks time)
+weft_collective_builder_skip(WeftCollectiveBuilder *builder, WeftEventValues values, guint64 count,
+                             WeftTicks time)
 {
+    WeftCommunicatorId communicator = weft_catalog_find_communicator(
+        builder->catalog, weft_catalog_get_attribute(builder->catalog, values,
+                                                     WEFT_ATTRIBUTE_COMMUNICATOR, WEFT_NONE));
+
+    if (communicator != WEFT_NONE && count > 0) {
+        WeftRow row = add_row(builder, time);
+
+        weft_column_builder_set(&builder->columns[COMMUNICATOR], row, (guint64)communicator + 1);
+        weft_column_builder_set(&builder->columns[SKIPPED], row, count);
+    }
+}
+
+/* In a process with threads, its completion may come on another. Weft's archives tell at its start
+ * what it is, so that it still takes its turn on its communicator. */
+static void
+post(WeftCollectiveBuilder *builder, guint64 request, WeftEventValues values, WeftTicks time)
+{
+    const WeftCatalog *catalog = builder->catalog;
+    const WeftRow row = add_row(builder, time);
+    const WeftEvent posted = {
+        .collective = {
+            .operation = weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_OPERATION,
+                                                    OTF2_COLLECTIVE_OP_CREATE_HANDLE),
+            .communicator =
+                weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_COMMUNICATOR, WEFT_NONE),
+            .root = weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_ROOT,
+                                               OTF2_COLLECTIVE_ROOT_NONE),
+        }};
+
+    weft_id_map_insert(&builder->requests, request, row);
+    if (builder->report->loose_ends)
+        complete(builder, row, &posted, values, time);
+}
+
+void
+weft_collective_builder_take(WeftCollectiveBuilder *builder, const WeftEvent *event,
+                             WeftEventValues values, WeftTicks time)
+{
+    WeftRow row;
+
     switch (event->kind) {
     case WEFT_EVENT_MPI_COLLECTIVE_BEGIN:
         builder->blocking = add_row(builder, time);
         break;
     case WEFT_EVENT_MPI_COLLECTIVE_END:
-        complete(builder, builder->blocking, event, time);
+        complete(builder, builder->blocking, event, values, time);
         builder->blocking = WEFT_ID_ABSENT;
         break;
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_REQUEST:
-        weft_id_map_insert(&builder->requests, event->request, add_row(builder, time));
+        post(builder, event->request, values, time);
         break;
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_COMPLETE:
-        complete(builder, weft_id_map_remove(&builder->requests, event->collective.request), event,
-                 time);
+        row = weft_id_map_remove(&builder->requests, event->collective.request);
+        if (row != WEFT_ID_ABSENT ||
+            builder->catalog->attributes[WEFT_ATTRIBUTE_OPERATION] == WEFT_UNUSED_ID)
+            complete(builder, row, event, values, time);
         break;
     default:
         break;
@@ -133,5 +182,6 @@ weft_collective_builder_finish(WeftCollectiveBuilder *builder, WeftCollectivePar
         .root = weft_column_builder_commit(&columns[ROOT], store),
         .sent = weft_column_builder_commit(&columns[SENT], store),
         .received = weft_column_builder_commit(&columns[RECEIVED], store),
+        .skipped = weft_column_builder_commit(&columns[SKIPPED], store),
     };
 }

@@ -17,4 +17,8 @@ void weft_collective_builder_finish(WeftCollectiveBuilder *builder, WeftCollecti
 
 /* Takes the events that begin and end blocking and non-blocking collectives. */
 void weft_collective_builder_take(WeftCollectiveBuilder *builder, const WeftEvent *event,
-                                  WeftTicks time);
+                                  WeftEventValues values, WeftTicks time);
+
+/* For those that a pause left unrecorded on one communicator. */
+void weft_collective_builder_skip(WeftCollectiveBuilder *builder, WeftEventValues values,
+                                  guint64 count, WeftTicks time);

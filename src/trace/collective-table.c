@@ -4,18 +4,25 @@
 
 #include "trace/process-order.h"
 
+#include <stdlib.h>
+
 typedef struct {
     WeftSpanSource source;
     const WeftCollective *collectives;
 } Source;
 
-/* Where the collectives of one communicator lie in the model's table. */
+/* The collectives of one communicator. */
 typedef struct {
-    WeftRow first;
+    WeftRow first; /* in the model's table */
     WeftRow length;
     WeftRow next;          /* for the process in turn */
     WeftProcessId process; /* 1 + the one in turn */
+    /* Where pauses have left some out: the positions that any rank recorded. Else NULL. */
+    GArray *recorded;
 } Sequence;
+
+typedef void (*PartVisitor)(WeftModel *model, Sequence *sequence, WeftRow position,
+                            WeftLocation *location, WeftRow row);
 
 static const WeftColumn *
 get_start_times(const WeftLocation *location)
@@ -23,47 +30,95 @@ get_start_times(const WeftLocation *location)
     return &location->parts.start;
 }
 
-/* The position in its sequence of the next collective of @process. */
-static inline WeftRow
-take_position(const WeftModel *model, Sequence *sequences, WeftCommunicatorId communicator,
-              WeftProcessId process)
+static inline WeftCommunicatorId
+get_communicator(const WeftLocation *location, WeftRow row)
 {
-    Sequence *sequence = &sequences[communicator];
-
-    /* Each rank has a self communicator of its own, so their collectives follow one another. */
-    if (sequence->process != process + 1 &&
-        model->communicators[communicator].kind != WEFT_COMMUNICATOR_SELF)
-        sequence->next = 0;
-    sequence->process = process + 1;
-    return sequence->next++;
+    return (WeftCommunicatorId)weft_column_get(&location->parts.communicator, row) - 1;
 }
 
-/* Returns the number of parts. */
-static WeftRow
-plan_sequences(WeftModel *model, Sequence *sequences)
+/* Calls @visit for each recorded part, with its position in its communicator's order. */
+static inline void
+visit_parts(WeftModel *model, Sequence *sequences, PartVisitor visit)
 {
-    WeftRow n_parts = 0;
+    for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
+        sequences[id].next = sequences[id].process = 0;
 
-    for (WeftLocationId id = 0; id < model->n_locations; id++) {
-        const WeftLocation *location = &model->locations[id];
+    for (WeftProcessId process = 0; process < model->n_processes; process++) {
+        g_auto(WeftProcessOrder) order =
+            weft_process_order_collect(model, process, get_start_times);
 
-        for (WeftRow row = 0; row < location->parts.start.length; row++) {
-            WeftCommunicatorId communicator =
-                (WeftCommunicatorId)weft_column_get(&location->parts.communicator, row) - 1;
+        weft_process_order_sort(&order);
+        for (WeftRow i = 0; i < order.length; i++) {
+            const WeftThreadRow part = weft_process_order_get(&order, i);
+            WeftLocation *location =
+                &model->locations[model->processes[process].first_location + part.thread];
+            const WeftCommunicatorId id = get_communicator(location, part.row);
+            const guint64 n_skipped = weft_column_get(&location->parts.skipped, part.row);
 
-            if (communicator != WEFT_NONE) {
-                WeftRow position = take_position(model, sequences, communicator, location->process);
-
-                sequences[communicator].length = MAX(sequences[communicator].length, position + 1);
-                n_parts++;
-            }
+            if (id == WEFT_NONE)
+                continue;
+            /* Each rank has a self communicator of its own, so their collectives follow one
+             * another. */
+            if (sequences[id].process != process + 1 &&
+                model->communicators[id].kind != WEFT_COMMUNICATOR_SELF)
+                sequences[id].next = 0;
+            sequences[id].process = process + 1;
+            if (n_skipped == 0)
+                visit(model, &sequences[id], sequences[id].next, location, part.row);
+            sequences[id].next += MAX(n_skipped, 1);
         }
     }
-    for (WeftCommunicatorId id = 0; id < model->n_communicators; id++) {
-        sequences[id] = (Sequence){.first = model->n_collectives, .length = sequences[id].length};
-        model->n_collectives += sequences[id].length;
+}
+
+static void
+count_part(WeftModel *model, Sequence *sequence, WeftRow position, WeftLocation *location,
+           WeftRow row)
+{
+    sequence->length = MAX(sequence->length, position + 1);
+    if (sequence->recorded)
+        g_array_append_val(sequence->recorded, position);
+}
+
+static int
+compare_positions(const void *left, const void *right)
+{
+    return WEFT_COMPARE(*(const WeftRow *)left, *(const WeftRow *)right);
+}
+
+static void
+keep_distinct(Sequence *sequence)
+{
+    g_array_sort(sequence->recorded, compare_positions);
+    sequence->length = 0;
+    for (guint i = 0; i < sequence->recorded->len; i++) {
+        WeftRow *positions = &g_array_index(sequence->recorded, WeftRow, 0);
+
+        if (i == 0 || positions[i] != positions[sequence->length - 1])
+            positions[sequence->length++] = positions[i];
     }
-    return n_parts;
+}
+
+static void
+plan_sequences(WeftModel *model, Sequence *sequences)
+{
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        for (WeftRow row = 0;
+             row < location->parts.skipped.length && location->parts.skipped.width > 0; row++) {
+            if (weft_column_get(&location->parts.skipped, row) > 0 &&
+                !sequences[get_communicator(location, row)].recorded)
+                sequences[get_communicator(location, row)].recorded =
+                    g_array_new(FALSE, FALSE, sizeof(WeftRow));
+        }
+    }
+    visit_parts(model, sequences, count_part);
+    for (Sequence *sequence = sequences; sequence < sequences + model->n_communicators;
+         sequence++) {
+        if (sequence->recorded)
+            keep_distinct(sequence);
+        sequence->first = model->n_collectives;
+        model->n_collectives += sequence->length;
+    }
 }
 
 static inline WeftSpan
@@ -75,16 +130,27 @@ get_part_span(const WeftLocation *location, WeftRow row)
     return (WeftSpan){start, start + (WeftTicks)weft_column_get(&location->parts.duration, row)};
 }
 
-static inline void
-join(WeftCollective *collective, WeftCommunicatorId communicator, const WeftLocation *location,
-     WeftRow row)
+static void
+join(WeftModel *model, Sequence *sequence, WeftRow position, WeftLocation *location, WeftRow row)
 {
-    WeftSpan span = get_part_span(location, row);
+    const WeftSpan span = get_part_span(location, row);
+    const guint64 operation = weft_column_get(&location->parts.operation, row);
 
+    if (sequence->recorded) {
+        const WeftRow *positions = &g_array_index(sequence->recorded, WeftRow, 0);
+
+        position = (WeftRow)((const WeftRow *)bsearch(&position, positions, sequence->length,
+                                                      sizeof position, compare_positions) -
+                             positions);
+    }
+    weft_column_fill(&location->parts.collective, row, sequence->first + position);
+
+    WeftCollective *collective = &model->collectives[sequence->first + position];
     if (collective->n_ranks++ == 0) {
         collective->span = span;
-        collective->communicator = communicator;
-        collective->operation = (OTF2_CollectiveOp)weft_column_get(&location->parts.operation, row);
+        collective->communicator = get_communicator(location, row);
+        collective->operation = (OTF2_CollectiveOp)operation;
+        collective->is_among_neighbours = (operation & WEFT_AMONG_NEIGHBOURS) != 0;
         collective->root = WEFT_NONE;
     }
     if (collective->root == WEFT_NONE)
@@ -96,41 +162,14 @@ join(WeftCollective *collective, WeftCommunicatorId communicator, const WeftLoca
 }
 
 static void
-join_process(WeftModel *model, Sequence *sequences, WeftProcessId process)
+list_parts(WeftModel *model)
 {
-    WeftLocation *threads = &model->locations[model->processes[process].first_location];
-    g_auto(WeftProcessOrder) order = weft_process_order_collect(model, process, get_start_times);
-
-    weft_process_order_sort(&order);
-    for (guint32 thread = 0; thread < model->processes[process].n_locations; thread++)
-        threads[thread].parts.collective = weft_column_new_blank(
-            model->store, threads[thread].parts.start.length, model->n_collectives);
-
-    for (WeftRow i = 0; i < order.length; i++) {
-        WeftThreadRow part = weft_process_order_get(&order, i);
-        const WeftLocation *location = &threads[part.thread];
-        WeftCommunicatorId communicator =
-            (WeftCommunicatorId)weft_column_get(&location->parts.communicator, part.row) - 1;
-
-        if (communicator != WEFT_NONE) {
-            WeftRow collective = sequences[communicator].first +
-                                 take_position(model, sequences, communicator, process);
-
-            weft_column_fill(&location->parts.collective, part.row, collective);
-            join(&model->collectives[collective], communicator, location, part.row);
-        }
-    }
-}
-
-static void
-list_parts(WeftModel *model, WeftRow n_parts)
-{
-    WeftRow end = 0;
+    WeftRow n_parts = 0;
 
     /* Each first_part starts at the end of its parts, and moves down as they are listed. */
     for (WeftRow row = 0; row < model->n_collectives; row++) {
-        end += model->collectives[row].n_ranks;
-        model->collectives[row].first_part = end;
+        n_parts += model->collectives[row].n_ranks;
+        model->collectives[row].first_part = n_parts;
     }
 
     WeftRow most_rows = 0;
@@ -143,7 +182,8 @@ list_parts(WeftModel *model, WeftRow n_parts)
         const WeftCollectiveParts *parts = &model->locations[id].parts;
 
         for (WeftRow row = 0; row < parts->start.length; row++) {
-            if (weft_column_get(&parts->communicator, row) == 0)
+            if (weft_column_get(&parts->communicator, row) == 0 ||
+                weft_column_get(&parts->skipped, row) > 0)
                 continue;
 
             WeftRow position =
@@ -164,12 +204,17 @@ void
 weft_collective_table_build(WeftModel *model)
 {
     g_autofree Sequence *sequences = g_new0(Sequence, model->n_communicators + 1);
-    WeftRow n_parts = plan_sequences(model, sequences);
 
+    plan_sequences(model, sequences);
     model->collectives = weft_store_new_rows(model->store, WeftCollective, model->n_collectives);
-    for (WeftProcessId process = 0; process < model->n_processes; process++)
-        join_process(model, sequences, process);
-    list_parts(model, n_parts);
+    for (WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++)
+        location->parts.collective =
+            weft_column_new_blank(model->store, location->parts.start.length, model->n_collectives);
+    visit_parts(model, sequences, join);
+    list_parts(model);
+    for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
+        g_clear_pointer(&sequences[id].recorded, g_array_unref);
 
     Source source = {{get_span}, model->collectives};
     model->collective_index =
@@ -224,5 +269,12 @@ weft_collective_get_operation_name(const WeftCollective *collective)
         [OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK] = "Reduce_scatter_block",
     };
 
+    static const char *const among_neighbours[] = {"Neighbor_allgather", "Neighbor_allgatherv",
+                                                   "Neighbor_alltoall", "Neighbor_alltoallv",
+                                                   "Neighbor_alltoallw"};
+    const guint position = (guint)collective->operation - OTF2_COLLECTIVE_OP_ALLGATHER;
+
+    if (collective->is_among_neighbours && position < G_N_ELEMENTS(among_neighbours))
+        return among_neighbours[position];
     return collective->operation < G_N_ELEMENTS(names) ? names[collective->operation] : "Unknown";
 }

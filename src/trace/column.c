@@ -85,10 +85,14 @@ weft_column_builder_make_room(WeftColumnBuilder *builder, guint64 value)
 }
 
 void
-weft_column_builder_append_column(WeftColumnBuilder *builder, const WeftColumn *column)
+weft_column_builder_extend(WeftColumnBuilder *builder, WeftRow length)
 {
-    for (WeftRow row = 0; row < column->length; row++)
-        weft_column_builder_append(builder, weft_column_get(column, row));
+    if (builder->column.width == 0 && builder->column.length < length) {
+        weft_column_builder_make_room(builder, 0);
+        builder->column.length = length;
+    }
+    while (builder->column.length < length)
+        weft_column_builder_append(builder, 0);
 }
 
 void

@@ -112,7 +112,8 @@ weft_column_builder_set(WeftColumnBuilder *builder, WeftRow row, guint64 value)
     weft_column_fill(&builder->column, row, value);
 }
 
-void weft_column_builder_append_column(WeftColumnBuilder *builder, const WeftColumn *column);
+/* Appends zeros up to @length. That is free while all values are. */
+void weft_column_builder_extend(WeftColumnBuilder *builder, WeftRow length);
 
 /* Empties the builder. It keeps its memory for the next column. */
 void weft_column_builder_reset(WeftColumnBuilder *builder);

@@ -7,7 +7,7 @@ weft_event_batch_new(void)
 {
     WeftEventBatch *batch = g_new0(WeftEventBatch, 1);
 
-    batch->values = g_array_new(FALSE, FALSE, sizeof(WeftEventValue));
+    batch->values = g_array_sized_new(FALSE, FALSE, sizeof(WeftEventValue), WEFT_EVENT_BATCH_SIZE);
     return batch;
 }
 

@@ -63,6 +63,12 @@ typedef struct {
     OTF2_Type type;
 } WeftEventValue;
 
+/* Those of one event. */
+typedef struct {
+    const WeftEventValue *first;
+    const WeftEventValue *end;
+} WeftEventValues;
+
 typedef struct {
     OTF2_TimeStamp time;
     WeftEventKind kind;
@@ -91,6 +97,17 @@ typedef struct {
             guint64 id;
             guint64 unwind_distance;
         } context;
+        struct {
+            guint64 handle;
+            guint64 mode;
+            guint64 flags;
+            guint64 bytes;
+            guint64 id;
+        } access;
+        struct {
+            guint64 id;
+            guint64 value;
+        } parameter;
     };
 } WeftEvent;
 

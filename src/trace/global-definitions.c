@@ -24,6 +24,12 @@ static const guint record_sizes[WEFT_N_DEFINED] = {
     [WEFT_DEFINED_DIMENSIONS] = sizeof(WeftDimensionDefinition),
     [WEFT_DEFINED_TOPOLOGIES] = sizeof(WeftTopologyDefinition),
     [WEFT_DEFINED_CONTEXTS] = sizeof(WeftContextDefinition),
+    [WEFT_DEFINED_LINES] = sizeof(WeftLineDefinition),
+    [WEFT_DEFINED_ATTRIBUTES] = sizeof(WeftNamedDefinition),
+    [WEFT_DEFINED_PARAMETERS] = sizeof(WeftNamedDefinition),
+    [WEFT_DEFINED_FILES] = sizeof(WeftNamedDefinition),
+    [WEFT_DEFINED_IO_HANDLES] = sizeof(WeftIoHandleDefinition),
+    [WEFT_DEFINED_WINDOWS] = sizeof(OTF2_CommRef),
 };
 
 guint32
@@ -185,7 +191,61 @@ static OTF2_CallbackCode
 on_context(void *data, OTF2_CallingContextRef id, OTF2_RegionRef region,
            OTF2_SourceCodeLocationRef source, OTF2_CallingContextRef parent)
 {
-    return define(data, WEFT_DEFINED_CONTEXTS, id, &(WeftContextDefinition){region, parent});
+    return define(data, WEFT_DEFINED_CONTEXTS, id,
+                  &(WeftContextDefinition){region, parent, source});
+}
+
+static OTF2_CallbackCode
+on_line(void *data, OTF2_SourceCodeLocationRef id, OTF2_StringRef file, uint32_t number)
+{
+    return define(data, WEFT_DEFINED_LINES, id, &(WeftLineDefinition){file, number});
+}
+
+static OTF2_CallbackCode
+on_attribute(void *data, OTF2_AttributeRef id, OTF2_StringRef name, OTF2_StringRef description,
+             OTF2_Type type)
+{
+    return define(data, WEFT_DEFINED_ATTRIBUTES, id, &(WeftNamedDefinition){id, name});
+}
+
+static OTF2_CallbackCode
+on_parameter(void *data, OTF2_ParameterRef id, OTF2_StringRef name, OTF2_ParameterType type)
+{
+    return define(data, WEFT_DEFINED_PARAMETERS, id, &(WeftNamedDefinition){id, name});
+}
+
+static OTF2_CallbackCode
+on_file(void *data, OTF2_IoFileRef id, OTF2_StringRef name, OTF2_SystemTreeNodeRef scope)
+{
+    return define(data, WEFT_DEFINED_FILES, id, &(WeftNamedDefinition){id, name});
+}
+
+static OTF2_CallbackCode
+on_io_handle(void *data, OTF2_IoHandleRef id, OTF2_StringRef name, OTF2_IoFileRef file,
+             OTF2_IoParadigmRef paradigm, OTF2_IoHandleFlag flags, OTF2_CommRef communicator,
+             OTF2_IoHandleRef parent)
+{
+    return define(data, WEFT_DEFINED_IO_HANDLES, id,
+                  &(WeftIoHandleDefinition){name, file, communicator});
+}
+
+static OTF2_CallbackCode
+on_window(void *data, OTF2_RmaWinRef id, OTF2_StringRef name, OTF2_CommRef communicator,
+          OTF2_RmaWinFlag flags)
+{
+    return define(data, WEFT_DEFINED_WINDOWS, id, &communicator);
+}
+
+static OTF2_CallbackCode
+on_property(void *data, OTF2_LocationGroupRef group, OTF2_StringRef name, OTF2_Type type,
+            OTF2_AttributeValue value)
+{
+    WeftGlobalDefinitions *definitions = data;
+    WeftPropertyDefinition property = {group, name, value.stringRef};
+
+    if (type == OTF2_TYPE_STRING)
+        g_array_append_val(definitions->properties, property);
+    return OTF2_CALLBACK_SUCCESS;
 }
 
 static gboolean
@@ -211,6 +271,13 @@ read_all(WeftGlobalDefinitions *definitions, const WeftArchive *archive)
     OTF2_GlobalDefReaderCallbacks_SetCartDimensionCallback(callbacks, on_dimension);
     OTF2_GlobalDefReaderCallbacks_SetCartTopologyCallback(callbacks, on_topology);
     OTF2_GlobalDefReaderCallbacks_SetCallingContextCallback(callbacks, on_context);
+    OTF2_GlobalDefReaderCallbacks_SetSourceCodeLocationCallback(callbacks, on_line);
+    OTF2_GlobalDefReaderCallbacks_SetAttributeCallback(callbacks, on_attribute);
+    OTF2_GlobalDefReaderCallbacks_SetParameterCallback(callbacks, on_parameter);
+    OTF2_GlobalDefReaderCallbacks_SetIoRegularFileCallback(callbacks, on_file);
+    OTF2_GlobalDefReaderCallbacks_SetIoHandleCallback(callbacks, on_io_handle);
+    OTF2_GlobalDefReaderCallbacks_SetRmaWinCallback(callbacks, on_window);
+    OTF2_GlobalDefReaderCallbacks_SetLocationGroupPropertyCallback(callbacks, on_property);
     OTF2_Reader_RegisterGlobalDefCallbacks(reader, records, callbacks, definitions);
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
 
@@ -226,6 +293,7 @@ weft_global_definitions_read(const WeftArchive *archive, GError **error)
     for (WeftDefined kind = 0; kind < WEFT_N_DEFINED; kind++)
         definitions->lists[kind].records = g_array_new(FALSE, FALSE, record_sizes[kind]);
     definitions->ids = g_array_new(FALSE, FALSE, sizeof(guint64));
+    definitions->properties = g_array_new(FALSE, FALSE, sizeof(WeftPropertyDefinition));
     definitions->texts = g_string_chunk_new(TEXT_CHUNK_BYTES);
 
     if (archive->is_plain && !weft_archive_check_file(path, error))
@@ -246,6 +314,7 @@ weft_global_definitions_free(WeftGlobalDefinitions *definitions)
         weft_id_map_clear(&definitions->lists[kind].positions);
     }
     g_array_unref(definitions->ids);
+    g_array_unref(definitions->properties);
     g_string_chunk_free(definitions->texts);
     g_free(definitions);
 }

@@ -77,7 +77,32 @@ typedef struct {
 typedef struct {
     OTF2_RegionRef region;
     OTF2_CallingContextRef parent;
+    OTF2_SourceCodeLocationRef line;
 } WeftContextDefinition;
+
+typedef struct {
+    OTF2_StringRef file;
+    guint32 number;
+} WeftLineDefinition;
+
+/* An attribute, a parameter or a file. */
+typedef struct {
+    guint32 id;
+    OTF2_StringRef name;
+} WeftNamedDefinition;
+
+typedef struct {
+    OTF2_StringRef name;
+    OTF2_IoFileRef file;
+    OTF2_CommRef communicator;
+} WeftIoHandleDefinition;
+
+/* Of a location group; only those whose value is a string. */
+typedef struct {
+    OTF2_LocationGroupRef group;
+    OTF2_StringRef name;
+    OTF2_StringRef value;
+} WeftPropertyDefinition;
 
 typedef enum {
     WEFT_DEFINED_STRINGS, /* const char * */
@@ -90,6 +115,12 @@ typedef enum {
     WEFT_DEFINED_DIMENSIONS,
     WEFT_DEFINED_TOPOLOGIES,
     WEFT_DEFINED_CONTEXTS,
+    WEFT_DEFINED_LINES,
+    WEFT_DEFINED_ATTRIBUTES,
+    WEFT_DEFINED_PARAMETERS,
+    WEFT_DEFINED_FILES,
+    WEFT_DEFINED_IO_HANDLES,
+    WEFT_DEFINED_WINDOWS, /* OTF2_CommRef */
     WEFT_N_DEFINED,
 } WeftDefined;
 
@@ -97,6 +128,7 @@ typedef struct {
     guint64 ticks_per_second;
     WeftDefinitionList lists[WEFT_N_DEFINED];
     GArray *ids; /* of guint64: what each WeftIdRun points into */
+    GArray *properties;
     GStringChunk *texts;
     /* The location of each world rank. It is kept apart from the groups, because EZTrace gives
      * this list and the world's group the same id. */

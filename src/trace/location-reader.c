@@ -2,6 +2,7 @@
 
 #include "trace/location-reader.h"
 
+#include "trace/access-builder.h"
 #include "trace/call-builder.h"
 #include "trace/collective-builder.h"
 #include "trace/decoder.h"
@@ -23,6 +24,8 @@ struct WeftLocationReader {
     WeftCallBuilder calls;
     WeftMessageBuilder *messages;
     WeftCollectiveBuilder *collectives;
+    WeftAccessBuilder accesses;
+    GArray *markers;
 
     WeftLocation *location;
     WeftReport *report;
@@ -48,14 +51,58 @@ mend_time(WeftReport *report, WeftTicks time, WeftTicks latest)
 }
 
 static void
-take_rare_event(WeftLocationReader *reader, const WeftEvent *event, WeftTicks time)
+take_parameter(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues values,
+               WeftTicks time)
+{
+    const OTF2_ParameterRef *known = reader->catalog->parameters;
+    const guint64 value = event->parameter.value;
+
+    if (event->parameter.id == known[WEFT_PARAMETER_MARKER])
+        g_array_append_vals(reader->markers, &(WeftMarker){time, value}, 1);
+    else if (event->parameter.id == known[WEFT_PARAMETER_SKIPPED_SENDS])
+        weft_message_builder_skip(reader->messages, WEFT_SENDS, values, value, time);
+    else if (event->parameter.id == known[WEFT_PARAMETER_SKIPPED_RECEIVES])
+        weft_message_builder_skip(reader->messages, WEFT_RECEIVES, values, value, time);
+    else if (event->parameter.id == known[WEFT_PARAMETER_SKIPPED_COLLECTIVES])
+        weft_collective_builder_skip(reader->collectives, values, value, time);
+}
+
+/* Any but the common kinds without attributes. */
+static void
+take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues values,
+           WeftTicks time)
 {
     switch (event->kind) {
+    case WEFT_EVENT_ENTER:
+        weft_call_builder_enter_described(&reader->calls, time, event->region, values);
+        break;
+    case WEFT_EVENT_MPI_IRECV_REQUEST:
+        weft_message_builder_take(reader->messages, event, time);
+        if (weft_catalog_find_attribute(reader->catalog, values, WEFT_ATTRIBUTE_SKIPPED))
+            weft_message_builder_mark_skipped(reader->messages);
+        break;
+    case WEFT_EVENT_RMA_PUT:
+    case WEFT_EVENT_RMA_GET:
+    case WEFT_EVENT_RMA_ATOMIC:
+    case WEFT_EVENT_RMA_OP_COMPLETE_BLOCKING:
+    case WEFT_EVENT_RMA_OP_COMPLETE_NON_BLOCKING:
+    case WEFT_EVENT_RMA_OP_COMPLETE_REMOTE:
+        weft_message_builder_take_transfer(reader->messages, event, time);
+        break;
+    case WEFT_EVENT_IO_OPERATION_BEGIN:
+    case WEFT_EVENT_IO_OPERATION_COMPLETE:
+    case WEFT_EVENT_IO_OPERATION_CANCELLED:
+        weft_access_builder_take(&reader->accesses, event, values, time);
+        break;
+    case WEFT_EVENT_PARAMETER_STRING:
+    case WEFT_EVENT_PARAMETER_UNSIGNED_INT:
+        take_parameter(reader, event, values, time);
+        break;
     case WEFT_EVENT_MPI_COLLECTIVE_BEGIN:
     case WEFT_EVENT_MPI_COLLECTIVE_END:
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_REQUEST:
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_COMPLETE:
-        weft_collective_builder_take(reader->collectives, event, time);
+        weft_collective_builder_take(reader->collectives, event, values, time);
         break;
     case WEFT_EVENT_CALLING_CONTEXT_ENTER:
     case WEFT_EVENT_CALLING_CONTEXT_SAMPLE:
@@ -100,6 +147,9 @@ take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
     reader->location->n_events += batch->length;
 
     const OTF2_TimeStamp first_time = report->first_time;
+    const WeftEventValue *const last_value =
+        (const WeftEventValue *)(gconstpointer)batch->values->data + batch->values->len;
+    WeftEventValues values = {.end = last_value - batch->values->len};
     WeftTicks latest = report->latest;
     for (const WeftEvent *event = batch->events, *end = event + batch->length; event < end;
          event++) {
@@ -109,15 +159,21 @@ take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
             time = mend_time(report, time, latest);
         latest = time;
 
-        if (event->kind == WEFT_EVENT_ENTER)
+        for (values.first = values.end;
+             values.end < last_value && values.end->event == event - batch->events;)
+            values.end++;
+
+        const gboolean is_plain = values.first == values.end;
+        if (event->kind == WEFT_EVENT_ENTER && is_plain)
             weft_call_builder_enter(&reader->calls, time, event->region);
         else if (event->kind == WEFT_EVENT_LEAVE)
             weft_call_builder_leave(&reader->calls, time, event->region);
         else if (event->kind >= WEFT_EVENT_MPI_SEND &&
-                 event->kind <= WEFT_EVENT_MPI_REQUEST_CANCELLED)
+                 event->kind <= WEFT_EVENT_MPI_REQUEST_CANCELLED &&
+                 (is_plain || event->kind != WEFT_EVENT_MPI_IRECV_REQUEST))
             weft_message_builder_take(reader->messages, event, time);
         else
-            take_rare_event(reader, event, time);
+            take_event(reader, event, values, time);
     }
     report->latest = latest;
 
@@ -142,6 +198,8 @@ weft_location_reader_new(const WeftArchive *archive, const WeftCatalog *catalog,
     weft_call_builder_init(&reader->calls, catalog);
     reader->messages = weft_message_builder_new(catalog);
     reader->collectives = weft_collective_builder_new(catalog);
+    weft_access_builder_init(&reader->accesses, catalog);
+    reader->markers = g_array_new(FALSE, FALSE, sizeof(WeftMarker));
     return reader;
 }
 
@@ -153,6 +211,8 @@ weft_location_reader_free(WeftLocationReader *reader)
     weft_call_builder_clear(&reader->calls);
     weft_message_builder_free(reader->messages);
     weft_collective_builder_free(reader->collectives);
+    weft_access_builder_clear(&reader->accesses);
+    g_array_unref(reader->markers);
     g_free(reader);
 }
 
@@ -180,6 +240,10 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     weft_call_builder_finish(&reader->calls, &location->calls, model->store);
     weft_message_builder_finish(reader->messages, location->ends, model->store);
     weft_collective_builder_finish(reader->collectives, &location->parts, model->store);
+    weft_access_builder_finish(&reader->accesses, location, model->store);
+    location->n_markers = reader->markers->len;
+    location->markers = weft_store_copy_array(model->store, WeftMarker, reader->markers);
+    g_array_set_size(reader->markers, 0);
 
     /* Neither a cut file nor a sampler says that the last stack stayed. */
     if (report->read.events != WEFT_READ_WHOLE || report->has_stack_samples)

@@ -16,7 +16,9 @@ typedef struct {
     WeftColumn rows;
     WeftColumn threads;
     WeftProcessOrder receives;
-    WeftTotals totals; /* Of this process's own rows; the unmatched still count all of them. */
+    /* Its unmatched sends are all that it made, less those that it took as a destination. Only
+     * their sum over all processes makes sense. */
+    WeftTotals totals;
 } Outbox;
 
 typedef struct {
@@ -32,7 +34,7 @@ typedef struct {
     const Outbox *outbox;
     const WeftLocation *senders;
     WeftRowRange rest;
-    WeftRow n_skipped;
+    WeftRow n_passed;
 } Stream;
 
 /* A send that receives with other tags have passed. Those of one stream and tag form a ring, which
@@ -40,14 +42,15 @@ typedef struct {
 typedef struct {
     WeftRow position;
     guint next;
-} Skipped;
+} Passed;
 
 typedef struct {
     GArray *streams;
     WeftIdMap stream_numbers; /* By source and communicator. */
-    GArray *skipped;
+    GArray *passed;
     guint first_free;
-    WeftIdMap rings; /* By stream and tag. */
+    WeftIdMap rings;      /* By stream and tag. */
+    WeftIdMap unrecorded; /* The same: how many of the sends next in turn a pause has left out. */
 } Inbox;
 
 static const WeftColumn *
@@ -145,10 +148,13 @@ fill_outbox(Matching *matching, WeftProcessId id)
         weft_store_new_rows(matching->scratch, WeftRow, outbox->groups.length + 2);
     for (WeftRow i = 0; i < sends.length; i++) {
         WeftThreadRow send = weft_process_order_get(&sends, i);
+        const WeftMessageEnds *ends = &threads[send.thread].ends[WEFT_SENDS];
+        guint32 group = get_channel_number(numbers, ends, send);
 
-        next[get_channel_number(numbers, &threads[send.thread].ends[WEFT_SENDS], send) + 1]++;
+        next[group + 1]++;
+        outbox->totals.unmatched[WEFT_SENDS] +=
+            group != WEFT_NO_CHANNEL && weft_column_get(&ends->skipped, send.row) == 0;
     }
-    outbox->totals.unmatched[WEFT_SENDS] = sends.length - next[1];
     for (gsize group = 1; group <= outbox->groups.length; group++)
         next[group + 1] += next[group];
 
@@ -191,33 +197,33 @@ open_streams(const Matching *matching, WeftProcessId destination, Inbox *inbox)
 }
 
 static void
-skip_send(Inbox *inbox, guint64 ring, WeftRow position)
+pass_send(Inbox *inbox, guint64 ring, WeftRow position)
 {
     guint added = inbox->first_free;
 
     if (added == WEFT_NONE) {
-        added = inbox->skipped->len;
-        g_array_set_size(inbox->skipped, added + 1);
+        added = inbox->passed->len;
+        g_array_set_size(inbox->passed, added + 1);
     } else {
-        inbox->first_free = g_array_index(inbox->skipped, Skipped, added).next;
+        inbox->first_free = g_array_index(inbox->passed, Passed, added).next;
     }
 
-    Skipped *nodes = &g_array_index(inbox->skipped, Skipped, 0);
+    Passed *nodes = &g_array_index(inbox->passed, Passed, 0);
     guint64 newest = weft_id_map_insert(&inbox->rings, ring, added);
-    nodes[added] = (Skipped){position, newest == WEFT_ID_ABSENT ? added : nodes[newest].next};
+    nodes[added] = (Passed){position, newest == WEFT_ID_ABSENT ? added : nodes[newest].next};
     if (newest != WEFT_ID_ABSENT)
         nodes[newest].next = added;
 }
 
 static gboolean
-take_skipped_send(Inbox *inbox, guint64 ring, WeftRow *position)
+take_passed_send(Inbox *inbox, guint64 ring, WeftRow *position)
 {
     guint64 newest = weft_id_map_lookup(&inbox->rings, ring);
 
     if (newest == WEFT_ID_ABSENT)
         return FALSE;
 
-    Skipped *nodes = &g_array_index(inbox->skipped, Skipped, 0);
+    Passed *nodes = &g_array_index(inbox->passed, Passed, 0);
     guint oldest = nodes[newest].next;
     *position = nodes[oldest].position;
     nodes[newest].next = nodes[oldest].next;
@@ -243,9 +249,9 @@ take_send(Inbox *inbox, guint32 number, WeftTag tag, WeftThreadRow *send)
     Stream *stream = &g_array_index(inbox->streams, Stream, number);
     WeftRow position;
 
-    if (G_UNLIKELY(stream->n_skipped > 0) &&
-        take_skipped_send(inbox, weft_id_pair(number, tag), &position)) {
-        stream->n_skipped--;
+    if (G_UNLIKELY(stream->n_passed > 0) &&
+        take_passed_send(inbox, weft_id_pair(number, tag), &position)) {
+        stream->n_passed--;
         *send = get_send(stream, position);
         return TRUE;
     }
@@ -257,8 +263,8 @@ take_send(Inbox *inbox, guint32 number, WeftTag tag, WeftThreadRow *send)
             &stream->senders[send->thread].ends[WEFT_SENDS].tag, send->row);
         if (G_LIKELY(found == tag))
             return TRUE;
-        skip_send(inbox, weft_id_pair(number, found), position);
-        stream->n_skipped++;
+        pass_send(inbox, weft_id_pair(number, found), position);
+        stream->n_passed++;
     }
     return FALSE;
 }
@@ -270,6 +276,60 @@ set_partner(const WeftMessageEnds *ends, WeftRow row, WeftThreadRow partner)
     weft_column_fill(&ends->partner_thread, row, partner.thread);
 }
 
+/* Returns how many of @wanted sends it took: one recorded send, or some that were not, or none. */
+static inline guint64
+take_sends(Inbox *inbox, guint32 number, WeftTag tag, guint64 wanted, const WeftMessageEnds **sends,
+           WeftThreadRow *send)
+{
+    guint64 available = G_UNLIKELY(inbox->unrecorded.length)
+                            ? weft_id_map_remove(&inbox->unrecorded, weft_id_pair(number, tag))
+                            : WEFT_ID_ABSENT;
+
+    *sends = NULL;
+    if (G_LIKELY(available == WEFT_ID_ABSENT)) {
+        if (!take_send(inbox, number, tag, send))
+            return 0;
+
+        const WeftMessageEnds *ends =
+            &g_array_index(inbox->streams, Stream, number).senders[send->thread].ends[WEFT_SENDS];
+        available = weft_column_get(&ends->skipped, send->row);
+        if (G_LIKELY(available == 0)) {
+            *sends = ends;
+            return 1;
+        }
+    }
+    if (available > wanted)
+        weft_id_map_insert(&inbox->unrecorded, weft_id_pair(number, tag), available - wanted);
+    return MIN(available, wanted);
+}
+
+/* What pairs with something unrecorded is neither a message nor unmatched. */
+static inline void
+match_receive(Inbox *inbox, guint32 number, const WeftMessageEnds *receives, WeftThreadRow receive,
+              WeftTotals *totals)
+{
+    const WeftTag tag = (WeftTag)weft_column_get(&receives->tag, receive.row);
+    const guint64 n_skipped = weft_column_get(&receives->skipped, receive.row);
+    const WeftMessageEnds *sends = NULL;
+    WeftThreadRow send = {0};
+    guint64 wanted = MAX(n_skipped, 1);
+
+    for (guint64 taken;
+         wanted > 0 && (taken = take_sends(inbox, number, tag, wanted, &sends, &send));
+         wanted -= taken)
+        totals->unmatched[WEFT_SENDS] -= sends != NULL;
+    if (G_UNLIKELY(n_skipped > 0))
+        return;
+
+    totals->unmatched[WEFT_RECEIVES] += wanted;
+    if (sends) {
+        totals->messages++;
+        totals->message_bytes += weft_column_get(&sends->bytes, send.row);
+        set_partner(receives, receive.row, send);
+        set_partner(sends, send.row, receive);
+    }
+}
+
 static void
 match_receives(Matching *matching, WeftProcessId id)
 {
@@ -277,8 +337,8 @@ match_receives(Matching *matching, WeftProcessId id)
     const WeftLocation *threads = &model->locations[model->processes[id].first_location];
     Outbox *own = &matching->outboxes[id];
     g_autoptr(GArray) streams = g_array_new(FALSE, TRUE, sizeof(Stream));
-    g_autoptr(GArray) skipped = g_array_new(FALSE, FALSE, sizeof(Skipped));
-    Inbox inbox = {.streams = streams, .skipped = skipped, .first_free = WEFT_NONE};
+    g_autoptr(GArray) passed = g_array_new(FALSE, FALSE, sizeof(Passed));
+    Inbox inbox = {.streams = streams, .passed = passed, .first_free = WEFT_NONE};
     g_autoptr(GPtrArray) numbers = number_channels(model, id, WEFT_RECEIVES, &inbox.stream_numbers);
     WeftTotals totals = own->totals;
 
@@ -287,23 +347,14 @@ match_receives(Matching *matching, WeftProcessId id)
         WeftThreadRow receive = weft_process_order_get(&own->receives, i);
         const WeftMessageEnds *receives = &threads[receive.thread].ends[WEFT_RECEIVES];
         guint32 number = get_channel_number(numbers, receives, receive);
-        WeftThreadRow send;
 
-        totals.unmatched[WEFT_RECEIVES] += number != WEFT_NO_CHANNEL;
-        if (!take_send(&inbox, number, (WeftTag)weft_column_get(&receives->tag, receive.row),
-                       &send))
-            continue;
-
-        const WeftMessageEnds *sends =
-            &g_array_index(streams, Stream, number).senders[send.thread].ends[WEFT_SENDS];
-        totals.messages++;
-        totals.message_bytes += weft_column_get(&sends->bytes, send.row);
-        set_partner(receives, receive.row, send);
-        set_partner(sends, send.row, receive);
+        if (number != WEFT_NO_CHANNEL)
+            match_receive(&inbox, number, receives, receive, &totals);
     }
     own->totals = totals;
     weft_id_map_clear(&inbox.stream_numbers);
     weft_id_map_clear(&inbox.rings);
+    weft_id_map_clear(&inbox.unrecorded);
 }
 
 static void
@@ -344,7 +395,7 @@ weft_matcher_run(WeftModel *model, const WeftReport *reports, WeftProgress *prog
         totals->messages += outbox->totals.messages;
         totals->message_bytes += outbox->totals.message_bytes;
         for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
-            totals->unmatched[side] += outbox->totals.unmatched[side] - outbox->totals.messages;
+            totals->unmatched[side] += outbox->totals.unmatched[side];
         weft_id_map_clear(&outbox->groups);
         weft_process_order_clear(&outbox->receives);
     }

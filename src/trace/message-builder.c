@@ -10,14 +10,17 @@ typedef struct {
     WeftColumnBuilder channel;
     WeftColumnBuilder tag;
     WeftColumnBuilder bytes;
+    WeftColumnBuilder skipped; /* It may be shorter than the rest until the end. */
 } Side;
 
 struct WeftMessageBuilder {
     const WeftCatalog *catalog;
     WeftReport *report;
     WeftRank rank;
-    Side sides[WEFT_N_SIDES];
-    WeftIdMap requests; /* Those under way: row * WEFT_N_SIDES + side. */
+    Side sides[WEFT_N_END_TABLES];
+    WeftIdMap requests;        /* Those under way: row * WEFT_N_SIDES + side. */
+    WeftIdMap transfers;       /* The latest of each id that is under way. */
+    GArray *earlier_transfers; /* For each: the one before it with its id, or WEFT_ID_ABSENT. */
 };
 
 WeftMessageBuilder *
@@ -26,7 +29,8 @@ weft_message_builder_new(const WeftCatalog *catalog)
     WeftMessageBuilder *builder = g_new0(WeftMessageBuilder, 1);
 
     builder->catalog = catalog;
-    for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    builder->earlier_transfers = g_array_new(FALSE, FALSE, sizeof(WeftRow));
+    for (WeftSide side = 0; side < WEFT_N_END_TABLES; side++)
         builder->sides[side].channels = g_array_new(FALSE, FALSE, sizeof(WeftChannel));
     return builder;
 }
@@ -34,7 +38,7 @@ weft_message_builder_new(const WeftCatalog *catalog)
 void
 weft_message_builder_free(WeftMessageBuilder *builder)
 {
-    for (Side *side = builder->sides; side < builder->sides + WEFT_N_SIDES; side++) {
+    for (Side *side = builder->sides; side < builder->sides + WEFT_N_END_TABLES; side++) {
         g_array_unref(side->channels);
         weft_id_map_clear(&side->channel_numbers);
         weft_column_builder_clear(&side->posted);
@@ -42,7 +46,10 @@ weft_message_builder_free(WeftMessageBuilder *builder)
         weft_column_builder_clear(&side->channel);
         weft_column_builder_clear(&side->tag);
         weft_column_builder_clear(&side->bytes);
+        weft_column_builder_clear(&side->skipped);
     }
+    g_array_unref(builder->earlier_transfers);
+    weft_id_map_clear(&builder->transfers);
     weft_id_map_clear(&builder->requests);
     g_free(builder);
 }
@@ -54,8 +61,10 @@ weft_message_builder_begin(WeftMessageBuilder *builder, WeftRank rank, WeftRepor
 
     builder->rank = rank;
     builder->report = report;
+    g_array_set_size(builder->earlier_transfers, 0);
+    weft_id_map_clear(&builder->transfers);
     weft_id_map_clear(&builder->requests);
-    for (Side *side = builder->sides; side < builder->sides + WEFT_N_SIDES; side++) {
+    for (Side *side = builder->sides; side < builder->sides + WEFT_N_END_TABLES; side++) {
         weft_id_map_clear(&side->channel_numbers);
         g_array_set_size(side->channels, 0);
         g_array_append_val(side->channels, no_channel);
@@ -107,7 +116,7 @@ add_end(WeftMessageBuilder *builder, WeftSide which, const WeftEvent *event, Wef
 {
     Side *side = &builder->sides[which];
 
-    if (which == WEFT_SENDS)
+    if (which != WEFT_RECEIVES)
         weft_column_builder_append(&side->bytes, event->message.bytes);
     return add_row(side, time, get_channel(builder, side, event), event->message.tag);
 }
@@ -218,8 +227,87 @@ weft_message_builder_take(WeftMessageBuilder *builder, const WeftEvent *event, W
     }
 }
 
+static void
+set_last_skipped(Side *side, guint64 count)
+{
+    weft_column_builder_extend(&side->skipped, side->posted.column.length);
+    weft_column_builder_set(&side->skipped, side->posted.column.length - 1, count);
+}
+
 void
-weft_message_builder_finish(WeftMessageBuilder *builder, WeftMessageEnds ends[WEFT_N_SIDES],
+weft_message_builder_mark_skipped(WeftMessageBuilder *builder)
+{
+    set_last_skipped(&builder->sides[WEFT_RECEIVES], 1);
+}
+
+void
+weft_message_builder_skip(WeftMessageBuilder *builder, WeftSide side, WeftEventValues values,
+                          guint64 count, WeftTicks time)
+{
+    const WeftEvent event = {
+        .message = {
+            .peer = weft_catalog_get_attribute(builder->catalog, values, WEFT_ATTRIBUTE_PEER,
+                                               WEFT_NONE),
+            .communicator = weft_catalog_get_attribute(builder->catalog, values,
+                                                       WEFT_ATTRIBUTE_COMMUNICATOR, WEFT_NONE),
+            .tag = weft_catalog_get_attribute(builder->catalog, values, WEFT_ATTRIBUTE_TAG, 0),
+        }};
+
+    if (count > 0) {
+        add_end(builder, side, &event, time);
+        set_last_skipped(&builder->sides[side], count);
+    }
+}
+
+static void
+complete_transfers(WeftMessageBuilder *builder, guint64 key, WeftTicks time)
+{
+    Side *side = &builder->sides[WEFT_TRANSFERS];
+
+    for (WeftRow row = weft_id_map_remove(&builder->transfers, key); row != WEFT_ID_ABSENT;
+         row = g_array_index(builder->earlier_transfers, WeftRow, row))
+        weft_column_builder_set(&side->pending, row,
+                                (guint64)time - weft_column_get(&side->posted.column, row));
+}
+
+void
+weft_message_builder_take_transfer(WeftMessageBuilder *builder, const WeftEvent *event,
+                                   WeftTicks time)
+{
+    const WeftGlobalDefinitions *definitions = builder->catalog->definitions;
+    const guint32 window =
+        weft_global_definitions_find(definitions, WEFT_DEFINED_WINDOWS, event->field[0]);
+    const gboolean is_atomic = event->kind == WEFT_EVENT_RMA_ATOMIC;
+
+    if (window == WEFT_NONE)
+        return;
+    if (event->kind > WEFT_EVENT_RMA_ATOMIC) {
+        complete_transfers(builder, event->field[1] ^ weft_id_hash(window), time);
+        return;
+    }
+
+    WeftEvent transfer = {
+        .message = {
+            .peer = event->field[1],
+            .communicator =
+                *WEFT_DEFINITION(definitions, WEFT_DEFINED_WINDOWS, OTF2_CommRef, window),
+            .tag = event->kind == WEFT_EVENT_RMA_PUT ? WEFT_PUT : WEFT_GET,
+            .bytes = is_atomic ? MAX(event->field[3], event->field[4]) : event->field[2],
+            .request = event->field[is_atomic ? 5 : 3] ^ weft_id_hash(window),
+        }};
+    if (is_atomic)
+        transfer.message.tag = WEFT_ATOMIC;
+    if (weft_catalog_find_communicator(builder->catalog, transfer.message.communicator) !=
+        WEFT_NONE) {
+        WeftRow earlier = weft_id_map_insert(&builder->transfers, transfer.message.request,
+                                             add_end(builder, WEFT_TRANSFERS, &transfer, time));
+
+        g_array_append_val(builder->earlier_transfers, earlier);
+    }
+}
+
+void
+weft_message_builder_finish(WeftMessageBuilder *builder, WeftMessageEnds ends[WEFT_N_END_TABLES],
                             WeftStore *store)
 {
     gsize position = 0;
@@ -229,9 +317,10 @@ weft_message_builder_finish(WeftMessageBuilder *builder, WeftMessageEnds ends[WE
     while (weft_id_map_next(&builder->requests, &position, &request, &entry))
         abandon_request(builder, request, entry);
 
-    for (WeftSide which = 0; which < WEFT_N_SIDES; which++) {
+    for (WeftSide which = 0; which < WEFT_N_END_TABLES; which++) {
         Side *side = &builder->sides[which];
 
+        weft_column_builder_extend(&side->skipped, side->posted.column.length);
         ends[which] = (WeftMessageEnds){
             .channels = weft_store_copy_array(store, WeftChannel, side->channels),
             .n_channels = side->channels->len,
@@ -240,6 +329,7 @@ weft_message_builder_finish(WeftMessageBuilder *builder, WeftMessageEnds ends[WE
             .channel = weft_column_builder_commit(&side->channel, store),
             .tag = weft_column_builder_commit(&side->tag, store),
             .bytes = weft_column_builder_commit(&side->bytes, store),
+            .skipped = weft_column_builder_commit(&side->skipped, store),
         };
     }
 }

@@ -38,11 +38,47 @@ find_partner(const WeftModel *model, const WeftLocation *location, WeftSide side
     return TRUE;
 }
 
+static WeftSpan
+get_transfer_span(const WeftLocation *location, WeftRow row)
+{
+    WeftTicks start = get_time(location, WEFT_TRANSFERS, row);
+
+    return (WeftSpan){
+        start, start + (WeftTicks)weft_column_get(&location->ends[WEFT_TRANSFERS].pending, row)};
+}
+
+static gboolean
+get_transfer(const WeftModel *model, WeftMessageEnd end, WeftMessage *message)
+{
+    const WeftMessageEnds *transfers = &model->locations[end.location].ends[WEFT_TRANSFERS];
+    const WeftChannel channel = transfers->channels[weft_column_get(&transfers->channel, end.row)];
+    const WeftTag operation = (WeftTag)weft_column_get(&transfers->tag, end.row);
+    const WeftSpan span = get_transfer_span(&model->locations[end.location], end.row);
+
+    if (channel.peer == WEFT_NONE || model->processes[channel.peer].n_locations == 0)
+        return FALSE;
+
+    const WeftLocationId target = model->processes[channel.peer].first_location;
+    *message = (WeftMessage){
+        .sender = operation == WEFT_GET ? target : end.location,
+        .receiver = operation == WEFT_GET ? end.location : target,
+        .send = end,
+        .sent = span.start,
+        .received = span.end,
+        .communicator = channel.communicator,
+        .tag = operation,
+        .bytes = weft_column_get(&transfers->bytes, end.row),
+    };
+    return TRUE;
+}
+
 gboolean
 weft_message_table_get(const WeftModel *model, WeftMessageEnd end, WeftMessage *message)
 {
     WeftMessageEnd partner;
 
+    if (end.side == WEFT_TRANSFERS)
+        return get_transfer(model, end, message);
     if (!find_partner(model, &model->locations[end.location], end.side, end.row, &partner))
         return FALSE;
 
@@ -53,7 +89,7 @@ weft_message_table_get(const WeftModel *model, WeftMessageEnd end, WeftMessage *
     *message = (WeftMessage){
         .sender = send.location,
         .receiver = receive.location,
-        .send_row = send.row,
+        .send = send,
         .sent = get_time(&model->locations[send.location], WEFT_SENDS, send.row),
         .received = get_time(&model->locations[receive.location], WEFT_RECEIVES, receive.row),
         .communicator = sends->channels[weft_column_get(&sends->channel, send.row)].communicator,
@@ -69,6 +105,8 @@ get_span(const WeftSpanSource *base, WeftRow row)
     const Source *source = (const Source *)base;
     WeftMessageEnd partner;
 
+    if (G_UNLIKELY(source->side == WEFT_TRANSFERS))
+        return get_transfer_span(source->location, row);
     if (!find_partner(source->model, source->location, source->side, row, &partner)) {
         WeftTicks posted =
             source->location->calls.span.start +
@@ -100,7 +138,7 @@ weft_message_table_index(WeftModel *model, WeftLocationId id)
     WeftLocation *location = &model->locations[id];
     guint64 n_backward = 0;
 
-    for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
+    for (WeftSide side = 0; side < WEFT_N_END_TABLES; side++) {
         Source source = {{get_span}, model, location, side, &n_backward};
 
         location->ends[side].index =

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     WeftLocationId sender;
     WeftLocationId receiver;
-    WeftRow send_row;
+    WeftMessageEnd send; /* or the transfer */
     WeftTicks sent;
     WeftTicks received; /* Before sent if the clocks disagree. */
     WeftCommunicatorId communicator;
@@ -21,7 +21,8 @@ typedef struct {
     guint64 bytes;
 } WeftMessage;
 
-/* FALSE if @end has no partner. */
+/* FALSE if @end has no partner. A one-sided transfer is given as a message in the direction of its
+ * data, from its start to its completion, with its WeftTransferOperation as the tag. */
 gboolean weft_message_table_get(const WeftModel *model, WeftMessageEnd end, WeftMessage *message);
 
 /* Appends to @ranges the rows of one side of a location whose messages are under way during @span,

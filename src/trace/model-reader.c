@@ -2,20 +2,24 @@
 
 #include "trace/model-reader.h"
 
+#include "trace/access-builder.h"
 #include "trace/collective-table.h"
 #include "trace/error.h"
+#include "trace/files.h"
 #include "trace/location-reader.h"
 #include "trace/matcher.h"
 #include "trace/message-table.h"
+#include "trace/recording.h"
 #include "trace/workers.h"
 
 #include <glib/gi18n.h>
+#include <stdlib.h>
 
 #define INDEXING_SHARE 0.15
 
 typedef struct {
     const WeftArchive *archive;
-    const WeftCatalog *catalog;
+    WeftCatalog *catalog;
     WeftModel *model;
     WeftReport *reports;
     WeftProgress *progress;
@@ -62,6 +66,9 @@ place_locations(Load *load)
         span->end = span->start + load->reports[id].latest;
         model->duration = MAX(model->duration, span->end);
         model->totals.events += model->locations[id].n_events;
+        model->totals.transfers += model->locations[id].ends[WEFT_TRANSFERS].posted.length;
+        model->totals.accesses += model->locations[id].n_accesses;
+        model->totals.markers += model->locations[id].n_markers;
         model->totals.parallel_regions += load->reports[id].n_forks;
     }
     /* A rank that hangs in a call writes nothing more, while the others go on. */
@@ -121,12 +128,15 @@ read_events(Load *load)
 
     model->totals.backward_messages = load->backward_messages;
     model->categories = find_categories(model);
+    weft_accesses_place_ordered(model);
+    weft_catalog_finish(load->catalog);
+    weft_catalog_warn_of_recording(load->catalog);
     weft_reports_warn(load->reports, load->archive, model);
     return TRUE;
 }
 
-WeftModel *
-weft_model_read(const char *path, WeftProgress *progress, GError **error)
+static WeftModel *
+read_archive(const char *path, const char *title, WeftProgress *progress, GError **error)
 {
     g_autoptr(WeftArchive) archive = weft_archive_open(path, error);
     g_autoptr(WeftGlobalDefinitions) definitions =
@@ -135,6 +145,10 @@ weft_model_read(const char *path, WeftProgress *progress, GError **error)
 
     if (!definitions)
         return NULL;
+    if (title) {
+        g_free(archive->title);
+        archive->title = g_strdup(title);
+    }
 
     g_autoptr(WeftModel) model = weft_model_new();
     g_autoptr(WeftCatalog) catalog = weft_catalog_new(archive, definitions, model);
@@ -150,4 +164,39 @@ weft_model_read(const char *path, WeftProgress *progress, GError **error)
         return NULL;
     }
     return g_steal_pointer(&model);
+}
+
+/* Converts the journals into a scratch folder, so that a run that goes on is not disturbed. */
+static WeftModel *
+read_unfinished(const char *folder, WeftProgress *progress, GError **error)
+{
+    g_autofree char *scratch = g_dir_make_tmp("weft-XXXXXX", error);
+    g_autofree char *absolute = realpath(folder, NULL);
+    g_autofree char *title = g_path_get_basename(absolute ? absolute : folder);
+    const gboolean is_live = weft_recording_is_live(folder);
+    g_autoptr(WeftOutcome) outcome =
+        scratch ? weft_recording_take_snapshot(folder, scratch, error) : NULL;
+    WeftModel *model = outcome ? read_archive(scratch, title, progress, error) : NULL;
+
+    if (scratch)
+        weft_files_remove_tree(scratch);
+    if (model && is_live)
+        weft_model_warn(model, _("The run has not ended; this is its trace so far."));
+    for (guint i = 0; model && i < outcome->notes->len; i++)
+        weft_model_warn(model, "%s", (const char *)outcome->notes->pdata[i]);
+    return model;
+}
+
+WeftModel *
+weft_model_read(const char *path, WeftProgress *progress, GError **error)
+{
+    g_autofree char *folder = weft_recording_find_unfinished(path);
+    WeftModel *model = folder ? read_unfinished(folder, progress, error) : NULL;
+
+    /* It may have been finished meanwhile. */
+    if (folder && weft_recording_is_unfinished(folder))
+        return model;
+    g_clear_pointer(&model, weft_model_free);
+    g_clear_error(error);
+    return read_archive(path, NULL, progress, error);
 }

@@ -51,12 +51,55 @@ typedef struct {
     gboolean is_periodic;
 } WeftDimension;
 
-/* A Cartesian grid. Members fill it in row-major order, as MPI prescribes. */
 typedef struct {
     WeftCommunicatorId communicator;
+    WeftRank source;
+    WeftRank destination;
+} WeftEdge;
+
+/* A graph, or a Cartesian grid, which members fill in row-major order as MPI prescribes. */
+typedef struct {
+    WeftCommunicatorId communicator;
+    gboolean is_graph;
+    WeftRowRange edges;
     guint32 n_dimensions;
     WeftRow first_dimension;
 } WeftTopology;
+
+/* Where the program made a call. The file is empty if it is not known. */
+typedef struct {
+    WeftName function;
+    WeftName file;
+    guint32 line;
+} WeftSite;
+
+typedef struct {
+    WeftName name;
+    WeftCommunicatorId communicator;
+} WeftOpenFile;
+
+#define WEFT_NO_OFFSET G_MAXUINT64
+
+/* A read or write. Its times count from its location's start. */
+typedef struct {
+    WeftTicks start;
+    WeftTicks end; /* Negative if it never completed. */
+    guint64 offset;
+    guint64 requested;
+    guint64 bytes;
+    WeftOpenFileId file;
+    guint8 is_write;
+    guint8 is_collective;
+    guint8 is_shared;        /* It is at the shared file pointer, */
+    guint8 has_shared_start; /* and the first since that was set. */
+} WeftAccess;
+
+G_STATIC_ASSERT(sizeof(WeftAccess) == 48);
+
+typedef struct {
+    WeftTicks time; /* from its location's start */
+    WeftName name;
+} WeftMarker;
 
 typedef struct {
     WeftRank peer;
@@ -66,7 +109,15 @@ typedef struct {
 /* The channel of a send or receive that moved nothing: it was cancelled, or never completed. */
 #define WEFT_NO_CHANNEL 0
 
-/* The sends or the receives of one location, in the order in which they were posted. */
+/* In the tag of a one-sided transfer. */
+typedef enum {
+    WEFT_PUT,
+    WEFT_GET,
+    WEFT_ATOMIC,
+} WeftTransferOperation;
+
+/* The sends, the receives or the one-sided transfers of one location, in the order in which they
+ * were posted. */
 typedef struct {
     WeftChannel *channels;
     guint32 n_channels;
@@ -74,7 +125,9 @@ typedef struct {
     WeftColumn pending; /* The time from posting to completion; 0 for a blocking call. */
     WeftColumn channel;
     WeftColumn tag;
-    WeftColumn bytes;   /* For sends only: the lengths of receives are often garbage. */
+    WeftColumn bytes; /* Not for receives, whose lengths are often garbage. */
+    /* Not 0 for a row that only holds the place of that many, which a pause left unrecorded. */
+    WeftColumn skipped;
     WeftColumn partner; /* 0 if unmatched, else 1 + the row in the peer's opposite table. */
     WeftColumn partner_thread;
     WeftSpanIndex index;
@@ -84,7 +137,12 @@ typedef enum {
     WEFT_SENDS,
     WEFT_RECEIVES,
     WEFT_N_SIDES,
+    WEFT_TRANSFERS = WEFT_N_SIDES, /* They have no other side. */
+    WEFT_N_END_TABLES,
 } WeftSide;
+
+/* Added to the operation of a part. */
+#define WEFT_AMONG_NEIGHBOURS 0x100
 
 /* One location's parts in collectives, in the order in which they began. */
 typedef struct {
@@ -95,6 +153,7 @@ typedef struct {
     WeftColumn root; /* 0 for none, else 1 + the world rank. */
     WeftColumn sent;
     WeftColumn received;
+    WeftColumn skipped;    /* As for messages. Such a row has no instance. */
     WeftColumn collective; /* The instance. */
 } WeftCollectiveParts;
 
@@ -108,6 +167,7 @@ typedef struct {
     WeftCommunicatorId communicator;
     WeftRank root;
     OTF2_CollectiveOp operation;
+    guint8 is_among_neighbours;
 } WeftCollective;
 
 G_STATIC_ASSERT(sizeof(WeftCollective) == 56);
@@ -126,8 +186,12 @@ typedef struct {
     WeftLocationKind kind;
     guint64 n_events;
     WeftCallTable calls; /* Its span is the location's. */
-    WeftMessageEnds ends[WEFT_N_SIDES];
+    WeftMessageEnds ends[WEFT_N_END_TABLES];
     WeftCollectiveParts parts;
+    WeftAccess *accesses;
+    WeftRow n_accesses;
+    WeftMarker *markers;
+    WeftRow n_markers;
 } WeftLocation;
 
 typedef struct {
@@ -137,6 +201,9 @@ typedef struct {
     guint64 unmatched[WEFT_N_SIDES];
     guint64 backward_messages; /* Received before they were sent: the clocks disagree. */
     guint64 parallel_regions;
+    guint64 transfers;
+    guint64 accesses;
+    guint64 markers;
 } WeftTotals;
 
 typedef struct {
@@ -166,6 +233,12 @@ typedef struct {
     WeftTopology *topologies;
     guint32 n_topologies;
     WeftDimension *dimensions;
+    WeftEdge *edges;
+
+    WeftSite *sites;
+    WeftSiteId n_sites;
+    WeftOpenFile *open_files;
+    WeftOpenFileId n_open_files;
 
     WeftCollective *collectives; /* by communicator, then in their order on it */
     WeftRow n_collectives;

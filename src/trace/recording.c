@@ -9,13 +9,16 @@
 #include "trace/error.h"
 #include "trace/files.h"
 #include "trace/launches.h"
+#include "trace/symbols.h"
 #include "trace/workers.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define PART_SUFFIX ".part"
 #define MERGED_NAME "merged"
@@ -23,6 +26,8 @@
 
 enum {
     FOLDER_MODE = 0777,
+    FILE_MODE = 0666,
+    NS_PER_SECOND = 1000000000,
 };
 
 /* The anchor comes last, so that an archive is whole once it can be found. */
@@ -30,7 +35,9 @@ static const char *const archive_files[] = {WEFT_ARCHIVE_NAME, WEFT_ARCHIVE_NAME
                                             WEFT_ARCHIVE_NAME ".otf2"};
 
 typedef struct {
-    const GPtrArray *journals;
+    char *const *journals; /* Some may be NULL. */
+    const char *work_folder;
+    WeftPulse pulse;
     atomic_bool has_failed;
     WeftFailure failure;
 } Conversion;
@@ -57,11 +64,70 @@ weft_recording_has_archive(const char *folder)
     return g_file_test(anchor, G_FILE_TEST_EXISTS);
 }
 
+char *
+weft_recording_find_unfinished(const char *path)
+{
+    g_autofree char *folder = g_strdup(path);
+
+    /* The path may also be the journals' folder, a journal, or the anchor that is still to come. */
+    for (guint level = 0; level < 3; level++) {
+        g_autofree char *journals_folder = dup_journals_folder(folder);
+        g_autoptr(GPtrArray) journals = weft_files_list(journals_folder, "", WEFT_JOURNAL_SUFFIX);
+        g_autofree char *name = g_path_get_basename(folder);
+
+        if (journals->len > 0)
+            return g_steal_pointer(&folder);
+        if (!g_str_equal(name, WEFT_JOURNALS_FOLDER) &&
+            !g_str_equal(name, WEFT_ARCHIVE_NAME ".otf2") &&
+            !g_str_has_suffix(name, WEFT_JOURNAL_SUFFIX))
+            break;
+
+        g_autofree char *inner = g_steal_pointer(&folder);
+        g_autofree char *trimmed = g_strndup(inner, (gsize)(g_strrstr(inner, name) - inner));
+        folder = g_strdup(*trimmed ? trimmed : ".");
+    }
+    return NULL;
+}
+
+void
+weft_recording_write_pulse(const char *folder, WeftPulse pulse)
+{
+    g_autofree char *path = g_build_filename(folder, WEFT_JOURNALS_FOLDER, WEFT_PULSE_NAME, NULL);
+    const struct timespec time = {(time_t)(pulse.realtime_ns / NS_PER_SECOND),
+                                  (long)(pulse.realtime_ns % NS_PER_SECOND)};
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, FILE_MODE);
+
+    /* A length and a time need no room on a full disk. */
+    if (descriptor >= 0 && ftruncate(descriptor, pulse.has_ended) == 0)
+        futimens(descriptor, (struct timespec[]){time, time});
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+WeftPulse
+weft_recording_read_pulse(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, WEFT_JOURNALS_FOLDER, WEFT_PULSE_NAME, NULL);
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return (WeftPulse){0};
+    return (WeftPulse){(guint64)status.st_mtim.tv_sec * NS_PER_SECOND +
+                           (guint64)status.st_mtim.tv_nsec,
+                       status.st_size > 0};
+}
+
 gboolean
 weft_recording_is_live(const char *folder)
 {
+    return weft_recording_is_owner_live(folder, "");
+}
+
+gboolean
+weft_recording_is_owner_live(const char *folder, const char *owner)
+{
     g_autofree char *journals_folder = dup_journals_folder(folder);
-    g_autoptr(GPtrArray) journals = weft_files_list(journals_folder, "", WEFT_JOURNAL_SUFFIX);
+    g_autoptr(GPtrArray) journals = weft_files_list(journals_folder, owner, WEFT_JOURNAL_SUFFIX);
 
     for (guint i = 0; i < journals->len; i++) {
         if (weft_journal_is_live(journals->pdata[i]))
@@ -73,8 +139,8 @@ weft_recording_is_live(const char *folder)
 void
 weft_recording_discard_journals(const char *folder)
 {
-    static const char *const suffixes[] = {WEFT_JOURNAL_SUFFIX, PART_SUFFIX, WEFT_NOTE_SUFFIX,
-                                           MERGED_NAME};
+    static const char *const suffixes[] = {WEFT_JOURNAL_SUFFIX, PART_SUFFIX,     WEFT_NOTE_SUFFIX,
+                                           WEFT_CLOCKS_SUFFIX,  WEFT_PULSE_NAME, MERGED_NAME};
     g_autofree char *journals = dup_journals_folder(folder);
 
     for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++) {
@@ -83,6 +149,12 @@ weft_recording_discard_journals(const char *folder)
         for (guint j = 0; j < paths->len; j++)
             weft_files_remove_tree(paths->pdata[j]);
     }
+}
+
+static char *
+dup_part(const char *work_folder, const char *journal)
+{
+    return journal ? g_strconcat(work_folder, strrchr(journal, '/'), PART_SUFFIX, NULL) : NULL;
 }
 
 /* An interrupted merge may have taken its event files. */
@@ -102,14 +174,14 @@ convert_journals(WeftTasks *tasks, gpointer shared)
     Conversion *conversion = shared;
 
     for (gsize i; weft_tasks_take(tasks, &i) && !conversion->has_failed;) {
-        const char *journal = conversion->journals->pdata[i];
-        g_autofree char *part = g_strconcat(journal, PART_SUFFIX, NULL);
+        const char *journal = conversion->journals[i];
+        g_autofree char *part = dup_part(conversion->work_folder, journal);
         WeftFailure failure;
 
-        if (is_whole_part(part))
+        if (!journal || is_whole_part(part))
             continue;
         weft_files_remove_tree(part);
-        if (weft_converter_run(journal, part, &failure) ||
+        if (weft_converter_run(journal, part, conversion->pulse, &failure) ||
             failure.kind == WEFT_FAILURE_NOT_A_JOURNAL)
             continue;
         weft_files_remove_tree(part);
@@ -118,15 +190,23 @@ convert_journals(WeftTasks *tasks, gpointer shared)
     }
 }
 
+static gboolean
+convert(char *const *journals, gsize count, const char *work_folder, WeftPulse pulse,
+        GError **error)
+{
+    Conversion conversion = {.journals = journals, .work_folder = work_folder, .pulse = pulse};
+
+    weft_workers_run(count, convert_journals, &conversion);
+    return !conversion.has_failed || weft_failure_to_error(&conversion.failure, error);
+}
+
 gboolean
-weft_recording_convert(const char *folder, const char *owner, GError **error)
+weft_recording_convert(const char *folder, const char *owner, WeftPulse pulse, GError **error)
 {
     g_autofree char *journals_folder = dup_journals_folder(folder);
     g_autoptr(GPtrArray) journals = weft_files_list(journals_folder, owner, WEFT_JOURNAL_SUFFIX);
-    Conversion conversion = {.journals = journals};
 
-    weft_workers_run(journals->len, convert_journals, &conversion);
-    return !conversion.has_failed || weft_failure_to_error(&conversion.failure, error);
+    return convert((char *const *)journals->pdata, journals->len, journals_folder, pulse, error);
 }
 
 static char *
@@ -205,24 +285,63 @@ move_archive(const char *from_folder, const char *to_folder, GError **error)
 }
 
 static gboolean
-write_launch(const WeftLaunch *launch, const char *journals_folder, const char *destination,
-             GError **error)
+write_launch(const WeftLaunch *launch, const char *work_folder, const char *destination,
+             WeftPulse pulse, GError **error)
 {
     g_autofree WeftRankFiles *ranks = g_new0(WeftRankFiles, launch->world_size);
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *merged = g_build_filename(journals_folder, MERGED_NAME, NULL);
+    g_autoptr(WeftSiteResolver) symbols = weft_symbols_new();
+    g_autofree char *merged = g_build_filename(work_folder, MERGED_NAME, NULL);
     WeftFailure failure;
 
+    if (!convert(launch->journals, launch->world_size, work_folder, pulse, error))
+        return FALSE;
     for (guint32 rank = 0; rank < launch->world_size; rank++) {
-        const char *journal = launch->journals[rank];
-
-        g_ptr_array_add(parts, journal ? g_strconcat(journal, PART_SUFFIX, NULL) : NULL);
-        ranks[rank] = (WeftRankFiles){journal, parts->pdata[rank]};
+        g_ptr_array_add(parts, dup_part(work_folder, launch->journals[rank]));
+        ranks[rank] = (WeftRankFiles){launch->journals[rank], parts->pdata[rank]};
     }
     weft_files_remove_tree(merged);
-    if (!weft_merger_run(ranks, launch->world_size, merged, &failure))
+    if (!weft_merger_run(ranks, launch->world_size, merged, symbols, &failure))
         return weft_failure_to_error(&failure, error);
     return move_archive(merged, destination, error);
+}
+
+static WeftOutcome *
+begin_outcome(const char *journals_folder)
+{
+    WeftOutcome *outcome = g_new0(WeftOutcome, 1);
+
+    outcome->folders = g_ptr_array_new_with_free_func(g_free);
+    outcome->notes = g_ptr_array_new_with_free_func(g_free);
+    read_notes(journals_folder, outcome->notes);
+    return outcome;
+}
+
+WeftOutcome *
+weft_recording_take_snapshot(const char *folder, const char *scratch, GError **error)
+{
+    g_autofree char *journals_folder = dup_journals_folder(folder);
+    g_autoptr(WeftOutcome) outcome = begin_outcome(journals_folder);
+    g_autoptr(GPtrArray) launches = weft_launches_find(journals_folder, outcome->notes, error);
+    const WeftPulse now = {(guint64)g_get_real_time() * 1000, false};
+
+    if (!launches)
+        return NULL;
+    if (launches->len == 0) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_DAMAGED, _("The journals in “%s” are damaged."),
+                    journals_folder);
+        return NULL;
+    }
+    if (launches->len > 1)
+        g_ptr_array_add(outcome->notes,
+                        g_strdup_printf(_("This is the latest of %u launches in the folder; “weft "
+                                          "recover” makes a trace of each."),
+                                        launches->len));
+    if (!write_launch(launches->pdata[launches->len - 1], scratch, scratch,
+                      weft_recording_is_live(folder) ? now : weft_recording_read_pulse(folder),
+                      error))
+        return NULL;
+    return g_steal_pointer(&outcome);
 }
 
 static char *
@@ -247,21 +366,18 @@ remove_launches_from(const char *folder, guint position)
 }
 
 WeftOutcome *
-weft_recording_finish(const char *folder, GError **error)
+weft_recording_finish(const char *folder, WeftPulse pulse, GError **error)
 {
     g_autofree char *journals_folder = dup_journals_folder(folder);
-    g_autoptr(WeftOutcome) outcome = g_new0(WeftOutcome, 1);
-
-    outcome->folders = g_ptr_array_new_with_free_func(g_free);
-    outcome->notes = g_ptr_array_new_with_free_func(g_free);
-    read_notes(journals_folder, outcome->notes);
-
+    g_autoptr(WeftOutcome) outcome = begin_outcome(journals_folder);
     g_autoptr(GPtrArray) launches = weft_launches_find(journals_folder, outcome->notes, error);
-    if (!launches || !weft_recording_convert(folder, "", error))
+
+    if (!launches)
         return NULL;
     for (guint i = 0; i < launches->len; i++) {
         g_ptr_array_add(outcome->folders, dup_launch_folder(folder, i));
-        if (!write_launch(launches->pdata[i], journals_folder, outcome->folders->pdata[i], error))
+        if (!write_launch(launches->pdata[i], journals_folder, outcome->folders->pdata[i], pulse,
+                          error))
             return NULL;
     }
     if (launches->len > 0) {

@@ -2,6 +2,8 @@
  * recovering a dead one are these same steps, and each may be repeated after it was interrupted. */
 #pragma once
 
+#include "journal/pulse.h"
+
 #include <glib.h>
 
 typedef struct {
@@ -13,16 +15,29 @@ typedef struct {
 gboolean weft_recording_is_unfinished(const char *folder);
 gboolean weft_recording_has_archive(const char *folder);
 
+/* The folder with journals that @path names or lies in, or NULL. They are newer than any archive
+ * beside them. */
+char *weft_recording_find_unfinished(const char *path);
+
+/* Keeps the pulse for a later recovery, in case this process is killed. */
+void weft_recording_write_pulse(const char *folder, WeftPulse pulse);
+WeftPulse weft_recording_read_pulse(const char *folder);
+
 /* Whether a process that writes one of its journals still lives. */
 gboolean weft_recording_is_live(const char *folder);
+gboolean weft_recording_is_owner_live(const char *folder, const char *owner);
 
 /* Does the first half of finishing for the journals whose names begin with @owner. The ranks of a
  * launch can so share the work. */
-gboolean weft_recording_convert(const char *folder, const char *owner, GError **error);
+gboolean weft_recording_convert(const char *folder, const char *owner, WeftPulse pulse,
+                                GError **error);
 
 /* Replaces the folder's archive, if there is anything to replace it with, and removes the
  * journals. After a failure they are still there. */
-WeftOutcome *weft_recording_finish(const char *folder, GError **error);
+WeftOutcome *weft_recording_finish(const char *folder, WeftPulse pulse, GError **error);
+
+/* Writes the latest launch as it stands into @scratch, and changes nothing in @folder. */
+WeftOutcome *weft_recording_take_snapshot(const char *folder, const char *scratch, GError **error);
 void weft_outcome_free(WeftOutcome *outcome);
 
 /* Removes the journals of an earlier run. */

@@ -17,6 +17,8 @@ typedef guint32 WeftNodeId;
 typedef guint32 WeftRegionId;
 typedef guint32 WeftCommunicatorId;
 typedef guint32 WeftPathId;
+typedef guint32 WeftSiteId;
+typedef guint32 WeftOpenFileId;
 typedef guint32 WeftTag;
 
 /* A world rank. The process of rank R has the id R; processes outside MPI follow the ranks. */

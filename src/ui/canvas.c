@@ -75,7 +75,7 @@ lay_out_playhead(WeftCanvas *canvas)
     request.measurer = weft_typesetter_get_measurer(canvas->painter.typesetter);
     g_clear_pointer(&canvas->playhead, weft_scene_free);
     canvas->playhead = weft_scene_new(request.width, request.height);
-    weft_view_lay_out_playhead(canvas->view, &request, &canvas->scene->axis, canvas->playhead);
+    weft_view_lay_out_playhead(canvas->view, &request, canvas->scene, canvas->playhead);
 }
 
 static void
@@ -214,6 +214,14 @@ query_tooltip(GtkWidget *widget, int x, int y, gboolean is_keyboard, GtkTooltip 
     return TRUE;
 }
 
+/* GTK asks for a tooltip only on the second motion within a widget. */
+static gboolean
+enter_notify_event(GtkWidget *widget, GdkEventCrossing *event)
+{
+    gtk_widget_trigger_tooltip_query(widget);
+    return GDK_EVENT_PROPAGATE;
+}
+
 static void
 finalize(GObject *object)
 {
@@ -237,12 +245,14 @@ weft_canvas_class_init(WeftCanvasClass *class)
     widget_class->size_allocate = size_allocate;
     widget_class->style_updated = style_updated;
     widget_class->query_tooltip = query_tooltip;
+    widget_class->enter_notify_event = enter_notify_event;
 }
 
 static void
 weft_canvas_init(WeftCanvas *canvas)
 {
     canvas->is_stale = TRUE;
+    gtk_widget_add_events(GTK_WIDGET(canvas), GDK_ENTER_NOTIFY_MASK);
     gtk_widget_set_has_tooltip(GTK_WIDGET(canvas), TRUE);
     g_signal_connect(canvas, "notify::scale-factor", G_CALLBACK(drop_image), NULL);
 }

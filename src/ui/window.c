@@ -20,6 +20,8 @@ enum {
     LARGEST_FIRST_WIDTH = 1500,
     LARGEST_FIRST_HEIGHT = 950,
     MAX_SHOWN_WARNINGS = 3,
+    /* On its own responses, a file chooser goes into a folder rather than return it. */
+    RESPONSE_OPEN_FOLDER = 1,
 };
 
 struct _WeftWindow {
@@ -115,11 +117,12 @@ show_trace(WeftWindow *window, WeftTrace *trace)
     g_autofree char *duration =
         weft_units_dup_duration(weft_model_to_seconds(model, model->duration));
     g_autofree char *events = weft_units_dup_count(model->totals.events);
-    g_autofree char *subtitle = g_strdup_printf(
+    g_autofree char *number = weft_units_dup_count(count);
+    const char *format =
         model->n_ranks
-            ? ngettext("%u rank, %s, %s events", "%u ranks, %s, %s events", count)
-            : ngettext("%u process, %s, %s events", "%u processes, %s, %s events", count),
-        count, duration, events);
+            ? ngettext("%s rank, %s, %s events", "%s ranks, %s, %s events", count)
+            : ngettext("%s process, %s, %s events", "%s processes, %s, %s events", count);
+    g_autofree char *subtitle = g_strdup_printf(format, number, duration, events);
 
     weft_session_set_trace(window->session, trace);
     gtk_window_set_title(GTK_WINDOW(window), weft_model_get_name(model, model->title));
@@ -197,10 +200,11 @@ static void
 on_open_response(GtkWidget *dialog, int response, WeftWindow *window)
 {
     g_autofree char *path = gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(dialog));
+    g_autofree char *folder = gtk_file_chooser_get_current_folder(GTK_FILE_CHOOSER(dialog));
 
     gtk_widget_destroy(dialog);
-    if (response == GTK_RESPONSE_ACCEPT && path)
-        weft_window_open(window, path);
+    if ((response == GTK_RESPONSE_ACCEPT || response == RESPONSE_OPEN_FOLDER) && (path || folder))
+        weft_window_open(window, path ? path : folder);
 }
 
 static void
@@ -218,7 +222,7 @@ choose_trace(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     GtkWidget *dialog = gtk_file_chooser_dialog_new(
         _("Open a Trace"), window, GTK_FILE_CHOOSER_ACTION_OPEN, _("_Cancel"), GTK_RESPONSE_CANCEL,
-        _("_Open"), GTK_RESPONSE_ACCEPT, NULL);
+        _("Open _Folder"), RESPONSE_OPEN_FOLDER, _("_Open"), GTK_RESPONSE_ACCEPT, NULL);
     g_autofree char *folder = g_get_current_dir();
 
     add_filter(dialog, _("OTF2 traces"), "*.otf2");
@@ -232,18 +236,21 @@ static void
 on_export_response(GtkWidget *dialog, int response, WeftWindow *window)
 {
     g_autoptr(GError) error = NULL;
+    g_autofree char *path = gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(dialog));
+    g_autofree char *name = weft_text_dup_printable(path ? path : "");
+    g_autofree char *done = g_strdup_printf(_("Exported to “%s”."), name);
 
     if (response == GTK_RESPONSE_ACCEPT &&
-        !weft_export_dialog_write(
+        weft_export_dialog_write(
             dialog, weft_window_get_canvas(window, weft_export_dialog_get_view(dialog)), &error))
+        show_notice(window, GTK_MESSAGE_INFO, done);
+    else if (error)
         show_error(window, error);
-    else if (response == GTK_RESPONSE_ACCEPT &&
-             gtk_info_bar_get_message_type(window->notice) == GTK_MESSAGE_ERROR)
-        gtk_widget_hide(GTK_WIDGET(window->notice));
     gtk_widget_destroy(dialog);
 }
 
-static void export(GSimpleAction *action, GVariant *parameter, gpointer data)
+static void
+choose_picture(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     WeftWindow *window = data;
 
@@ -332,7 +339,7 @@ weft_window_init(WeftWindow *window)
 {
     static const GActionEntry actions[] = {
         {.name = "open", .activate = choose_trace},
-        {.name = "export", .activate = export},
+        {.name = "export", .activate = choose_picture},
         {.name = "cancel", .activate = cancel},
         {.name = "close", .activate = close_window},
     };

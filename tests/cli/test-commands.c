@@ -57,10 +57,10 @@ test_dump(void)
                   "source,destination,communicator,tag,bytes,send_s,receive_s,communicator_id\n"
                   "0,1,world,7,64,0.000000110,0.000000400,1\n");
     assert_output("dump run --table calls",
-                  "rank,thread,depth,region,start_s,end_s\n"
-                  "0,0,0,main,0.000000000,0.000001000\n"
-                  "0,0,1,MPI_Send,0.000000100,0.000000200\n"
-                  "1,0,0,\"'=f(a, \"\"<b>\"\")\",0.000000050,0.000000500\n");
+                  "rank,thread,depth,region,start_s,end_s,count,function,file,line\n"
+                  "0,0,0,main,0.000000000,0.000001000,1,,,\n"
+                  "0,0,1,MPI_Send,0.000000100,0.000000200,1,,,\n"
+                  "1,0,0,\"'=f(a, \"\"<b>\"\")\",0.000000050,0.000000500,1,,,\n");
     assert_output("dump run --table regions",
                   "region,calls,inclusive_s,exclusive_s,category\n"
                   "main,1,0.000001000000,0.000000900000,compute\n"
@@ -134,9 +134,13 @@ test_bad_input(void)
         {"record -o text/x -- true", 1, "“text/x”: Not a directory"},
         {"record -o run -- true", 1, "--force"},
         {"record -o new -- no-such-command", 127, "“no-such-command”"},
-        {"record -o new -- true", 0,
-         "Nothing was recorded: no process of “true” called a shared MPI"},
+        {"record -o new -- true", 0, "Nothing was recorded: no process called a shared MPI"},
         {"record -o new -- sh -c 'exit 7'", 7, "status 7"},
+        {"record --timeout soon -- true", 2, "--timeout"},
+        {"record --max-size 1,5GB -- true", 2, "--max-size"},
+        {"record -o new --timeout 0.1 -- sh -c 'sleep 100 & sleep 100' 2>both; s=$?; grep Nothing "
+         "both >&2; exit $s",
+         124, "by the timeout"},
         {"recover nowhere", 1, "“nowhere”"},
     };
 

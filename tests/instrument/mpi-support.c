@@ -71,8 +71,8 @@ weft_test_add_for_each_mpi(const char *path, WeftMpiTest test)
 void
 weft_test_compile(const WeftTestMpi *mpi, const char *name, const char *flags)
 {
-    weft_test_do("'%s' -g -pthread -o %s '%s/tests/instrument/programs/%s.c' %s", mpi->compiler,
-                 name, WEFT_SOURCE_FOLDER, name, flags);
+    weft_test_do("'%s' -g -pthread -I'%s/src/instrument' -o %s '%s/%s.c' %s -ldl", mpi->compiler,
+                 WEFT_SOURCE_FOLDER, name, WEFT_TEST_PROGRAMS, name, flags);
 }
 
 gboolean
@@ -124,7 +124,8 @@ static void
 list_collectives(const WeftModel *model, const WeftCollectiveParts *parts, GString *text)
 {
     for (WeftRow row = 0; row < parts->start.length; row++) {
-        if (weft_column_get(&parts->communicator, row) == 0)
+        if (weft_column_get(&parts->communicator, row) == 0 ||
+            weft_column_get(&parts->skipped, row) > 0)
             continue;
 
         const WeftCollective *collective =
@@ -166,4 +167,19 @@ weft_test_count_calls(const WeftModel *model, const char *region)
             return g_array_index(profile, WeftProfileRow, i).calls;
     }
     return 0;
+}
+
+char *
+weft_test_dup_rows(const char *table, const char *awk)
+{
+    return weft_test_dup_output(
+        "weft dump trace --table %s >table.csv && tail -n +2 table.csv | awk -F, '%s'", table, awk);
+}
+
+void
+weft_test_assert_rows(const char *table, const char *awk, const char *expected)
+{
+    g_autofree char *rows = weft_test_dup_rows(table, awk);
+
+    g_assert_cmpstr(rows, ==, expected);
 }

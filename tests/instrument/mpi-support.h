@@ -3,6 +3,8 @@
 
 #include "support/support.h"
 
+#define WEFT_TEST_PROGRAMS WEFT_SOURCE_FOLDER "/tests/instrument/programs"
+
 typedef struct {
     const char *name;
     const char *compiler; /* Empty if this MPI was not found. */
@@ -38,3 +40,7 @@ WeftModel *weft_test_record(const WeftTestMpi *mpi, guint n_ranks, const char *n
 void weft_test_assert_ledgers(const WeftModel *model);
 
 guint64 weft_test_count_calls(const WeftModel *model, const char *region);
+
+/* Some lines and columns of a table of ./trace, as awk prints them. */
+char *weft_test_dup_rows(const char *table, const char *awk);
+void weft_test_assert_rows(const char *table, const char *awk, const char *expected);

@@ -78,6 +78,56 @@ test_moved_installation(const WeftTestMpi *mpi)
     weft_assert_contains(run->err, "Nothing was recorded. The program uses");
 }
 
+static void
+test_users_own_tool(const WeftTestMpi *mpi)
+{
+    weft_test_compile(mpi, "ending", "");
+    weft_test_compile(mpi, "tool", "-shared -fPIC");
+
+    g_autofree char *output = weft_test_dup_output(
+        "weft record -o trace -- '%s' -n 1 env LD_PRELOAD=./tool ./ending well 7", mpi->launcher);
+    g_autoptr(WeftModel) model = weft_test_load_recorded("trace");
+
+    g_assert_cmpstr(output, ==, "counted 7\ndone\n");
+    g_assert_cmpuint(model->totals.messages, ==, 7);
+}
+
+static void
+test_linked(const WeftTestMpi *mpi)
+{
+    weft_test_compile(mpi, "random",
+                      "-L'" WEFT_BUILD_FOLDER "/.libs' -Wl,-rpath,'" WEFT_BUILD_FOLDER
+                      "/.libs' -lweft-recorder");
+    weft_test_do("'%s' -n 2 ./random 1 20", mpi->launcher);
+
+    g_autoptr(WeftModel) model = weft_test_load("weft-trace");
+    weft_test_assert_ledgers(model);
+    weft_test_do("weft record -o trace -- '%s' -n 2 ./random 1 20", mpi->launcher);
+    assert_ranks("trace", 2);
+}
+
+/* The other host is this one, reached through a stand-in for ssh that passes no variable on. */
+static void
+test_other_host(const WeftTestMpi *mpi)
+{
+    const gboolean is_open_mpi = mpi == &weft_test_openmpi;
+
+    weft_test_compile(mpi, "random", "");
+    weft_test_do("printf '%%s\\n' '#!/bin/sh' 'while [ \"${1#-}\" != \"$1\" ]; do shift; done' "
+                 "shift 'mkdir -p far' "
+                 "'exec env -i PATH=\"$PATH\" HOME=\"$HOME\" TMPDIR=\"$PWD/far\" sh -c \"$*\"' "
+                 ">ssh && chmod +x ssh");
+    weft_test_do(
+        "weft record -o trace -- '%s' %s \"$PWD/ssh\" %s localhost,far-away -n 2 ./random 1 20",
+        mpi->launcher,
+        is_open_mpi ? "--mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo "
+                      "--mca plm_rsh_agent"
+                    : "-localhost 127.0.0.1 -launcher ssh -launcher-exec",
+        is_open_mpi ? "-x HOME -H" : "-hosts");
+    weft_test_do("test -d far");
+    assert_ranks("trace", 2);
+}
+
 /* What else it exported could replace a function of the program's. */
 static void
 test_exports(void)
@@ -101,6 +151,9 @@ main(int argc, char **argv)
     weft_test_add_for_each_mpi("/launching/script-with-two-launches",
                                test_script_with_two_launches);
     weft_test_add_for_each_mpi("/launching/moved-installation", test_moved_installation);
+    weft_test_add_for_each_mpi("/launching/users-own-tool", test_users_own_tool);
+    weft_test_add_for_each_mpi("/launching/linked", test_linked);
+    weft_test_add_for_each_mpi("/launching/other-host", test_other_host);
     g_test_add_func("/launching/exports", test_exports);
     return weft_test_finish();
 }

@@ -217,8 +217,14 @@ test_tooltip(Fixture *fixture, gconstpointer data)
         if (text && strstr(text, "rank 1"))
             break;
     }
-    point_at(GTK_WIDGET(fixture->timeline), 400, y + 4, "");
-    WAIT_UNTIL(find_label("<b>&\nComputing, on rank 1"));
+    /* A hand is never quite still. */
+    for (int nudge = 0; !find_label("<b>&\nComputing, on rank 1"); nudge++) {
+        gint64 until = g_get_monotonic_time() + G_USEC_PER_SEC;
+
+        g_assert_cmpint(nudge, <, 30);
+        point_at(GTK_WIDGET(fixture->timeline), 400 + nudge, y + 4, "");
+        WAIT_UNTIL(find_label("<b>&") || g_get_monotonic_time() > until);
+    }
 }
 
 /* The dialog reads its folder in the background, and ignores an Enter that comes too soon. */

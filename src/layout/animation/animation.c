@@ -9,7 +9,7 @@
 #include <math.h>
 
 #define MARGIN 12.0
-#define LEGEND_WIDTH 190.0
+#define LEGEND_WIDTH 200.0
 #define HEADING_HEIGHT 26.0
 /* The time is given to this share of the visible range. */
 #define TIME_RESOLUTION 1e-3
@@ -38,7 +38,7 @@ lay_out_legend(WeftLegend *legend, gboolean is_column, const WeftRingTally *tall
             add_counted(legend, is_column, WEFT_KEY_SWATCH, weft_ink_for_category(category),
                         weft_category_get_label(category), count);
     }
-    if (model->totals.messages > 0) {
+    if (model->totals.messages + model->totals.transfers > 0) {
         g_autofree char *drawn = weft_units_dup_count(tally->in_flight);
         g_autofree char *count =
             tally->is_thinned ? g_strdup_printf(_("over %s"), drawn) : g_strdup(drawn);
@@ -56,9 +56,9 @@ lay_out_legend(WeftLegend *legend, gboolean is_column, const WeftRingTally *tall
     }
 }
 
-/* For a legend below the ring: with the longest labels, so that the ring stays where it is. */
-static double
-measure_legend(WeftLegend legend)
+/* With the longest labels, so that the ring stays where it is. */
+static WeftLegend
+measure_legend(WeftLegend legend, gboolean is_column)
 {
     guint32 most = legend.request->model->n_locations;
     WeftRingTally tally = {.absent = most, .in_flight = most, .is_thinned = TRUE};
@@ -66,8 +66,8 @@ measure_legend(WeftLegend legend)
     for (WeftCategory category = 0; category < WEFT_N_CATEGORIES; category++)
         tally.seats[category] = most;
     legend.scene = NULL;
-    lay_out_legend(&legend, FALSE, &tally);
-    return legend.area.height;
+    lay_out_legend(&legend, is_column, &tally);
+    return legend;
 }
 
 static void
@@ -86,12 +86,17 @@ lay_out(const WeftRequest *request, WeftScene *scene)
         return;
     }
     if (is_column) {
+        legend.max_height = request->height - legend.area.y;
+
         /* In a wide picture the ring stays in the middle. */
-        area.x = CLAMP(request->height + 4 * LEGEND_WIDTH - request->width, 0, LEGEND_WIDTH);
+        double taken = LEGEND_WIDTH * (1 + measure_legend(legend, TRUE).n_more_columns);
+        area.x = CLAMP(request->height + 2 * (taken + LEGEND_WIDTH) - request->width, 0,
+                       MIN(taken, request->width - request->height));
         area.width -= area.x;
     } else {
         legend.area.width = request->width - 2 * MARGIN;
-        legend.area.y = floor(request->height - measure_legend(legend) - MARGIN / 2);
+        legend.area.y =
+            floor(request->height - measure_legend(legend, FALSE).area.height - MARGIN / 2);
         area.y = HEADING_HEIGHT;
         area.height = legend.area.y - area.y;
     }

@@ -9,13 +9,14 @@
 #define CALL_LABEL_WIDTH 110.0
 #define MAX_CALL_LABEL_WIDTH 260.0
 #define NUMBER_WIDTH 30.0
-#define MIN_SEAT_RADIUS 1.0
+/* Seats that would be smaller are drawn as slices of a band this wide on each side. */
+#define MIN_SEAT_RADIUS 5.0
 #define MAX_SEAT_RADIUS 26.0
 #define MIN_RADIUS_FOR_NUMBER 8.5
-#define MIN_RADIUS_FOR_OUTLINE 3.0
 #define OUTLINE_OPACITY 0.35
 /* Of the distance between two seats, and of the ring's radius. */
 #define SEAT_SHARE 0.4
+#define SLICE_SHARE 0.85
 #define SEAT_TO_RING 0.16
 
 enum {
@@ -105,10 +106,19 @@ add_seat(const WeftRing *ring, guint32 seat, const WeftPath *path, WeftScene *sc
     const WeftLocationId id = g_array_index(ring->seats, WeftLocationId, seat);
     const WeftPoint centre = weft_ring_locate(ring, seat, ring->radius);
     const WeftInk ink = path ? weft_ink_for_category(path->category) : WEFT_INK_BACKGROUND;
+    const WeftSubject subject = {.kind = WEFT_SUBJECT_LOCATION, .location = id};
+    const double distance = 2 * G_PI * ring->radius / MIN(ring->seats->len, MAX_DRAWN_SEATS);
 
-    weft_scene_add_disc(scene, ink, centre, ring->seat_radius)->subject =
-        (WeftSubject){.kind = WEFT_SUBJECT_LOCATION, .location = id};
-    if (ring->seat_radius >= MIN_RADIUS_FOR_OUTLINE) {
+    if (distance < 2 * ring->seat_radius) {
+        WeftShape *slice = weft_scene_add_line(
+            scene, ink, weft_ring_locate(ring, seat, ring->radius - ring->seat_radius),
+            weft_ring_locate(ring, seat, ring->radius + ring->seat_radius));
+
+        slice->line.width = MAX(distance * SLICE_SHARE, 1);
+        slice->subject = subject;
+    } else {
+        weft_scene_add_disc(scene, ink, centre, ring->seat_radius)->subject = subject;
+
         WeftShape *outline = weft_scene_add_disc(scene, WEFT_INK_TEXT, centre, ring->seat_radius);
 
         outline->disc.outline = 1;

@@ -13,6 +13,8 @@
 
 /* How long a path takes to fade, in seconds of playing. */
 #define FADE_SECONDS 0.6
+/* The budget, for each pixel of the ring's radius. */
+#define MESSAGES_PER_RADIUS 0.7
 #define TRAIL_OPACITY 0.7
 #define PATH_OPACITY 0.18
 #define HEAD_LENGTH 8.0
@@ -28,7 +30,6 @@
 #define HUB_LABEL_DROP 14.0
 
 enum {
-    MESSAGE_BUDGET = 400,
     COLLECTIVE_BUDGET = 16,
     MAX_SPOKES = 256,
     MAX_LABELLED_HUBS = 2,
@@ -60,6 +61,8 @@ find_route(const WeftRing *ring, guint32 sender, guint32 receiver)
     double closeness = MIN(weft_point_distance(a, b) / ring->radius + 0.25, 1);
     WeftPoint control =
         weft_point_between(weft_point_between(a, b, 0.5), ring->centre, INWARD_PULL * closeness);
+    control =
+        weft_point_between(control, ring->centre, MIN(rim / ring->radius, 1) * (1 - closeness));
     control.x += (a.y - b.y) * SIDEWAYS_PULL;
     control.y += (b.x - a.x) * SIDEWAYS_PULL;
     return (Route){
@@ -74,17 +77,10 @@ find_message_route(const WeftRing *ring, const WeftMessage *message, Route *rout
 {
     guint32 receiver = ring->seat_of_location[message->receiver];
 
-    if (receiver == WEFT_NONE)
+    if (receiver == WEFT_NONE || ring->seat_of_location[message->sender] == WEFT_NONE)
         return FALSE;
     *route = find_route(ring, ring->seat_of_location[message->sender], receiver);
     return TRUE;
-}
-
-static WeftSubject
-get_subject(const WeftMessage *message)
-{
-    return (WeftSubject){
-        .kind = WEFT_SUBJECT_MESSAGE, .location = message->sender, .row = message->send_row};
 }
 
 static GArray *
@@ -92,11 +88,15 @@ choose_messages(const WeftRing *ring, WeftSpan span, WeftRow *n_present)
 {
     g_auto(WeftThinning) thinning = weft_thinning_begin(ring->request->model, span);
 
-    for (guint i = 0; i < ring->locations->len; i++)
+    for (guint i = 0; i < ring->locations->len; i++) {
         weft_thinning_add_messages(&thinning, g_array_index(ring->locations, WeftLocationId, i),
                                    WEFT_SENDS);
+        if (ring->request->model->totals.transfers > 0)
+            weft_thinning_add_messages(&thinning, g_array_index(ring->locations, WeftLocationId, i),
+                                       WEFT_TRANSFERS);
+    }
     *n_present = thinning.n_rows;
-    return weft_thinning_choose(&thinning, MESSAGE_BUDGET);
+    return weft_thinning_choose(&thinning, (guint)(ring->radius * MESSAGES_PER_RADIUS) + 1);
 }
 
 /* Only the latest message of each pair is drawn: the others lie beneath it. */
@@ -137,8 +137,9 @@ add_trails(const WeftRing *ring, WeftScene *scene)
             (1 - (double)(ring->now - MAX(message.sent, message.received)) / (double)fade);
         if (opacity >= trail->opacity) {
             trail->opacity = opacity;
+            trail->ink = weft_message_get_ink(&message);
             trail->line.head = MIN(HEAD_LENGTH, ring->seat_radius + 2);
-            trail->subject = get_subject(&message);
+            trail->subject = weft_message_get_subject(&message);
         }
     }
 }
@@ -158,10 +159,10 @@ add_message_in_flight(const WeftRing *ring, const WeftMessage *message, Route ro
         weft_scene_add_curve(scene, WEFT_INK_MESSAGE, route.from,
                              weft_point_between(route.from, route.control, done), dot);
     behind->opacity = TRAIL_OPACITY;
-    behind->subject = get_subject(message);
-    weft_scene_add_disc(scene, WEFT_INK_MESSAGE, dot,
+    behind->subject = weft_message_get_subject(message);
+    weft_scene_add_disc(scene, weft_message_get_ink(message), dot,
                         MIN(radius, MAX(ring->seat_radius / 2, MIN_DOT_RADIUS)))
-        ->subject = get_subject(message);
+        ->subject = weft_message_get_subject(message);
 }
 
 void

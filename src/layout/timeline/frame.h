@@ -53,6 +53,8 @@ gboolean weft_timeline_frame_locate(const WeftTimelineFrame *frame, WeftLocation
 void weft_timeline_lay_out_row_labels(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_calls(const WeftTimelineFrame *frame, WeftScene *scene);
 WeftTally weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftScene *scene);
+void weft_timeline_lay_out_markers(const WeftTimelineFrame *frame, WeftScene *scene);
+WeftTally weft_timeline_lay_out_transfers(const WeftTimelineFrame *frame, WeftScene *scene);
 WeftTally weft_timeline_lay_out_collectives(const WeftTimelineFrame *frame, WeftScene *scene);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftTimelineFrame, weft_timeline_frame_clear)

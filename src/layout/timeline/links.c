@@ -58,11 +58,11 @@ draw_message(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *scen
         return 0;
 
     WeftPoint above = {(from.x + to.x) / 2, MAX(from.y - MIN(frame->pitch, 2 * LOOP_RISE), area.y)};
-    WeftShape *shape = is_loop ? weft_scene_add_curve(scene, WEFT_INK_MESSAGE, from, above, to)
-                               : weft_scene_add_line(scene, WEFT_INK_MESSAGE, from, to);
+    WeftShape *shape =
+        is_loop ? weft_scene_add_curve(scene, weft_message_get_ink(&message), from, above, to)
+                : weft_scene_add_line(scene, weft_message_get_ink(&message), from, to);
     shape->line.head = has_head ? CLAMP(frame->pitch / 3, MIN_HEAD, MAX_HEAD) : 0;
-    shape->subject = (WeftSubject){
-        .kind = WEFT_SUBJECT_MESSAGE, .location = message.sender, .row = message.send_row};
+    shape->subject = weft_message_get_subject(&message);
     return MAX(weft_point_distance(from, to), LEAST_LENGTH);
 }
 
@@ -166,6 +166,17 @@ weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftScene *scene)
         model->totals.unmatched[WEFT_SENDS] == 0)
         tally.present = MIN(thinning.n_rows, model->totals.messages);
     return tally;
+}
+
+WeftTally
+weft_timeline_lay_out_transfers(const WeftTimelineFrame *frame, WeftScene *scene)
+{
+    g_auto(WeftThinning) thinning = weft_thinning_begin(frame->request->model, frame->span);
+
+    for (guint32 row = frame->first_row; row < frame->end_row; row++)
+        weft_thinning_add_messages(&thinning, weft_timeline_frame_get_location(frame, row),
+                                   WEFT_TRANSFERS);
+    return draw_within(frame, &thinning, draw_message, MESSAGE_INK, scene);
 }
 
 WeftTally

@@ -17,6 +17,12 @@
 #define FLAG_TOP 4.0
 #define PLAYHEAD_WIDTH 2.0
 
+typedef struct {
+    WeftTally collectives;
+    WeftTally transfers;
+    WeftTally messages;
+} Tallies;
+
 static void
 add_link_entry(WeftLegend *legend, WeftKey key, WeftInk ink, const char *name, WeftTally tally)
 {
@@ -34,8 +40,7 @@ add_link_entry(WeftLegend *legend, WeftKey key, WeftInk ink, const char *name, W
 
 /* Returns the height that it takes. */
 static double
-lay_out_legend(const WeftRequest *request, double top, WeftTally messages, WeftTally collectives,
-               WeftScene *scene)
+lay_out_legend(const WeftRequest *request, double top, const Tallies *tallies, WeftScene *scene)
 {
     const WeftModel *model = request->model;
     WeftLegend legend = {
@@ -50,15 +55,20 @@ lay_out_legend(const WeftRequest *request, double top, WeftTally messages, WeftT
                             weft_category_get_label(category));
     }
     if (model->totals.messages > 0)
-        add_link_entry(&legend, WEFT_KEY_ARROW, WEFT_INK_MESSAGE, _("Messages"), messages);
+        add_link_entry(&legend, WEFT_KEY_ARROW, WEFT_INK_MESSAGE, _("Messages"), tallies->messages);
+    if (model->totals.transfers > 0)
+        add_link_entry(&legend, WEFT_KEY_ARROW, WEFT_INK_TRANSFER, _("One-sided"),
+                       tallies->transfers);
+    if (model->totals.markers > 0)
+        weft_legend_add(&legend, WEFT_KEY_DOT, WEFT_INK_MARKER, _("Markers"));
     if (model->n_collectives > 0)
         add_link_entry(&legend, WEFT_KEY_LINK, WEFT_INK_COLLECTIVE_LINK, _("Ranks of a collective"),
-                       collectives);
+                       tallies->collectives);
     if (request->settings.skips_start_up) {
         g_autofree char *duration =
             weft_units_dup_duration(weft_model_to_seconds(model, model->duration));
         g_autofree char *note = g_strdup_printf(
-            _("Most of the run’s %s is MPI_Init and MPI_Finalize, out of view."), duration);
+            _("Most of the run’s %s is MPI starting or ending, out of view."), duration);
 
         weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT, note);
     }
@@ -72,9 +82,11 @@ measure_legend(const WeftRequest *request)
     const guint64 most_drawn = 8888;
     guint64 n_messages = request->model->totals.messages;
     guint64 n_collectives = request->model->n_collectives;
+    const Tallies longest = {{MIN(n_collectives, most_drawn), n_collectives, TRUE},
+                             {most_drawn, 0, TRUE},
+                             {MIN(n_messages, most_drawn), n_messages, TRUE}};
 
-    return lay_out_legend(request, 0, (WeftTally){MIN(n_messages, most_drawn), n_messages, TRUE},
-                          (WeftTally){MIN(n_collectives, most_drawn), n_collectives, TRUE}, NULL);
+    return lay_out_legend(request, 0, &longest, NULL);
 }
 
 static void
@@ -89,17 +101,46 @@ lay_out(const WeftRequest *request, WeftScene *scene)
     weft_timeline_lay_out_row_labels(&frame, scene);
     weft_timeline_lay_out_calls(&frame, scene);
 
-    WeftTally collectives = weft_timeline_lay_out_collectives(&frame, scene);
-    WeftTally messages = weft_timeline_lay_out_messages(&frame, scene);
-    lay_out_legend(request, area.y + area.height, messages, collectives, scene);
+    Tallies tallies = {.collectives = weft_timeline_lay_out_collectives(&frame, scene)};
+    if (request->model->totals.transfers > 0)
+        tallies.transfers = weft_timeline_lay_out_transfers(&frame, scene);
+    tallies.messages = weft_timeline_lay_out_messages(&frame, scene);
+    if (request->model->totals.markers > 0)
+        weft_timeline_lay_out_markers(&frame, scene);
+    lay_out_legend(request, area.y + area.height, &tallies, scene);
 
     if (!weft_span_overlaps(frame.span, (WeftSpan){0, request->model->duration}))
         weft_scene_set_empty(scene, _("This range lies outside the run."));
 }
 
+/* Half a label would read as another time. The ruler's shapes come before the first strip. */
 static void
-lay_out_playhead(const WeftRequest *request, const WeftTimeAxis *axis, WeftScene *scene)
+hide_labels_under(const WeftRequest *request, const WeftScene *picture, WeftBox flag,
+                  WeftScene *scene)
 {
+    const guint n_shapes = picture->shapes->len;
+
+    for (guint i = 0; i < n_shapes && weft_scene_get_shape(picture, i)->kind != WEFT_SHAPE_STRIP;
+         i++) {
+        const WeftShape *shape = weft_scene_get_shape(picture, i);
+
+        if (shape->kind != WEFT_SHAPE_TEXT || shape->text.anchor.y > flag.y + flag.height)
+            continue;
+
+        WeftBox label = {
+            shape->text.anchor.x - 1, flag.y,
+            weft_request_measure(request, weft_scene_get_text(picture, shape), shape->text.style) +
+                2,
+            flag.height};
+        if (label.x < flag.x + flag.width && label.x + label.width > flag.x)
+            weft_scene_add_box(scene, WEFT_INK_BACKGROUND, label);
+    }
+}
+
+static void
+lay_out_playhead(const WeftRequest *request, const WeftScene *picture, WeftScene *scene)
+{
+    const WeftTimeAxis *axis = &picture->axis;
     const WeftBox area = axis->area;
     const double seconds = request->settings.playhead_s;
 
@@ -113,6 +154,7 @@ lay_out_playhead(const WeftRequest *request, const WeftTimeAxis *axis, WeftScene
     WeftBox flag = {round(CLAMP(x - width / 2, 0, scene->width - width)), FLAG_TOP, width,
                     FLAG_HEIGHT};
 
+    hide_labels_under(request, picture, flag, scene);
     weft_scene_add_box(scene, WEFT_INK_PLAYHEAD,
                        (WeftBox){x - PLAYHEAD_WIDTH / 2, FLAG_TOP, PLAYHEAD_WIDTH,
                                  area.y + area.height - FLAG_TOP});

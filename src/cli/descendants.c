@@ -1,0 +1,52 @@
+#include "config.h"
+
+#include "cli/descendants.h"
+
+#include "trace/id-map.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+/* From each living process to its parent. */
+static WeftIdMap
+read_parents(void)
+{
+    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+    WeftIdMap parents = {0};
+
+    for (const char *name; processes && (name = g_dir_read_name(processes));) {
+        g_autofree char *path = g_build_filename("/proc", name, "stat", NULL);
+        g_autofree char *status = NULL;
+
+        if (!g_ascii_isdigit(*name) || !g_file_get_contents(path, &status, NULL, NULL))
+            continue;
+
+        /* "PID (NAME) STATE PARENT ...", where the name may hold anything. */
+        const char *state = strrchr(status, ')');
+        if (state && strlen(state) > strlen(") S ") && state[2] != 'Z')
+            weft_id_map_insert(&parents, g_ascii_strtoull(name, NULL, 10),
+                               g_ascii_strtoull(state + strlen(") S "), NULL, 10));
+    }
+    return parents;
+}
+
+guint
+weft_descendants_signal(int signal)
+{
+    g_auto(WeftIdMap) parents = read_parents();
+    const guint64 self = (guint64)getpid();
+    gsize position = 0;
+    guint64 process;
+    guint64 ancestor;
+    guint count = 0;
+
+    while (weft_id_map_next(&parents, &position, &process, &ancestor)) {
+        for (gsize steps = 0;
+             ancestor != self && ancestor != WEFT_ID_ABSENT && steps < parents.length; steps++)
+            ancestor = weft_id_map_lookup(&parents, ancestor);
+        if (ancestor == self)
+            count += kill((pid_t)process, signal) == 0;
+    }
+    return count;
+}

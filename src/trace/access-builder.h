@@ -1,0 +1,22 @@
+/* Collects a location's reads and writes of files. */
+#pragma once
+
+#include "trace/catalog.h"
+
+typedef struct {
+    const WeftCatalog *catalog;
+    GArray *accesses;
+    WeftIdMap pending; /* From an operation's id, mixed with its file's, to its row. */
+} WeftAccessBuilder;
+
+void weft_access_builder_init(WeftAccessBuilder *builder, const WeftCatalog *catalog);
+void weft_access_builder_clear(WeftAccessBuilder *builder);
+
+/* Takes the events that begin, complete and cancel I/O operations. */
+void weft_access_builder_take(WeftAccessBuilder *builder, const WeftEvent *event,
+                              WeftEventValues values, WeftTicks time);
+void weft_access_builder_finish(WeftAccessBuilder *builder, WeftLocation *location,
+                                WeftStore *store);
+
+/* Once all locations are read: works out where the ordered accesses at a shared pointer lay. */
+void weft_accesses_place_ordered(WeftModel *model);
