@@ -43,6 +43,15 @@ AM_CONDITIONAL([WITH_GUI], [test "$enable_gui" = yes])
 
 WEFT_FIND_MPI
 
+# A wrapper is many small steps in several files, and its cost is what users pay for each call.
+AC_MSG_CHECKING([whether $CC optimises across files])
+saved_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -flto=auto"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([], [])], [LTO_CFLAGS=-flto=auto])
+CFLAGS=$saved_CFLAGS
+AC_MSG_RESULT([${LTO_CFLAGS:-no}])
+AC_SUBST([LTO_CFLAGS])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla \
 -Wmissing-prototypes -Wstrict-prototypes -Wwrite-strings -Wno-unused-parameter \

@@ -29,11 +29,15 @@ libweft_recorder_la_SOURCES = \
 	src/instrument/polls.h \
 	src/instrument/recorder.c \
 	src/instrument/recorder.h \
+	src/instrument/repeats.h \
 	src/instrument/sites.c \
-	src/instrument/sites.h
+	src/instrument/sites.h \
+	src/instrument/stopwatch.c \
+	src/instrument/stopwatch.h
 libweft_recorder_la_LDFLAGS = -avoid-version -Wl,-z,defs
 libweft_recorder_la_LIBADD = libjournal-writer.la -ldl
 
+adapter_cflags = $(AM_CFLAGS) $(LTO_CFLAGS)
 adapter_sources = \
 	src/instrument/mpi/call.c \
 	src/instrument/mpi/call.h \
@@ -67,7 +71,7 @@ adapter_sources = \
 if WITH_OPENMPI
 pkglib_LTLIBRARIES += weft-openmpi.la
 weft_openmpi_la_SOURCES = $(adapter_sources)
-weft_openmpi_la_CFLAGS = $(AM_CFLAGS) $(OPENMPI_CFLAGS)
+weft_openmpi_la_CFLAGS = $(adapter_cflags) $(OPENMPI_CFLAGS)
 weft_openmpi_la_LDFLAGS = -module -avoid-version
 weft_openmpi_la_LIBADD = $(OPENMPI_LIBS)
 endif
@@ -76,6 +80,6 @@ endif
 if WITH_MPICH
 pkglib_LTLIBRARIES += weft-mpich.la
 weft_mpich_la_SOURCES = $(adapter_sources)
-weft_mpich_la_CFLAGS = $(AM_CFLAGS) $(MPICH_CFLAGS)
+weft_mpich_la_CFLAGS = $(adapter_cflags) $(MPICH_CFLAGS)
 weft_mpich_la_LDFLAGS = -module -avoid-version
 endif

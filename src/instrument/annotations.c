@@ -32,7 +32,8 @@ weft_recorder_annotate(int action, const char *name)
         return;
 
     const int program_errno = errno;
-    WeftTimeRecord record = {{.type = (uint8_t)types[action]}, weft_now()};
+    WeftTimeRecord record = {{.type = (uint8_t)types[action]},
+                             weft_stopwatch_read(&thread->stopwatch)};
     if (action != WEFT_ANNOTATE_PHASE_END) {
         const size_t length = name ? strnlen(name, sizeof kept - 1) : 0;
 

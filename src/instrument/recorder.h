@@ -2,7 +2,7 @@
  * the preload also lands in leave nothing. */
 #pragma once
 
-#include "instrument/adapter.h"
+#include "instrument/stopwatch.h"
 #include "journal/writer.h"
 
 /* The latest polls that found nothing, as they lie in the thread's current segment. */
@@ -23,6 +23,7 @@ typedef struct {
      * address, unlike a flag, is not left set by an exception that passes through the call. */
     uintptr_t frame;
     WeftFunction next; /* What that call goes on to. */
+    WeftStopwatch stopwatch;
     WeftLocalSite site;
     WeftSiteCache *sites;
     WeftPollRun polls;

@@ -6,6 +6,7 @@
 
 enum {
     WEFT_SITE_CACHE_SIZE = 512,
+    WEFT_N_EARLIER_CALLS = 128,
 };
 
 typedef struct {
@@ -14,7 +15,15 @@ typedef struct {
     uint32_t depth;     /* Then: how far up the stack the program's return address lay. */
 } WeftCachedSite;
 
+/* The records of the last call from a site that was written in full, without its LEAVE. */
+typedef struct {
+    const uint64_t *words;
+    uint32_t n_words;
+    uint32_t n_segments;
+} WeftEarlierCall;
+
 struct WeftSiteCache {
+    WeftEarlierCall calls[WEFT_N_EARLIER_CALLS];
     WeftCachedSite entries[WEFT_SITE_CACHE_SIZE];
 };
 

@@ -19,7 +19,8 @@
 /* X(id, name, type, description) */
 #define WEFT_ATTRIBUTES(X)                                                                         \
     X(SITE, "weft::site", CALLING_CONTEXT, "Where the program made the call")                      \
-    X(TYPE_SIZE, "weft::type_size", UINT64, "The bytes of one element, unless that is 1")          \
+    X(TYPE_SIZE, "weft::type_size", UINT64,                                                        \
+      "The bytes of one element; if absent, as in the last call from that site")                   \
     X(SOURCE, "weft::source", INT32, "The source that was asked for; -1 for any")                  \
     X(TAG, "weft::tag", INT32, "The tag that was asked for; -1 for any")                           \
     X(PEER, "weft::peer", INT32, "The other rank")                                                 \

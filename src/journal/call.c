@@ -6,7 +6,7 @@ static bool
 stands_between_calls(const WeftRecord *record)
 {
     return record->type == WEFT_RECORD_ENTER ||
-           (record->type >= WEFT_RECORD_PHASE_BEGIN && record->type <= WEFT_RECORD_MARKER);
+           (record->type >= WEFT_RECORD_REPEAT && record->type <= WEFT_RECORD_MARKER);
 }
 
 /* A stall may have come between a posting and its request. */
@@ -39,6 +39,7 @@ add(WeftJournalCall *call, const WeftRecord *record)
     else if (record->type == WEFT_RECORD_POLLS)
         call->polls = WEFT_RECORD_AS(WeftPollsRecord, record);
 
+    call->has_stall |= record->type == WEFT_RECORD_STALL;
     if (call->n_items == call->capacity)
         call->items = weft_grow(call->items, call->capacity++, sizeof *call->items);
     call->items[call->n_items++] = (WeftCallItem){record, 0};
@@ -52,9 +53,12 @@ weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter, WeftStrea
     *call = (WeftJournalCall){.enter = WEFT_RECORD_AS(WeftTimeRecord, enter),
                               .items = call->items,
                               .capacity = call->capacity};
+    call->start = call->enter->time;
+    call->end = UINT64_MAX;
     while ((record = weft_stream_next(stream)) && !stands_between_calls(record)) {
         if (record->type == WEFT_RECORD_LEAVE) {
             call->leave = WEFT_RECORD_AS(WeftTimeRecord, record);
+            call->end = call->leave->time;
             call->has_failed = record->value != 0;
             call->is_in_pause = record->small != 0;
             return weft_stream_next(stream);
@@ -65,4 +69,28 @@ weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter, WeftStrea
             add(call, record);
     }
     return record;
+}
+
+bool
+weft_journal_call_repeat(WeftJournalCall *call, const WeftRecord *repeat, const WeftStream *stream)
+{
+    const WeftRecord *original = weft_record_get_original(repeat);
+
+    if ((const void *)call->enter != original) {
+        const WeftSegment *segment = &stream->journal->segments[stream->next_segment - 1];
+        /* It ends before the repeat, and has no further segment. */
+        WeftStream earlier = {stream->journal, stream->stream, SIZE_MAX, (const char *)original,
+                              (const char *)repeat};
+
+        if (earlier.at < stream->journal->bytes + segment->offset ||
+            weft_stream_next(&earlier) != original || original->type != WEFT_RECORD_ENTER) {
+            stream->journal->is_damaged = true;
+            return false;
+        }
+        weft_journal_call_read(call, original, &earlier);
+    }
+    call->start = WEFT_RECORD_AS(WeftTimeRecord, repeat)->time;
+    call->end = call->start + repeat->value;
+    call->is_repeat = call->enter->head.value != 0;
+    return call->leave != NULL;
 }

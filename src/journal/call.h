@@ -13,6 +13,8 @@ typedef struct {
 typedef struct {
     const WeftTimeRecord *enter;
     const WeftTimeRecord *leave; /* NULL if it never returned. */
+    WeftNanoseconds start;       /* These differ from the records' in a repeat. */
+    WeftNanoseconds end;
     WeftCallItem *items;
     size_t n_items;
     size_t capacity;
@@ -21,6 +23,8 @@ typedef struct {
     const WeftPollsRecord *polls;
     size_t n_awaited;
     size_t n_ended;
+    bool is_repeat;
+    bool has_stall;
     bool has_failed;
     bool is_in_pause; /* It stayed in the journal, but must count with those that did not. */
 } WeftJournalCall;
@@ -28,3 +32,8 @@ typedef struct {
 /* Returns the record that follows the call. */
 const WeftRecord *weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter,
                                          WeftStream *stream);
+
+/* For a REPEAT that @stream has just given. @call may hold its original already. False if the
+ * journal is damaged. */
+bool weft_journal_call_repeat(WeftJournalCall *call, const WeftRecord *repeat,
+                              const WeftStream *stream);

@@ -7,12 +7,14 @@
 enum {
     OWN_IDS_BIT = 62,
     THREAD_SHIFT = 44,
+    N_KEPT_CALLS = 61,
 };
 
 typedef struct {
     WeftEventWriter writer;
     const WeftJournalHeader *header;
-    WeftLocalText *phases; /* that are open */
+    WeftJournalCall calls[N_KEPT_CALLS]; /* by their address, for their repeats */
+    WeftLocalText *phases;               /* that are open */
     size_t n_phases;
     size_t phases_capacity;
     WeftStream definitions;
@@ -62,7 +64,7 @@ write_stall(Thread *thread, const WeftStallRecord *stall)
 static void
 write_stalls(Thread *thread, WeftNanoseconds start, WeftNanoseconds end)
 {
-    const WeftJournalCall *call = &thread->writer.call;
+    const WeftJournalCall *call = thread->writer.call;
 
     for (size_t i = 0; i < call->n_items; i++) {
         const WeftStallRecord *stall = WEFT_RECORD_AS(WeftStallRecord, call->items[i].record);
@@ -76,9 +78,9 @@ static void
 write_enter(Thread *thread)
 {
     WeftEventWriter *writer = &thread->writer;
-    const WeftJournalCall *call = &writer->call;
+    const WeftJournalCall *call = writer->call;
 
-    advance(thread, call->enter->time);
+    advance(thread, call->start);
     if (call->enter->head.value)
         OTF2_AttributeList_AddCallingContextRef(writer->attributes, WEFT_ATTRIBUTE_SITE,
                                                 call->enter->head.value);
@@ -109,13 +111,14 @@ static void
 write_call(Thread *thread, bool is_last)
 {
     WeftEventWriter *writer = &thread->writer;
-    const WeftJournalCall *call = &writer->call;
-    const WeftNanoseconds end = call->leave ? call->leave->time : UINT64_MAX;
+    const WeftJournalCall *call = writer->call;
+    const WeftNanoseconds end = call->end;
 
     write_enter(thread);
     for (size_t i = 0; i < call->n_items && !call->has_failed && (call->leave || is_last); i++)
         write_item(writer, call->items[i], false);
-    write_stalls(thread, 0, end);
+    if (call->has_stall)
+        write_stalls(thread, 0, end);
 
     if (call->leave)
         advance(thread, end);
@@ -130,7 +133,8 @@ write_call(Thread *thread, bool is_last)
                                     (int32_t)call->leave->head.value);
     if (!thread->is_in_call)
         OTF2_EvtWriter_Leave(WEFT_EVENT(writer), call->enter->head.small);
-    write_stalls(thread, end, UINT64_MAX);
+    if (call->has_stall)
+        write_stalls(thread, end, UINT64_MAX);
 }
 
 static void
@@ -195,6 +199,15 @@ write_ending(Thread *thread, bool is_first, WeftPulse pulse)
     }
 }
 
+static WeftJournalCall *
+take_call(Thread *thread, const WeftRecord *enter)
+{
+    WeftJournalCall *call = &thread->calls[(uintptr_t)enter % N_KEPT_CALLS];
+
+    thread->writer.call = call;
+    return call;
+}
+
 WeftNanoseconds
 weft_event_writer_write_thread(WeftJournal *journal, uint32_t number, WeftPulse pulse,
                                OTF2_EvtWriter *events)
@@ -213,17 +226,22 @@ weft_event_writer_write_thread(WeftJournal *journal, uint32_t number, WeftPulse 
 
     for (const WeftRecord *record = weft_stream_next(&stream); record;) {
         if (record->type == WEFT_RECORD_ENTER) {
-            record = weft_journal_call_read(&thread.writer.call, record, &stream);
+            record = weft_journal_call_read(take_call(&thread, record), record, &stream);
             write_call(&thread, record == NULL);
         } else {
-            write_between_calls(&thread, record);
+            if (record->type != WEFT_RECORD_REPEAT)
+                write_between_calls(&thread, record);
+            else if (weft_journal_call_repeat(take_call(&thread, weft_record_get_original(record)),
+                                              record, &stream))
+                write_call(&thread, false);
             record = weft_stream_next(&stream);
         }
     }
     write_ending(&thread, number == 0, pulse);
 
     free(thread.phases);
-    free(thread.writer.call.items);
+    for (size_t i = 0; i < N_KEPT_CALLS; i++)
+        free(thread.calls[i].items);
     free(thread.writer.transfers);
     OTF2_AttributeList_Delete(thread.writer.attributes);
     return thread.writer.time;

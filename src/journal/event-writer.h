@@ -28,7 +28,7 @@ typedef struct {
     OTF2_EvtWriter *events;
     OTF2_AttributeList *attributes; /* for the next event */
     WeftNanoseconds time;
-    WeftJournalCall call;
+    const WeftJournalCall *call;
     uint64_t last_id; /* of what has no request, in a range that no request has */
     WeftOpenTransfers *transfers;
     size_t n_transfers;
@@ -37,10 +37,11 @@ typedef struct {
 /* What every event begins with. */
 #define WEFT_EVENT(writer) (writer)->events, (writer)->attributes, (writer)->time
 
+/* A call that repeats the last from its site need not say it again. */
 static inline void
 weft_event_writer_add_type_size(WeftEventWriter *writer, uint64_t type_size)
 {
-    if (type_size > 1)
+    if (type_size > 0 && !writer->call->is_repeat)
         OTF2_AttributeList_AddUint64(writer->attributes, WEFT_ATTRIBUTE_TYPE_SIZE, type_size);
 }
 

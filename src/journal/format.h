@@ -125,6 +125,9 @@ typedef enum {
     WEFT_RECORD_FILE_CLOSED = 22,
     WEFT_RECORD_VIEW = 23, /* WeftViewRecord */
 
+    /* A whole call like that whose ENTER lies `small` words before, in the same segment. */
+    WEFT_RECORD_REPEAT = 31, /* WeftTimeRecord; value: its duration */
+
     /* These stand between calls; the last two also within. */
     WEFT_RECORD_PHASE_BEGIN = 32, /* WeftTimeRecord; value: the name */
     WEFT_RECORD_PHASE_END = 33,   /* WeftTimeRecord */
@@ -472,4 +475,11 @@ weft_record_to_skipped(const WeftRecord *record)
     }
     tally.count = 1;
     return tally;
+}
+
+/* The ENTER of the call that a REPEAT repeats. */
+static inline const WeftRecord *
+weft_record_get_original(const WeftRecord *repeat)
+{
+    return repeat - repeat->small;
 }

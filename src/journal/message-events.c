@@ -60,7 +60,7 @@ static void
 write_collective_start(WeftEventWriter *writer, const WeftCollectiveRecord *collective,
                        WeftRequestId request)
 {
-    if (request || !writer->call.leave) {
+    if (request || !writer->call->leave) {
         OTF2_AttributeList_AddCommRef(writer->attributes, WEFT_ATTRIBUTE_COMMUNICATOR,
                                       collective->head.value);
         OTF2_AttributeList_AddUint8(writer->attributes, WEFT_ATTRIBUTE_OPERATION,
@@ -102,7 +102,7 @@ moves_data(const WeftRecord *record)
 void
 weft_message_events_start(WeftEventWriter *writer, WeftCallItem item)
 {
-    if (writer->call.is_in_pause && moves_data(item.record)) {
+    if (writer->call->is_in_pause && moves_data(item.record)) {
         const WeftSkippedRecord skipped = weft_record_to_skipped(item.record);
 
         if (skipped.count > 0 && item.record->type != WEFT_RECORD_RECEIVED)
@@ -146,7 +146,7 @@ write_received(WeftEventWriter *writer, const WeftReceivedRecord *received, Weft
 {
     const WeftSkippedRecord skipped = weft_record_to_skipped(&received->head);
 
-    if (request ? (request & WEFT_REQUEST_UNSEEN) != 0 : writer->call.is_in_pause)
+    if (request ? (request & WEFT_REQUEST_UNSEEN) != 0 : writer->call->is_in_pause)
         weft_message_events_write_skipped(writer, &skipped);
     else if (request)
         OTF2_EvtWriter_MpiIrecv(WEFT_EVENT(writer), (uint32_t)received->peer, received->head.value,
@@ -166,7 +166,7 @@ weft_message_events_end(WeftEventWriter *writer, WeftCallItem item)
     if (record->type == WEFT_RECORD_RECEIVED)
         write_received(writer, WEFT_RECORD_AS(WeftReceivedRecord, record), request);
     else if (request & WEFT_REQUEST_UNSEEN || (record->type == WEFT_RECORD_COLLECTIVE &&
-                                               writer->call.is_in_pause && moves_data(record)))
+                                               writer->call->is_in_pause && moves_data(record)))
         return;
     else if (record->type == WEFT_RECORD_SENT)
         OTF2_EvtWriter_MpiIsendComplete(WEFT_EVENT(writer), request);
@@ -176,8 +176,8 @@ weft_message_events_end(WeftEventWriter *writer, WeftCallItem item)
         OTF2_EvtWriter_NonBlockingCollectiveComplete(
             WEFT_EVENT(writer), take_operation(writer, collective), record->value,
             get_root(collective), collective->sent, collective->received, request);
-    else if (record->type == WEFT_RECORD_COLLECTIVE && !item.request && writer->call.leave &&
-             !writer->call.has_failed)
+    else if (record->type == WEFT_RECORD_COLLECTIVE && !item.request && writer->call->leave &&
+             !writer->call->has_failed)
         OTF2_EvtWriter_MpiCollectiveEnd(WEFT_EVENT(writer), take_operation(writer, collective),
                                         record->value, get_root(collective), collective->sent,
                                         collective->received);
@@ -212,7 +212,7 @@ write_test(WeftEventWriter *writer, WeftRequestId first, WeftRequestId end)
 void
 weft_message_events_write_tests(WeftEventWriter *writer)
 {
-    const WeftJournalCall *call = &writer->call;
+    const WeftJournalCall *call = writer->call;
     WeftRequestId *ended = weft_allocate(call->n_items, sizeof *ended);
     size_t n_ended = 0;
 

@@ -119,7 +119,7 @@ weft_window_events_end(WeftEventWriter *writer, WeftCallItem item)
 
     if (item.record->type == WEFT_RECORD_TRANSFERRED && !(request & WEFT_REQUEST_UNSEEN))
         OTF2_EvtWriter_RmaOpCompleteNonBlocking(WEFT_EVENT(writer), item.record->value, request);
-    else if (item.record->type == WEFT_RECORD_WINDOW && writer->call.leave &&
-             !writer->call.has_failed)
+    else if (item.record->type == WEFT_RECORD_WINDOW && writer->call->leave &&
+             !writer->call->has_failed)
         end_action(writer, WEFT_RECORD_AS(WeftWindowRecord, item.record));
 }

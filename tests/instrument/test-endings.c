@@ -111,7 +111,7 @@ assert_stopped(const char *output, const char *cause)
 
     g_assert_cmpstr(output, ==, "done\n");
     weft_assert_contains(model->warnings->pdata[0], cause);
-    g_assert_true(model->totals.messages > 1000 && model->totals.messages < 100000);
+    g_assert_true(model->totals.messages > 1000 && model->totals.messages < 400000);
     g_assert_cmpuint(
         weft_call_table_find_path(&model->locations[0].calls, model->duration)->category, ==,
         WEFT_CATEGORY_UNRECORDED);
@@ -124,7 +124,7 @@ test_size_limit(const WeftTestMpi *mpi)
     weft_test_compile(mpi, "ending", "");
 
     g_autofree char *output = weft_test_dup_output(
-        "weft record --max-size 1MB -o trace -- '%s' -n 1 ./ending well 100000", mpi->launcher);
+        "weft record --max-size 1MB -o trace -- '%s' -n 1 ./ending well 400000", mpi->launcher);
     assert_stopped(output, "size limit");
     weft_test_do("test $(cat trace/traces/* | wc -c) -le 1000000");
 }
@@ -138,7 +138,7 @@ test_full_disk(const WeftTestMpi *mpi)
 
     g_autofree char *output = weft_test_dup_output(
         "unshare --mount sh -c 'mount -t tmpfs -o size=3m none small && weft record -o small/trace "
-        "-- \"$0\" -n 1 ./ending well 100000 && cp -r small/trace .' '%s'",
+        "-- \"$0\" -n 1 ./ending well 400000 && cp -r small/trace .' '%s'",
         mpi->launcher);
     assert_stopped(output, "disk was full");
 }

@@ -107,7 +107,13 @@ test_threads(const WeftTestMpi *mpi)
 static void
 test_beyond(const WeftTestMpi *mpi)
 {
-    g_autoptr(WeftModel) model = weft_test_record(mpi, 1, "beyond", "");
+    weft_test_compile(mpi, "beyond", "");
+    /* Open MPI's shared memory does not reach a spawned process. */
+    weft_test_do("OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo weft record -o trace -- "
+                 "'%s' -n 1 ./beyond",
+                 mpi->launcher);
+
+    g_autoptr(WeftModel) model = weft_test_load_recorded("trace");
 
     g_assert_cmpuint(model->warnings->len, ==, 1);
     weft_assert_contains(model->warnings->pdata[0], weft_test_count_calls(model, "MPI_Comm_spawn")

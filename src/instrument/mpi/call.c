@@ -9,7 +9,7 @@ bool weft_mpi_is_running;
 bool weft_mpi_has_threads;
 pthread_mutex_t weft_mpi_mutex = PTHREAD_MUTEX_INITIALIZER;
 
-int
+__attribute__((noinline)) int
 weft_mpi_classify_error(int code)
 {
     int error_class = MPI_ERR_UNKNOWN;
@@ -19,21 +19,28 @@ weft_mpi_classify_error(int code)
     return error_class == MPI_SUCCESS ? MPI_ERR_UNKNOWN : error_class;
 }
 
-void
-weft_mpi_call_end_rarely(WeftMpiCall *call, const WeftTimeRecord *leave)
+int
+weft_mpi_call_end(WeftMpiCall *call)
 {
     WeftThread *thread = call->thread;
+    const WeftTimeRecord leave = {
+        {.type = WEFT_RECORD_LEAVE, .small = call->is_paused, .value = (uint32_t)call->error_class},
+        call->end_time};
     /* Only a call that lies whole in the current segment can be taken back. */
     const bool is_at_hand = call->first_record && thread->stream.segment &&
                             call->n_segments == thread->stream.n_segments;
 
     if (is_at_hand && call->is_paused &&
         weft_pause_absorb(&thread->stream, call->first_record, call->error_class != 0))
-        return;
-    if (is_at_hand && call->is_fruitless)
-        weft_polls_end(thread, call->first_record, leave);
+        thread->polls.end = NULL;
+    else if (is_at_hand && call->is_fruitless)
+        weft_polls_end(thread, call->first_record, &leave);
+    else if (is_at_hand && !call->is_paused && call->error_class == 0 && thread->sites)
+        weft_repeats_end(thread, call->first_record, &leave);
     else
-        weft_mpi_call_write(call, leave);
+        weft_mpi_call_write(call, &leave);
+    thread->frame = 0;
+    return call->result;
 }
 
 void
@@ -103,7 +110,7 @@ weft_mpi_get_type_size(int count, MPI_Datatype type)
     return size > 0 ? (uint64_t)size : 0;
 }
 
-void
+__attribute__((noinline)) void
 weft_mpi_replace_entry(WeftHandleMap *map, WeftHandle handle, WeftHandleEntry *entry)
 {
     weft_mpi_lock();

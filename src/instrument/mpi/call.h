@@ -4,6 +4,7 @@
 #include "instrument/mpi/handle-map.h"
 #include "instrument/pause.h"
 #include "instrument/polls.h"
+#include "instrument/repeats.h"
 
 #include <mpi.h>
 
@@ -56,7 +57,7 @@ weft_mpi_call_begin(WeftMpiCall *call, WeftMpiFunction function)
 {
     WeftTimeRecord enter = {
         {.type = WEFT_RECORD_ENTER, .small = (uint16_t)function, .value = weft_thread.site},
-        weft_now()};
+        weft_stopwatch_read(&weft_thread.stopwatch)};
 
     call->thread = &weft_thread;
     call->next = weft_thread.next;
@@ -76,29 +77,15 @@ int weft_mpi_classify_error(int code);
 static inline bool
 weft_mpi_call_return(WeftMpiCall *call, int result)
 {
-    call->end_time = weft_now();
+    call->end_time = weft_stopwatch_read(&call->thread->stopwatch);
     call->result = result;
     call->error_class = result == MPI_SUCCESS ? 0 : weft_mpi_classify_error(result);
     /* A child that was forked inside the call must not go on to define things. */
     return result == MPI_SUCCESS && !call->thread->stream.journal->is_stopped;
 }
 
-void weft_mpi_call_end_rarely(WeftMpiCall *call, const WeftTimeRecord *leave);
-
-static inline int
-weft_mpi_call_end(WeftMpiCall *call)
-{
-    WeftTimeRecord leave = {
-        {.type = WEFT_RECORD_LEAVE, .small = call->is_paused, .value = (uint32_t)call->error_class},
-        call->end_time};
-
-    if (__builtin_expect(call->is_paused || call->is_fruitless, 0))
-        weft_mpi_call_end_rarely(call, &leave);
-    else
-        weft_mpi_call_write(call, &leave);
-    call->thread->frame = 0;
-    return call->result;
-}
+/* Returns what MPI did. */
+int weft_mpi_call_end(WeftMpiCall *call);
 
 /* Writes the call's posting, if it has one. */
 void weft_mpi_call_post(WeftMpiCall *call);

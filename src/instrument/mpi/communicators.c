@@ -60,7 +60,7 @@ define_without_members(WeftCommOrigin origin, WeftLocalComm parent)
     return weft_recorder_define(&record.head, sizeof record, NULL, 0);
 }
 
-static WeftComm
+static __attribute__((noinline)) WeftComm
 define(MPI_Comm handle, WeftLocalComm parent, int tag)
 {
     WeftCommRecord record = {

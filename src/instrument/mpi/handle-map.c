@@ -16,7 +16,7 @@ link_entry(const WeftHandleMap *map, WeftHandleEntry *entry)
 }
 
 /* Without memory the buckets only get longer. */
-static void
+static __attribute__((noinline)) void
 grow(WeftHandleMap *map)
 {
     const size_t n_old = map->buckets ? map->mask + 1 : 0;
