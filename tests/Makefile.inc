@@ -40,6 +40,9 @@ tests_instrument_test_launching_CFLAGS = $(test_cflags)
 TESTS += tests/instrument/test-traffic
 tests_instrument_test_traffic_CFLAGS = $(test_cflags)
 
+TESTS += tests/journal/test-format
+tests_journal_test_format_CFLAGS = $(test_cflags)
+
 TESTS += tests/layout/test-views
 tests_layout_test_views_CFLAGS = $(test_cflags)
 

@@ -15,6 +15,7 @@ weft_repeats_end(WeftThread *thread, char *start, const WeftTimeRecord *leave)
     const size_t n_words = (size_t)(stream->next - start) / WEFT_JOURNAL_WORD;
     const WeftNanoseconds duration = leave->time - WEFT_RECORD_AS(WeftTimeRecord, start)->time;
     bool is_same = earlier->n_segments == stream->n_segments && earlier->n_words == n_words &&
+                   n_words <= (WEFT_MAX_SHORTENING - 1) * sizeof *leave / WEFT_JOURNAL_WORD &&
                    words - earlier->words <= UINT16_MAX && duration <= UINT32_MAX &&
                    earlier->words[0] == words[0];
 
@@ -29,6 +30,7 @@ weft_repeats_end(WeftThread *thread, char *start, const WeftTimeRecord *leave)
     /* One store turns the open call into the whole one. Until its other records are gone, they
      * stand between calls, where a reader ignores them. */
     char *const end = stream->next;
+    stream->shortened += (uint64_t)(end - start);
     stream->next = start;
     weft_stream_writer_commit(
         stream, (WeftRecord){WEFT_RECORD_REPEAT, sizeof(WeftTimeRecord) / WEFT_JOURNAL_WORD,

@@ -128,7 +128,7 @@ write_call(Thread *thread, bool is_last)
         write_item(writer, call->items[i], true);
 
     thread->is_in_call = !call->leave && is_last && thread->header->stop_cause == WEFT_STOP_NONE;
-    if (call->has_failed)
+    if (call->leave && call->has_failed)
         OTF2_AttributeList_AddInt32(writer->attributes, WEFT_ATTRIBUTE_ERROR,
                                     (int32_t)call->leave->head.value);
     if (!thread->is_in_call)

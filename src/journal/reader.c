@@ -97,15 +97,12 @@ weft_journal_read_header(const char *path, WeftJournalHeader *header, WeftFailur
 bool
 weft_journal_is_live(const char *path)
 {
-    /* On NFS an exclusive lock needs a descriptor that may write. */
-    int descriptor = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+    int descriptor = open_for_reading(path);
 
-    if (descriptor < 0)
-        descriptor = open_for_reading(path);
     if (descriptor < 0)
         return false;
 
-    bool is_live = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    bool is_live = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     close(descriptor);
     return is_live;
 }
@@ -151,6 +148,47 @@ list_segments(WeftJournal *journal, int descriptor)
         qsort(journal->segments, journal->n_segments, sizeof(WeftSegment), compare_segments);
 }
 
+/* How much of two copies of a segment is alike, up to the start of a call. The numbers of folded
+ * polls rise all the time, and either copy of those will do. */
+static size_t
+measure_settled(const char *first, const char *second, size_t size)
+{
+    size_t settled = sizeof(WeftSegmentHeader);
+
+    for (size_t at = settled, length; at + sizeof(WeftRecord) <= size; at += length) {
+        const WeftRecord *record = (const void *)(first + at);
+        const bool may_rise =
+            record->type == WEFT_RECORD_POLLS || record->type == WEFT_RECORD_LEAVE;
+
+        length = weft_record_get_size(record);
+        if (record->type == WEFT_RECORD_ENTER || record->type == WEFT_RECORD_REPEAT)
+            settled = at;
+        if (length == 0 || length > size - at)
+            return record->type == WEFT_RECORD_NONE ? at : settled;
+        if (memcmp(record, second + at, may_rise ? sizeof *record : length) != 0)
+            return settled;
+    }
+    return size;
+}
+
+/* A living thread takes records back, and writes others in their place. So its last segment is
+ * replaced by a private copy that ends where it was not changing. */
+static void
+freeze(WeftJournal *journal, int descriptor, const WeftSegment *segment)
+{
+    char *first = journal->bytes + segment->offset;
+    char *second = weft_allocate(1, segment->size);
+    size_t settled = 0;
+
+    if (mprotect(first, segment->size, PROT_READ | PROT_WRITE) == 0) {
+        if (pread(descriptor, first, segment->size, (off_t)segment->offset) > 0 &&
+            pread(descriptor, second, segment->size, (off_t)segment->offset) > 0)
+            settled = measure_settled(first, second, segment->size);
+        memset(first + settled, 0, segment->size - settled);
+    }
+    free(second);
+}
+
 static bool
 map_file(WeftJournal *journal, int descriptor, const char *path, WeftFailure *failure)
 {
@@ -159,10 +197,19 @@ map_file(WeftJournal *journal, int descriptor, const char *path, WeftFailure *fa
     if (fstat(descriptor, &status) != 0)
         return weft_fail(failure, WEFT_FAILURE_UNREADABLE, errno, path);
     journal->size = (size_t)status.st_size;
-    journal->bytes = mmap(NULL, journal->size, PROT_READ, MAP_SHARED, descriptor, 0);
+    journal->bytes = mmap(NULL, journal->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (journal->bytes == MAP_FAILED)
         return weft_fail(failure, WEFT_FAILURE_UNREADABLE, errno, path);
     list_segments(journal, descriptor);
+
+    const bool is_live = weft_journal_is_live(path);
+    for (size_t i = 0; i < journal->n_segments && is_live; i++) {
+        const WeftSegment *segment = &journal->segments[i];
+
+        if (segment->stream != WEFT_DEFINITIONS_STREAM &&
+            (i + 1 == journal->n_segments || segment[1].stream != segment->stream))
+            freeze(journal, descriptor, segment);
+    }
     return true;
 }
 

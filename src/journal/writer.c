@@ -16,7 +16,8 @@ enum {
     MAX_SEGMENT_BYTES = 1 << 20,
     FILE_MODE = 0666,
     LONG_STALL_NS = 1000000,
-    /* Left on the disk besides room for the archive, which is no larger than the journals. */
+    /* Left on the disk besides room for the archive, which is no larger than the journals in full.
+     */
     SPARE_BYTES = 1 << 18,
 };
 
@@ -48,10 +49,12 @@ find_room(const WeftJournalWriter *journal, int descriptor, int *error)
     const uint64_t share = journal->launch_limit ? journal->launch_limit / n_ranks : UINT64_MAX;
     const uint64_t free_now = get_free_bytes(descriptor);
     const uint64_t gone = journal->free_at_first > free_now ? journal->free_at_first - free_now : 0;
+    const uint64_t in_full = journal->size + journal->shortened;
+    const uint64_t written = gone < journal->size * n_ranks ? gone : journal->size * n_ranks;
     const uint64_t kept =
-        SPARE_BYTES + (gone < journal->size * n_ranks ? gone : journal->size * n_ranks);
+        SPARE_BYTES + (uint64_t)((double)written * (double)in_full / (double)journal->size);
     const uint64_t on_disk = free_now > kept ? (free_now - kept) / 2 / n_ranks : 0;
-    const uint64_t in_share = share > journal->size ? share - journal->size : 0;
+    const uint64_t in_share = share > in_full ? share - in_full : 0;
 
     *error = on_disk < in_share ? ENOSPC : EFBIG;
     return on_disk < in_share ? on_disk : in_share;
@@ -97,7 +100,7 @@ weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *he
         return errno;
 
     /* The mapping keeps the lock. Where the file system has none, the journal works without. */
-    flock(descriptor, LOCK_SH | LOCK_NB);
+    flock(descriptor, LOCK_EX | LOCK_NB);
     journal->free_at_first = get_free_bytes(descriptor);
     int error = extend(journal, descriptor, size, &bytes);
     close(descriptor);
@@ -137,15 +140,19 @@ explain(int error)
 
 /* Under the lock, so that only the file's last segment can lack its header. */
 static WeftSegmentHeader *
-add_segment(WeftJournalWriter *journal, uint32_t stream, size_t least, size_t size)
+add_segment(WeftStreamWriter *stream, size_t least, size_t size)
 {
+    WeftJournalWriter *journal = stream->journal;
     void *bytes = NULL;
     int shortage = 0;
 
     pthread_mutex_lock(&journal->lock);
+    journal->shortened += stream->shortened;
+    stream->shortened = 0;
+
     int descriptor = open(journal->path, O_RDWR | O_CLOEXEC);
     int error = descriptor < 0 ? errno : 0;
-    uint64_t room = error ? 0 : find_room(journal, descriptor, &shortage);
+    uint64_t room = error ? 0 : find_room(journal, descriptor, &shortage) / WEFT_MAX_SHORTENING;
 
     while (size > room && size > least)
         size = size / 2 > least ? round_to_pages(size / 2) : least;
@@ -156,7 +163,7 @@ add_segment(WeftJournalWriter *journal, uint32_t stream, size_t least, size_t si
 
     if (segment) {
         segment->size = size;
-        __atomic_store_n(&segment->stream, stream, __ATOMIC_RELEASE);
+        __atomic_store_n(&segment->stream, stream->id, __ATOMIC_RELEASE);
     } else {
         weft_journal_writer_stop(journal, explain(error));
     }
@@ -180,8 +187,7 @@ weft_stream_writer_grow(WeftStreamWriter *stream, size_t needed)
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     weft_stream_writer_close(stream);
     if (!atomic_load(&stream->journal->is_stopped))
-        stream->segment =
-            add_segment(stream->journal, stream->id, least, size > least ? size : least);
+        stream->segment = add_segment(stream, least, size > least ? size : least);
     if (stream->segment) {
         stream->next = (char *)(stream->segment + 1);
         stream->end = (char *)stream->segment + stream->segment->size;

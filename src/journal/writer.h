@@ -12,12 +12,16 @@
 #include <string.h>
 #include <time.h>
 
+/* No repeat stands for more than this many times its own size. */
+#define WEFT_MAX_SHORTENING 6
+
 typedef struct {
     char path[PATH_MAX];
     WeftJournalHeader *header; /* Mapped: the owner fills in what it learns later. */
     pthread_mutex_t lock;
     uint64_t size;
-    uint64_t launch_limit;  /* on the bytes of all ranks' journals, or 0 */
+    uint64_t shortened;     /* What repeats have saved. The archive has them in full again. */
+    uint64_t launch_limit;  /* on the bytes of all ranks' journals, and of their archive; or 0 */
     uint64_t free_at_first; /* on its disk */
     atomic_bool is_stopped;
 } WeftJournalWriter;
@@ -29,6 +33,7 @@ typedef struct {
     char *next;
     char *end;
     WeftSegmentHeader *segment;
+    uint64_t shortened;  /* in the current segment */
     uint32_t n_segments; /* Changes whenever pointers into the segment become invalid. */
 } WeftStreamWriter;
 

@@ -104,6 +104,25 @@ test_live_and_killed(const WeftTestMpi *mpi)
     g_assert_cmpuint(weft_test_count_calls(damaged, "MPI_Sendrecv_replace"), ==, 20);
 }
 
+/* It takes its records back all the time. */
+static void
+test_looking_at_a_busy_run(const WeftTestMpi *mpi)
+{
+    weft_test_compile(mpi, "ending", "");
+    weft_test_do("weft record --max-size 400MB -o trace -- '%s' -n 1 ./ending well 2000000000 >log "
+                 "2>&1 & echo $! >recorder; until test -e ledger.0; do sleep 0.01; done",
+                 mpi->launcher);
+    for (guint look = 0; look < 3; look++) {
+        g_autoptr(WeftModel) model = weft_test_load("trace");
+        g_autofree char *warnings = weft_test_dup_warnings(model);
+
+        if (look == 2 || strstr(warnings, "define") || strstr(warnings, "damaged"))
+            weft_test_do("kill $(cat recorder); while test -e trace/journals; do sleep 0.05; done");
+        g_assert_true(!strstr(warnings, "define") && !strstr(warnings, "damaged"));
+        g_assert_cmpuint(model->totals.message_bytes, ==, 4 * model->totals.messages);
+    }
+}
+
 static void
 assert_stopped(const char *output, const char *cause)
 {
@@ -196,6 +215,8 @@ main(int argc, char **argv)
     weft_test_add_for_each_mpi("/endings/failing-status", test_failing_status);
     weft_test_add_for_each_mpi("/endings/timeout", test_timeout);
     weft_test_add_for_each_mpi("/endings/live-and-killed", test_live_and_killed);
+    weft_test_add_for_mpi("/endings/looking-at-a-busy-run", &weft_test_openmpi,
+                          test_looking_at_a_busy_run);
     weft_test_add_for_each_mpi("/endings/size-limit", test_size_limit);
     weft_test_add_for_each_mpi("/endings/full-disk", test_full_disk);
     weft_test_add_for_each_mpi("/endings/other-clock", test_other_clock);

@@ -79,8 +79,7 @@ test_structure(const WeftTestMpi *mpi)
         "$1 == 0 && $4 ~ /whole|polling|Init|Iprobe/ && !seen[$4]++ { printf \"%s %s; \", $3, $4 }",
         "0 whole; 1 MPI_Init; 1 polling; 2 MPI_Iprobe; ");
     weft_test_assert_rows(
-        "calls",
-        "$1 == 0 && $4 == \"MPI_Iprobe\" { n += $7; rows++ } END { print n, rows < 20000 }",
+        "calls", "$1 == 0 && $4 == \"MPI_Iprobe\" { n += $7; rows++ } END { print n, rows < 4000 }",
         "200000 1\n");
     weft_test_assert_rows(
         "calls", "$4 == \"MPI_Send\" && $9 ~ /structure.c$/ && !n++ { print $10, $8 }", line);

@@ -30,10 +30,10 @@ add_link_entry(WeftLegend *legend, WeftKey key, WeftInk ink, const char *name, W
     g_autofree char *present = weft_units_dup_count(tally.present);
     g_autofree char *label = NULL;
 
-    if (tally.is_thinned && tally.present > 0)
+    if (tally.is_thinned && tally.present > tally.drawn)
         /* Translators: as in "Messages (300 of 12,000 drawn)". */
         label = g_strdup_printf(_("%s (%s of %s drawn)"), name, drawn, present);
-    else if (tally.is_thinned)
+    else if (tally.is_thinned && tally.present == 0)
         label = g_strdup_printf(_("%s (only %s drawn)"), name, drawn);
     weft_legend_add(legend, key, ink, label ? label : name);
 }
@@ -82,9 +82,9 @@ measure_legend(const WeftRequest *request)
     const guint64 most_drawn = 8888;
     guint64 n_messages = request->model->totals.messages;
     guint64 n_collectives = request->model->n_collectives;
-    const Tallies longest = {{MIN(n_collectives, most_drawn), n_collectives, TRUE},
+    const Tallies longest = {{MIN(n_collectives, most_drawn), n_collectives + 1, TRUE},
                              {most_drawn, 0, TRUE},
-                             {MIN(n_messages, most_drawn), n_messages, TRUE}};
+                             {MIN(n_messages, most_drawn), n_messages + 1, TRUE}};
 
     return lay_out_legend(request, 0, &longest, NULL);
 }

@@ -16,8 +16,8 @@ poll_in_vain(void)
     int flag;
 
     for (int i = 0; i < N_POLLS; i++) {
-        MPI_Iprobe(MPI_ANY_SOURCE, 77, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
-        MPI_Iprobe(MPI_ANY_SOURCE, 78, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+        MPI_Iprobe(MPI_ANY_SOURCE, 7777, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+        MPI_Iprobe(MPI_ANY_SOURCE, 7778, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
     }
 }
 
