@@ -65,15 +65,19 @@ take_pulse(const WeftChild *child, WeftPulse *pulse, gboolean has_ended)
         weft_recording_write_pulse(child->pulse_folder, *pulse);
 }
 
+/* From the top down: a launcher crashes if its ranks are ended under it. What a process leaves
+ * behind becomes this one's child, and is told in its turn. */
 static void
 end_all(void)
 {
     const gint64 deadline = g_get_monotonic_time() + GRACE_US;
+    g_auto(WeftIdMap) told = {0};
 
-    weft_descendants_signal(SIGTERM);
     while (weft_descendants_signal(g_get_monotonic_time() < deadline ? 0 : SIGKILL) > 0 &&
-           g_get_monotonic_time() < deadline + GRACE_US)
+           g_get_monotonic_time() < deadline + GRACE_US) {
+        weft_descendants_signal_children(SIGTERM, &told);
         g_usleep(NAP_US);
+    }
 }
 
 /* The pulse stops when the command is told to end: what follows is only its dying. */
@@ -106,7 +110,8 @@ wait_for(const WeftChild *child, pid_t process, const sigset_t *signals)
         }
 
         /* What the terminal sends has reached the whole process group, the child included. */
-        if (signal.si_signo != 0 && signal.si_signo != SIGCHLD && signal.si_code != SI_KERNEL)
+        if (signal.si_signo != 0 && signal.si_signo != SIGCHLD && signal.si_signo != SIGXFSZ &&
+            signal.si_code != SI_KERNEL)
             kill(process, signal.si_signo);
         is_told |= signal.si_signo == SIGINT || signal.si_signo == SIGTERM;
     }
@@ -127,6 +132,7 @@ weft_child_run(const WeftChild *child, GError **error)
 
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, SIGXFSZ);
     for (guint i = 0; i < G_N_ELEMENTS(passed_signals); i++)
         sigaddset(&signals, passed_signals[i]);
     sigaction(SIGCHLD, &by_default, &original_action);

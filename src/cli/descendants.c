@@ -2,8 +2,6 @@
 
 #include "cli/descendants.h"
 
-#include "trace/id-map.h"
-
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -49,4 +47,18 @@ weft_descendants_signal(int signal)
             count += kill((pid_t)process, signal) == 0;
     }
     return count;
+}
+
+void
+weft_descendants_signal_children(int signal, WeftIdMap *told)
+{
+    g_auto(WeftIdMap) parents = read_parents();
+    gsize position = 0;
+    guint64 process;
+    guint64 parent;
+
+    while (weft_id_map_next(&parents, &position, &process, &parent)) {
+        if (parent == (guint64)getpid() && weft_id_map_insert(told, process, 0) == WEFT_ID_ABSENT)
+            kill((pid_t)process, signal);
+    }
 }

@@ -37,7 +37,7 @@ libweft_recorder_la_SOURCES = \
 libweft_recorder_la_LDFLAGS = -avoid-version -Wl,-z,defs
 libweft_recorder_la_LIBADD = libjournal-writer.la -ldl
 
-adapter_cflags = $(AM_CFLAGS) $(LTO_CFLAGS)
+adapter_cflags = $(AM_CFLAGS) -fexceptions $(LTO_CFLAGS)
 adapter_sources = \
 	src/instrument/mpi/call.c \
 	src/instrument/mpi/call.h \

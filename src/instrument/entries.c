@@ -41,8 +41,13 @@ route(WeftMpiFunction function, NextFunction *known_next, const char *name, uint
 
     if (__builtin_expect(!next, 0))
         next = find_next(known_next, name);
-    if (frame < thread->frame ||
-        !atomic_load_explicit(&weft_recorder_is_wanted, memory_order_relaxed))
+    if (!atomic_load_explicit(&weft_recorder_is_wanted, memory_order_relaxed))
+        return next;
+
+    /* A PMPI tool calls the host's own function, and MPI calls others from its own code. */
+    const bool is_inside = frame < thread->frame;
+    if (is_inside &&
+        !(thread->has_host && function != thread->host && weft_sites_is_in_program(thread, caller)))
         return next;
     if (__builtin_expect(!thread->stream.journal, 0) && !weft_recorder_attach_thread())
         return next;
@@ -51,7 +56,7 @@ route(WeftMpiFunction function, NextFunction *known_next, const char *name, uint
     thread->site = weft_sites_find(thread, caller, frame);
     if (atomic_load_explicit(&thread->stream.journal->is_stopped, memory_order_relaxed))
         return next;
-    thread->frame = frame;
+    thread->is_in_callback = is_inside;
     thread->next = next;
     return wrappers[function];
 }

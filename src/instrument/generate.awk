@@ -31,7 +31,7 @@ function emit(name, parameters, after,    count, parts, i, arguments, words) {
         printf "WEFT_FUNCTION(%s, WEFT_ROLE_%s, (%s), (%s), (%s))\n", name, toupper(role), parameters,
             (count ? words : "void"), arguments
     else if (role != "helper") {
-        printf "static %s int\nwrap_%s(%s)\n{\n    WeftMpiCall frame;\n    WeftMpiCall *call = &frame;\n\n",
+        printf "static %s int\nwrap_%s(%s)\n{\n    WeftMpiCall frame __attribute__((cleanup(weft_mpi_call_unwind)));\n    WeftMpiCall *call = &frame;\n\n",
             (role == "point_to_point" ? "__attribute__((flatten))" : ""), name, parameters
         printf "    weft_mpi_call_begin(call, WEFT_MPI_%s);\n%s", name, before
         printf "    if (weft_mpi_call_return(call, ((int (*)(%s))call->next)(%s))) {\n%s    }\n", parameters, arguments, after

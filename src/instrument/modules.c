@@ -28,8 +28,9 @@ static bool
 is_mpi(const char *path)
 {
     static const char *const names[] = {
-        "*/libmpi.*",   "*/libmpi_*",   "*/libmpich*",         "*/libmpifort*",
-        "*/libmpicxx*", "*/libfmpich*", "*/libweft-recorder*", NULL};
+        "*/libmpi.*",   "*/libmpi_*",          "*/libmpich*", "*/libmpifort*",
+        "*/libmpicxx*", "*/libfmpich*",        "*/mca_*",     "*/libmca_*",
+        "*/libopen-*",  "*/libweft-recorder*", "*/weft-*.so", NULL};
 
     return matches_any(names, path);
 }

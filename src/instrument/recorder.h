@@ -20,8 +20,13 @@ typedef struct WeftSiteCache WeftSiteCache;
 typedef struct {
     WeftStreamWriter stream;
     /* The stack frame of the call being recorded, or 0. Calls from deeper frames are MPI's own. An
-     * address, unlike a flag, is not left set by an exception that passes through the call. */
+     * address, unlike a flag, does not stay in the way after a long jump out of the call. */
     uintptr_t frame;
+    /* That call, if it may run callbacks of the program's, whose own calls are recorded inside it.
+     */
+    bool has_host;
+    WeftMpiFunction host;
+    bool is_in_callback;
     WeftFunction next; /* What that call goes on to. */
     WeftStopwatch stopwatch;
     WeftLocalSite site;

@@ -144,3 +144,10 @@ weft_sites_find_slowly(WeftThread *thread, uintptr_t caller, uintptr_t frame)
     errno = program_errno;
     return site;
 }
+
+bool
+weft_sites_is_in_program(WeftThread *thread, uintptr_t caller)
+{
+    return thread->sites && !thread->stream.journal->is_stopped &&
+           look_up(thread, caller)->site != 0;
+}

@@ -46,3 +46,6 @@ weft_sites_find(WeftThread *thread, uintptr_t caller, uintptr_t frame)
         return cached->site;
     return weft_sites_find_slowly(thread, caller, frame);
 }
+
+/* Whether @caller lies outside MPI and the recorder. */
+bool weft_sites_is_in_program(WeftThread *thread, uintptr_t caller);

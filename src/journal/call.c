@@ -45,6 +45,18 @@ add(WeftJournalCall *call, const WeftRecord *record)
     call->items[call->n_items++] = (WeftCallItem){record, 0};
 }
 
+static void
+skip_inner_call(WeftJournalCall *call, WeftStream *stream)
+{
+    const WeftRecord *record;
+
+    if (call->n_inner++ == 0)
+        call->inner = *stream;
+    do
+        record = weft_stream_next(stream);
+    while (record && record->type != WEFT_RECORD_LEAVE);
+}
+
 const WeftRecord *
 weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter, WeftStream *stream)
 {
@@ -63,7 +75,9 @@ weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter, WeftStrea
             call->is_in_pause = record->small != 0;
             return weft_stream_next(stream);
         }
-        if (record->type == WEFT_RECORD_REQUEST)
+        if (record->type == WEFT_RECORD_INNER)
+            skip_inner_call(call, stream);
+        else if (record->type == WEFT_RECORD_REQUEST)
             attach_request(call, WEFT_RECORD_AS(WeftRequestRecord, record)->request);
         else
             add(call, record);

@@ -105,6 +105,31 @@ write_item(WeftEventWriter *writer, WeftCallItem item, bool is_end)
         (is_end ? weft_file_events_end : weft_file_events_start)(writer, item);
 }
 
+static void write_call(Thread *thread, bool is_last);
+
+static void
+write_inner_calls(Thread *thread, bool is_last)
+{
+    const WeftJournalCall *host = thread->writer.call;
+    WeftStream stream = host->inner;
+    WeftJournalCall inner = {0};
+    const WeftRecord *record = weft_stream_next(&stream);
+
+    thread->writer.call = &inner;
+    for (size_t n_written = 0; record && n_written < host->n_inner;) {
+        if (record->type != WEFT_RECORD_ENTER) {
+            record = weft_stream_next(&stream);
+            continue;
+        }
+        record = weft_journal_call_read(&inner, record, &stream);
+        inner.n_inner = 0;
+        write_call(thread, is_last && !record);
+        n_written++;
+    }
+    thread->writer.call = host;
+    free(inner.items);
+}
+
 /* A call without a LEAVE is open if it is the last. Any other was left by an exception or a long
  * jump; or the recording stopped in it. */
 static void
@@ -117,6 +142,8 @@ write_call(Thread *thread, bool is_last)
     write_enter(thread);
     for (size_t i = 0; i < call->n_items && !call->has_failed && (call->leave || is_last); i++)
         write_item(writer, call->items[i], false);
+    if (call->n_inner > 0)
+        write_inner_calls(thread, is_last);
     if (call->has_stall)
         write_stalls(thread, 0, end);
 

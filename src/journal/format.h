@@ -123,7 +123,8 @@ typedef enum {
     WEFT_RECORD_ACCESSED = 20,    /* WeftAccessedRecord */
     WEFT_RECORD_FILE_OPENED = 21, /* value: the file; small: its WeftFileFlags */
     WEFT_RECORD_FILE_CLOSED = 22,
-    WEFT_RECORD_VIEW = 23, /* WeftViewRecord */
+    WEFT_RECORD_VIEW = 23,  /* WeftViewRecord */
+    WEFT_RECORD_INNER = 24, /* A whole call follows, which a callback made inside this one. */
 
     /* A whole call like that whose ENTER lies `small` words before, in the same segment. */
     WEFT_RECORD_REPEAT = 31, /* WeftTimeRecord; value: its duration */

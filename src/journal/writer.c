@@ -29,6 +29,16 @@ round_to_pages(size_t size)
     return (size + page - 1) / page * page;
 }
 
+/* Passing it would raise SIGXFSZ in the program. */
+static uint64_t
+get_file_limit(void)
+{
+    struct rlimit limit;
+
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
+                                                                                   : UINT64_MAX;
+}
+
 static uint64_t
 get_free_bytes(int descriptor)
 {
@@ -46,7 +56,8 @@ static uint64_t
 find_room(const WeftJournalWriter *journal, int descriptor, int *error)
 {
     const uint64_t n_ranks = journal->header->world_size ? journal->header->world_size : 1;
-    const uint64_t share = journal->launch_limit ? journal->launch_limit / n_ranks : UINT64_MAX;
+    const uint64_t own_part = journal->launch_limit ? journal->launch_limit / n_ranks : UINT64_MAX;
+    const uint64_t share = own_part < get_file_limit() ? own_part : get_file_limit();
     const uint64_t free_now = get_free_bytes(descriptor);
     const uint64_t gone = journal->free_at_first > free_now ? journal->free_at_first - free_now : 0;
     const uint64_t in_full = journal->size + journal->shortened;
@@ -64,12 +75,9 @@ find_room(const WeftJournalWriter *journal, int descriptor, int *error)
 static int
 extend(WeftJournalWriter *journal, int descriptor, size_t size, void **bytes)
 {
-    struct rlimit limit;
     int error;
 
-    /* Passing the limit would raise SIGXFSZ in the program. */
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
-        journal->size + size > limit.rlim_cur)
+    if (journal->size + size > get_file_limit())
         return EFBIG;
     do
         error = posix_fallocate(descriptor, (off_t)journal->size, (off_t)size);

@@ -19,6 +19,11 @@ enum {
     KNOWN_MINOR = 1,
 };
 
+enum {
+    ANCHOR_VERSION_BYTE = 7,
+    ANCHOR_FIXED_BYTES = 46,
+};
+
 OTF2_Reader *
 weft_archive_open_reader(const WeftArchive *archive)
 {
@@ -36,10 +41,30 @@ is_chunk_size(guint64 size)
     return size >= OTF2_CHUNK_SIZE_MIN && size <= OTF2_CHUNK_SIZE_MAX;
 }
 
+/* libotf2 trusts the number of properties, and would spend minutes on a damaged one. It follows the
+ * fixed fields and three texts. */
+static gboolean
+has_sane_properties(const char *path)
+{
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    gsize at = ANCHOR_FIXED_BYTES;
+    guint32 count = 0;
+
+    if (!g_file_get_contents(path, &bytes, &size, NULL) || size < at)
+        return FALSE;
+    for (guint text = 0; text < 3 && at < size; text++)
+        at += strlen(bytes + at) + 1;
+    if (at + sizeof count <= size && (guint8)bytes[ANCHOR_VERSION_BYTE] > 1)
+        memcpy(&count, bytes + at, sizeof count);
+    return (bytes[1] == 'B' ? GUINT32_FROM_LE(count) : GUINT32_FROM_BE(count)) <= size;
+}
+
 static gboolean
 read_anchor(WeftArchive *archive)
 {
-    g_autoptr(OTF2_Reader) reader = weft_archive_open_reader(archive);
+    g_autoptr(OTF2_Reader) reader =
+        has_sane_properties(archive->anchor_path) ? weft_archive_open_reader(archive) : NULL;
     OTF2_FileSubstrate substrate = OTF2_SUBSTRATE_UNDEFINED;
     OTF2_Compression compression = OTF2_COMPRESSION_UNDEFINED;
     guint8 major = 0;

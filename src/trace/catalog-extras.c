@@ -86,7 +86,8 @@ warn_of_untraced(WeftModel *model, const char *function)
     else
         weft_model_warn(
             model,
-            _("The program is built to call %s, which is newer than MPI 3.1 and not traced."),
+            _("The program is built to call %s, which is newer than MPI 3.1 and not traced; "
+              "messages and collectives that follow such a call may pair wrongly."),
             function);
 }
 

@@ -11,7 +11,7 @@ static const struct {
 } families[] = {
     {WEFT_CATEGORY_WAITING,
      "wait waitall waitany waitsome test testall testany testsome probe iprobe mprobe improbe "
-     "request_get_status* parrived win_wait win_test"},
+     "request_get_status* parrived win_wait win_test win_complete win_flush* win_unlock*"},
     {WEFT_CATEGORY_POINT_TO_POINT,
      "send bsend rsend ssend isend ibsend irsend issend recv irecv mrecv imrecv sendrecv "
      "sendrecv_replace isendrecv* start startall "

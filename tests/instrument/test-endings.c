@@ -146,6 +146,12 @@ test_size_limit(const WeftTestMpi *mpi)
         "weft record --max-size 1MB -o trace -- '%s' -n 1 ./ending well 400000", mpi->launcher);
     assert_stopped(output, "size limit");
     weft_test_do("test $(cat trace/traces/* | wc -c) -le 1000000");
+
+    /* The shell counts in blocks of 512 bytes. MPI needs some megabytes for files of its own. */
+    g_autofree char *limited = weft_test_dup_output(
+        "ulimit -f 16000 && weft record -f -o trace -- '%s' -n 1 ./ending well 400000",
+        mpi->launcher);
+    assert_stopped(limited, "size limit");
 }
 
 static void

@@ -209,6 +209,18 @@ test_more_rows_than_pixels(void)
 }
 
 static void
+test_open_call(void)
+{
+    g_autoptr(WeftModel) model =
+        weft_script_load(2, "0: 0 enter MPI_Recv\n1: 0 enter MPI_Send; 1000 leave MPI_Send");
+    WeftRequest request = make_request(model);
+    g_autoptr(WeftScene) scene = weft_view_lay_out(&weft_timeline_view, &request);
+    g_autofree char *texts = dup_texts(scene);
+
+    weft_assert_contains(texts, "|MPI_Recv (has not returned)|MPI_Send|");
+}
+
+static void
 test_opening_range(void)
 {
     g_autoptr(WeftModel) slow_start =
@@ -283,6 +295,7 @@ main(int argc, char **argv)
     g_test_add_func("/views/dense", test_dense);
     g_test_add_func("/views/zooming-in-only-adds-arrows", test_zooming_in_only_adds_arrows);
     g_test_add_func("/views/more-rows-than-pixels", test_more_rows_than_pixels);
+    g_test_add_func("/views/open-call", test_open_call);
     g_test_add_func("/views/opening-range", test_opening_range);
     g_test_add_func("/views/animation", test_animation);
     g_test_add_func("/views/nothing-to-show", test_nothing_to_show);

@@ -206,7 +206,7 @@ weft_script_write(guint32 n_ranks, const char *text)
     char *folder = weft_test_dup_fresh_name();
     WeftFailure failure;
     Script script = {weft_output_open(folder, OTF2_CHUNK_SIZE_MIN, &failure), n_ranks};
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
 
     OTF2_Archive_OpenEvtFiles(script.archive);
     for (guint32 rank = 0; rank < n_ranks; rank++)

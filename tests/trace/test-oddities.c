@@ -148,8 +148,11 @@ static void
 test_lost_definitions(void)
 {
     static const char *const cases[][2] = {
-        {"rm traces.def", "traces.def"},           {"truncate -s 100 traces.def", "traces.def"},
-        {": >traces.def", "traces.def"},           {"truncate -s 30 traces.otf2", "traces.otf2"},
+        {"rm traces.def", "traces.def"},
+        {"truncate -s 100 traces.def", "traces.def"},
+        {": >traces.def", "traces.def"},
+        {"truncate -s 30 traces.otf2", "traces.otf2"},
+        {"printf '\\71' | dd of=traces.otf2 bs=1 seek=52 conv=notrunc status=none", "traces.otf2"},
         {"echo text >traces.otf2", "traces.otf2"},
     };
 

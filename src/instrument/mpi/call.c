@@ -27,7 +27,7 @@ weft_mpi_call_end(WeftMpiCall *call)
         {.type = WEFT_RECORD_LEAVE, .small = call->is_paused, .value = (uint32_t)call->error_class},
         call->end_time};
     /* Only a call that lies whole in the current segment can be taken back. */
-    const bool is_at_hand = call->first_record && thread->stream.segment &&
+    const bool is_at_hand = call->first_record && call->host_frame == 0 && thread->stream.segment &&
                             call->n_segments == thread->stream.n_segments;
 
     if (is_at_hand && call->is_paused &&
@@ -39,7 +39,6 @@ weft_mpi_call_end(WeftMpiCall *call)
         weft_repeats_end(thread, call->first_record, &leave);
     else
         weft_mpi_call_write(call, &leave);
-    thread->frame = 0;
     return call->result;
 }
 

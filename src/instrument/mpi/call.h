@@ -36,6 +36,8 @@ typedef struct {
     WeftFunction next;
     char *first_record;  /* Its ENTER. */
     uint32_t n_segments; /* that the stream had then */
+    WeftMpiFunction function;
+    uintptr_t host_frame; /* 0 unless a callback inside another call made it. */
     bool is_paused;
     bool is_fruitless; /* It is a poll that found nothing. */
     int result;
@@ -52,6 +54,29 @@ typedef struct {
 #define weft_mpi_call_write(call, record)                                                          \
     weft_stream_writer_append(&(call)->thread->stream, &(record)->head, sizeof *(record))
 
+/* For a record that is only a head. */
+void weft_mpi_call_write_head(WeftMpiCall *call, WeftRecordType type, uint16_t small,
+                              uint32_t value);
+
+/* For a call that runs the callbacks of attributes, in which libraries clean up with MPI. */
+static inline void
+weft_mpi_call_host_callbacks(WeftMpiCall *call)
+{
+    if (call->host_frame == 0) {
+        call->thread->has_host = true;
+        call->thread->host = call->function;
+    }
+}
+
+/* Runs however the wrapper is left, also by an exception from an error handler. */
+static inline void
+weft_mpi_call_unwind(WeftMpiCall *call)
+{
+    call->thread->frame = call->host_frame;
+    call->thread->has_host = call->host_frame != 0;
+    call->thread->is_in_callback = false;
+}
+
 static inline void
 weft_mpi_call_begin(WeftMpiCall *call, WeftMpiFunction function)
 {
@@ -61,6 +86,12 @@ weft_mpi_call_begin(WeftMpiCall *call, WeftMpiFunction function)
 
     call->thread = &weft_thread;
     call->next = weft_thread.next;
+    call->function = function;
+    call->host_frame = weft_thread.is_in_callback ? weft_thread.frame : 0;
+    weft_thread.frame = (uintptr_t)call;
+    weft_thread.has_host = false;
+    if (__builtin_expect(call->host_frame != 0, 0))
+        weft_mpi_call_write_head(call, WEFT_RECORD_INNER, 0, 0);
     call->posting.head.type = WEFT_RECORD_NONE;
     call->n_claimed = 0;
     call->is_paused = atomic_load_explicit(&weft_pause_is_on, memory_order_relaxed);
@@ -89,10 +120,6 @@ int weft_mpi_call_end(WeftMpiCall *call);
 
 /* Writes the call's posting, if it has one. */
 void weft_mpi_call_post(WeftMpiCall *call);
-
-/* For a record that is only a head. */
-void weft_mpi_call_write_head(WeftMpiCall *call, WeftRecordType type, uint16_t small,
-                              uint32_t value);
 
 uint64_t weft_mpi_get_status_bytes(const MPI_Status *status);
 

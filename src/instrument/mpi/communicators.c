@@ -13,6 +13,8 @@ typedef struct {
     WeftHandleEntry entry;
     WeftComm comm;
     bool is_watched;
+    bool
+        is_freed; /* It stays until its handle comes back: callbacks that run later still use it. */
 } Entry;
 
 static const WeftComm unknown = {.id = WEFT_NO_COMM};
@@ -35,7 +37,11 @@ weft_mpi_refuse_copy(MPI_Comm handle, int key, void *state, void *value, void *c
 static int
 forget(MPI_Comm handle, int key, void *value, void *state)
 {
-    weft_mpi_replace_entry(&table.others, WEFT_HANDLE(handle), NULL);
+    weft_mpi_lock();
+    Entry *entry = (Entry *)weft_handle_map_find(&table.others, WEFT_HANDLE(handle));
+    if (entry)
+        entry->is_freed = true;
+    weft_mpi_unlock();
     return MPI_SUCCESS;
 }
 
@@ -101,6 +107,8 @@ look_up(MPI_Comm handle, WeftComm *comm)
 {
     weft_mpi_lock();
     Entry *entry = (Entry *)weft_handle_map_find(&table.others, WEFT_HANDLE(handle));
+    entry = entry && entry->is_freed && !weft_thread.is_in_callback ? NULL : entry;
+
     bool needs_watch = entry && !entry->is_watched;
 
     if (entry) {
@@ -172,7 +180,6 @@ weft_mpi_finish(WeftMpiCall *call)
     weft_mpi_post_operation(call, WEFT_OPERATION_DESTROY_HANDLE, MPI_COMM_WORLD);
     write_comm_event(call, WEFT_RECORD_COMM_DESTROYED, table.self.id);
     write_comm_event(call, WEFT_RECORD_COMM_DESTROYED, table.world.id);
-    weft_mpi_is_running = false;
 }
 
 void

@@ -6,6 +6,7 @@
 #include "trace/track.h"
 #include "trace/workers.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define LANE_OPACITY 0.55
@@ -27,6 +28,7 @@ typedef struct {
     guint first_column;
     guint end_column;
     const WeftPath *path;
+    gboolean is_open;
 } Label;
 
 typedef struct {
@@ -130,6 +132,9 @@ find_labels(const Plan *plan, const WeftTrack *track, const Scratch *scratch, GA
             &frame->axis, weft_model_to_seconds(frame->request->model, interval.span.end));
         Label label = {first, (guint)CLAMP((x - frame->axis.area.x) * scale, first, end),
                        interval.path};
+        label.is_open = track->is_lane ? weft_call_table_get_call(track->table, after - 1).is_open
+                                       : after == track->rows.end &&
+                                             label.path->category != WEFT_CATEGORY_UNRECORDED;
         if (label.path->region != WEFT_NONE && label.end_column - first >= MIN_LABEL_WIDTH * scale)
             g_array_append_val(labels, label);
     }
@@ -260,8 +265,12 @@ add_labels(const WeftRequest *request, const Strip *strip, WeftScene *scene)
             (double)(label->end_column - label->first_column) / request->scale - 2 * LABEL_PADDING;
         WeftPoint anchor = {box.x + (double)label->first_column / request->scale + LABEL_PADDING,
                             box.y + MIN(box.height / 2, LABEL_DROP)};
+        g_autofree char *open =
+            label->is_open ? g_strdup_printf(_("%s (has not returned)"), name) : NULL;
         g_autofree char *cut = NULL;
 
+        if (open && weft_request_measure(request, open, WEFT_TEXT_SMALL) <= room)
+            name = open;
         if (room >= MIN_CUT_LABEL_WIDTH)
             cut = weft_request_dup_fitted(request, name, WEFT_TEXT_SMALL, room);
         else if (weft_request_measure(request, name, WEFT_TEXT_SMALL) > room)

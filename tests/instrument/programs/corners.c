@@ -148,6 +148,27 @@ visit_neighbours(void)
     }
 }
 
+static int
+clean_up(MPI_Comm comm, int key, void *value, void *state)
+{
+    pass_on(comm == MPI_COMM_SELF ? MPI_COMM_WORLD : comm, right, left, 5, 2);
+    return MPI_SUCCESS;
+}
+
+/* As libraries do: one callback runs in MPI_Comm_free, and one in MPI_Finalize. */
+static void
+leave_callbacks(void)
+{
+    MPI_Comm own;
+    int key;
+
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, clean_up, &key, NULL);
+    MPI_Comm_dup(MPI_COMM_WORLD, &own);
+    MPI_Comm_set_attr(own, key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    MPI_Comm_free(&own);
+}
+
 /* NOLINTEND(clang-analyzer-optin.mpi*) */
 
 int
@@ -170,6 +191,7 @@ main(int argc, char **argv)
     send_huge();
     join_halves();
     visit_neighbours();
+    leave_callbacks();
     MPI_Finalize();
     return 0;
 }

@@ -14,12 +14,29 @@ void swap(int rank)
 }
 }
 
+#ifdef OPEN_MPI
+static void throw_code(MPI_Comm *, int *code, ...)
+{
+    throw *code;
+}
+#endif
+
 int main()
 {
     int rank, sums[10] = {};
 
     MPI_Init(nullptr, nullptr);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+#ifdef OPEN_MPI
+    // MPICH does not survive this, with or without a recorder.
+    MPI_Errhandler handler;
+    MPI_Comm_create_errhandler(throw_code, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    try {
+        MPI_Ssend(sums, 1, MPI_INT, 99, 0, MPI_COMM_WORLD);
+    } catch (int) {
+    }
+#endif
     weft_phase_begin("swapping");
     for (int round = 0; round < 3; round++)
         pair::swap(rank);
