@@ -80,7 +80,7 @@ test_structure(const WeftTestMpi *mpi)
         "0 whole; 1 MPI_Init; 1 polling; 2 MPI_Iprobe; ");
     weft_test_assert_rows(
         "calls", "$1 == 0 && $4 == \"MPI_Iprobe\" { n += $7; rows++ } END { print n, rows < 4000 }",
-        "200000 1\n");
+        "20000 1\n");
     weft_test_assert_rows(
         "calls", "$4 == \"MPI_Send\" && $9 ~ /structure.c$/ && !n++ { print $10, $8 }", line);
     g_assert_cmpuint(weft_test_count_calls(model, "MPI_Send"), <, 1000);

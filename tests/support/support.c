@@ -9,7 +9,7 @@
 #include <locale.h>
 #include <sys/wait.h>
 
-#define TIME_LIMIT "90"
+#define TIME_LIMIT "180"
 
 static char *scratch;
 

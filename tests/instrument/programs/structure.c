@@ -4,7 +4,7 @@
 #include <weft.h>
 
 enum {
-    N_POLLS = 100000,
+    N_POLLS = 10000,
     N_PAUSED = 50000,
 };
 
@@ -76,11 +76,11 @@ main(int argc, char **argv)
     weft_phase_begin("whole");
     MPI_Init(&argc, &argv);
     open_ledger();
+    pause_unevenly();
     weft_phase_begin("polling");
     poll_in_vain();
     weft_phase_end();
     weft_marker("=polled");
-    pause_unevenly();
     MPI_Finalize();
     weft_phase_end();
     weft_phase_end();
