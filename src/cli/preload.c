@@ -11,6 +11,8 @@
 /* The dynamic linker splits LD_PRELOAD at these, and knows no way to quote them. */
 #define SEPARATORS " :"
 #define OPEN_MPI_LIST "mca_base_env_list"
+#define OPEN_MPI_5_PATTERNS "PMIX_MCA_pmdl_ompi_include_envars"
+#define OPEN_MPI_5_DEFAULT "OMPI_*,OPAL_*"
 
 static GStrv
 add_to_list(GStrv environment, const char *variable, const char *separator, const char *item,
@@ -94,6 +96,11 @@ forward_with_open_mpi(GStrv environment, const WeftPreload *preload, GStrv comma
     g_autofree char *path = g_build_filename(preload->journals, "open-mpi.options", NULL);
     g_autofree char *names = g_strjoinv("\n-x ", (GStrv)variables);
     g_autofree char *options = g_strdup_printf("-x %s\n", names);
+
+    /* Version 5 ignores that file, and has a list of patterns that conflicts with nothing. */
+    environment = g_environ_setenv(environment, OPEN_MPI_5_PATTERNS, OPEN_MPI_5_DEFAULT, FALSE);
+    for (const char **variable = variables; *variable; variable++)
+        environment = add_to_list(environment, OPEN_MPI_5_PATTERNS, ",", *variable, FALSE);
 
     if (g_environ_getenv(environment, "OMPI_MCA_" OPEN_MPI_LIST)) {
         const char *delimiter = g_getenv("OMPI_MCA_" OPEN_MPI_LIST "_delimiter");

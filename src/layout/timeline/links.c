@@ -173,7 +173,8 @@ weft_timeline_lay_out_transfers(const WeftTimelineFrame *frame, WeftScene *scene
 {
     g_auto(WeftThinning) thinning = weft_thinning_begin(frame->request->model, frame->span);
 
-    for (guint32 row = frame->first_row; row < frame->end_row; row++)
+    /* Only its origin knows of a transfer, and that may lie outside the view. */
+    for (guint32 row = 0; row < frame->locations->len; row++)
         weft_thinning_add_messages(&thinning, weft_timeline_frame_get_location(frame, row),
                                    WEFT_TRANSFERS);
     return draw_within(frame, &thinning, draw_message, MESSAGE_INK, scene);
