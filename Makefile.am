@@ -10,9 +10,19 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 noinst_LTLIBRARIES =
 pkglib_LTLIBRARIES =
+noinst_DATA =
 BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = LICENSE README.md dev docs
+
+# Programs that run from the build folder find their translations there.
+translations = $(wildcard $(srcdir)/po/*.po)
+catalogues = $(patsubst $(srcdir)/po/%.po,locale/%/LC_MESSAGES/weft.mo,$(translations))
+noinst_DATA += $(catalogues)
+CLEANFILES += $(catalogues)
+
+locale/%/LC_MESSAGES/weft.mo: $(srcdir)/po/%.po
+	$(AM_V_GEN) $(MKDIR_P) $(@D) && $(MSGFMT) --check -o $@ $<
 
 include src/journal/Makefile.inc
 include src/instrument/Makefile.inc
@@ -37,4 +47,4 @@ lint: $(tidy_targets)
 
 tidy/%:
 	clang-tidy --quiet $(srcdir)/$* -- -I. -idirafter $(srcdir)/src/instrument $(AM_CPPFLAGS) $(test_cflags) $(GTK_CFLAGS) $(mpi_cflags) \
-		-DWEFT_PKGLIBDIR='""' -DWEFT_LOCALEDIR='""' -w -fno-caret-diagnostics
+		-DWEFT_PKGLIBDIR='""' -DWEFT_LOCALEDIR='""' -DWEFT_SCHEMADIR='""' -w -fno-caret-diagnostics

@@ -39,6 +39,7 @@ AC_ARG_ENABLE([gui], [AS_HELP_STRING([--disable-gui], [build without the window,
 AS_IF([test "$enable_gui" = yes], [
   WEFT_REQUIRE([GTK], [gtk+-3.0 >= 3.22], [libgtk-3-dev, or configure with --disable-gui])
   AC_PATH_PROG([GLIB_COMPILE_RESOURCES], [glib-compile-resources])])
+GLIB_GSETTINGS
 AM_CONDITIONAL([WITH_GUI], [test "$enable_gui" = yes])
 
 WEFT_FIND_MPI

@@ -4,7 +4,10 @@
     <file>window.ui</file>
     <file>player-bar.ui</file>
     <file>style.css</file>
-    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>export-options.ui</file>
+    <file>search-box.ui</file>
+    <file>timeline-menu.ui</file>
+    <file>workspace.ui</file>
     <file alias="icons/scalable/apps/org.weft.Weft.svg">org.weft.Weft.svg</file>
   </gresource>
 </gresources>

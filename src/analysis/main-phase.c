@@ -34,11 +34,9 @@ find_call(const WeftCallTable *table, WeftRegionId region, gboolean from_end, We
         const WeftPath *path = weft_call_table_get_step_path(table, step);
 
         if (path->region == region) {
-            WeftRowRange lane = weft_call_table_get_lane(table, path->depth);
+            const WeftRow call = weft_call_table_find_call_of_step(table, path->depth, step);
 
-            *span = weft_call_table_get_call(
-                        table, weft_column_find_above(&table->enter, lane, (gint64)step) - 1)
-                        .span;
+            *span = weft_call_table_get_call(table, call).span;
             return TRUE;
         }
     }

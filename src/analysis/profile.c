@@ -2,40 +2,192 @@
 
 #include "analysis/profile.h"
 
+#include "trace/id-map.h"
+
 typedef struct {
     guint64 calls;
+    guint64 more_polls;
     WeftTicks inclusive;
     WeftTicks exclusive;
 } PathTotals;
 
+typedef struct {
+    WeftReduction reduction;
+    PathTotals **totals; /* per location, then per path */
+} PathSum;
+
+/* What the process in turn has added to a row. */
+typedef struct {
+    double inclusive;
+    double exclusive;
+    guint32 n_processes; /* before it */
+    gboolean is_touched;
+} Share;
+
+typedef struct {
+    GArray *rows;
+    GArray *shares;
+    GArray *touched;
+    WeftIdMap positions; /* by parent and region */
+} Table;
+
+/* The calls on the stack when the range begins. */
+static void
+count_open_calls(const WeftCallTable *table, WeftRow step, PathTotals *totals)
+{
+    for (WeftPathId path = (WeftPathId)weft_column_get(&table->path, step);
+         table->paths[path].depth > 0; path = table->paths[path].parent)
+        totals[path].calls++;
+}
+
+static void
+count_polls(const WeftCallTable *table, WeftRowRange steps, PathTotals *totals)
+{
+    const WeftRowRange polls = weft_column_find_span(
+        &table->poll_step, 0, (WeftSpan){(gint64)steps.first, (gint64)steps.end - 1});
+
+    for (WeftRow i = polls.first; i < polls.end; i++)
+        totals[weft_column_get(&table->path, weft_column_get(&table->poll_step, i))].more_polls +=
+            MAX(weft_column_get(&table->poll_count, i), 1) - 1;
+}
+
 /* Sums whole ticks per path first, so that nothing is lost to rounding. */
 static void
-add_location(const WeftModel *model, const WeftCallTable *table, WeftProfileRow *rows)
+add_paths(const WeftReduction *reduction, WeftLocationId id, gpointer part)
 {
-    g_autofree PathTotals *totals = g_new0(PathTotals, table->n_paths);
+    const WeftScope *scope = reduction->scope;
+    const WeftCallTable table = scope->model->locations[id].calls;
+    const WeftRowRange steps = weft_call_table_find_steps(&table, scope->span);
+    const WeftSpan span = {scope->span.start - table.span.start,
+                           scope->span.end - table.span.start};
 
-    for (WeftRow step = 0; step < table->time.length; step++)
-        totals[weft_column_get(&table->path, step)].exclusive +=
-            weft_call_table_get_step_offset(table, step + 1) -
-            weft_call_table_get_step_offset(table, step);
+    if (steps.first == steps.end || scope->model->locations[id].n_events == 0)
+        return;
 
-    for (WeftRow call = 0; call < table->enter.length; call++) {
-        PathTotals *path =
-            &totals[weft_column_get(&table->path, weft_column_get(&table->enter, call))];
-        WeftSpan span = weft_call_table_get_call(table, call).span;
+    PathTotals *totals = g_new0(PathTotals, table.n_paths);
+    WeftTicks start = MAX(weft_call_table_get_step_offset(&table, steps.first), span.start);
+    guint32 depth = weft_call_table_get_step_path(&table, steps.first)->depth;
 
-        path->calls++;
-        path->inclusive += span.end - span.start;
+    count_open_calls(&table, steps.first, totals);
+    count_polls(&table, steps, totals);
+    for (WeftRow step = steps.first; step < steps.end; step++) {
+        const WeftPathId path = (WeftPathId)weft_column_get(&table.path, step);
+        const WeftTicks end = MIN(weft_call_table_get_step_offset(&table, step + 1), span.end);
+
+        totals[path].calls += table.paths[path].depth > depth;
+        totals[path].exclusive += end - start;
+        depth = table.paths[path].depth;
+        start = end;
     }
+    /* A path's parent comes before it. */
+    for (WeftPathId path = table.n_paths; path-- > 0;) {
+        totals[path].inclusive += totals[path].exclusive;
+        if (table.paths[path].depth > 1)
+            totals[table.paths[path].parent].inclusive += totals[path].inclusive;
+    }
+    ((const PathSum *)reduction)->totals[id] = totals;
+}
 
-    for (WeftPathId path = 0; path < table->n_paths; path++) {
-        WeftRegionId region = table->paths[path].region;
+static Table
+begin_table(void)
+{
+    return (Table){g_array_new(FALSE, FALSE, sizeof(WeftProfileRow)),
+                   g_array_new(FALSE, TRUE, sizeof(Share)),
+                   g_array_new(FALSE, FALSE, sizeof(guint32))};
+}
 
-        if (region != WEFT_NONE) {
-            rows[region].calls += totals[path].calls;
-            rows[region].inclusive_s += weft_model_to_seconds(model, totals[path].inclusive);
-            rows[region].exclusive_s += weft_model_to_seconds(model, totals[path].exclusive);
-        }
+static guint32
+get_row(Table *table, guint32 parent, WeftRegionId region)
+{
+    guint64 position = weft_id_map_lookup(&table->positions, weft_id_pair(parent, region));
+
+    if (position == WEFT_ID_ABSENT) {
+        const WeftProfileRow row = {
+            region, parent,
+            parent == WEFT_NONE ? 0 : g_array_index(table->rows, WeftProfileRow, parent).depth + 1};
+
+        position = table->rows->len;
+        weft_id_map_insert(&table->positions, weft_id_pair(parent, region), position);
+        g_array_append_val(table->rows, row);
+        g_array_set_size(table->shares, table->rows->len);
+    }
+    return (guint32)position;
+}
+
+static void
+add_to_row(Table *table, guint32 position, const WeftModel *model, const PathTotals *totals)
+{
+    WeftProfileRow *row = &g_array_index(table->rows, WeftProfileRow, position);
+    Share *share = &g_array_index(table->shares, Share, position);
+
+    if (!share->is_touched)
+        g_array_append_val(table->touched, position);
+    share->is_touched = TRUE;
+    share->inclusive += weft_model_to_seconds(model, totals->inclusive);
+    share->exclusive += weft_model_to_seconds(model, totals->exclusive);
+    row->calls += totals->calls;
+    row->more_polls += totals->more_polls;
+}
+
+static void
+add_to_spread(WeftSpread *spread, double seconds, WeftProcessId process, gboolean is_first)
+{
+    spread->total += seconds;
+    spread->least = is_first ? seconds : MIN(spread->least, seconds);
+    if (is_first || seconds > spread->most) {
+        spread->most = seconds;
+        spread->most_process = process;
+    }
+}
+
+static void
+finish_process(Table *table, WeftProcessId process)
+{
+    for (guint i = 0; i < table->touched->len; i++) {
+        const guint32 position = g_array_index(table->touched, guint32, i);
+        WeftProfileRow *row = &g_array_index(table->rows, WeftProfileRow, position);
+        Share *share = &g_array_index(table->shares, Share, position);
+
+        add_to_spread(&row->inclusive, share->inclusive, process, share->n_processes == 0);
+        add_to_spread(&row->exclusive, share->exclusive, process, share->n_processes == 0);
+        *share = (Share){.n_processes = share->n_processes + 1};
+    }
+    g_array_set_size(table->touched, 0);
+}
+
+static GArray *
+finish_table(Table *table, guint32 n_processes)
+{
+    for (guint i = 0; i < table->rows->len; i++) {
+        WeftProfileRow *row = &g_array_index(table->rows, WeftProfileRow, i);
+
+        if (g_array_index(table->shares, Share, i).n_processes < n_processes)
+            row->inclusive.least = row->exclusive.least = 0;
+    }
+    g_array_unref(table->shares);
+    g_array_unref(table->touched);
+    weft_id_map_clear(&table->positions);
+    return table->rows;
+}
+
+static void
+add_location(const WeftModel *model, const WeftCallTable *calls, const PathTotals *totals,
+             const WeftRegionId *stand_ins, Table *flat, Table *tree)
+{
+    g_autofree guint32 *nodes = g_new(guint32, calls->n_paths);
+
+    for (WeftPathId id = 0; id < calls->n_paths; id++) {
+        const WeftPath *path = &calls->paths[id];
+        const WeftRegionId region =
+            stand_ins && path->depth > 0 ? stand_ins[path->region] : path->region;
+
+        nodes[id] = WEFT_NONE;
+        if ((totals[id].calls == 0 && totals[id].inclusive == 0) ||
+            (path->depth == 0 && path->category != WEFT_CATEGORY_COMPUTE))
+            continue;
+        nodes[id] = get_row(tree, path->depth > 1 ? nodes[path->parent] : WEFT_NONE, region);
+        add_to_row(tree, nodes[id], model, &totals[id]);
+        add_to_row(flat, get_row(flat, WEFT_NONE, region), model, &totals[id]);
     }
 }
 
@@ -44,23 +196,47 @@ compare_rows(gconstpointer left, gconstpointer right)
 {
     const WeftProfileRow *a = left;
     const WeftProfileRow *b = right;
+    const int order = WEFT_COMPARE(b->exclusive.total, a->exclusive.total);
 
-    return WEFT_COMPARE(b->exclusive_s, a->exclusive_s);
+    return order ? order : WEFT_COMPARE(a->region, b->region);
 }
 
-GArray *
-weft_profile_compute(const WeftModel *model)
+WeftProfile
+weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins)
 {
-    g_autofree WeftProfileRow *rows = g_new0(WeftProfileRow, model->n_regions);
-    GArray *profile = g_array_new(FALSE, FALSE, sizeof(WeftProfileRow));
+    const WeftModel *model = scope->model;
+    g_autofree PathTotals **totals = g_new0(PathTotals *, model->n_locations + 1);
+    PathSum sum = {{scope, 0, add_paths, NULL}, totals};
+    Table flat = begin_table();
+    Table tree = begin_table();
+    WeftProfile profile = {0};
 
-    for (WeftLocationId id = 0; id < model->n_locations; id++)
-        add_location(model, &model->locations[id].calls, rows);
-    for (WeftRegionId region = 0; region < model->n_regions; region++) {
-        rows[region].region = region;
-        if (rows[region].calls > 0)
-            g_array_append_val(profile, rows[region]);
+    weft_reduction_run(&sum.reduction);
+    for (guint i = 0; i < scope->locations->len; i++) {
+        const WeftLocationId id = weft_scope_get_location(scope, i);
+        const WeftProcessId process = model->locations[id].process;
+
+        if (totals[id])
+            add_location(model, &model->locations[id].calls, totals[id], stand_ins, &flat, &tree);
+        g_free(totals[id]);
+        if (i + 1 == scope->locations->len ||
+            model->locations[weft_scope_get_location(scope, i + 1)].process != process) {
+            finish_process(&flat, process);
+            finish_process(&tree, process);
+            profile.n_processes++;
+        }
     }
-    g_array_sort(profile, compare_rows);
+    profile.flat = finish_table(&flat, profile.n_processes);
+    profile.tree = finish_table(&tree, profile.n_processes);
+    g_array_sort(profile.flat, compare_rows);
+    for (guint i = 0; i < profile.flat->len; i++)
+        profile.total_s += g_array_index(profile.flat, WeftProfileRow, i).exclusive.total;
     return profile;
+}
+
+void
+weft_profile_clear(WeftProfile *profile)
+{
+    g_array_unref(profile->flat);
+    g_array_unref(profile->tree);
 }

@@ -1,14 +1,37 @@
-/* The time per region, over all locations. */
+/* The time and the calls per region in a scope, flat and as a call tree.
+ *
+ * A call that reaches beyond the scope's time counts once, with the part that lies inside. */
 #pragma once
 
-#include "trace/model.h"
+#include "analysis/scope.h"
+
+/* Seconds, and how they are spread over the scope's processes. */
+typedef struct {
+    double total;
+    double least;
+    double most;
+    WeftProcessId most_process;
+} WeftSpread;
 
 typedef struct {
-    WeftRegionId region;
-    guint64 calls;
-    double inclusive_s; /* A recursive call counts again inside its caller. */
-    double exclusive_s;
+    WeftRegionId region;  /* WEFT_NONE for computing outside all calls */
+    guint32 parent;       /* In the tree: an earlier row, or WEFT_NONE. */
+    guint32 depth;        /* In the tree, from 0. */
+    guint64 calls;        /* A folded run of polls is one, */
+    guint64 more_polls;   /* and these are the rest of it. */
+    WeftSpread inclusive; /* A recursive call counts again inside its caller. */
+    WeftSpread exclusive;
 } WeftProfileRow;
 
-/* An array of WeftProfileRow for the regions that were called, most exclusive time first. */
-GArray *weft_profile_compute(const WeftModel *model);
+typedef struct {
+    GArray *flat; /* of WeftProfileRow, most exclusive time first */
+    GArray *tree; /* of WeftProfileRow */
+    guint32 n_processes;
+    double total_s; /* All exclusive time. */
+} WeftProfile;
+
+/* A region counts as @stand_ins of it, or as itself without those. */
+WeftProfile weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins);
+void weft_profile_clear(WeftProfile *profile);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftProfile, weft_profile_clear)

@@ -2,7 +2,8 @@
 noinst_LTLIBRARIES += libinstallation.la
 libinstallation_la_SOURCES = src/cli/installation.c src/cli/installation.h
 libinstallation_la_CPPFLAGS = $(AM_CPPFLAGS) -DWEFT_BINDIR='"$(bindir)"' \
-	-DWEFT_PKGLIBDIR='"$(pkglibdir)"' -DWEFT_LOCALEDIR='"$(localedir)"'
+	-DWEFT_PKGLIBDIR='"$(pkglibdir)"' -DWEFT_LOCALEDIR='"$(localedir)"' \
+	-DWEFT_SCHEMADIR='"$(datadir)/glib-2.0/schemas"'
 libinstallation_la_CFLAGS = $(AM_CFLAGS) $(GLIB_CFLAGS)
 
 bin_PROGRAMS += weft
@@ -13,8 +14,6 @@ weft_SOURCES = \
 	src/cli/claim.h \
 	src/cli/command.c \
 	src/cli/command.h \
-	src/cli/csv.c \
-	src/cli/csv.h \
 	src/cli/descendants.c \
 	src/cli/descendants.h \
 	src/cli/dump.c \
@@ -29,8 +28,6 @@ weft_SOURCES = \
 	src/cli/preload.h \
 	src/cli/record.c \
 	src/cli/recover.c \
-	src/cli/values.c \
-	src/cli/values.h \
 	src/cli/view.c
 weft_CFLAGS = $(render_cflags) $(JSON_CFLAGS)
 weft_LDADD = librender.la libinstallation.la $(JSON_LIBS)

@@ -1,9 +1,9 @@
 /* `weft dump` */
 #include "config.h"
 
+#include "analysis/csv.h"
 #include "analysis/profile.h"
 #include "cli/command.h"
-#include "cli/csv.h"
 #include "trace/collective-table.h"
 #include "trace/message-table.h"
 
@@ -129,15 +129,19 @@ dump_calls(const WeftModel *model, WeftCsv *csv)
 static void
 dump_regions(const WeftModel *model, WeftCsv *csv)
 {
-    g_autoptr(GArray) profile = weft_profile_compute(model);
+    const WeftFilter all = WEFT_NO_FILTER;
+    g_auto(WeftScope) scope = weft_scope_begin(model, (WeftSpan){0, model->duration}, &all, NULL);
+    g_auto(WeftProfile) profile = weft_profile_compute(&scope, NULL);
 
-    for (guint i = 0; i < profile->len; i++) {
-        const WeftProfileRow *row = &g_array_index(profile, WeftProfileRow, i);
+    for (guint i = 0; i < profile.flat->len; i++) {
+        const WeftProfileRow *row = &g_array_index(profile.flat, WeftProfileRow, i);
 
+        if (row->region == WEFT_NONE)
+            continue;
         weft_csv_add_text(csv, weft_model_get_region_name(model, row->region));
         weft_csv_add_count(csv, row->calls);
-        weft_csv_add_seconds(csv, row->inclusive_s, TOTAL_DECIMALS);
-        weft_csv_add_seconds(csv, row->exclusive_s, TOTAL_DECIMALS);
+        weft_csv_add_seconds(csv, row->inclusive.total, TOTAL_DECIMALS);
+        weft_csv_add_seconds(csv, row->exclusive.total, TOTAL_DECIMALS);
         weft_csv_add_text(csv, weft_category_get_key(model->regions[row->region].category));
         weft_csv_end_row(csv);
     }
@@ -304,7 +308,8 @@ run(const WeftCommand *command, char **arguments)
     if (!model)
         return WEFT_EXIT_FAILURE;
 
-    g_auto(WeftCsv) csv = weft_csv_begin(table->header);
+    g_auto(WeftCsv) csv = weft_csv_begin(stdout);
+    weft_csv_add_header(&csv, table->header);
     table->dump(model, &csv);
     return WEFT_EXIT_SUCCESS;
 }

@@ -2,175 +2,199 @@
 #include "config.h"
 
 #include "cli/command.h"
-#include "cli/values.h"
+#include "layout/settings/fields.h"
+#include "layout/settings/saved-view.h"
 #include "render/export.h"
 #include "trace/error.h"
+#include "trace/files.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define DEFAULT_WIDTH 1600.0
-#define MIN_DEFAULT_HEIGHT 240.0
-#define MAX_DEFAULT_HEIGHT 1000.0
-/* A double cannot tell apart the pixels of a range that is a smaller share of its end. */
-#define MIN_RELATIVE_RANGE 1e-13
-#define MIN_RANGE_S 1e-12
+/* Each is a key of the settings or of the figure, and they are set in this order. */
+static const struct {
+    const char *key;
+    const char *value;
+    const char *help;
+} keys[] = {
+    {"view", N_("NAME"),
+     N_("timeline (the default), overview, animation, communicators, matrix, profile or "
+        "statistics")},
+    {"from", N_("TIME"), N_("Start of the range, such as 1.5ms")},
+    {"to", N_("TIME"), N_("End of the range")},
+    {"at", N_("TIME"), N_("The playhead; an animation shows the middle of the range without it")},
+    {"ranks", N_("LIST"), N_("Only these ranks, such as 0-7,12")},
+    {"comm", N_("NAME"),
+     N_("Only the members and traffic of this communicator, by name or number")},
+    {"tag", N_("RANGE"), N_("Only messages with these tags, such as 7 or 3..5")},
+    {"bytes", N_("RANGE"), N_("Only messages of these sizes, such as 1KiB..4KiB")},
+    {"search", N_("TEXT"), N_("Mark what a search for this finds")},
+    {"group", N_("WHAT"), N_("Group rows by node, process or communicator")},
+    {"folded", N_("LIST"), N_("Fold these groups, or all")},
+    {"pinned", N_("LIST"), N_("Pin these rows, such as 0,3.1")},
+    {"expanded", N_("LIST"), N_("Expand these rows into their nested calls, or all")},
+    {"colour", N_("WHAT"), N_("Colour by category, region or communicator")},
+    {"measure", N_("WHAT"), N_("In the matrix: count, bytes, time or rate")},
+    {"profile", N_("FORM"), N_("In the profile: flat, tree or groups")},
+    {"sort", N_("WHAT"), N_("In the profile: exclusive, inclusive, calls, name or spread")},
+    {"size", N_("WxH"), N_("In pixels, such as 1920x1080, or for print, such as 85x60mm")},
+    {"font-size", N_("POINTS"), N_("The size of the type, such as 8pt")},
+    {"dpi", N_("NUMBER"), N_("The resolution of a PNG, and of dense rows")},
+    {"style", N_("NAME"), N_("light, dark, or grey for print without colour")},
+};
 
 typedef struct {
     char *output;
-    char *view;
-    char *from;
-    char *to;
-    char *at;
-    char *ranks;
-    char *size;
+    char *settings;
+    char *values[G_N_ELEMENTS(keys)];
 } Options;
 
 static void
 clear_options(Options *options)
 {
     g_free(options->output);
-    g_free(options->view);
-    g_free(options->from);
-    g_free(options->to);
-    g_free(options->at);
-    g_free(options->ranks);
-    g_free(options->size);
+    g_free(options->settings);
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+        g_free(options->values[i]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
-static const WeftView *
-find_view(const char *name, GError **error)
+static char *
+parse_options(const WeftCommand *command, char **arguments, Options *options)
 {
-    const WeftView *found = name ? weft_view_find(name) : &weft_timeline_view;
-    g_autoptr(GString) names = g_string_new(NULL);
+    const GOptionEntry own[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
+         N_("The file to write: .png, .svg or .pdf; or .csv for a view’s figures"), N_("FILE")},
+        {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings,
+         N_("A saved view, which the other options then change"), N_("FILE")},
+    };
+    GOptionEntry entries[G_N_ELEMENTS(own) + G_N_ELEMENTS(keys) + 1] = {own[0], own[1]};
 
-    for (const WeftView *const *view = weft_views; *view; view++)
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*view)->name);
-    if (!found)
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                    _("There is no view “%s”; the views are: %s."), name, names->str);
-    return found;
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+        entries[G_N_ELEMENTS(own) + i] = (GOptionEntry){
+            keys[i].key,  0, 0, G_OPTION_ARG_STRING, &options->values[i], keys[i].help,
+            keys[i].value};
+    return weft_command_parse_path(command, arguments, entries);
 }
 
 static gboolean
-is_wide_enough(const WeftSettings *settings)
+is_given(const Options *options, const char *key)
 {
-    return settings->to_s - settings->from_s >=
-           MAX(settings->to_s * MIN_RELATIVE_RANGE, MIN_RANGE_S);
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (g_str_equal(keys[i].key, key))
+            return options->values[i] != NULL;
+    }
+    return FALSE;
 }
 
-/* What is not given stays 0 or NAN, until the trace is known. */
 static gboolean
-parse_request(const Options *options, WeftRequest *request, GArray **ranks, GError **error)
+apply_options(const Options *options, const WeftModel *model, WeftSettings *settings,
+              WeftFigure *figure, GError **error)
 {
-    WeftSettings *settings = &request->settings;
+    if (is_given(options, "from") || is_given(options, "to")) {
+        settings->from_s = 0;
+        settings->to_s = weft_settings_for_whole_run(model).to_s;
+        settings->selected_from_s = settings->selected_to_s = NAN;
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+        g_autofree char *option = g_strconcat("--", keys[i].key, NULL);
+        const char *text = options->values[i];
+
+        if (text && !(weft_figure_have_key(keys[i].key)
+                          ? weft_figure_set(figure, keys[i].key, option, text, error)
+                          : weft_fields_set(settings, model, keys[i].key, option, text, error)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* All that can be told before the trace is loaded. */
+static gboolean
+check_usage(const Options *options, const WeftSavedView *saved, WeftFigure *figure, GError **error)
+{
+    g_auto(WeftSettings) settings = weft_settings_for_whole_run(NULL);
     WeftFormat format;
 
-    *settings = (WeftSettings){.to_s = NAN, .playhead_s = NAN};
     if (!options->output) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
                     _("Name the picture to write with -o, as in “-o timeline.png”."));
         return FALSE;
     }
-    if (!weft_export_find_format(options->output, &format, error) ||
-        (options->from &&
-         !weft_values_parse_time("--from", options->from, &settings->from_s, error)) ||
-        (options->to && !weft_values_parse_time("--to", options->to, &settings->to_s, error)) ||
-        (options->at &&
-         !weft_values_parse_time("--at", options->at, &settings->playhead_s, error)) ||
-        (options->size && !weft_values_parse_size("--size", options->size, &request->width,
-                                                  &request->height, error)))
+    if (saved)
+        weft_saved_view_apply(saved, NULL, &settings, figure, NULL);
+    if (!apply_options(options, NULL, &settings, figure, error))
         return FALSE;
-    if (options->to && !is_wide_enough(settings)) {
+    if (is_given(options, "to") && !weft_range_is_wide_enough(settings.from_s, settings.to_s)) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE, _("--to must be later than --from."));
         return FALSE;
     }
-    *ranks = options->ranks ? weft_values_parse_ranks("--ranks", options->ranks, error) : NULL;
-    return *ranks || !options->ranks;
+    return weft_export_find_format(options->output, figure->view, &format, error);
 }
 
 static void
-complete_request(const WeftView *view, const Options *options, WeftRequest *request)
+complete_range(const WeftModel *model, WeftSettings *settings)
 {
-    WeftSettings *settings = &request->settings;
+    if (settings->skips_start_up &&
+        (settings->playhead_s < settings->from_s || settings->playhead_s > settings->to_s)) {
+        settings->from_s = 0;
+        settings->to_s = weft_settings_for_whole_run(model).to_s;
+        settings->skips_start_up = FALSE;
+    }
+    /* --from lies past the end, which the picture will say. */
+    if (!weft_range_is_wide_enough(settings->from_s, settings->to_s))
+        settings->to_s = 2 * settings->from_s;
+}
 
-    if (!options->from && !options->to) {
-        WeftSettings opening = weft_settings_for_opening(request->model);
+static int
+export_model(const WeftModel *model, const Options *options, const WeftSavedView *saved,
+             WeftFigure figure)
+{
+    /* Sums are of the whole run unless the user says otherwise. */
+    g_auto(WeftSettings) settings = figure.view->write_table ? weft_settings_for_whole_run(model)
+                                                             : weft_settings_for_opening(model);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *empty_reason = NULL;
 
-        if (!options->at ||
-            (settings->playhead_s >= opening.from_s && settings->playhead_s <= opening.to_s)) {
-            settings->from_s = opening.from_s;
-            settings->to_s = opening.to_s;
-            settings->skips_start_up = opening.skips_start_up;
-        }
-    }
-    if (isnan(settings->to_s)) {
-        settings->to_s = weft_settings_for_whole_run(request->model).to_s;
-        /* --from lies past the end, which the picture will say. */
-        if (!is_wide_enough(settings))
-            settings->to_s = 2 * settings->from_s;
-    }
-    if (request->width == 0) {
-        request->width = DEFAULT_WIDTH;
-        request->height = ceil(view->get_natural_height(request));
-        request->height = CLAMP(request->height, MIN_DEFAULT_HEIGHT, MAX_DEFAULT_HEIGHT);
-    }
+    if (saved)
+        weft_saved_view_apply(saved, model, &settings, &figure, warnings);
+    for (guint i = 0; i < warnings->len; i++)
+        weft_command_warn("%s", (const char *)warnings->pdata[i]);
+    if (!apply_options(options, model, &settings, &figure, &error))
+        return weft_command_fail_usage("%s", error->message);
+    complete_range(model, &settings);
+
+    const WeftRequest request = weft_export_plan(&figure, model, &settings);
+    if (!weft_export_write(&figure, &request, options->output, &empty_reason, &error))
+        return weft_command_fail("%s", error->message);
+    if (empty_reason)
+        weft_command_warn(_("nothing to show. %s"), empty_reason);
+    return WEFT_EXIT_SUCCESS;
 }
 
 static int
 run(const WeftCommand *command, char **arguments)
 {
     g_auto(Options) options = {0};
-    const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
-         N_("The picture to write: .png, .svg or .pdf"), N_("FILE")},
-        {"view", 0, 0, G_OPTION_ARG_STRING, &options.view,
-         N_("timeline (the default) or animation"), N_("NAME")},
-        {"from", 0, 0, G_OPTION_ARG_STRING, &options.from, N_("Start of the range, such as 1.5ms"),
-         N_("TIME")},
-        {"to", 0, 0, G_OPTION_ARG_STRING, &options.to, N_("End of the range"), N_("TIME")},
-        {"at", 0, 0, G_OPTION_ARG_STRING, &options.at,
-         N_("The playhead; an animation shows the middle of the range without it"), N_("TIME")},
-        {"ranks", 0, 0, G_OPTION_ARG_STRING, &options.ranks, N_("Only these ranks, such as 0-7,12"),
-         N_("LIST")},
-        {"size", 0, 0, G_OPTION_ARG_STRING, &options.size, N_("In pixels, such as 1920x1080"),
-         N_("WxH")},
-        {0},
-    };
-    g_autofree char *path = weft_command_parse_path(command, arguments, entries);
+    g_autofree char *path = parse_options(command, arguments, &options);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) ranks = NULL;
-    WeftRequest request = {0};
+    WeftFigure figure = {&weft_timeline_view};
 
     if (!path)
         return WEFT_EXIT_USAGE;
 
-    const WeftView *view = find_view(options.view, &error);
-    if (!view || !parse_request(&options, &request, &ranks, &error))
+    g_autoptr(WeftSavedView) saved =
+        options.settings ? weft_saved_view_read(options.settings, &error) : NULL;
+    if (error)
+        return weft_command_fail("%s", error->message);
+    if (!check_usage(&options, saved, &figure, &error))
         return weft_command_fail_usage("%s", error->message);
-    if (!weft_export_check_target(options.output, &error))
+    if (!weft_files_check_target(options.output, &error))
         return weft_command_fail("%s", error->message);
 
     g_autoptr(WeftModel) model = weft_command_load(path);
-    if (!model)
-        return WEFT_EXIT_FAILURE;
-    if (ranks) {
-        request.settings.ranks = &g_array_index(ranks, WeftRankRange, 0);
-        request.settings.n_rank_ranges = ranks->len;
-    }
-
-    g_autoptr(WeftTypesetter) typesetter = weft_typesetter_new(WEFT_EXPORT_FONT);
-    g_autofree char *empty_reason = NULL;
-    request.model = model;
-    request.measurer = weft_typesetter_get_measurer(typesetter);
-    complete_request(view, &options, &request);
-    if (!weft_export_write(view, request, typesetter, options.output, &empty_reason, &error))
-        return weft_command_fail("%s", error->message);
-    if (empty_reason)
-        weft_command_warn(_("nothing to show. %s"), empty_reason);
-    return WEFT_EXIT_SUCCESS;
+    return model ? export_model(model, &options, saved, figure) : WEFT_EXIT_FAILURE;
 }
 
 const WeftCommand weft_export_command = {

@@ -1,6 +1,7 @@
 /* `weft info` */
 #include "config.h"
 
+#include "analysis/communicators.h"
 #include "cli/command.h"
 #include "layout/units.h"
 
@@ -156,8 +157,9 @@ static void
 print_communicator(const WeftModel *model, WeftCommunicatorId id)
 {
     const WeftCommunicator *communicator = &model->communicators[id];
+    g_autofree char *label = weft_communicator_dup_label(model, id);
 
-    printf("  %s: ", weft_model_get_communicator_name(model, id));
+    printf("  %s: ", label);
     if (communicator->kind == WEFT_COMMUNICATOR_SELF)
         fputs(_("each rank alone"), stdout);
     else

@@ -39,6 +39,14 @@ weft_installation_dup_library(const char *name)
     return find(".libs", WEFT_PKGLIBDIR, name);
 }
 
+char *
+weft_installation_dup_schema_folder(void)
+{
+    g_autofree char *file = find("data", WEFT_SCHEMADIR, "gschemas.compiled");
+
+    return file ? g_path_get_dirname(file) : NULL;
+}
+
 void
 weft_installation_set_up_locale(void)
 {

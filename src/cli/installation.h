@@ -8,5 +8,8 @@
 char *weft_installation_dup_program(const char *name);
 char *weft_installation_dup_library(const char *name);
 
+/* The folder with the compiled settings schema, or NULL. */
+char *weft_installation_dup_schema_folder(void);
+
 /* Takes the user's locale, and finds the translations. */
 void weft_installation_set_up_locale(void);

@@ -1,12 +1,12 @@
 /* `weft record` */
 #include "config.h"
 
+#include "analysis/values.h"
 #include "cli/command.h"
 #include "cli/finishing.h"
 #include "cli/installation.h"
 #include "cli/keeper.h"
 #include "cli/preload.h"
-#include "cli/values.h"
 #include "trace/recording.h"
 
 #include <glib/gi18n.h>

@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/installation.h"
+#include "layout/settings/saved-view.h"
 #include "trace/anchor.h"
 #include "trace/recording.h"
 
@@ -22,45 +23,71 @@ has_display(void)
     return FALSE;
 }
 
+/* Says what is wrong with the trace first, since that matters wherever it is opened. */
+static int
+refuse(const char *trace, gboolean has_program)
+{
+    g_autoptr(GError) error = NULL;
+    const gboolean is_trace = trace && !g_str_has_suffix(trace, WEFT_SAVED_VIEW_ENDING);
+    g_autofree char *unfinished = is_trace ? weft_recording_find_unfinished(trace) : NULL;
+    g_autofree char *anchor = is_trace && !unfinished ? weft_anchor_find(trace, &error) : NULL;
+
+    if (error)
+        return weft_command_fail("%s", error->message);
+    if (!has_program)
+        return weft_command_fail(
+            _("This Weft was built without its window; “weft export” writes a picture instead."));
+    return weft_command_fail(
+        _("There is no display to open a window on; “weft export” writes a picture without one."));
+}
+
+/* Absolute, or it might be taken for an option or a URI. */
+static char *
+dup_absolute(const char *path)
+{
+    g_autofree char *here = g_get_current_dir();
+
+    return g_build_filename(g_path_is_absolute(path) ? "/" : here, path, NULL);
+}
+
 static int
 run(const WeftCommand *command, char **arguments)
 {
-    g_auto(GStrv) traces = weft_command_parse(command, arguments, NULL, FALSE);
+    g_autofree char *settings = NULL;
+    const GOptionEntry options[] = {
+        {"settings", 0, 0, G_OPTION_ARG_FILENAME, &settings,
+         N_("A saved view to show the trace in"), N_("FILE")},
+        {0},
+    };
+    g_auto(GStrv) traces = weft_command_parse(command, arguments, options, FALSE);
     g_autofree char *program = weft_installation_dup_program("weft-view");
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
 
     if (!traces)
         return WEFT_EXIT_USAGE;
-    if (traces[0] && traces[1])
-        return weft_command_fail_usage(_("“weft %s” takes one trace, but “%s” follows it."),
-                                       command->name, traces[1]);
 
-    if (!program || !has_display()) {
-        g_autoptr(GError) error = NULL;
-        g_autofree char *unfinished = traces[0] ? weft_recording_find_unfinished(traces[0]) : NULL;
-        g_autofree char *anchor =
-            traces[0] && !unfinished ? weft_anchor_find(traces[0], &error) : NULL;
+    g_autoptr(WeftSavedView) saved = settings ? weft_saved_view_read(settings, &error) : NULL;
+    if (error)
+        return weft_command_fail("%s", error->message);
+    if (!program || !has_display())
+        return refuse(traces[0], program != NULL);
 
-        if (error)
-            return weft_command_fail("%s", error->message);
-        if (!program)
-            return weft_command_fail(_(
-                "This Weft was built without its window; “weft export” writes a picture instead."));
-        return weft_command_fail(_("There is no display to open a window on; “weft export” writes "
-                                   "a picture without one."));
-    }
-
-    /* Absolute, or it might be taken for an option or a URI. */
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *path =
-        traces[0] ? g_build_filename(g_path_is_absolute(traces[0]) ? "/" : here, traces[0], NULL)
-                  : NULL;
-    execl(program, program, path, NULL);
+    g_ptr_array_add(words, g_strdup(program));
+    if (settings && traces[0])
+        g_ptr_array_add(words, g_strdup("--settings"));
+    if (settings)
+        g_ptr_array_add(words, dup_absolute(settings));
+    for (char **trace = traces; *trace; trace++)
+        g_ptr_array_add(words, dup_absolute(*trace));
+    g_ptr_array_add(words, NULL);
+    execv(program, (char **)words->pdata);
     return weft_command_fail(_("Cannot start “%s”: %s."), program, g_strerror(errno));
 }
 
 const WeftCommand weft_view_command = {
     .name = "view",
-    .operands = N_("[TRACE]"),
+    .operands = N_("[TRACE…]"),
     .summary = N_("Open a trace in the window"),
     .example = "weft view weft-trace",
     .run = run,

@@ -5,24 +5,72 @@ liblayout_la_SOURCES = \
 	src/layout/animation/ring.c \
 	src/layout/animation/ring.h \
 	src/layout/animation/traffic.c \
-	src/layout/description.c \
-	src/layout/description.h \
+	src/layout/caption.c \
+	src/layout/caption.h \
+	src/layout/colours.c \
+	src/layout/colours.h \
+	src/layout/communicators/communicators.c \
+	src/layout/communicators/members.c \
+	src/layout/communicators/members.h \
+	src/layout/communicators/tree.c \
+	src/layout/communicators/tree.h \
+	src/layout/details/aggregate.c \
+	src/layout/details/call.c \
+	src/layout/details/details.c \
+	src/layout/details/details.h \
+	src/layout/details/parts.h \
+	src/layout/details/source.c \
+	src/layout/details/source.h \
+	src/layout/details/traffic.c \
 	src/layout/geometry.c \
 	src/layout/geometry.h \
+	src/layout/heat.c \
+	src/layout/heat.h \
+	src/layout/ink.h \
+	src/layout/interaction.c \
+	src/layout/interaction.h \
 	src/layout/legend.c \
 	src/layout/legend.h \
+	src/layout/list.c \
+	src/layout/list.h \
 	src/layout/ruler.c \
 	src/layout/ruler.h \
 	src/layout/scene.c \
 	src/layout/scene.h \
+	src/layout/settings/fields.c \
+	src/layout/settings/fields.h \
+	src/layout/settings/figure.c \
+	src/layout/settings/figure.h \
+	src/layout/settings/references.c \
+	src/layout/settings/references.h \
+	src/layout/settings/saved-view.c \
+	src/layout/settings/saved-view.h \
+	src/layout/settings/settings.c \
+	src/layout/settings/settings.h \
+	src/layout/summaries/chart.c \
+	src/layout/summaries/chart.h \
+	src/layout/summaries/matrix.c \
+	src/layout/summaries/profile-rows.c \
+	src/layout/summaries/profile-rows.h \
+	src/layout/summaries/profile.c \
+	src/layout/summaries/statistics.c \
 	src/layout/thinning.c \
 	src/layout/thinning.h \
 	src/layout/timeline/calls.c \
+	src/layout/timeline/columns.c \
+	src/layout/timeline/columns.h \
 	src/layout/timeline/frame.c \
 	src/layout/timeline/frame.h \
+	src/layout/timeline/gutter.c \
 	src/layout/timeline/links.c \
 	src/layout/timeline/markers.c \
+	src/layout/timeline/overlay.c \
+	src/layout/timeline/overview.c \
+	src/layout/timeline/rows.c \
+	src/layout/timeline/rows.h \
+	src/layout/timeline/selection.c \
 	src/layout/timeline/timeline.c \
+	src/layout/timeline/timeline.h \
 	src/layout/units.c \
 	src/layout/units.h \
 	src/layout/view.c \

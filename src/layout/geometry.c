@@ -68,3 +68,13 @@ weft_shape_get_head(const WeftShape *shape, WeftPoint corners[3])
     corners[1] = (WeftPoint){base.x + side.x, base.y + side.y};
     corners[2] = (WeftPoint){base.x - side.x, base.y - side.y};
 }
+
+WeftBox
+weft_shape_get_bounds(const WeftShape *shape)
+{
+    if (shape->kind == WEFT_SHAPE_DISC)
+        return (WeftBox){shape->disc.centre.x - shape->disc.radius,
+                         shape->disc.centre.y - shape->disc.radius, 2 * shape->disc.radius,
+                         2 * shape->disc.radius};
+    return shape->kind == WEFT_SHAPE_STRIP ? shape->strip.area : shape->box.area;
+}

@@ -22,6 +22,22 @@ weft_box_contains(WeftBox box, WeftPoint point)
            point.y < box.y + box.height;
 }
 
+/* Its width or height is not above 0 if they do not meet. */
+static inline WeftBox
+weft_box_intersect(WeftBox a, WeftBox b)
+{
+    const WeftPoint corner = {MAX(a.x, b.x), MAX(a.y, b.y)};
+
+    return (WeftBox){corner.x, corner.y, MIN(a.x + a.width, b.x + b.width) - corner.x,
+                     MIN(a.y + a.height, b.y + b.height) - corner.y};
+}
+
+static inline WeftPoint
+weft_box_get_centre(WeftBox box)
+{
+    return (WeftPoint){box.x + box.width / 2, box.y + box.height / 2};
+}
+
 double weft_point_distance(WeftPoint a, WeftPoint b);
 double weft_point_distance_to_line(WeftPoint point, WeftPoint from, WeftPoint to);
 
@@ -30,3 +46,6 @@ gboolean weft_box_clip_line(WeftBox box, WeftPoint *from, WeftPoint *to);
 
 /* The tip and the two rear corners of the arrowhead of a line or curve. */
 void weft_shape_get_head(const WeftShape *shape, WeftPoint corners[3]);
+
+/* Of a box, a strip or a disc. */
+WeftBox weft_shape_get_bounds(const WeftShape *shape);

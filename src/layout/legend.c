@@ -33,15 +33,23 @@ add_key(WeftScene *scene, WeftKey key, WeftInk ink, WeftPoint left)
     case WEFT_KEY_DOT:
         weft_scene_add_disc(scene, ink, centre, DOT_RADIUS);
         break;
+    case WEFT_KEY_RING:
+        weft_scene_add_disc(scene, ink, centre, DOT_RADIUS)->disc.outline = 1;
+        break;
+    case WEFT_KEY_UNDERLINE:
+        weft_scene_add_box(scene, ink, (WeftBox){left.x, left.y + 1, KEY_SIZE, KEY_SIZE / 3});
+        break;
     case WEFT_KEY_NONE:
         break;
     }
 }
 
 void
-weft_legend_add(WeftLegend *legend, WeftKey key, WeftInk ink, const char *label)
+weft_legend_add(WeftLegend *legend, WeftKey key, WeftInk ink, const char *text)
 {
     double indent = key == WEFT_KEY_NONE ? 0 : KEY_SIZE + KEY_GAP;
+    g_autofree char *label = weft_request_dup_fitted(legend->request, text, WEFT_TEXT_SMALL,
+                                                     legend->area.width - indent);
     double width = indent + weft_request_measure(legend->request, label, WEFT_TEXT_SMALL);
 
     if (legend->area.height == 0 || legend->used + width > legend->area.width) {

@@ -11,6 +11,8 @@ typedef enum {
     WEFT_KEY_ARROW,
     WEFT_KEY_LINK,
     WEFT_KEY_DOT,
+    WEFT_KEY_RING,
+    WEFT_KEY_UNDERLINE,
 } WeftKey;
 
 typedef struct {
@@ -22,7 +24,7 @@ typedef struct {
     guint n_more_columns;
 } WeftLegend;
 
-void weft_legend_add(WeftLegend *legend, WeftKey key, WeftInk ink, const char *label);
+void weft_legend_add(WeftLegend *legend, WeftKey key, WeftInk ink, const char *text);
 
 /* The next entry starts a line. */
 void weft_legend_break_line(WeftLegend *legend);

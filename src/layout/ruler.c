@@ -43,9 +43,11 @@ add_label(const WeftRequest *request, WeftScene *scene, WeftPoint anchor, WeftTe
 }
 
 void
-weft_ruler_lay_out(const WeftRequest *request, const WeftTimeAxis *axis, WeftScene *scene)
+weft_ruler_lay_out(const WeftRequest *request, const WeftTimeAxis *axis, double bottom,
+                   WeftScene *scene)
 {
-    const WeftBox area = axis->area;
+    const WeftBox area = {axis->area.x, bottom, axis->area.width,
+                          axis->area.y + axis->area.height - bottom};
     const Step step = choose_step(axis);
     const double minor = step.seconds / step.n_minor;
     const double label_y = area.y - LABEL_RISE;

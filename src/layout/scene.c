@@ -8,6 +8,8 @@
 
 /* How near the pointer must come to a line, in pixels. */
 #define PICK_DISTANCE 2.5
+#define CHEVRON_SIZE 3.5
+#define CHEVRON_WIDTH 1.4
 
 enum {
     CURVE_PIECES = 16,
@@ -22,6 +24,7 @@ weft_scene_new(double width, double height)
     scene->height = height;
     scene->shapes = g_array_new(FALSE, FALSE, sizeof(WeftShape));
     scene->bytes = g_byte_array_new();
+    scene->sets = g_array_new(FALSE, FALSE, sizeof(WeftSet));
     return scene;
 }
 
@@ -30,6 +33,8 @@ weft_scene_free(WeftScene *scene)
 {
     g_array_unref(scene->shapes);
     g_byte_array_unref(scene->bytes);
+    g_array_unref(scene->sets);
+    g_clear_pointer(&scene->locations, g_array_unref);
     g_free(scene->empty_reason);
     g_free(scene);
 }
@@ -95,13 +100,47 @@ weft_scene_add_strip(WeftScene *scene, WeftBox area, guint n_columns)
                      (WeftShape){.kind = WEFT_SHAPE_STRIP, .strip = {area, n_columns, first_byte}});
 }
 
-void
-weft_scene_set_empty(WeftScene *scene, const char *reason)
+WeftShape *
+weft_scene_add_outline(WeftScene *scene, WeftInk ink, WeftBox area, double width)
 {
-    g_free(scene->empty_reason);
-    scene->empty_reason = g_strdup(reason);
-    weft_scene_add_text(scene, WEFT_INK_DIM_TEXT, (WeftPoint){scene->width / 2, scene->height / 2},
-                        WEFT_ALIGN_CENTRE, WEFT_TEXT_NORMAL, reason);
+    WeftShape *shape = weft_scene_add_box(scene, ink, area);
+
+    shape->box.outline = width;
+    return shape;
+}
+
+void
+weft_scene_add_target(WeftScene *scene, WeftBox area, WeftSubject subject)
+{
+    WeftShape *shape = weft_scene_add_box(scene, WEFT_INK_BACKGROUND, area);
+
+    shape->opacity = 0;
+    shape->subject = subject;
+}
+
+void
+weft_scene_add_chevron(WeftScene *scene, WeftPoint centre, gboolean is_open)
+{
+    const WeftPoint ahead = {is_open ? 0 : CHEVRON_SIZE / 2, is_open ? CHEVRON_SIZE / 2 : 0};
+    const WeftPoint tip = {centre.x + ahead.x, centre.y + ahead.y};
+
+    for (int side = -2; side <= 2; side += 4)
+        weft_scene_add_line(
+            scene, WEFT_INK_DIM_TEXT,
+            (WeftPoint){centre.x - ahead.x + side * ahead.y, centre.y - ahead.y + side * ahead.x},
+            tip)
+            ->line.width = CHEVRON_WIDTH;
+}
+
+WeftSubject
+weft_scene_add_set(WeftScene *scene, WeftQuery query, WeftTraffic total, const char *note)
+{
+    const WeftSet set = {query, total, note ? scene->bytes->len + 1 : 0};
+
+    if (note)
+        g_byte_array_append(scene->bytes, (const guint8 *)note, (guint)strlen(note) + 1);
+    g_array_append_val(scene->sets, set);
+    return (WeftSubject){WEFT_SUBJECT_SET, .row = scene->sets->len - 1};
 }
 
 static gboolean

@@ -4,28 +4,11 @@
  * say what they stand for, so that one scene serves every theme, export and hit test. */
 #pragma once
 
-#include "trace/category.h"
-#include "trace/types.h"
+#include "analysis/traffic.h"
+#include "layout/settings/settings.h"
 
-/* The first inks are the categories. */
-typedef enum {
-    WEFT_INK_BACKGROUND = WEFT_N_CATEGORIES,
-    WEFT_INK_GRID,
-    WEFT_INK_TEXT,
-    WEFT_INK_DIM_TEXT,
-    WEFT_INK_MESSAGE,
-    WEFT_INK_COLLECTIVE_LINK,
-    WEFT_INK_TRANSFER,
-    WEFT_INK_MARKER,
-    WEFT_INK_PLAYHEAD,
-    WEFT_N_INKS,
-} WeftInk;
-
-static inline WeftInk
-weft_ink_for_category(WeftCategory category)
-{
-    return (WeftInk)category;
-}
+/* The height of WEFT_TEXT_SMALL, in which most of a picture is set. */
+#define WEFT_SMALL_TEXT_PIXELS 11.0
 
 typedef struct {
     double x;
@@ -53,24 +36,30 @@ typedef enum {
     WEFT_ALIGN_RIGHT,
 } WeftAlign;
 
+/* What a shape of the kind WEFT_SUBJECT_CONTROL does with the subject's row. */
 typedef enum {
-    WEFT_SUBJECT_NONE,
-    WEFT_SUBJECT_TRACK, /* A stretch of time on `count` locations from `location`, at `depth`. */
-    WEFT_SUBJECT_LOCATION,
-    WEFT_SUBJECT_MESSAGE, /* The send in `row` of `location`. */
-    WEFT_SUBJECT_TRANSFER,
-    WEFT_SUBJECT_MARKER,
-    WEFT_SUBJECT_COLLECTIVE,
-} WeftSubjectKind;
+    WEFT_CONTROL_FOLD_GROUP,
+    WEFT_CONTROL_PIN,
+    WEFT_CONTROL_EXPAND,
+    WEFT_CONTROL_BOOKMARK,
+    WEFT_CONTROL_SORT,
+    WEFT_CONTROL_FOLD_CALLS,
+    WEFT_CONTROL_FOLD_COMMUNICATOR,
+    WEFT_CONTROL_LIST_ALIKE,
+} WeftControl;
 
-/* What a shape stands for. */
+static inline WeftSubject
+weft_subject_for_control(WeftControl control, WeftRow row)
+{
+    return (WeftSubject){WEFT_SUBJECT_CONTROL, .row = row, .control = (guint8)control};
+}
+
+/* What a cell, a bar or a row of a summary stands for. */
 typedef struct {
-    WeftSubjectKind kind;
-    WeftLocationId location;
-    guint32 count;
-    guint32 depth;
-    WeftRow row;
-} WeftSubject;
+    WeftQuery query;
+    WeftTraffic total;
+    guint note; /* 0, or 1 + the place among the scene's bytes of more lines about it. */
+} WeftSet;
 
 /* How a column of a strip shows its shares. */
 typedef enum {
@@ -101,8 +90,9 @@ typedef struct {
         struct {
             WeftBox area;
             double corner_radius;
+            double outline; /* 0 fills it. */
         } box;
-        /* Each column is a WeftColumnStyle, then a share for each of the scene's strip categories.
+        /* Each column is a WeftColumnStyle, then a share for each of the scene's strip inks.
          * What the shares leave of WEFT_FULL_SHARE is background. */
         struct {
             WeftBox area;
@@ -144,10 +134,18 @@ typedef struct {
     double height;
     GArray *shapes;
     GByteArray *bytes; /* The strips' columns, and the texts. */
-    guint n_strip_categories;
-    guint8 strip_categories[WEFT_N_CATEGORIES];
+    guint n_strip_inks;
+    guint8 strip_inks[WEFT_N_FILLS];
+    WeftColour own_colours[WEFT_N_OWN_INKS];
+    GArray *locations; /* of WeftLocationId, for tracks to refer to; or NULL */
+    GArray *sets;      /* of WeftSet */
     WeftTimeAxis axis;
-    guint32 n_rows;     /* In a view of rows: all of them, visible or not. */
+
+    /* In a view that scrolls: where, how many rows there are, and which are in view. */
+    WeftBox rows_area;
+    double n_rows;
+    WeftScroll scroll;
+
     char *empty_reason; /* Why there is nothing to show, or NULL. */
 } WeftScene;
 
@@ -165,8 +163,14 @@ WeftShape *weft_scene_add_text(WeftScene *scene, WeftInk ink, WeftPoint anchor, 
 /* The columns are left for the caller to fill. */
 WeftShape *weft_scene_add_strip(WeftScene *scene, WeftBox area, guint n_columns);
 
-/* Says in the middle of the picture why it is empty. */
-void weft_scene_set_empty(WeftScene *scene, const char *reason);
+WeftShape *weft_scene_add_outline(WeftScene *scene, WeftInk ink, WeftBox area, double width);
+/* Unseen, for the pointer to find. */
+void weft_scene_add_target(WeftScene *scene, WeftBox area, WeftSubject subject);
+/* The mark of something that opens: it points down if it is open, else right. */
+void weft_scene_add_chevron(WeftScene *scene, WeftPoint centre, gboolean is_open);
+/* @note may be NULL. */
+WeftSubject weft_scene_add_set(WeftScene *scene, WeftQuery query, WeftTraffic total,
+                               const char *note);
 
 /* The subject of the topmost shape at or near @point. */
 WeftSubject weft_scene_pick(const WeftScene *scene, WeftPoint point);
@@ -175,6 +179,12 @@ static inline const WeftShape *
 weft_scene_get_shape(const WeftScene *scene, guint position)
 {
     return &g_array_index(scene->shapes, WeftShape, position);
+}
+
+static inline const WeftSet *
+weft_scene_get_set(const WeftScene *scene, WeftSubject subject)
+{
+    return &g_array_index(scene->sets, WeftSet, subject.row);
 }
 
 static inline const char *
@@ -186,7 +196,7 @@ weft_scene_get_text(const WeftScene *scene, const WeftShape *shape)
 static inline guint
 weft_scene_get_column_size(const WeftScene *scene)
 {
-    return 1 + scene->n_strip_categories;
+    return 1 + scene->n_strip_inks;
 }
 
 static inline guint8 *

@@ -8,11 +8,13 @@
 typedef struct {
     WeftLocationId location;
     WeftSide side;
-    WeftRowRange rows;
+    WeftRowRange rows; /* of the table; or, if it is filtered, of the rows that passed */
+    gboolean is_filtered;
 } Candidates;
 
 typedef struct {
     const WeftModel *model;
+    const WeftRow *passed;
     const Candidates *candidates;
     WeftTicks gap; /* Rows within less than this are represented by one. */
     guint limit;   /* The search is given up beyond this many. */
@@ -20,44 +22,83 @@ typedef struct {
 } Search;
 
 WeftThinning
-weft_thinning_begin(const WeftModel *model, WeftSpan span)
+weft_thinning_begin(const WeftScope *scope, WeftSpan span)
 {
-    return (WeftThinning){model, span, g_array_new(FALSE, FALSE, sizeof(Candidates)), 0};
+    return (WeftThinning){scope,
+                          span,
+                          NULL,
+                          g_array_new(FALSE, FALSE, sizeof(WeftRow)),
+                          g_array_new(FALSE, FALSE, sizeof(Candidates)),
+                          0};
 }
 
 void
 weft_thinning_clear(WeftThinning *thinning)
 {
+    g_array_unref(thinning->passed);
     g_array_unref(thinning->candidates);
 }
 
-static void
-add_ranges(WeftThinning *thinning, WeftLocationId location, WeftSide side, const GArray *ranges)
+static gboolean
+passes(const WeftThinning *thinning, WeftMessageEnd end)
 {
-    for (guint i = 0; i < ranges->len; i++) {
-        Candidates candidates = {location, side, g_array_index(ranges, WeftRowRange, i)};
+    const WeftScope *scope = thinning->scope;
+    WeftMessage message;
 
-        g_array_append_val(thinning->candidates, candidates);
+    if (end.location == WEFT_THINNING_COLLECTIVES)
+        return weft_filter_has_communicator(scope->filter,
+                                            scope->model->collectives[end.row].communicator);
+    return weft_message_table_get(scope->model, end, &message) &&
+           weft_scope_has_message(scope, &message) &&
+           (!thinning->match || weft_match_has_message(thinning->match, &message));
+}
+
+static void
+add_ranges(WeftThinning *thinning, Candidates candidates, const GArray *ranges)
+{
+    for (guint i = 0; i < ranges->len && !weft_scope_is_cancelled(thinning->scope); i++) {
+        const WeftRowRange rows = g_array_index(ranges, WeftRowRange, i);
+
+        candidates.rows = rows;
+        if (candidates.is_filtered) {
+            candidates.rows.first = thinning->passed->len;
+            for (WeftRow row = rows.first; row < rows.end; row++) {
+                if (passes(thinning, (WeftMessageEnd){candidates.location, candidates.side, row}))
+                    g_array_append_val(thinning->passed, row);
+            }
+            candidates.rows.end = thinning->passed->len;
+        }
+        thinning->n_rows += candidates.rows.end - candidates.rows.first;
+        if (candidates.rows.first < candidates.rows.end)
+            g_array_append_val(thinning->candidates, candidates);
     }
 }
 
 void
 weft_thinning_add_messages(WeftThinning *thinning, WeftLocationId location, WeftSide side)
 {
+    const gboolean is_filtered = thinning->match || weft_filter_is_set(thinning->scope->filter);
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
 
-    thinning->n_rows +=
-        weft_message_table_find(thinning->model, location, side, thinning->span, ranges);
-    add_ranges(thinning, location, side, ranges);
+    weft_message_table_find(thinning->scope->model, location, side, thinning->span, ranges);
+    add_ranges(thinning, (Candidates){location, side, .is_filtered = is_filtered}, ranges);
 }
 
 void
 weft_thinning_add_collectives(WeftThinning *thinning)
 {
+    const gboolean is_filtered = thinning->scope->filter->communicator != WEFT_NONE;
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
 
-    thinning->n_rows += weft_collective_table_find(thinning->model, thinning->span, ranges);
-    add_ranges(thinning, WEFT_THINNING_COLLECTIVES, WEFT_SENDS, ranges);
+    weft_collective_table_find(thinning->scope->model, thinning->span, ranges);
+    add_ranges(thinning, (Candidates){WEFT_THINNING_COLLECTIVES, .is_filtered = is_filtered},
+               ranges);
+}
+
+static inline WeftRow
+get_row(const Search *search, WeftRow position)
+{
+    return search->candidates->is_filtered ? search->passed[position] : position;
 }
 
 static gboolean
@@ -85,13 +126,29 @@ hash_row(WeftLocationId location, WeftRow row)
     return weft_id_hash(weft_id_hash(weft_id_hash(row + 1) ^ weft_id_hash(location)));
 }
 
-/* Where the smallest aligned group that holds all of @rows divides. */
+/* Where the smallest aligned group that holds all these candidates divides. */
 static WeftRow
-find_middle(WeftRowRange rows)
+find_border(const Search *search, WeftRowRange rows)
 {
-    guint bit = 63 - (guint)__builtin_clzll(rows.first ^ (rows.end - 1));
+    const WeftRow last = get_row(search, rows.end - 1);
+    const guint bit = 63 - (guint)__builtin_clzll(get_row(search, rows.first) ^ last);
 
-    return (rows.end - 1) >> bit << bit;
+    return last >> bit << bit;
+}
+
+/* The first candidate from that row on. */
+static WeftRow
+find_middle(const Search *search, WeftRowRange rows, WeftRow border)
+{
+    while (search->candidates->is_filtered && rows.first < rows.end) {
+        const WeftRow middle = rows.first + (rows.end - rows.first) / 2;
+
+        if (search->passed[middle] < border)
+            rows.first = middle + 1;
+        else
+            rows.end = middle;
+    }
+    return search->candidates->is_filtered ? rows.first : border;
 }
 
 static void
@@ -99,8 +156,9 @@ choose_among(Search *search, WeftRowRange rows)
 {
     if (search->chosen->len > search->limit)
         return;
-    if (rows.end - rows.first > 1 && !are_close(search, rows.first, rows.end - 1)) {
-        WeftRow middle = find_middle(rows);
+    if (rows.end - rows.first > 1 &&
+        !are_close(search, get_row(search, rows.first), get_row(search, rows.end - 1))) {
+        WeftRow middle = find_middle(search, rows, find_border(search, rows));
 
         choose_among(search, (WeftRowRange){rows.first, middle});
         choose_among(search, (WeftRowRange){middle, rows.end});
@@ -108,22 +166,27 @@ choose_among(Search *search, WeftRowRange rows)
     }
 
     while (rows.end - rows.first > 1) {
-        WeftRow middle = find_middle(rows);
+        const WeftRow border = find_border(search, rows);
 
-        if (hash_row(search->candidates->location, middle) & 1)
-            rows.first = middle;
+        if (hash_row(search->candidates->location, border) & 1)
+            rows.first = find_middle(search, rows, border);
         else
-            rows.end = middle;
+            rows.end = find_middle(search, rows, border);
     }
 
-    WeftMessageEnd end = {search->candidates->location, search->candidates->side, rows.first};
+    WeftMessageEnd end = {search->candidates->location, search->candidates->side,
+                          get_row(search, rows.first)};
     g_array_append_val(search->chosen, end);
 }
 
 static GArray *
 choose_with_gap(const WeftThinning *thinning, WeftTicks gap, guint limit)
 {
-    Search search = {thinning->model, NULL, gap, limit,
+    Search search = {thinning->scope->model,
+                     (const WeftRow *)(gconstpointer)thinning->passed->data,
+                     NULL,
+                     gap,
+                     limit,
                      g_array_new(FALSE, FALSE, sizeof(WeftMessageEnd))};
 
     for (guint i = 0; i < thinning->candidates->len; i++) {

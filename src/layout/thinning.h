@@ -6,12 +6,13 @@
  * number of rows. */
 #pragma once
 
-#include "layout/scene.h"
-#include "trace/message-table.h"
+#include "analysis/query.h"
 
 typedef struct {
-    const WeftModel *model;
+    const WeftScope *scope;
     WeftSpan span;
+    const WeftMatch *match; /* If set, only its messages count. */
+    GArray *passed;         /* The rows that passed the filter, where there is one. */
     GArray *candidates;
     WeftRow n_rows;
 } WeftThinning;
@@ -19,30 +20,15 @@ typedef struct {
 /* The table of collectives has this location. */
 #define WEFT_THINNING_COLLECTIVES WEFT_NONE
 
-WeftThinning weft_thinning_begin(const WeftModel *model, WeftSpan span);
+WeftThinning weft_thinning_begin(const WeftScope *scope, WeftSpan span);
 void weft_thinning_clear(WeftThinning *thinning);
 
-/* Offer what is under way during the span. */
+/* Offer what is under way during the span, and passes the scope's filter. A filter costs a look at
+ * each row. */
 void weft_thinning_add_messages(WeftThinning *thinning, WeftLocationId location, WeftSide side);
 void weft_thinning_add_collectives(WeftThinning *thinning);
 
 /* An array of at most @budget WeftMessageEnd; all rows, if they are that few. */
 GArray *weft_thinning_choose(const WeftThinning *thinning, guint budget);
-
-/* What the shapes of a message or a transfer stand for, and their ink. */
-static inline WeftSubject
-weft_message_get_subject(const WeftMessage *message)
-{
-    return (WeftSubject){.kind = message->send.side == WEFT_TRANSFERS ? WEFT_SUBJECT_TRANSFER
-                                                                      : WEFT_SUBJECT_MESSAGE,
-                         .location = message->send.location,
-                         .row = message->send.row};
-}
-
-static inline WeftInk
-weft_message_get_ink(const WeftMessage *message)
-{
-    return message->send.side == WEFT_TRANSFERS ? WEFT_INK_TRANSFER : WEFT_INK_MESSAGE;
-}
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftThinning, weft_thinning_clear)

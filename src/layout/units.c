@@ -2,6 +2,7 @@
 
 #include "layout/units.h"
 
+#include <glib/gi18n.h>
 #include <locale.h>
 #include <math.h>
 #include <string.h>
@@ -12,6 +13,8 @@
 enum {
     MAX_DECIMALS = 12,
     DIGITS_PER_GROUP = 3,
+    BYTES_PER_UNIT = 1024,
+    MAX_WITH_DECIMAL = 100,
 };
 
 char *
@@ -41,11 +44,14 @@ weft_units_dup_duration(double seconds)
 char *
 weft_units_dup_bytes(guint64 bytes)
 {
-    g_autofree char *text = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
-    /* Some versions of GLib put a no-break space, which would defeat a search of the output. */
-    g_auto(GStrv) parts = g_strsplit(text, "\u00A0", -1);
+    static const char *const symbols[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    double value = (double)bytes;
+    guint unit = 0;
 
-    return g_strjoinv(" ", parts);
+    for (; value >= BYTES_PER_UNIT; unit++)
+        value /= BYTES_PER_UNIT;
+    return g_strdup_printf("%.*f %s", value != floor(value) && value < MAX_WITH_DECIMAL, value,
+                           symbols[unit]);
 }
 
 char *
@@ -61,4 +67,30 @@ weft_units_dup_count(guint64 count)
     for (gssize at = (gssize)text->len - DIGITS_PER_GROUP; at > 0; at -= DIGITS_PER_GROUP)
         g_string_insert(text, at, separator);
     return g_string_free(text, FALSE);
+}
+
+char *
+weft_units_dup_total_bytes(double bytes)
+{
+    return weft_units_dup_bytes(bytes < (double)G_MAXUINT64 ? (guint64)round(bytes) : G_MAXUINT64);
+}
+
+char *
+weft_units_dup_rate(double bytes_per_second)
+{
+    g_autofree char *bytes = weft_units_dup_total_bytes(bytes_per_second);
+
+    /* Translators: bytes a second. */
+    return g_strdup_printf(_("%s/s"), bytes);
+}
+
+char *
+weft_units_dup_range(double from_s, double to_s)
+{
+    const double resolution = MAX(fabs(to_s - from_s) / 100, 1e-9);
+    g_autofree char *from = weft_units_dup_time(from_s, to_s, resolution);
+    g_autofree char *to = weft_units_dup_time(to_s, to_s, resolution);
+
+    /* Translators: a range of times or sizes. */
+    return g_strdup_printf(_("%s to %s"), from, to);
 }

@@ -2,24 +2,16 @@
 
 #include "layout/view.h"
 
-#include "analysis/main-phase.h"
-
 #include <glib/gi18n.h>
-#include <math.h>
-
-/* The range shown of a trace whose events all lie at one moment. */
-#define INSTANT_RANGE_S 1e-6
-/* A main phase that is a smaller share of the run is shown alone, with this margin of its length.
- */
-#define SHORT_MAIN_PHASE 0.25
-#define MAIN_PHASE_MARGIN 0.04
 
 enum {
     /* No picture is wide enough for more. */
     MAX_FITTED_CHARACTERS = 200,
 };
 
-const WeftView *const weft_views[] = {&weft_timeline_view, &weft_animation_view, NULL};
+const WeftView *const weft_views[] = {
+    &weft_timeline_view, &weft_overview_view, &weft_animation_view,  &weft_communicators_view,
+    &weft_matrix_view,   &weft_profile_view,  &weft_statistics_view, NULL};
 
 const WeftView *
 weft_view_find(const char *name)
@@ -31,95 +23,75 @@ weft_view_find(const char *name)
     return NULL;
 }
 
-static const char *
-explain_emptiness(const WeftRequest *request)
+static WeftScope
+begin_scope(const WeftView *view, const WeftRequest *request)
 {
-    const WeftModel *model = request->model;
-    g_autoptr(GArray) locations = weft_request_list_locations(request);
+    const WeftSettings *settings = &request->settings;
+    const WeftSpan span = view->follows & WEFT_CHANGE_SELECTED_RANGE
+                              ? weft_settings_get_summed_span(settings, request->model)
+                              : weft_settings_get_visible_span(settings, request->model);
 
-    if (model->totals.events == 0)
+    return weft_scope_begin(request->model, span, &settings->filter, request->progress);
+}
+
+static const char *
+explain_emptiness(const WeftScope *scope)
+{
+    const WeftFilter *filter = scope->filter;
+
+    if (scope->model->totals.events == 0)
         return _("The trace has no events.");
-    if (locations->len == 0)
-        return request->settings.n_rank_ranges ? _("The trace has none of the chosen ranks.")
-                                               : _("The trace holds only counters.");
-    return NULL;
+    if (scope->locations->len > 0)
+        return NULL;
+    if (filter->row_name || filter->communicator != WEFT_NONE)
+        return _("No rank passes the filters.");
+    return filter->ranks ? _("The trace has none of the chosen ranks.")
+                         : _("The trace holds only counters.");
 }
 
 WeftScene *
 weft_view_lay_out(const WeftView *view, const WeftRequest *request)
 {
+    g_auto(WeftScope) scope = begin_scope(view, request);
     WeftScene *scene = weft_scene_new(request->width, request->height);
-    const char *reason = explain_emptiness(request);
+    const GArray *groups = request->settings.region_groups;
+    const char *reason = explain_emptiness(&scope);
 
+    for (guint i = 0; i < MIN(weft_settings_count(groups), WEFT_N_OWN_INKS); i++)
+        scene->own_colours[i] = g_array_index(groups, WeftRegionGroup, i).colour;
     weft_scene_add_box(scene, WEFT_INK_BACKGROUND,
-                       (WeftBox){0, 0, request->width, request->height});
+                       (WeftBox){0, 0, request->width + 1, request->height + 1});
     if (reason)
-        weft_scene_set_empty(scene, reason);
+        weft_request_set_empty(request, scene, reason);
     else
-        view->lay_out(request, scene);
+        view->lay_out(request, &scope, scene);
     return scene;
 }
 
 void
-weft_view_lay_out_playhead(const WeftView *view, const WeftRequest *request,
-                           const WeftScene *picture, WeftScene *scene)
+weft_view_lay_out_overlay(const WeftView *view, const WeftRequest *request,
+                          const WeftScene *picture, WeftScene *scene)
 {
-    if (view->lay_out_playhead && picture->axis.area.width > 0 &&
-        !isnan(request->settings.playhead_s))
-        view->lay_out_playhead(request, picture, scene);
+    if (view->lay_out_overlay && !picture->empty_reason)
+        view->lay_out_overlay(request, picture, scene);
 }
 
-WeftSettings
-weft_settings_for_whole_run(const WeftModel *model)
+double
+weft_view_get_natural_height(const WeftView *view, const WeftRequest *request)
 {
-    return (WeftSettings){
-        .to_s =
-            model->duration > 0 ? weft_model_to_seconds(model, model->duration) : INSTANT_RANGE_S,
-        .playhead_s = NAN,
-    };
+    g_auto(WeftScope) scope = begin_scope(view, request);
+
+    return explain_emptiness(&scope) ? 0 : view->get_natural_height(request, &scope);
 }
 
-WeftSettings
-weft_settings_for_opening(const WeftModel *model)
+char *
+weft_view_dup_table(const WeftView *view, const WeftRequest *request)
 {
-    const WeftSpan phase = weft_main_phase_find(model);
-    const double length = weft_model_to_seconds(model, phase.end - phase.start);
-    WeftSettings settings = weft_settings_for_whole_run(model);
+    g_auto(WeftScope) scope = begin_scope(view, request);
+    g_auto(WeftCsv) csv = weft_csv_begin(NULL);
 
-    if (length > 0 && length < settings.to_s * SHORT_MAIN_PHASE) {
-        settings.from_s =
-            MAX(weft_model_to_seconds(model, phase.start) - length * MAIN_PHASE_MARGIN, 0);
-        settings.to_s = MIN(weft_model_to_seconds(model, phase.end) + length * MAIN_PHASE_MARGIN,
-                            settings.to_s);
-        settings.skips_start_up = TRUE;
-    }
-    return settings;
-}
-
-static gboolean
-is_chosen(const WeftSettings *settings, WeftProcessId process)
-{
-    for (guint i = 0; i < settings->n_rank_ranges; i++) {
-        if (process >= settings->ranks[i].first && process <= settings->ranks[i].last)
-            return TRUE;
-    }
-    return settings->n_rank_ranges == 0;
-}
-
-GArray *
-weft_request_list_locations(const WeftRequest *request)
-{
-    const WeftModel *model = request->model;
-    GArray *locations = g_array_sized_new(FALSE, FALSE, sizeof(WeftLocationId), model->n_locations);
-
-    for (WeftLocationId id = 0; id < model->n_locations; id++) {
-        const WeftLocation *location = &model->locations[id];
-
-        if (location->kind != WEFT_LOCATION_METRIC &&
-            is_chosen(&request->settings, location->process))
-            g_array_append_val(locations, id);
-    }
-    return locations;
+    view->write_table(request, &scope, &csv);
+    return g_strdup(csv.buffer->str);
 }
 
 char *
@@ -138,4 +110,28 @@ weft_request_dup_fitted(const WeftRequest *request, const char *text, WeftTextSt
             return g_steal_pointer(&fitted);
         kept = CLAMP((glong)((double)kept * width / needed), 0, kept - 1);
     }
+}
+
+WeftShape *
+weft_request_add_label(const WeftRequest *request, WeftScene *scene, WeftInk ink, WeftPoint anchor,
+                       WeftAlign align, double width, const char *text)
+{
+    g_autofree char *fitted = weft_request_dup_fitted(request, text, WEFT_TEXT_SMALL, width);
+
+    return weft_scene_add_text(scene, ink, anchor, align, WEFT_TEXT_SMALL, fitted);
+}
+
+void
+weft_request_set_empty(const WeftRequest *request, WeftScene *scene, const char *reason)
+{
+    const WeftPoint middle = {scene->width / 2, scene->height / 2};
+
+    g_free(scene->empty_reason);
+    scene->empty_reason = g_strdup(reason);
+    if (weft_request_measure(request, reason, WEFT_TEXT_NORMAL) <= scene->width)
+        weft_scene_add_text(scene, WEFT_INK_DIM_TEXT, middle, WEFT_ALIGN_CENTRE, WEFT_TEXT_NORMAL,
+                            reason);
+    else
+        weft_request_add_label(request, scene, WEFT_INK_DIM_TEXT, middle, WEFT_ALIGN_CENTRE,
+                               scene->width, reason);
 }

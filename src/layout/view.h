@@ -1,28 +1,15 @@
 /* A view is a pure function from a request to a scene. The window, the exports, the hit tests and
- * the tests all call the same one. */
+ * the tests all call the same one, on any thread. */
 #pragma once
 
+#include "analysis/csv.h"
 #include "layout/scene.h"
-#include "trace/model.h"
 
 /* Playing runs through the visible range in this time. */
 #define WEFT_PLAY_SECONDS 20.0
 
-typedef struct {
-    WeftRank first;
-    WeftRank last;
-} WeftRankRange;
-
-typedef struct {
-    double from_s;
-    double to_s;
-    double playhead_s; /* NAN for none */
-    double first_row;
-    double n_visible_rows;      /* 0 shows all. */
-    const WeftRankRange *ranks; /* Without any, all are shown. */
-    guint n_rank_ranges;
-    gboolean skips_start_up; /* Weft, not the user, chose a range that is not the whole run. */
-} WeftSettings;
+#define WEFT_SUMMARY_FOLLOWS                                                                       \
+    (WEFT_CHANGE_ALL & ~(WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_ROWS | WEFT_CHANGE_BOOKMARKS))
 
 typedef struct WeftTextMeasurer WeftTextMeasurer;
 struct WeftTextMeasurer {
@@ -31,49 +18,63 @@ struct WeftTextMeasurer {
 
 typedef struct {
     const WeftModel *model;
-    WeftSettings settings;
+    WeftSettings settings; /* Borrowed. */
     double width;
     double height;
-    guint scale; /* Device pixels to a logical one. */
+    double scale; /* Device pixels to a logical one. */
     WeftTextMeasurer *measurer;
+    gboolean has_controls;  /* It is for the window, and shows what can be clicked. */
+    WeftProgress *progress; /* May be NULL. Once it is cancelled, the scene is of no use. */
 } WeftRequest;
 
 typedef struct {
     const char *name;  /* For --view. */
     const char *title; /* To be translated. */
-    void (*lay_out)(const WeftRequest *request, WeftScene *scene);
-    /* If set, lay_out ignores the playhead, and this draws it over the result. A moving playhead
-     * then costs no new layout. */
-    void (*lay_out_playhead)(const WeftRequest *request, const WeftScene *picture,
-                             WeftScene *scene);
+    /* What lay_out depends on. If that is the selected range, the scope has its time. */
+    WeftChange follows;
+    void (*lay_out)(const WeftRequest *request, const WeftScope *scope, WeftScene *scene);
+    /* May be NULL. Draws over the picture what moves often and costs little, such as the playhead.
+     */
+    void (*lay_out_overlay)(const WeftRequest *request, const WeftScene *picture, WeftScene *scene);
     /* The height that suits the request's content and width. */
-    double (*get_natural_height)(const WeftRequest *request);
+    double (*get_natural_height)(const WeftRequest *request, const WeftScope *scope);
+    /* May be NULL. Its figures, with a header. */
+    void (*write_table)(const WeftRequest *request, const WeftScope *scope, WeftCsv *csv);
+    double natural_width; /* or 0 for the usual one */
+    gsize scroll_offset;  /* Of its WeftScroll in the settings, or 0. */
 } WeftView;
 
 extern const WeftView weft_timeline_view;
+extern const WeftView weft_overview_view;
 extern const WeftView weft_animation_view;
+extern const WeftView weft_communicators_view;
+extern const WeftView weft_matrix_view;
+extern const WeftView weft_profile_view;
+extern const WeftView weft_statistics_view;
 
 /* Ends in NULL. */
 extern const WeftView *const weft_views[];
 
 const WeftView *weft_view_find(const char *name);
 
-/* The picture without the playhead's own layer. */
+/* The picture without its overlay. */
 WeftScene *weft_view_lay_out(const WeftView *view, const WeftRequest *request);
 
-/* Adds that layer to @scene, which may be the picture itself or one laid over it. */
-void weft_view_lay_out_playhead(const WeftView *view, const WeftRequest *request,
-                                const WeftScene *picture, WeftScene *scene);
+/* Adds that to @scene, which may be the picture itself or one laid over it. */
+void weft_view_lay_out_overlay(const WeftView *view, const WeftRequest *request,
+                               const WeftScene *picture, WeftScene *scene);
 
-/* The whole run, with no playhead. */
-WeftSettings weft_settings_for_whole_run(const WeftModel *model);
+double weft_view_get_natural_height(const WeftView *view, const WeftRequest *request);
 
-/* What to show first: the whole run, unless MPI_Init and MPI_Finalize would fill the picture. */
-WeftSettings weft_settings_for_opening(const WeftModel *model);
+/* As CSV. The view must have a table. */
+char *weft_view_dup_table(const WeftView *view, const WeftRequest *request);
 
-/* The locations that views show, as an array of WeftLocationId: the chosen ranks' threads and
- * devices. */
-GArray *weft_request_list_locations(const WeftRequest *request);
+/* NULL if the view does not scroll. */
+static inline WeftScroll *
+weft_view_get_scroll(const WeftView *view, WeftSettings *settings)
+{
+    return view->scroll_offset ? G_STRUCT_MEMBER_P(settings, view->scroll_offset) : NULL;
+}
 
 static inline double
 weft_request_measure(const WeftRequest *request, const char *text, WeftTextStyle style)
@@ -84,3 +85,11 @@ weft_request_measure(const WeftRequest *request, const char *text, WeftTextStyle
 /* @text, cut with an ellipsis if it is wider than @width. */
 char *weft_request_dup_fitted(const WeftRequest *request, const char *text, WeftTextStyle style,
                               double width);
+
+/* Adds small text, cut to @width. */
+WeftShape *weft_request_add_label(const WeftRequest *request, WeftScene *scene, WeftInk ink,
+                                  WeftPoint anchor, WeftAlign align, double width,
+                                  const char *text);
+
+/* Says in the middle of the picture why it is empty. */
+void weft_request_set_empty(const WeftRequest *request, WeftScene *scene, const char *reason);

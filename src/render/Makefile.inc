@@ -4,6 +4,8 @@ render_cflags = $(trace_cflags) $(CAIRO_CFLAGS)
 librender_la_SOURCES = \
 	src/render/export.c \
 	src/render/export.h \
+	src/render/hatching.c \
+	src/render/hatching.h \
 	src/render/painter.c \
 	src/render/painter.h \
 	src/render/palette.c \

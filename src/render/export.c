@@ -5,151 +5,151 @@
 #include "render/painter.h"
 #include "render/png.h"
 #include "trace/error.h"
+#include "trace/files.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
+#include <math.h>
 
-enum {
-    FILE_MODE = 0666,
-};
-
-typedef struct {
-    FILE *file;
-    int error_number;
-} Output;
+/* In logical pixels. A list gets the height that it needs. */
+#define DEFAULT_WIDTH 1600.0
+#define MIN_DEFAULT_HEIGHT 240.0
+#define MAX_DEFAULT_HEIGHT 1000.0
+#define MAX_LIST_HEIGHT 8000.0
+#define POINTS_PER_INCH 72.0
+#define PIXELS_PER_INCH 96.0
+#define MAX_IMAGE_SIDE 32767.0
 
 gboolean
-weft_export_find_format(const char *path, WeftFormat *format, GError **error)
+weft_export_find_format(const char *path, const WeftView *view, WeftFormat *format, GError **error)
 {
-    static const char *const endings[] = {
-        [WEFT_FORMAT_PNG] = ".png", [WEFT_FORMAT_SVG] = ".svg", [WEFT_FORMAT_PDF] = ".pdf"};
+    static const char *const endings[] = {[WEFT_FORMAT_PNG] = ".png",
+                                          [WEFT_FORMAT_SVG] = ".svg",
+                                          [WEFT_FORMAT_PDF] = ".pdf",
+                                          [WEFT_FORMAT_CSV] = ".csv"};
     const char *ending = strrchr(path, '.');
+    const gboolean has_table = !view || view->write_table;
 
     for (*format = 0; ending && *format < G_N_ELEMENTS(endings); ++*format) {
-        if (g_ascii_strcasecmp(ending, endings[*format]) == 0)
+        if (g_ascii_strcasecmp(ending, endings[*format]) == 0 &&
+            (*format != WEFT_FORMAT_CSV || has_table))
             return TRUE;
     }
     g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                _("The name “%s” must end in .png, .svg or .pdf."), path);
+                has_table ? _("The name “%s” must end in .png, .svg, .pdf or .csv.")
+                          : _("The name “%s” must end in .png, .svg or .pdf."),
+                path);
     return FALSE;
 }
 
-static gboolean
-fail(const char *path, const char *cause, GError **error)
+WeftRequest
+weft_export_plan(const WeftFigure *figure, const WeftModel *model, const WeftSettings *settings)
 {
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, _("Cannot write “%s”: %s."), path, cause);
-    return FALSE;
-}
+    const double zoom = weft_figure_get_zoom(figure);
+    const WeftView *view = figure->view;
+    WeftRequest request = {model,
+                           *settings,
+                           figure->width / zoom,
+                           figure->height / zoom,
+                           zoom * weft_figure_get_density(figure),
+                           weft_typesetter_get_measurer(weft_typesetter_get(WEFT_EXPORT_FONT))};
 
-gboolean
-weft_export_check_target(const char *path, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *inside = g_build_filename(folder, ".", NULL);
-
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return fail(path, g_strerror(EISDIR), error);
-    /* Renaming would replace a file that its owner has protected. */
-    if (access(inside, W_OK) != 0 || (access(path, W_OK) != 0 && errno != ENOENT))
-        return fail(path, g_strerror(errno), error);
-    return TRUE;
-}
-
-static cairo_status_t
-write_bytes(void *closure, const unsigned char *bytes, unsigned int length)
-{
-    Output *output = closure;
-
-    if (fwrite(bytes, 1, length, output->file) == length)
-        return CAIRO_STATUS_SUCCESS;
-    output->error_number = errno;
-    return CAIRO_STATUS_WRITE_ERROR;
+    if (figure->width == 0) {
+        request.width = view->natural_width > 0 ? view->natural_width : DEFAULT_WIDTH;
+        request.height = ceil(weft_view_get_natural_height(view, &request));
+        request.height =
+            CLAMP(request.height, MIN_DEFAULT_HEIGHT,
+                  view->scroll_offset && view->write_table ? MAX_LIST_HEIGHT : MAX_DEFAULT_HEIGHT);
+    }
+    return request;
 }
 
 static cairo_status_t
-write_image(const WeftPainter *painter, const WeftScene *scene, Output *output)
+append_bytes(void *closure, const unsigned char *bytes, unsigned int length)
 {
-    g_autoptr(cairo_surface_t) image = weft_painter_new_image(scene->width, scene->height, 1);
+    g_byte_array_append(closure, bytes, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_status_t
+paint_image(const WeftPainter *painter, const WeftScene *scene, const WeftFigure *figure,
+            double scale, GBytes **bytes)
+{
+    g_autoptr(cairo_surface_t) image = weft_painter_new_image(scene->width, scene->height, scale);
 
     if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS)
         return cairo_surface_status(image);
     weft_painter_paint_image(painter, scene, image);
-
-    g_autoptr(GBytes) png = weft_png_encode(image);
-    return png ? write_bytes(output, g_bytes_get_data(png, NULL), (guint)g_bytes_get_size(png))
-               : CAIRO_STATUS_NO_MEMORY;
+    *bytes = weft_png_encode(image, weft_figure_get_density(figure) *
+                                        (figure->is_physical ? POINTS_PER_INCH : PIXELS_PER_INCH));
+    return *bytes ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_NO_MEMORY;
 }
 
 static cairo_status_t
-write_document(const WeftPainter *painter, const WeftScene *scene, WeftFormat format,
-               Output *output)
+paint_document(const WeftPainter *painter, const WeftScene *scene, const WeftFigure *figure,
+               WeftFormat format, GBytes **bytes)
 {
+    const double zoom = weft_figure_get_zoom(figure);
+    GByteArray *document = g_byte_array_new();
     g_autoptr(cairo_surface_t) surface =
-        format == WEFT_FORMAT_SVG
-            ? cairo_svg_surface_create_for_stream(write_bytes, output, scene->width, scene->height)
-            : cairo_pdf_surface_create_for_stream(write_bytes, output, scene->width, scene->height);
+        (format == WEFT_FORMAT_SVG ? cairo_svg_surface_create_for_stream
+                                   : cairo_pdf_surface_create_for_stream)(
+            append_bytes, document, scene->width * zoom, scene->height * zoom);
     g_autoptr(cairo_t) cairo = cairo_create(surface);
 
 #if CAIRO_VERSION >= CAIRO_VERSION_ENCODE(1, 16, 0)
     if (format == WEFT_FORMAT_SVG)
-        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+        cairo_svg_surface_set_document_unit(surface, figure->is_physical ? CAIRO_SVG_UNIT_PT
+                                                                         : CAIRO_SVG_UNIT_PX);
 #endif
+    cairo_scale(cairo, zoom, zoom);
     weft_painter_paint(painter, scene, cairo);
-    if (cairo_status(cairo) != CAIRO_STATUS_SUCCESS)
-        return cairo_status(cairo);
     cairo_surface_finish(surface);
-    return cairo_surface_status(surface);
+    *bytes = g_byte_array_free_to_bytes(document);
+    return cairo_status(cairo) != CAIRO_STATUS_SUCCESS ? cairo_status(cairo)
+                                                       : cairo_surface_status(surface);
 }
 
 static gboolean
-write_scene(const WeftPainter *painter, const WeftScene *scene, WeftFormat format, const char *path,
+write_bytes(const WeftRequest *request, const char *path, const char *bytes, gsize length,
             GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *temporary = g_build_filename(folder, ".weft-export-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, FILE_MODE);
-    Output output = {descriptor < 0 ? NULL : fdopen(descriptor, "wb"), 0};
-
-    if (!output.file)
-        return fail(path, g_strerror(errno), error);
-
-    cairo_status_t status = format == WEFT_FORMAT_PNG
-                                ? write_image(painter, scene, &output)
-                                : write_document(painter, scene, format, &output);
-    if (fclose(output.file) != 0)
-        output.error_number = errno;
-    if (status == CAIRO_STATUS_SUCCESS && output.error_number == 0) {
-        if (g_rename(temporary, path) == 0)
-            return TRUE;
-        output.error_number = errno;
+    if (request->progress && weft_progress_is_cancelled(request->progress)) {
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_CANCELLED, g_strerror(ECANCELED));
+        return FALSE;
     }
-    g_unlink(temporary);
-    return fail(path,
-                output.error_number ? g_strerror(output.error_number)
-                                    : cairo_status_to_string(status),
-                error);
+    return weft_files_write(path, bytes, length, error);
 }
 
 gboolean
-weft_export_write(const WeftView *view, WeftRequest request, WeftTypesetter *typesetter,
-                  const char *path, char **empty_reason, GError **error)
+weft_export_write(const WeftFigure *figure, const WeftRequest *request, const char *path,
+                  char **empty_reason, GError **error)
 {
-    const WeftPainter painter = {typesetter, &weft_light_palette};
+    const WeftPainter painter = {weft_typesetter_get(WEFT_EXPORT_FONT), figure->style};
+    g_autoptr(GBytes) bytes = NULL;
     WeftFormat format;
 
-    if (!weft_export_find_format(path, &format, error) || !weft_export_check_target(path, error))
+    if (!weft_export_find_format(path, figure->view, &format, error))
         return FALSE;
+    if (format == WEFT_FORMAT_CSV) {
+        g_autofree char *table = weft_view_dup_table(figure->view, request);
 
-    request.measurer = weft_typesetter_get_measurer(typesetter);
-    request.scale = 1;
+        return write_bytes(request, path, table, strlen(table), error);
+    }
+    if (MAX(request->width, request->height) * request->scale > MAX_IMAGE_SIDE)
+        return weft_files_fail_to_write(path, _("it would have too many pixels"), error);
 
-    g_autoptr(WeftScene) scene = weft_view_lay_out(view, &request);
-    weft_view_lay_out_playhead(view, &request, scene, scene);
+    g_autoptr(WeftScene) scene = weft_view_lay_out(figure->view, request);
+    weft_view_lay_out_overlay(figure->view, request, scene, scene);
     *empty_reason = g_strdup(scene->empty_reason);
-    return write_scene(&painter, scene, format, path, error);
+
+    const cairo_status_t status = format == WEFT_FORMAT_PNG
+                                      ? paint_image(&painter, scene, figure, request->scale, &bytes)
+                                      : paint_document(&painter, scene, figure, format, &bytes);
+    if (status != CAIRO_STATUS_SUCCESS)
+        return weft_files_fail_to_write(path, cairo_status_to_string(status), error);
+    return write_bytes(request, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                       error);
 }

@@ -1,4 +1,4 @@
-/* Writes a view to a picture file. */
+/* Writes a view to a file: a picture, or the table of its figures. */
 #pragma once
 
 #include "render/typesetter.h"
@@ -10,15 +10,18 @@ typedef enum {
     WEFT_FORMAT_PNG,
     WEFT_FORMAT_SVG,
     WEFT_FORMAT_PDF,
+    WEFT_FORMAT_CSV,
 } WeftFormat;
 
-/* By the ending of @path. */
-gboolean weft_export_find_format(const char *path, WeftFormat *format, GError **error);
+/* By the ending of @path. With a @view, the format must suit it. */
+gboolean weft_export_find_format(const char *path, const WeftView *view, WeftFormat *format,
+                                 GError **error);
 
-/* Fails now with the error that writing to @path would end in, so that no long load is wasted. */
-gboolean weft_export_check_target(const char *path, GError **error);
+/* The request for the scene of @figure, with this thread's way to measure text. */
+WeftRequest weft_export_plan(const WeftFigure *figure, const WeftModel *model,
+                             const WeftSettings *settings);
 
-/* The request's measurer and scale are not used. The file appears whole or not at all. If the view
- * has nothing to show, the picture says why, and so does *@empty_reason. */
-gboolean weft_export_write(const WeftView *view, WeftRequest request, WeftTypesetter *typesetter,
-                           const char *path, char **empty_reason, GError **error);
+/* The file appears whole or not at all. If the view has nothing to show, the picture says why, and
+ * so does *@empty_reason. */
+gboolean weft_export_write(const WeftFigure *figure, const WeftRequest *request, const char *path,
+                           char **empty_reason, GError **error);

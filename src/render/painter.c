@@ -3,16 +3,31 @@
 #include "render/painter.h"
 
 #include "layout/geometry.h"
+#include "render/hatching.h"
 #include "render/strip.h"
 
+#include <math.h>
+
 cairo_surface_t *
-weft_painter_new_image(double width, double height, guint scale)
+weft_painter_new_image(double width, double height, double scale)
 {
-    cairo_surface_t *image =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(width * scale), (int)(height * scale));
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, (int)lround(width * scale), (int)lround(height * scale));
 
     cairo_surface_set_device_scale(image, scale, scale);
     return image;
+}
+
+/* Without an outline it is filled. */
+static void
+finish_path(double outline, cairo_t *cairo)
+{
+    if (outline > 0) {
+        cairo_set_line_width(cairo, outline);
+        cairo_stroke(cairo);
+    } else {
+        cairo_fill(cairo);
+    }
 }
 
 static void
@@ -27,10 +42,11 @@ paint_box(const WeftShape *shape, cairo_t *cairo)
                   G_PI_2);
         cairo_arc(cairo, box.x + radius, box.y + box.height - radius, radius, G_PI_2, G_PI);
         cairo_arc(cairo, box.x + radius, box.y + radius, radius, G_PI, 3 * G_PI_2);
+        cairo_close_path(cairo);
     } else {
         cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
     }
-    cairo_fill(cairo);
+    finish_path(shape->box.outline, cairo);
 }
 
 static void
@@ -64,26 +80,20 @@ static void
 paint_disc(const WeftShape *shape, cairo_t *cairo)
 {
     cairo_arc(cairo, shape->disc.centre.x, shape->disc.centre.y, shape->disc.radius, 0, 2 * G_PI);
-    if (shape->disc.outline > 0) {
-        cairo_set_line_width(cairo, shape->disc.outline);
-        cairo_stroke(cairo);
-    } else {
-        cairo_fill(cairo);
-    }
+    finish_path(shape->disc.outline, cairo);
 }
 
 static void
-paint_with_cairo(const WeftPainter *painter, const WeftScene *scene, const WeftShape *shape,
-                 cairo_t *cairo)
+paint_with_cairo(const WeftPainter *painter, const WeftPalette *palette, const WeftScene *scene,
+                 const WeftShape *shape, cairo_t *cairo)
 {
-    weft_colour_set_source(weft_palette_get_shape_colour(painter->palette, shape), shape->opacity,
-                           cairo);
+    weft_colour_set_source(weft_palette_get_shape_colour(palette, shape), shape->opacity, cairo);
     switch (shape->kind) {
     case WEFT_SHAPE_BOX:
         paint_box(shape, cairo);
         break;
     case WEFT_SHAPE_STRIP:
-        weft_strip_paint_vector(scene, shape, painter->palette, cairo);
+        weft_strip_paint_vector(scene, shape, palette, cairo);
         break;
     case WEFT_SHAPE_LINE:
     case WEFT_SHAPE_CURVE:
@@ -102,11 +112,15 @@ paint_with_cairo(const WeftPainter *painter, const WeftScene *scene, const WeftS
 void
 weft_painter_paint(const WeftPainter *painter, const WeftScene *scene, cairo_t *cairo)
 {
+    const WeftPalette palette = weft_palette_for_style(painter->style, scene);
+
     for (guint i = 0; i < scene->shapes->len; i++) {
         const WeftShape *shape = weft_scene_get_shape(scene, i);
 
         if (shape->opacity > 0)
-            paint_with_cairo(painter, scene, shape, cairo);
+            paint_with_cairo(painter, &palette, scene, shape, cairo);
+        if (shape->opacity > 0 && painter->style == WEFT_STYLE_GREY)
+            weft_hatching_paint(scene, shape, &palette, cairo);
     }
 }
 
@@ -115,26 +129,33 @@ weft_painter_paint_image(const WeftPainter *painter, const WeftScene *scene, cai
 {
     g_autoptr(cairo_t) cairo = cairo_create(image);
     const WeftPixels pixels = weft_pixels_for_surface(image);
+    const WeftPalette palette = weft_palette_for_style(painter->style, scene);
 
     cairo_surface_flush(image);
     for (guint i = 0; i < scene->shapes->len; i++) {
         const WeftShape *shape = weft_scene_get_shape(scene, i);
-        WeftColour colour = weft_palette_get_shape_colour(painter->palette, shape);
+        WeftColour colour = weft_palette_get_shape_colour(&palette, shape);
 
         if (shape->opacity <= 0)
             continue;
         if (shape->kind == WEFT_SHAPE_STRIP) {
-            weft_strip_paint_pixels(scene, shape, painter->palette, &pixels);
+            weft_strip_paint_pixels(scene, shape, &palette, &pixels);
         } else if (shape->kind == WEFT_SHAPE_LINE || shape->kind == WEFT_SHAPE_CURVE) {
             weft_pixels_paint_line(&pixels, shape, colour);
         } else if (shape->kind == WEFT_SHAPE_TEXT) {
             weft_typesetter_paint_pixels(painter->typesetter, shape,
                                          weft_scene_get_text(scene, shape), colour, &pixels);
-        } else if (shape->kind == WEFT_SHAPE_BOX && shape->box.corner_radius == 0) {
+        } else if (shape->kind == WEFT_SHAPE_BOX && shape->box.corner_radius == 0 &&
+                   shape->box.outline == 0) {
             weft_pixels_paint_box(&pixels, shape, colour);
         } else {
             cairo_surface_mark_dirty(image);
-            paint_with_cairo(painter, scene, shape, cairo);
+            paint_with_cairo(painter, &palette, scene, shape, cairo);
+            cairo_surface_flush(image);
+        }
+        if (painter->style == WEFT_STYLE_GREY) {
+            cairo_surface_mark_dirty(image);
+            weft_hatching_paint(scene, shape, &palette, cairo);
             cairo_surface_flush(image);
         }
     }

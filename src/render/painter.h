@@ -5,11 +5,11 @@
 
 typedef struct {
     WeftTypesetter *typesetter;
-    const WeftPalette *palette;
+    WeftStyle style;
 } WeftPainter;
 
 /* An image to paint a scene of that size into. Check its status: a huge one fails. */
-cairo_surface_t *weft_painter_new_image(double width, double height, guint scale);
+cairo_surface_t *weft_painter_new_image(double width, double height, double scale);
 
 /* The fast way, into such an image. */
 void weft_painter_paint_image(const WeftPainter *painter, const WeftScene *scene,

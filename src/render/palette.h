@@ -1,20 +1,29 @@
 /* The colours of the inks. The categories take theirs from Okabe and Ito's set, which people with
- * any common colour blindness can tell apart. */
+ * any common colour blindness can tell apart; the series are based on Paul Tol's. */
 #pragma once
 
-#include "layout/scene.h"
+#include "layout/settings/figure.h"
 
 #include <cairo.h>
 
-/* 0xRRGGBB */
-typedef guint32 WeftColour;
+/* In grey, lines over a fill tell apart more of them than lightness alone can. */
+typedef enum {
+    WEFT_HATCH_NONE = 0,
+    WEFT_HATCH_RISING = 1 << 0,
+    WEFT_HATCH_FALLING = 1 << 1,
+    WEFT_HATCH_CROSSED = WEFT_HATCH_RISING | WEFT_HATCH_FALLING,
+} WeftHatch;
 
 typedef struct {
     WeftColour inks[WEFT_N_INKS];
+    guint8 hatches[WEFT_N_INKS];
 } WeftPalette;
 
-extern const WeftPalette weft_light_palette;
-extern const WeftPalette weft_dark_palette;
+/* With the user's own colours, if there is a @scene to take them from. */
+WeftPalette weft_palette_for_style(WeftStyle style, const WeftScene *scene);
+
+/* A colour that shows on @colour. */
+WeftColour weft_colour_get_contrast(WeftColour colour);
 
 WeftColour weft_palette_get_shape_colour(const WeftPalette *palette, const WeftShape *shape);
 void weft_colour_set_source(WeftColour colour, double opacity, cairo_t *cairo);

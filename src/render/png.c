@@ -6,6 +6,8 @@
 
 #include <png.h>
 
+#define METRES_PER_INCH 0.0254
+
 enum {
     BITS_PER_CHANNEL = 8,
     COMPRESSION_LEVEL = 2,
@@ -23,8 +25,10 @@ flush(png_structp png)
 }
 
 static gboolean
-write_rows(png_structp png, png_infop info, const WeftPixels *pixels)
+write_rows(png_structp png, png_infop info, const WeftPixels *pixels, double dots_per_inch)
 {
+    const png_uint_32 dots_per_metre = (png_uint_32)(dots_per_inch / METRES_PER_INCH + 0.5);
+
     if (setjmp(png_jmpbuf(png)))
         return FALSE;
 
@@ -33,6 +37,8 @@ write_rows(png_structp png, png_infop info, const WeftPixels *pixels)
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_NONE);
     png_set_compression_level(png, COMPRESSION_LEVEL);
+    if (dots_per_metre > 0)
+        png_set_pHYs(png, info, dots_per_metre, dots_per_metre, PNG_RESOLUTION_METER);
     png_write_info(png, info);
     png_set_filler(png, 0, G_BYTE_ORDER == G_LITTLE_ENDIAN ? PNG_FILLER_AFTER : PNG_FILLER_BEFORE);
     if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
@@ -44,7 +50,7 @@ write_rows(png_structp png, png_infop info, const WeftPixels *pixels)
 }
 
 GBytes *
-weft_png_encode(cairo_surface_t *image)
+weft_png_encode(cairo_surface_t *image, double dots_per_inch)
 {
     const WeftPixels pixels = weft_pixels_for_surface(image);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
@@ -54,7 +60,7 @@ weft_png_encode(cairo_surface_t *image)
     if (info)
         png_set_write_fn(png, bytes, append, flush);
 
-    gboolean is_written = info && pixels.data && write_rows(png, info, &pixels);
+    gboolean is_written = info && pixels.data && write_rows(png, info, &pixels, dots_per_inch);
     png_destroy_write_struct(&png, &info);
     return is_written ? g_byte_array_free_to_bytes(g_steal_pointer(&bytes)) : NULL;
 }

@@ -19,7 +19,7 @@ enum {
 
 /* The last is the background, which takes what the shares leave. */
 typedef struct {
-    WeftColour colours[WEFT_N_CATEGORIES + 1];
+    WeftColour colours[WEFT_N_FILLS + 1];
     guint n_shares;
 } Inks;
 
@@ -27,10 +27,10 @@ static Inks
 find_inks(const WeftScene *scene, const WeftShape *shape, const WeftPalette *palette)
 {
     const WeftColour background = palette->inks[WEFT_INK_BACKGROUND];
-    Inks inks = {.n_shares = scene->n_strip_categories};
+    Inks inks = {.n_shares = scene->n_strip_inks};
 
     for (guint i = 0; i < inks.n_shares; i++)
-        inks.colours[i] = weft_colour_blend(background, palette->inks[scene->strip_categories[i]],
+        inks.colours[i] = weft_colour_blend(background, palette->inks[scene->strip_inks[i]],
                                             (guint)(shape->opacity * WEFT_OPAQUE));
     inks.colours[inks.n_shares] = background;
     return inks;
@@ -70,7 +70,7 @@ paint_stack(const Inks *inks, const guint8 *shares, guint height, WeftColour *pi
         sum += share;
 
         const WeftColour colour = inks->colours[i];
-        const guint end = sum * height * PIXEL / WEFT_FULL_SHARE;
+        const guint end = (guint)((guint64)sum * height * PIXEL / WEFT_FULL_SHARE);
         guint border = (position / PIXEL + 1) * PIXEL;
         if (end >= border) {
             mix_in(&mixture, colour, border - position);
@@ -128,10 +128,13 @@ weft_strip_paint_pixels(const WeftScene *scene, const WeftShape *shape, const We
                         const WeftPixels *pixels)
 {
     const Inks inks = find_inks(scene, shape, palette);
-    const int left = (int)(shape->strip.area.x * pixels->scale);
-    const int top = (int)(shape->strip.area.y * pixels->scale);
+    const int left = (int)lround(shape->strip.area.x * pixels->scale);
+    const int top = (int)lround(shape->strip.area.y * pixels->scale);
     const int n_columns = MIN((int)shape->strip.n_columns, pixels->width - left);
-    const int height = MIN((int)(shape->strip.area.height * pixels->scale), pixels->height - top);
+    const int height =
+        MIN((int)lround((shape->strip.area.y + shape->strip.area.height) * pixels->scale),
+            pixels->height) -
+        top;
 
     if (left >= 0 && top >= 0 && n_columns > 0 && height > 0)
         paint_columns(&inks, weft_scene_get_columns(scene, shape), (guint)n_columns, (guint)height,
@@ -191,7 +194,7 @@ paint_as_image(const Inks *inks, const guint8 *columns, const WeftShape *shape, 
     cairo_surface_mark_dirty(image);
 
     GBytes *png = cairo_surface_get_type(cairo_get_target(cairo)) == CAIRO_SURFACE_TYPE_SVG
-                      ? weft_png_encode(image)
+                      ? weft_png_encode(image, 0)
                       : NULL;
     if (png)
         cairo_surface_set_mime_data(image, CAIRO_MIME_TYPE_PNG, g_bytes_get_data(png, NULL),
@@ -200,7 +203,7 @@ paint_as_image(const Inks *inks, const guint8 *columns, const WeftShape *shape, 
 
     cairo_save(cairo);
     cairo_translate(cairo, area.x, area.y);
-    cairo_scale(cairo, 1 / scale, 1 / scale);
+    cairo_scale(cairo, 1 / scale, area.height / MAX(pixels.height, 1));
     cairo_set_source_surface(cairo, image, 0, 0);
     cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_NEAREST);
     cairo_paint(cairo);

@@ -15,7 +15,7 @@ static const struct {
     double pixels;
     PangoWeight weight;
 } styles[WEFT_N_TEXT_STYLES] = {
-    [WEFT_TEXT_SMALL] = {11, PANGO_WEIGHT_NORMAL},
+    [WEFT_TEXT_SMALL] = {WEFT_SMALL_TEXT_PIXELS, PANGO_WEIGHT_NORMAL},
     [WEFT_TEXT_NORMAL] = {14, PANGO_WEIGHT_NORMAL},
     [WEFT_TEXT_BOLD] = {12, PANGO_WEIGHT_BOLD},
 };
@@ -29,6 +29,7 @@ typedef struct {
 
 struct WeftTypesetter {
     WeftTextMeasurer measurer;
+    const char *family; /* interned */
     PangoLayout *layouts[WEFT_N_TEXT_STYLES];
     GHashTable *texts[WEFT_N_TEXT_STYLES];
 };
@@ -78,8 +79,8 @@ get_width(WeftTextMeasurer *measurer, const char *string, WeftTextStyle style)
     return get_text((WeftTypesetter *)measurer, string, style)->width;
 }
 
-WeftTypesetter *
-weft_typesetter_new(const char *font_family)
+static WeftTypesetter *
+new_typesetter(const char *font_family)
 {
     WeftTypesetter *typesetter = g_new0(WeftTypesetter, 1);
     PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
@@ -93,6 +94,7 @@ weft_typesetter_new(const char *font_family)
     pango_cairo_context_set_font_options(context, options);
     cairo_font_options_destroy(options);
 
+    typesetter->family = font_family;
     typesetter->measurer.get_width = get_width;
     for (WeftTextStyle style = 0; style < WEFT_N_TEXT_STYLES; style++) {
         PangoFontDescription *font = pango_font_description_new();
@@ -110,14 +112,27 @@ weft_typesetter_new(const char *font_family)
     return typesetter;
 }
 
-void
-weft_typesetter_free(WeftTypesetter *typesetter)
+static void
+free_typesetter(gpointer data)
 {
+    WeftTypesetter *typesetter = data;
+
     for (WeftTextStyle style = 0; style < WEFT_N_TEXT_STYLES; style++) {
         g_object_unref(typesetter->layouts[style]);
         g_hash_table_unref(typesetter->texts[style]);
     }
     g_free(typesetter);
+}
+
+WeftTypesetter *
+weft_typesetter_get(const char *font_family)
+{
+    static GPrivate own = G_PRIVATE_INIT(free_typesetter);
+    const WeftTypesetter *typesetter = g_private_get(&own);
+
+    if (!typesetter || typesetter->family != g_intern_string(font_family))
+        g_private_replace(&own, new_typesetter(g_intern_string(font_family)));
+    return g_private_get(&own);
 }
 
 WeftTextMeasurer *

@@ -8,8 +8,9 @@
 
 typedef struct WeftTypesetter WeftTypesetter;
 
-WeftTypesetter *weft_typesetter_new(const char *font_family);
-void weft_typesetter_free(WeftTypesetter *typesetter);
+/* Pango's objects must not pass between threads, so each thread has its own. It stays valid until
+ * that thread asks for another family. */
+WeftTypesetter *weft_typesetter_get(const char *font_family);
 
 WeftTextMeasurer *weft_typesetter_get_measurer(WeftTypesetter *typesetter);
 
@@ -19,5 +20,3 @@ void weft_typesetter_paint_pixels(WeftTypesetter *typesetter, const WeftShape *s
 /* With the context's current source. */
 void weft_typesetter_paint_vector(WeftTypesetter *typesetter, const WeftShape *shape,
                                   const char *text, cairo_t *cairo);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftTypesetter, weft_typesetter_free)

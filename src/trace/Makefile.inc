@@ -28,6 +28,8 @@ libtrace_la_SOURCES = \
 	src/trace/collective-table.h \
 	src/trace/column.c \
 	src/trace/column.h \
+	src/trace/communicator-table.c \
+	src/trace/communicator-table.h \
 	src/trace/decoder.c \
 	src/trace/decoder.h \
 	src/trace/error.c \

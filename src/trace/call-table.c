@@ -62,6 +62,7 @@ summarise_steps(const WeftCallTable table, WeftRow *lane_lengths, WeftStore *sto
         if (step % WEFT_SUMMARY_BLOCK == 0)
             start_block(&summary, table.n_slots, step, start, totals);
         totals[path->slot] += (guint64)(end - start);
+        table.path_ticks[path - table.paths] += end - start;
         lane_lengths[path->depth] += path->depth > depth;
         depth = path->depth;
         start = end;
@@ -119,6 +120,7 @@ weft_call_table_index(WeftCallTable *table, WeftStore *store)
     for (WeftPathId path = 0; path < table->n_paths; path++)
         max_depth = MAX(max_depth, table->paths[path].depth);
     assign_slots(table);
+    table->path_ticks = weft_store_new_rows(store, WeftTicks, table->n_paths);
 
     g_autofree WeftRow *lanes = g_new0(WeftRow, (gsize)max_depth + 1);
     table->step_summary = summarise_steps(*table, lanes, store);
@@ -201,8 +203,60 @@ weft_call_table_find_call(const WeftCallTable *table, guint32 depth, WeftTicks t
         weft_call_table_get_step_path(table, step)->depth < depth)
         return FALSE;
 
-    WeftRowRange lane = weft_call_table_get_lane(table, depth);
-    *call = weft_call_table_get_call(table,
-                                     weft_column_find_above(&table->enter, lane, (gint64)step) - 1);
+    *call = weft_call_table_get_call(table, weft_call_table_find_call_of_step(table, depth, step));
     return TRUE;
+}
+
+WeftRow
+weft_call_table_find_call_of_step(const WeftCallTable *table, guint32 depth, WeftRow step)
+{
+    return weft_column_find_above(&table->enter, weft_call_table_get_lane(table, depth),
+                                  (gint64)step) -
+           1;
+}
+
+WeftRowRange
+weft_call_table_find_steps(const WeftCallTable *table, WeftSpan span)
+{
+    WeftRowRange steps = weft_column_find_span(&table->time, table->span.start, span);
+
+    if (steps.first > 0 && span.start <= table->span.end)
+        steps.first--;
+    return steps;
+}
+
+/* The last step that starts by @offset, or else the first. */
+static inline WeftRow
+find_step_near(const WeftColumn *times, WeftTicks offset, WeftRow near)
+{
+    WeftRowRange rows = {near, near + 1};
+
+    for (WeftRow stride = 1;
+         rows.first > 0 && (WeftTicks)weft_column_get(times, rows.first) > offset; stride *= 2)
+        rows = (WeftRowRange){rows.first - MIN(stride, rows.first), rows.first};
+    for (WeftRow stride = 1;
+         rows.end < times->length && (WeftTicks)weft_column_get(times, rows.end) <= offset;
+         stride *= 2)
+        rows = (WeftRowRange){rows.end, MIN(rows.end + stride, times->length)};
+    return MAX(weft_column_find_above(times, rows, offset), 1) - 1;
+}
+
+WeftRow
+weft_call_table_find_step_of_event(const WeftCallTable *table, WeftTicks time, gboolean is_ending,
+                                   WeftRow near)
+{
+    const WeftTicks offset = time - table->span.start;
+    const WeftRow last = find_step_near(&table->time, offset, near);
+
+    if (G_LIKELY(weft_call_table_get_step_offset(table, last) < offset))
+        return last;
+
+    const WeftRow first = find_step_near(&table->time, offset - 1, last);
+    for (WeftRow i = 0; i <= last - first; i++) {
+        const WeftRow step = is_ending ? first + i : last - i;
+
+        if (weft_category_is_mpi(weft_call_table_get_step_path(table, step)->category))
+            return step;
+    }
+    return is_ending ? first : last;
 }

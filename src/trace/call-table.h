@@ -38,6 +38,7 @@ typedef struct {
     WeftSpan span; /* The columns' times count from its start; its end ends the last step. */
     WeftPath *paths;
     WeftPathId n_paths;
+    WeftTicks *path_ticks; /* Per path: how long it was the whole stack. */
     WeftColumn time;
     WeftColumn path;
 
@@ -91,6 +92,18 @@ weft_call_table_get_step_path(const WeftCallTable *table, WeftRow step)
 /* The calls of a depth from 1 up to the greatest. */
 WeftRowRange weft_call_table_get_lane(const WeftCallTable *table, guint32 depth);
 WeftCall weft_call_table_get_call(const WeftCallTable *table, WeftRow call);
+
+/* The call of that depth on the stack at @step, which must be at least that deep. */
+WeftRow weft_call_table_find_call_of_step(const WeftCallTable *table, guint32 depth, WeftRow step);
+
+/* The steps that are under way during @span, with the one that ends at its start. */
+WeftRowRange weft_call_table_find_steps(const WeftCallTable *table, WeftSpan span);
+
+/* The step in which something was posted or, with @is_ending, completed. Such an event often has
+ * the very time of its call's Enter or Leave, so a step inside MPI is preferred. The search starts
+ * at @near. The table must have steps. */
+WeftRow weft_call_table_find_step_of_event(const WeftCallTable *table, WeftTicks time,
+                                           gboolean is_ending, WeftRow near);
 
 /* How many times the program made it: more than 1 for a run of fruitless polls. */
 guint64 weft_call_table_count_repeats(const WeftCallTable *table, const WeftCall *call);

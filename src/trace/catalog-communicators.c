@@ -67,6 +67,8 @@ add_communicator(Builder *builder, const WeftCommDefinition *definition)
         .parent = definition->parent,
         .kind = second ? WEFT_COMMUNICATOR_INTER : WEFT_COMMUNICATOR_INTRA,
         .has_world_ranks = (group->flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) != 0,
+        .is_named =
+            *weft_global_definitions_get_string(catalog->definitions, definition->name) != 0,
     };
 
     if (group->type == OTF2_GROUP_TYPE_COMM_SELF && !second)

@@ -20,6 +20,12 @@ typedef enum {
 /* One bit per category. */
 typedef guint32 WeftCategorySet;
 
+static inline gboolean
+weft_category_is_mpi(WeftCategory category)
+{
+    return category >= WEFT_CATEGORY_POINT_TO_POINT && category <= WEFT_CATEGORY_MPI_OTHER;
+}
+
 /* For JSON and CSV: never translated. */
 const char *weft_category_get_key(WeftCategory category);
 const char *weft_category_get_label(WeftCategory category);

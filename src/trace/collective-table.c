@@ -144,6 +144,7 @@ join(WeftModel *model, Sequence *sequence, WeftRow position, WeftLocation *locat
                              positions);
     }
     weft_column_fill(&location->parts.collective, row, sequence->first + position);
+    location->parts.longest = MAX(location->parts.longest, span.end - span.start);
 
     WeftCollective *collective = &model->collectives[sequence->first + position];
     if (collective->n_ranks++ == 0) {

@@ -89,6 +89,17 @@ weft_column_count_up_to(const WeftColumn *column, gint64 value)
     return weft_column_find_above(column, (WeftRowRange){0, column->length}, value);
 }
 
+/* In a column that never falls and counts from @origin: the rows whose values lie in @span. */
+static inline WeftRowRange
+weft_column_find_span(const WeftColumn *column, WeftTicks origin, WeftSpan span)
+{
+    const WeftRow first = weft_column_count_up_to(column, span.start - origin - 1);
+
+    return (WeftRowRange){
+        first,
+        weft_column_find_above(column, (WeftRowRange){first, column->length}, span.end - origin)};
+}
+
 void weft_column_builder_make_room(WeftColumnBuilder *builder, guint64 value);
 
 static inline void

@@ -2,12 +2,20 @@
 
 #include "trace/files.h"
 
+#include "trace/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
+#include <glib/gi18n.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MAX_OPEN_FOLDERS = 8,
+    FILE_MODE = 0666,
+    BYTE_ORDER_MARK = 0xFEFF,
 };
 
 static int
@@ -41,4 +49,72 @@ void
 weft_files_remove_tree(const char *path)
 {
     nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+char *
+weft_files_read_text(const char *path, gsize most_bytes, GError **error)
+{
+    g_autofree char *bytes = g_malloc(most_bytes + 1);
+    FILE *file = fopen(path, "rbe");
+    const gsize length = file ? fread(bytes, 1, most_bytes + 1, file) : 0;
+    const int error_number = !file || ferror(file) ? errno : length > most_bytes ? EFBIG : 0;
+
+    if (file)
+        fclose(file);
+    if (error_number) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNREADABLE, "%s.", g_strerror(error_number));
+        return NULL;
+    }
+    if (!g_utf8_validate(bytes, (gssize)length, NULL)) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNREADABLE, _("It is not text in UTF-8."));
+        return NULL;
+    }
+    bytes[length] = '\0';
+    return g_strdup(g_utf8_get_char(bytes) == BYTE_ORDER_MARK ? g_utf8_next_char(bytes) : bytes);
+}
+
+gboolean
+weft_files_fail_to_write(const char *path, const char *cause, GError **error)
+{
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, _("Cannot write “%s”: %s."), path, cause);
+    return FALSE;
+}
+
+gboolean
+weft_files_check_target(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return weft_files_fail_to_write(path, g_strerror(EISDIR), error);
+    /* Renaming would replace a file that its owner has protected. */
+    if (access(inside, W_OK) != 0 || (access(path, W_OK) != 0 && errno != ENOENT))
+        return weft_files_fail_to_write(path, g_strerror(errno), error);
+    return TRUE;
+}
+
+gboolean
+weft_files_write(const char *path, const char *bytes, gsize length, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *temporary = g_build_filename(folder, ".weft-XXXXXX", NULL);
+
+    if (!weft_files_check_target(path, error))
+        return FALSE;
+
+    const int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, FILE_MODE);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!file)
+        return weft_files_fail_to_write(path, g_strerror(errno), error);
+
+    int error_number = fwrite(bytes, 1, length, file) == length ? 0 : errno;
+    if (fclose(file) != 0 && error_number == 0)
+        error_number = errno;
+    if (error_number == 0 && rename(temporary, path) != 0)
+        error_number = errno;
+    if (error_number == 0)
+        return TRUE;
+    unlink(temporary);
+    return weft_files_fail_to_write(path, g_strerror(error_number), error);
 }

@@ -7,3 +7,15 @@ GPtrArray *weft_files_list(const char *folder, const char *prefix, const char *s
 
 /* Removes what it can, and follows no link. */
 void weft_files_remove_tree(const char *path);
+
+/* The text of a small file, as UTF-8 without a byte order mark. The error gives only the cause. */
+char *weft_files_read_text(const char *path, gsize most_bytes, GError **error);
+
+/* Fails now with the error that writing to @path would end in, so that no long work is wasted. */
+gboolean weft_files_check_target(const char *path, GError **error);
+
+/* The file appears whole or not at all. */
+gboolean weft_files_write(const char *path, const char *bytes, gsize length, GError **error);
+
+/* Sets the error for a file that cannot be written, and returns FALSE. */
+gboolean weft_files_fail_to_write(const char *path, const char *cause, GError **error);

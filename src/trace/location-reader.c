@@ -67,6 +67,20 @@ take_parameter(WeftLocationReader *reader, const WeftEvent *event, WeftEventValu
         weft_collective_builder_skip(reader->collectives, values, value, time);
 }
 
+static void
+take_life_event(WeftLocationReader *reader, const WeftEvent *event, WeftTicks time)
+{
+    const WeftLifeEvent life = {time,
+                                weft_catalog_find_communicator(reader->catalog, event->field[0]),
+                                event->kind == WEFT_EVENT_COMM_DESTROY};
+
+    if (life.communicator == WEFT_NONE)
+        return;
+    if (!reader->report->life_events)
+        reader->report->life_events = g_array_new(FALSE, FALSE, sizeof life);
+    g_array_append_val(reader->report->life_events, life);
+}
+
 /* Any but the common kinds without attributes. */
 static void
 take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues values,
@@ -103,6 +117,10 @@ take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues v
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_REQUEST:
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_COMPLETE:
         weft_collective_builder_take(reader->collectives, event, values, time);
+        break;
+    case WEFT_EVENT_COMM_CREATE:
+    case WEFT_EVENT_COMM_DESTROY:
+        take_life_event(reader, event, time);
         break;
     case WEFT_EVENT_CALLING_CONTEXT_ENTER:
     case WEFT_EVENT_CALLING_CONTEXT_SAMPLE:

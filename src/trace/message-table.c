@@ -38,22 +38,13 @@ find_partner(const WeftModel *model, const WeftLocation *location, WeftSide side
     return TRUE;
 }
 
-static WeftSpan
-get_transfer_span(const WeftLocation *location, WeftRow row)
-{
-    WeftTicks start = get_time(location, WEFT_TRANSFERS, row);
-
-    return (WeftSpan){
-        start, start + (WeftTicks)weft_column_get(&location->ends[WEFT_TRANSFERS].pending, row)};
-}
-
 static gboolean
 get_transfer(const WeftModel *model, WeftMessageEnd end, WeftMessage *message)
 {
     const WeftMessageEnds *transfers = &model->locations[end.location].ends[WEFT_TRANSFERS];
-    const WeftChannel channel = transfers->channels[weft_column_get(&transfers->channel, end.row)];
+    const WeftChannel channel = weft_message_table_get_channel(model, end);
     const WeftTag operation = (WeftTag)weft_column_get(&transfers->tag, end.row);
-    const WeftSpan span = get_transfer_span(&model->locations[end.location], end.row);
+    const WeftSpan span = weft_message_table_get_request(model, end);
 
     if (channel.peer == WEFT_NONE || model->processes[channel.peer].n_locations == 0)
         return FALSE;
@@ -63,6 +54,7 @@ get_transfer(const WeftModel *model, WeftMessageEnd end, WeftMessage *message)
         .sender = operation == WEFT_GET ? target : end.location,
         .receiver = operation == WEFT_GET ? end.location : target,
         .send = end,
+        .receive = end,
         .sent = span.start,
         .received = span.end,
         .communicator = channel.communicator,
@@ -90,6 +82,7 @@ weft_message_table_get(const WeftModel *model, WeftMessageEnd end, WeftMessage *
         .sender = send.location,
         .receiver = receive.location,
         .send = send,
+        .receive = receive,
         .sent = get_time(&model->locations[send.location], WEFT_SENDS, send.row),
         .received = get_time(&model->locations[receive.location], WEFT_RECEIVES, receive.row),
         .communicator = sends->channels[weft_column_get(&sends->channel, send.row)].communicator,
@@ -106,7 +99,10 @@ get_span(const WeftSpanSource *base, WeftRow row)
     WeftMessageEnd partner;
 
     if (G_UNLIKELY(source->side == WEFT_TRANSFERS))
-        return get_transfer_span(source->location, row);
+        return weft_message_table_get_request(
+            source->model,
+            (WeftMessageEnd){(WeftLocationId)(source->location - source->model->locations),
+                             WEFT_TRANSFERS, row});
     if (!find_partner(source->model, source->location, source->side, row, &partner)) {
         WeftTicks posted =
             source->location->calls.span.start +
@@ -140,9 +136,13 @@ weft_message_table_index(WeftModel *model, WeftLocationId id)
 
     for (WeftSide side = 0; side < WEFT_N_END_TABLES; side++) {
         Source source = {{get_span}, model, location, side, &n_backward};
+        WeftMessageEnds *ends = &location->ends[side];
+        guint64 longest = 0;
 
-        location->ends[side].index =
-            weft_span_index_build(&source.source, location->ends[side].posted.length, model->store);
+        ends->index = weft_span_index_build(&source.source, ends->posted.length, model->store);
+        for (WeftRow row = 0; row < ends->pending.length; row++)
+            longest = MAX(longest, weft_column_get(&ends->pending, row));
+        ends->longest_pending = (WeftTicks)longest;
     }
     return n_backward;
 }

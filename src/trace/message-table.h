@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     WeftLocationId sender;
     WeftLocationId receiver;
-    WeftMessageEnd send; /* or the transfer */
+    WeftMessageEnd send;    /* or the transfer */
+    WeftMessageEnd receive; /* or the transfer again */
     WeftTicks sent;
     WeftTicks received; /* Before sent if the clocks disagree. */
     WeftCommunicatorId communicator;
@@ -24,6 +25,26 @@ typedef struct {
 /* FALSE if @end has no partner. A one-sided transfer is given as a message in the direction of its
  * data, from its start to its completion, with its WeftTransferOperation as the tag. */
 gboolean weft_message_table_get(const WeftModel *model, WeftMessageEnd end, WeftMessage *message);
+
+/* From its posting to its completion, which are one moment for a blocking call. */
+static inline WeftSpan
+weft_message_table_get_request(const WeftModel *model, WeftMessageEnd end)
+{
+    const WeftLocation *location = &model->locations[end.location];
+    const WeftMessageEnds *ends = &location->ends[end.side];
+    const WeftTicks posted =
+        location->calls.span.start + (WeftTicks)weft_column_get(&ends->posted, end.row);
+
+    return (WeftSpan){posted, posted + (WeftTicks)weft_column_get(&ends->pending, end.row)};
+}
+
+static inline WeftChannel
+weft_message_table_get_channel(const WeftModel *model, WeftMessageEnd end)
+{
+    const WeftMessageEnds *ends = &model->locations[end.location].ends[end.side];
+
+    return ends->channels[weft_column_get(&ends->channel, end.row)];
+}
 
 /* Appends to @ranges the rows of one side of a location whose messages are under way during @span,
  * and returns their number. A row without a partner counts for the moment when it was posted. */

@@ -4,6 +4,7 @@
 
 #include "trace/access-builder.h"
 #include "trace/collective-table.h"
+#include "trace/communicator-table.h"
 #include "trace/error.h"
 #include "trace/files.h"
 #include "trace/location-reader.h"
@@ -130,6 +131,7 @@ read_events(Load *load)
     model->categories = find_categories(model);
     weft_accesses_place_ordered(model);
     weft_catalog_finish(load->catalog);
+    weft_communicator_table_finish(model, load->reports);
     weft_catalog_warn_of_recording(load->catalog);
     weft_reports_warn(load->reports, load->archive, model);
     return TRUE;
@@ -156,8 +158,10 @@ read_archive(const char *path, const char *title, WeftProgress *progress, GError
     Load load = {archive, catalog, model, reports, progress ? progress : &unwatched, 0};
     gboolean is_whole = read_events(&load);
 
-    for (WeftLocationId id = 0; id < model->n_locations; id++)
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
         g_clear_pointer(&reports[id].loose_ends, g_array_unref);
+        g_clear_pointer(&reports[id].life_events, g_array_unref);
+    }
     if (!is_whole) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_CANCELLED, _("Opening “%s” was cancelled."),
                     path);

@@ -47,13 +47,22 @@ weft_model_dup_process_label(const WeftModel *model, WeftProcessId process)
 }
 
 char *
-weft_model_dup_location_label(const WeftModel *model, WeftLocationId id)
+weft_model_dup_thread_label(const WeftModel *model, WeftLocationId id)
 {
     const WeftLocation *location = &model->locations[id];
     const char *name = weft_model_get_name(model, location->name);
-    gboolean is_thread = location->kind == WEFT_LOCATION_THREAD;
-    g_autofree char *own =
-        is_thread || !*name ? g_strdup_printf(_("thread %u"), location->thread) : g_strdup(name);
+
+    if (location->kind == WEFT_LOCATION_THREAD || !*name)
+        return g_strdup_printf(_("thread %u"), location->thread);
+    return g_strdup(name);
+}
+
+char *
+weft_model_dup_location_label(const WeftModel *model, WeftLocationId id)
+{
+    const WeftLocation *location = &model->locations[id];
+    const gboolean is_thread = location->kind == WEFT_LOCATION_THREAD;
+    g_autofree char *own = weft_model_dup_thread_label(model, id);
 
     if (model->n_ranks == 0 && model->n_processes == 1)
         return g_steal_pointer(&own);

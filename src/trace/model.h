@@ -35,6 +35,13 @@ typedef enum {
     WEFT_COMMUNICATOR_SELF, /* Each rank has its own, and it lists no members. */
 } WeftCommunicatorKind;
 
+/* What the trace tells of a communicator's life. */
+typedef enum {
+    WEFT_LIFE_UNKNOWN,
+    WEFT_LIFE_OF_USE, /* Only its first and last use. */
+    WEFT_LIFE_RECORDED,
+} WeftLifeKind;
+
 typedef struct {
     WeftName name;
     WeftRow first_member; /* in the model's members */
@@ -44,6 +51,13 @@ typedef struct {
     WeftCommunicatorId parent;
     WeftCommunicatorKind kind;
     gboolean has_world_ranks; /* Its events give world ranks, not positions among the members. */
+    gboolean is_named;        /* Otherwise its name is only its number. */
+    WeftCommunicatorId first_alike; /* The first with the same members in the same order. */
+    guint32 topology;               /* or WEFT_NONE */
+    WeftLifeKind life_kind;
+    WeftSpan life;
+    WeftLocationId creator; /* The first to make it, or WEFT_NONE. */
+    guint64 n_uses;         /* Messages, transfers and collectives. */
 } WeftCommunicator;
 
 typedef struct {
@@ -131,6 +145,7 @@ typedef struct {
     WeftColumn partner; /* 0 if unmatched, else 1 + the row in the peer's opposite table. */
     WeftColumn partner_thread;
     WeftSpanIndex index;
+    WeftTicks longest_pending;
 } WeftMessageEnds;
 
 typedef enum {
@@ -155,6 +170,7 @@ typedef struct {
     WeftColumn received;
     WeftColumn skipped;    /* As for messages. Such a row has no instance. */
     WeftColumn collective; /* The instance. */
+    WeftTicks longest;
 } WeftCollectiveParts;
 
 /* One collective operation, across all its ranks. */
@@ -269,6 +285,12 @@ weft_model_get_communicator_name(const WeftModel *model, WeftCommunicatorId comm
     return weft_model_get_name(model, model->communicators[communicator].name);
 }
 
+static inline const WeftRank *
+weft_model_get_members(const WeftModel *model, WeftCommunicatorId communicator)
+{
+    return &model->members[model->communicators[communicator].first_member];
+}
+
 static inline double
 weft_model_to_seconds(const WeftModel *model, WeftTicks ticks)
 {
@@ -280,6 +302,7 @@ WeftTicks weft_model_to_ticks(const WeftModel *model, double seconds);
 
 /* "rank 3", "rank 3, thread 1", or what the producer called it. */
 char *weft_model_dup_location_label(const WeftModel *model, WeftLocationId location);
+char *weft_model_dup_thread_label(const WeftModel *model, WeftLocationId location);
 char *weft_model_dup_process_label(const WeftModel *model, WeftProcessId process);
 
 void weft_model_warn(WeftModel *model, const char *format, ...) G_GNUC_PRINTF(2, 3);

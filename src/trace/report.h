@@ -34,6 +34,13 @@ typedef struct {
     WeftLooseKind kind;
 } WeftLooseEnd;
 
+/* A location made or freed a communicator. */
+typedef struct {
+    WeftTicks time; /* from its location's start */
+    WeftCommunicatorId communicator;
+    gboolean is_end;
+} WeftLifeEvent;
+
 typedef struct {
     WeftReadResult read;
     OTF2_TimeStamp first_time; /* The location's times count from here. */
@@ -42,7 +49,8 @@ typedef struct {
     guint64 oddities[WEFT_N_ODDITIES];
     guint64 n_forks;
     gboolean has_stack_samples;
-    GArray *loose_ends; /* of WeftLooseEnd; NULL for the only location of a process */
+    GArray *loose_ends;  /* of WeftLooseEnd; NULL for the only location of a process */
+    GArray *life_events; /* of WeftLifeEvent, or NULL */
 } WeftReport;
 
 /* Adds the warnings for @reports, one per location, and for the model's unmatched messages. */

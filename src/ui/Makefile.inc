@@ -7,18 +7,58 @@ libui_la_SOURCES = \
 	src/ui/application.h \
 	src/ui/canvas.c \
 	src/ui/canvas.h \
+	src/ui/dialogs.c \
+	src/ui/dialogs.h \
 	src/ui/export-dialog.c \
-	src/ui/export-dialog.h \
+	src/ui/finder.c \
+	src/ui/finder.h \
+	src/ui/form.c \
+	src/ui/form.h \
+	src/ui/history.c \
+	src/ui/history.h \
+	src/ui/input/input.h \
+	src/ui/input/overview.c \
+	src/ui/input/panel.c \
+	src/ui/input/timeline-keys.c \
+	src/ui/input/timeline-pointer.c \
+	src/ui/job.c \
+	src/ui/job.h \
+	src/ui/notice.c \
+	src/ui/notice.h \
+	src/ui/outputs.c \
+	src/ui/outputs.h \
+	src/ui/picture-job.c \
+	src/ui/picture-job.h \
 	src/ui/player-bar.c \
 	src/ui/player-bar.h \
+	src/ui/preferences.c \
+	src/ui/preferences.h \
+	src/ui/recent.c \
+	src/ui/recent.h \
+	src/ui/scroller.c \
+	src/ui/scroller.h \
+	src/ui/search-box.c \
+	src/ui/search-box.h \
 	src/ui/session-actions.c \
 	src/ui/session-actions.h \
 	src/ui/session.c \
 	src/ui/session.h \
-	src/ui/timeline-pane.c \
-	src/ui/timeline-pane.h \
+	src/ui/shortcuts.c \
+	src/ui/shortcuts.h \
+	src/ui/sidebar/bookmarks.c \
+	src/ui/sidebar/communicator-choice.c \
+	src/ui/sidebar/details-page.c \
+	src/ui/sidebar/list-editor.c \
+	src/ui/sidebar/list-editor.h \
+	src/ui/sidebar/region-groups.c \
+	src/ui/sidebar/sidebar.h \
+	src/ui/sidebar/source-box.c \
+	src/ui/window-keys.c \
+	src/ui/window-keys.h \
 	src/ui/window.c \
-	src/ui/window.h
+	src/ui/window.h \
+	src/ui/workspace.c \
+	src/ui/workspace.h
 libui_la_CFLAGS = $(ui_cflags)
 libui_la_LIBADD = libresources.la librender.la $(GTK_LIBS)
 

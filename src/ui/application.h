@@ -2,5 +2,5 @@
 
 #include <gtk/gtk.h>
 
-/* Each run is a process of its own, as befits a command that is started from a terminal. */
-GtkApplication *weft_application_new(void);
+/* @schema_folder may be NULL. */
+GtkApplication *weft_application_new(const char *schema_folder);

@@ -1,99 +1,108 @@
+/* Asks for a file to export to, and for the figure: its controls are named after the figure's keys.
+ */
 #include "config.h"
 
-#include "ui/export-dialog.h"
+#include "ui/dialogs.h"
 
 #include "render/export.h"
-#include "trace/error.h"
+#include "ui/form.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-#define VIEW_KEY "weft-view-choice"
+typedef struct {
+    GtkWidget *dialog;
+    GtkBuilder *builder;
+    WeftFigure figure;
+    WeftFigureTaker take;
+} Question;
 
-enum {
-    SPACING = 12,
-};
+static GObject *
+get_control(const Question *question, const char *key)
+{
+    return gtk_builder_get_object(question->builder, key);
+}
 
 static void
-on_format_changed(GtkComboBox *formats, GtkFileChooser *chooser)
+read_controls(Question *question)
 {
+    gboolean is_valid = TRUE;
+    const char *key;
+
+    for (guint i = 0; (key = weft_figure_get_key(i)); i++) {
+        GObject *control = get_control(question, key);
+        g_autoptr(GError) error = NULL;
+
+        if (GTK_IS_ENTRY(control)) {
+            is_valid &= weft_figure_set(&question->figure, key, key,
+                                        gtk_entry_get_text(GTK_ENTRY(control)), &error);
+            weft_form_show_error(GTK_ENTRY(control), error ? error->message : NULL);
+        } else {
+            weft_figure_set(&question->figure, key, key,
+                            gtk_combo_box_get_active_id(GTK_COMBO_BOX(control)), NULL);
+        }
+    }
+    gtk_dialog_set_response_sensitive(GTK_DIALOG(question->dialog), GTK_RESPONSE_ACCEPT, is_valid);
+}
+
+static void
+rename_file(Question *question)
+{
+    GtkFileChooser *chooser = GTK_FILE_CHOOSER(question->dialog);
     g_autofree char *name = gtk_file_chooser_get_current_name(chooser);
     WeftFormat format;
 
-    if (weft_export_find_format(name, &format, NULL))
+    if (weft_export_find_format(name, NULL, &format, NULL))
         *strrchr(name, '.') = '\0';
 
-    g_autofree char *renamed = g_strconcat(name, gtk_combo_box_get_active_id(formats), NULL);
+    g_autofree char *renamed = g_strconcat(
+        name, gtk_combo_box_get_active_id(GTK_COMBO_BOX(get_control(question, "format"))), NULL);
     gtk_file_chooser_set_current_name(chooser, renamed);
 }
 
-static GtkComboBoxText *
-add_choice(GtkWidget *box, const char *mnemonic)
-{
-    GtkWidget *label = gtk_label_new_with_mnemonic(mnemonic);
-    GtkWidget *choice = gtk_combo_box_text_new();
-
-    gtk_label_set_mnemonic_widget(GTK_LABEL(label), choice);
-    gtk_container_add(GTK_CONTAINER(box), label);
-    gtk_container_add(GTK_CONTAINER(box), choice);
-    return GTK_COMBO_BOX_TEXT(choice);
-}
-
-GtkWidget *
-weft_export_dialog_new(GtkWindow *parent, const char *trace_title)
-{
-    GtkWidget *dialog = gtk_file_chooser_dialog_new(
-        _("Export a Picture"), parent, GTK_FILE_CHOOSER_ACTION_SAVE, _("_Cancel"),
-        GTK_RESPONSE_CANCEL, _("_Export"), GTK_RESPONSE_ACCEPT, NULL);
-    GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, SPACING);
-    GtkComboBoxText *views = add_choice(box, _("_View"));
-    GtkComboBoxText *formats = add_choice(box, _("_Format"));
-    g_autofree char *name = g_strconcat(trace_title, ".png", NULL);
-    g_autofree char *folder = g_get_current_dir();
-
-    for (const WeftView *const *view = weft_views; *view; view++)
-        gtk_combo_box_text_append(views, (*view)->name, _((*view)->title));
-    gtk_combo_box_text_append(formats, ".png", "PNG");
-    gtk_combo_box_text_append(formats, ".svg", "SVG");
-    gtk_combo_box_text_append(formats, ".pdf", "PDF");
-    gtk_combo_box_set_active(GTK_COMBO_BOX(views), 0);
-    gtk_combo_box_set_active(GTK_COMBO_BOX(formats), 0);
-    g_signal_connect(formats, "changed", G_CALLBACK(on_format_changed), chooser);
-    g_object_set_data(G_OBJECT(dialog), VIEW_KEY, views);
-
-    gtk_widget_show_all(box);
-    gtk_file_chooser_set_extra_widget(chooser, box);
-    gtk_file_chooser_set_current_folder(chooser, folder);
-    gtk_file_chooser_set_current_name(chooser, g_strdelimit(name, "/", '-'));
-    gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
-    gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_ACCEPT);
-    return dialog;
-}
-
-const WeftView *
-weft_export_dialog_get_view(GtkWidget *dialog)
-{
-    return weft_view_find(
-        gtk_combo_box_get_active_id(g_object_get_data(G_OBJECT(dialog), VIEW_KEY)));
-}
-
-gboolean
-weft_export_dialog_write(GtkWidget *dialog, WeftCanvas *canvas, GError **error)
+static void
+on_response(GtkWidget *dialog, int response, const Question *question)
 {
     g_autofree char *path = gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(dialog));
-    g_autoptr(WeftTypesetter) typesetter = weft_typesetter_new(WEFT_EXPORT_FONT);
-    g_autofree char *empty_reason = NULL;
-    const WeftView *view = weft_canvas_get_view(canvas);
-    WeftRequest request = weft_canvas_get_request(canvas);
 
-    if (!path) {
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE,
-                    _("Pictures can only be written to local files."));
-        return FALSE;
+    if (response == GTK_RESPONSE_ACCEPT && path)
+        question->take(gtk_window_get_transient_for(GTK_WINDOW(dialog)), path, &question->figure);
+    gtk_widget_destroy(dialog);
+}
+
+static void
+free_question(gpointer data)
+{
+    g_object_unref(((Question *)data)->builder);
+    g_free(data);
+}
+
+void
+weft_dialogs_choose_export(GtkWindow *parent, const WeftFigure *figure, const char *ending,
+                           WeftFigureTaker take)
+{
+    Question *question = g_new(Question, 1);
+    const char *key;
+
+    *question = (Question){weft_dialogs_new_chooser(parent, _("Export"), _("_Export"), ending),
+                           gtk_builder_new_from_resource(WEFT_RESOURCE_PATH "/export-options.ui"),
+                           *figure, take};
+    for (const WeftView *const *view = weft_views; *view; view++)
+        gtk_combo_box_text_append(GTK_COMBO_BOX_TEXT(get_control(question, "view")), (*view)->name,
+                                  _((*view)->title));
+    for (guint i = 0; (key = weft_figure_get_key(i)); i++) {
+        g_autofree char *text = weft_figure_dup_text(figure, key);
+        GObject *control = get_control(question, key);
+
+        g_object_set(control, GTK_IS_ENTRY(control) ? "text" : "active-id", text, NULL);
+        g_signal_connect_swapped(control, "changed", G_CALLBACK(read_controls), question);
     }
-    /* A playhead that was never moved would only cover the ruler's first label. */
-    if (view->lay_out_playhead && request.settings.playhead_s == request.settings.from_s)
-        request.settings.playhead_s = NAN;
-    return weft_export_write(view, request, typesetter, path, &empty_reason, error);
+    g_object_set(get_control(question, "format"), "active-id", ending, NULL);
+    g_signal_connect_swapped(get_control(question, "format"), "changed", G_CALLBACK(rename_file),
+                             question);
+
+    gtk_file_chooser_set_extra_widget(GTK_FILE_CHOOSER(question->dialog),
+                                      GTK_WIDGET(get_control(question, "options")));
+    g_object_set_data_full(G_OBJECT(question->dialog), "weft-question", question, free_question);
+    g_signal_connect(question->dialog, "response", G_CALLBACK(on_response), question);
+    gtk_widget_show(question->dialog);
 }

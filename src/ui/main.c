@@ -31,6 +31,7 @@ main(int argc, char **argv)
         return EXIT_FAILURE;
     }
 
-    g_autoptr(GtkApplication) application = weft_application_new();
+    g_autofree char *schemas = weft_installation_dup_schema_folder();
+    g_autoptr(GtkApplication) application = weft_application_new(schemas);
     return g_application_run(G_APPLICATION(application), argc, argv);
 }

@@ -2,6 +2,7 @@
 
 #include "ui/player-bar.h"
 
+#include "layout/caption.h"
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
@@ -9,13 +10,21 @@
 /* The time is given to this share of the visible range. */
 #define TIME_RESOLUTION 1e-3
 
+enum {
+    HINT_SECONDS = 4,
+};
+
 struct _WeftPlayerBar {
     GtkBox parent;
     GtkWidget *play_button;
     GtkImage *play_icon;
     GtkLabel *time_label;
+    GtkLabel *hint_label;
+    GtkWidget *filter_button;
+    GtkLabel *filter_label;
     GtkLabel *range_label;
     WeftSession *session;
+    guint hint_source;
     guint tick;
     gint64 last_frame_us;
 };
@@ -71,7 +80,48 @@ update_range(WeftPlayerBar *bar)
     g_autofree char *text = g_strdup_printf(_("%s in view"), range);
 
     gtk_label_set_text(bar->range_label, text);
-    update_time(bar);
+}
+
+static void
+update_filter(WeftPlayerBar *bar)
+{
+    g_autofree char *text = weft_caption_dup_filter(
+        weft_session_get_model(bar->session), &weft_session_get_settings(bar->session)->filter);
+
+    gtk_label_set_text(bar->filter_label, text);
+    gtk_widget_set_visible(bar->filter_button, text != NULL);
+}
+
+static void
+on_changed(WeftPlayerBar *bar, WeftChange changes)
+{
+    if (changes & (WEFT_CHANGE_RANGE | WEFT_CHANGE_PLAYHEAD))
+        update_time(bar);
+    if (changes & WEFT_CHANGE_RANGE)
+        update_range(bar);
+    if (changes & WEFT_CHANGE_FILTER)
+        update_filter(bar);
+    if (changes & (WEFT_CHANGE_FILTER | WEFT_CHANGE_QUERY))
+        gtk_label_set_text(bar->hint_label, "");
+}
+
+static gboolean
+clear_hint(gpointer data)
+{
+    WeftPlayerBar *bar = data;
+
+    gtk_label_set_text(bar->hint_label, "");
+    bar->hint_source = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static void
+show_hint(WeftPlayerBar *bar, const char *sentence)
+{
+    if (bar->hint_source)
+        g_source_remove(bar->hint_source);
+    gtk_label_set_text(bar->hint_label, sentence);
+    bar->hint_source = g_timeout_add_seconds(HINT_SECONDS, clear_hint, bar);
 }
 
 static void
@@ -81,6 +131,9 @@ dispose(GObject *object)
 
     if (bar->session)
         g_signal_handlers_disconnect_by_data(bar->session, bar);
+    if (bar->hint_source)
+        g_source_remove(bar->hint_source);
+    bar->hint_source = 0;
     g_clear_object(&bar->session);
     G_OBJECT_CLASS(weft_player_bar_parent_class)->dispose(object);
 }
@@ -96,6 +149,9 @@ weft_player_bar_class_init(WeftPlayerBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, play_icon);
     gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, time_label);
     gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, range_label);
+    gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, hint_label);
+    gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, filter_button);
+    gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, filter_label);
 }
 
 static void
@@ -109,7 +165,7 @@ weft_player_bar_bind(WeftPlayerBar *bar, WeftSession *session)
 {
     bar->session = g_object_ref(session);
     g_signal_connect_swapped(session, "playing-changed", G_CALLBACK(update_playing), bar);
-    g_signal_connect_swapped(session, "playhead-changed", G_CALLBACK(update_time), bar);
-    g_signal_connect_swapped(session, "range-changed", G_CALLBACK(update_range), bar);
+    g_signal_connect_swapped(session, "changed", G_CALLBACK(on_changed), bar);
+    g_signal_connect_swapped(session, "hint", G_CALLBACK(show_hint), bar);
     update_playing(bar);
 }

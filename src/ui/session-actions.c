@@ -2,77 +2,319 @@
 
 #include "ui/session-actions.h"
 
+#include "layout/details/details.h"
+#include "layout/settings/fields.h"
+#include "layout/timeline/timeline.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
 #define ZOOM_STEP 2.0
-#define PAN_STEP 0.2
+/* Around a thing that is zoomed to, as a share of its length. */
+#define ZOOM_MARGIN 0.25
+
+/* What an action works on. It changes the settings, which are then applied. */
+typedef struct {
+    WeftCanvas *timeline;
+    WeftSession *session;
+    const WeftModel *model;
+    WeftSettings settings;
+    WeftLocationId location; /* of the selection */
+} Context;
 
 static void
-play(GSimpleAction *action, GVariant *parameter, gpointer session)
+set_range(Context *context, double from_s, double to_s)
+{
+    context->settings.from_s = from_s;
+    context->settings.to_s = to_s;
+    context->settings.skips_start_up = FALSE;
+}
+
+/* About the playhead if the user has put it somewhere in view. */
+static void
+zoom(Context *context, int direction)
+{
+    const WeftSettings *settings = &context->settings;
+    const gboolean is_inside =
+        settings->playhead_s > settings->from_s && settings->playhead_s < settings->to_s;
+    const double about_s =
+        is_inside ? settings->playhead_s : (settings->from_s + settings->to_s) / 2;
+    const double factor = pow(ZOOM_STEP, -direction);
+
+    set_range(context, about_s - (about_s - settings->from_s) * factor,
+              about_s + (settings->to_s - about_s) * factor);
+}
+
+static void
+zoom_all(Context *context, int unused)
+{
+    set_range(context, 0, weft_settings_for_whole_run(context->model).to_s);
+    context->settings.rows = (WeftScroll){0};
+}
+
+/* The selected range, or else the time of the selected thing. */
+static gboolean
+find_selected_time(const Context *context, double *from_s, double *to_s)
+{
+    WeftSpan span;
+
+    *from_s = context->settings.selected_from_s;
+    *to_s = context->settings.selected_to_s;
+    if (weft_settings_have_selected_range(&context->settings))
+        return TRUE;
+    if (!weft_subject_get_span(context->model, context->settings.selection, &span))
+        return FALSE;
+    *from_s = weft_model_to_seconds(context->model, span.start);
+    *to_s = weft_model_to_seconds(context->model, span.end);
+    return TRUE;
+}
+
+static void
+zoom_selection(Context *context, int unused)
+{
+    WeftSettings *settings = &context->settings;
+    double from_s;
+    double to_s;
+
+    if (!find_selected_time(context, &from_s, &to_s))
+        return;
+
+    double margin = to_s > from_s ? (to_s - from_s) * ZOOM_MARGIN
+                                  : (settings->to_s - settings->from_s) * ZOOM_MARGIN / ZOOM_STEP;
+    if (weft_settings_have_selected_range(settings))
+        margin = 0;
+    settings->selected_from_s = settings->selected_to_s = NAN;
+    set_range(context, MAX(from_s - margin, 0),
+              MIN(to_s + margin, weft_settings_for_whole_run(context->model).to_s));
+}
+
+static void
+select_time(Context *context, int unused)
+{
+    WeftSettings *settings = &context->settings;
+    double from_s;
+    double to_s;
+
+    settings->selected_from_s = settings->selected_to_s = NAN;
+    if (find_selected_time(context, &from_s, &to_s) && from_s < to_s) {
+        settings->selected_from_s = from_s;
+        settings->selected_to_s = to_s;
+    }
+}
+
+static void
+clear_selection(Context *context, int unused)
+{
+    context->settings.selection = (WeftSubject){WEFT_SUBJECT_NONE};
+    context->settings.query = weft_query_for_all(WEFT_QUERY_NOTHING);
+    context->settings.selected_from_s = context->settings.selected_to_s = NAN;
+}
+
+static void
+clear_filters(Context *context, int unused)
+{
+    weft_id_set_take(&context->settings.filter.ranks, NULL);
+    context->settings.filter = WEFT_NO_FILTER;
+}
+
+static void
+narrow(Context *context, int unused)
+{
+    context->settings.filter.communicator =
+        weft_subject_get_communicator(context->model, context->settings.selection);
+}
+
+static void
+rewind_playhead(Context *context, int unused)
+{
+    context->settings.playhead_s = context->settings.from_s;
+}
+
+static void
+add_bookmark(Context *context, int unused)
+{
+    WeftSettings *settings = &context->settings;
+    g_autofree char *name =
+        g_strdup_printf(_("Bookmark %u"), weft_settings_count(settings->bookmarks) + 1);
+    WeftBookmark bookmark = {g_intern_string(name)};
+
+    if (!find_selected_time(context, &bookmark.from_s, &bookmark.to_s))
+        bookmark = (WeftBookmark){bookmark.name, settings->from_s, settings->to_s};
+    weft_settings_set_bookmark(settings, G_MAXUINT, &bookmark);
+}
+
+static void
+pin(Context *context, int unused)
+{
+    weft_id_set_toggle(&context->settings.pinned, context->location);
+}
+
+static void
+expand(Context *context, int unused)
+{
+    weft_id_set_toggle(&context->settings.expanded, context->location);
+}
+
+static void
+fold(Context *context, int unused)
+{
+    const WeftRequest request = weft_canvas_get_request(context->timeline);
+    guint32 group;
+
+    if (weft_timeline_find_group(&request, context->location, &group))
+        weft_id_set_toggle(&context->settings.folded, group);
+}
+
+static void
+fold_all(Context *context, int unused)
+{
+    weft_id_set_take(&context->settings.folded,
+                     context->settings.folded ? NULL
+                                              : weft_id_set_new(&(WeftBounds){0, WEFT_NONE}, 1));
+}
+
+static void
+expand_all(Context *context, int unused)
+{
+    weft_id_set_take(&context->settings.expanded,
+                     context->settings.expanded ? NULL
+                                                : weft_id_set_new(&(WeftBounds){0, WEFT_NONE}, 1));
+}
+
+static void
+play(WeftSession *session, int unused)
 {
     weft_session_set_playing(session, !weft_session_is_playing(session));
 }
 
 static void
-rewind_playhead(GSimpleAction *action, GVariant *parameter, gpointer session)
+step_along_row(WeftSession *session, int direction)
 {
-    weft_session_set_playhead(session, weft_session_get_settings(session)->from_s);
+    weft_session_show(session, weft_subject_get_neighbour(
+                                   weft_session_get_model(session),
+                                   weft_session_get_settings(session)->selection, direction > 0));
 }
 
-/* About the playhead if the user has put it somewhere in view. */
 static void
-zoom(WeftSession *session, double factor)
+follow(WeftSession *session, int direction)
 {
+    const WeftModel *model = weft_session_get_model(session);
     const WeftSettings *settings = weft_session_get_settings(session);
-    gboolean is_inside =
-        settings->playhead_s > settings->from_s && settings->playhead_s < settings->to_s;
+    g_autoptr(WeftDetails) details = weft_details_new(model);
 
-    weft_session_zoom(session, factor,
-                      is_inside ? settings->playhead_s : (settings->from_s + settings->to_s) / 2);
+    weft_details_describe(details, settings->selection,
+                          weft_model_to_ticks(model, settings->playhead_s));
+
+    const WeftSubject next = direction > 0 ? details->forward : details->backward;
+    if (next.kind != WEFT_SUBJECT_NONE)
+        weft_session_show(session, next);
+}
+
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_SUBJECT,
+    NEEDS_CALL,
+    NEEDS_ROW,
+    NEEDS_TIME,
+    NEEDS_COMMUNICATOR,
+    NEEDS_GROUPS,
+    NEEDS_GROUPED_ROW,
+    NEEDS_HISTORY,
+} Need;
+
+/* Each either edits the settings or acts on the session. */
+static const struct {
+    const char *name;
+    void (*edit)(Context *context, int direction);
+    void (*act)(WeftSession *session, int direction);
+    int direction;
+    Need need;
+} actions[] = {
+    {"play", .act = play},
+    {"rewind", rewind_playhead},
+    {"zoom-in", zoom, .direction = 1},
+    {"zoom-out", zoom, .direction = -1},
+    {"zoom-all", zoom_all},
+    {"zoom-selection", zoom_selection, .need = NEEDS_TIME},
+    {"back", NULL, weft_session_go, -1, NEEDS_HISTORY},
+    {"forward", NULL, weft_session_go, 1, NEEDS_HISTORY},
+    {"select-time", select_time, .need = NEEDS_SUBJECT},
+    {"clear-selection", clear_selection},
+    {"clear-filters", clear_filters},
+    {"narrow", narrow, .need = NEEDS_COMMUNICATOR},
+    {"add-bookmark", add_bookmark},
+    {"previous-call", NULL, step_along_row, -1, NEEDS_CALL},
+    {"next-call", NULL, step_along_row, 1, NEEDS_CALL},
+    {"follow-backward", NULL, follow, -1, NEEDS_SUBJECT},
+    {"follow-forward", NULL, follow, 1, NEEDS_SUBJECT},
+    {"pin", pin, .need = NEEDS_ROW},
+    {"expand", expand, .need = NEEDS_ROW},
+    {"fold", fold, .need = NEEDS_GROUPED_ROW},
+    {"fold-all", fold_all, .need = NEEDS_GROUPS},
+    {"expand-all", expand_all},
+};
+
+static void
+activate(GSimpleAction *action, GVariant *parameter, WeftCanvas *timeline)
+{
+    WeftSession *session = weft_canvas_get_session(timeline);
+    Context context = {timeline, session, weft_session_get_model(session),
+                       weft_session_copy_settings(session)};
+    guint i = 0;
+
+    while (!g_str_equal(actions[i].name, g_action_get_name(G_ACTION(action))))
+        i++;
+    context.location = weft_subject_get_location(context.model, context.settings.selection);
+    if (actions[i].edit) {
+        actions[i].edit(&context, actions[i].direction);
+        weft_session_apply(session, &context.settings);
+    } else {
+        actions[i].act(session, actions[i].direction);
+    }
+    weft_settings_clear(&context.settings);
 }
 
 static void
-zoom_in(GSimpleAction *action, GVariant *parameter, gpointer session)
+update(GActionMap *group, WeftChange changes, WeftSession *session)
 {
-    zoom(session, ZOOM_STEP);
-}
+    const WeftModel *model = weft_session_get_model(session);
+    const WeftSettings *settings = weft_session_get_settings(session);
+    const WeftSubject selection = settings->selection;
+    const gboolean has_row = weft_subject_get_location(model, selection) != WEFT_NONE;
+    WeftSpan span;
+    const gboolean is_met[] = {
+        [NEEDS_NOTHING] = TRUE,
+        [NEEDS_SUBJECT] = selection.kind != WEFT_SUBJECT_NONE,
+        [NEEDS_CALL] = selection.kind == WEFT_SUBJECT_CALL,
+        [NEEDS_ROW] = has_row,
+        [NEEDS_TIME] = weft_settings_have_selected_range(settings) ||
+                       weft_subject_get_span(model, selection, &span),
+        [NEEDS_COMMUNICATOR] =
+            weft_subject_get_communicator(model, selection) != WEFT_NONE &&
+            weft_subject_get_communicator(model, selection) != settings->filter.communicator,
+        [NEEDS_GROUPS] = settings->grouping != WEFT_GROUP_BY_NOTHING,
+        [NEEDS_GROUPED_ROW] = has_row && settings->grouping != WEFT_GROUP_BY_NOTHING,
+    };
 
-static void
-zoom_out(GSimpleAction *action, GVariant *parameter, gpointer session)
-{
-    zoom(session, 1 / ZOOM_STEP);
-}
-
-static void
-zoom_all(GSimpleAction *action, GVariant *parameter, gpointer session)
-{
-    weft_session_show_all(session);
-}
-
-static void
-pan_left(GSimpleAction *action, GVariant *parameter, gpointer session)
-{
-    weft_session_pan(session, -PAN_STEP);
-}
-
-static void
-pan_right(GSimpleAction *action, GVariant *parameter, gpointer session)
-{
-    weft_session_pan(session, PAN_STEP);
+    for (guint i = 0; i < G_N_ELEMENTS(actions); i++)
+        g_simple_action_set_enabled(
+            G_SIMPLE_ACTION(g_action_map_lookup_action(group, actions[i].name)),
+            actions[i].need == NEEDS_HISTORY ? weft_session_can_go(session, actions[i].direction)
+                                             : is_met[actions[i].need]);
 }
 
 GActionGroup *
-weft_session_actions_new(WeftSession *session)
+weft_session_actions_new(WeftCanvas *timeline)
 {
-    static const GActionEntry entries[] = {
-        {.name = "play", .activate = play},
-        {.name = "rewind", .activate = rewind_playhead},
-        {.name = "zoom-in", .activate = zoom_in},
-        {.name = "zoom-out", .activate = zoom_out},
-        {.name = "zoom-all", .activate = zoom_all},
-        {.name = "pan-left", .activate = pan_left},
-        {.name = "pan-right", .activate = pan_right},
-    };
     GSimpleActionGroup *group = g_simple_action_group_new();
 
-    g_action_map_add_action_entries(G_ACTION_MAP(group), entries, G_N_ELEMENTS(entries), session);
+    for (guint i = 0; i < G_N_ELEMENTS(actions); i++) {
+        g_autoptr(GSimpleAction) action = g_simple_action_new(actions[i].name, NULL);
+
+        g_signal_connect_object(action, "activate", G_CALLBACK(activate), timeline, 0);
+        g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(action));
+    }
+    g_signal_connect_object(weft_canvas_get_session(timeline), "changed", G_CALLBACK(update), group,
+                            G_CONNECT_SWAPPED);
     return G_ACTION_GROUP(group);
 }

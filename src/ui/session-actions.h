@@ -1,9 +1,6 @@
 #pragma once
 
-#include "ui/session.h"
+#include "ui/canvas.h"
 
-#include <gio/gio.h>
-
-/* The actions that move through a trace: play, rewind, zoom-in, zoom-out, zoom-all, pan-left and
- * pan-right. @session must outlive them. */
-GActionGroup *weft_session_actions_new(WeftSession *session);
+/* The actions under "session.", on the session of @timeline, which must outlive them. */
+GActionGroup *weft_session_actions_new(WeftCanvas *timeline);

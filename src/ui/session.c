@@ -2,29 +2,37 @@
 
 #include "ui/session.h"
 
+#include "layout/settings/fields.h"
+#include "ui/history.h"
+
+#include <math.h>
+
 #define MIN_RANGE_S 1e-8
 /* In a run of days a double cannot tell the pixels of a narrower range apart. */
 #define MIN_RANGE_SHARE 1e-12
 
 enum {
-    /* More would be thinner than a pixel in any window. They are reached by scrolling. */
-    MAX_ROWS_AT_FIRST = 256,
-};
-
-enum {
     TRACE_CHANGED,
-    RANGE_CHANGED,
-    PLAYHEAD_CHANGED,
+    CHANGED,
     PLAYING_CHANGED,
+    REVEAL,
+    HINT,
     N_SIGNALS,
 };
+
+typedef enum {
+    MOVE_JUMP,
+    MOVE_GESTURE,
+    MOVE_THROUGH_HISTORY,
+} Move;
 
 struct _WeftSession {
     GObject parent;
     WeftTrace *trace;
+    char *path;
     WeftSettings settings;
+    WeftHistory history;
     double duration_s;
-    guint n_rows;
     gboolean is_playing;
 };
 
@@ -35,25 +43,37 @@ static guint signals[N_SIGNALS];
 static void
 finalize(GObject *object)
 {
-    g_clear_object(&WEFT_SESSION(object)->trace);
+    WeftSession *session = WEFT_SESSION(object);
+
+    g_clear_object(&session->trace);
+    g_free(session->path);
+    weft_settings_clear(&session->settings);
     G_OBJECT_CLASS(weft_session_parent_class)->finalize(object);
 }
 
 static void
 weft_session_class_init(WeftSessionClass *class)
 {
-    static const char *const names[N_SIGNALS] = {"trace-changed", "range-changed",
-                                                 "playhead-changed", "playing-changed"};
+    static const struct {
+        const char *name;
+        GType parameter;
+    } kinds[N_SIGNALS] = {{"trace-changed"},
+                          {"changed", G_TYPE_UINT},
+                          {"playing-changed"},
+                          {"reveal", G_TYPE_UINT},
+                          {"hint", G_TYPE_STRING}};
 
     G_OBJECT_CLASS(class)->finalize = finalize;
     for (guint i = 0; i < N_SIGNALS; i++)
-        signals[i] = g_signal_new(names[i], WEFT_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
+        signals[i] =
+            g_signal_new(kinds[i].name, WEFT_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                         G_TYPE_NONE, kinds[i].parameter != G_TYPE_INVALID, kinds[i].parameter);
 }
 
 static void
 weft_session_init(WeftSession *session)
 {
+    session->settings = weft_settings_for_whole_run(NULL);
 }
 
 WeftSession *
@@ -62,10 +82,22 @@ weft_session_new(void)
     return g_object_new(WEFT_TYPE_SESSION, NULL);
 }
 
+WeftTrace *
+weft_session_get_trace(WeftSession *session)
+{
+    return session->trace;
+}
+
 const WeftModel *
 weft_session_get_model(WeftSession *session)
 {
     return session->trace ? weft_trace_get_model(session->trace) : NULL;
+}
+
+const char *
+weft_session_get_path(WeftSession *session)
+{
+    return session->path;
 }
 
 const WeftSettings *
@@ -74,28 +106,30 @@ weft_session_get_settings(WeftSession *session)
     return &session->settings;
 }
 
-guint
-weft_session_count_rows(WeftSession *session)
+WeftSettings
+weft_session_copy_settings(WeftSession *session)
 {
-    return session->n_rows;
+    return weft_settings_copy(&session->settings);
 }
 
 void
-weft_session_set_trace(WeftSession *session, WeftTrace *trace)
+weft_session_set_trace(WeftSession *session, WeftTrace *trace, const char *path)
 {
+    WeftSettings *settings = &session->settings;
+
     weft_session_set_playing(session, FALSE);
     g_set_object(&session->trace, trace);
-    session->settings = weft_settings_for_opening(weft_trace_get_model(trace));
-    session->settings.playhead_s = session->settings.from_s;
+    g_free(session->path);
+    session->path = g_strdup(path);
+    weft_settings_clear(settings);
+    *settings = weft_settings_for_opening(weft_trace_get_model(trace));
+    settings->playhead_s = settings->from_s;
     session->duration_s = weft_settings_for_whole_run(weft_trace_get_model(trace)).to_s;
-
-    WeftRequest request = {.model = weft_trace_get_model(trace), .settings = session->settings};
-    g_autoptr(GArray) locations = weft_request_list_locations(&request);
-    session->n_rows = locations->len;
+    session->history = (WeftHistory){0};
+    weft_history_add(&session->history, (WeftRange){settings->from_s, settings->to_s}, FALSE);
 
     g_signal_emit(session, signals[TRACE_CHANGED], 0);
-    weft_session_set_rows(session, 0, MAX_ROWS_AT_FIRST);
-    g_signal_emit(session, signals[PLAYHEAD_CHANGED], 0);
+    g_signal_emit(session, signals[CHANGED], 0, WEFT_CHANGE_ALL);
 }
 
 static double
@@ -111,15 +145,82 @@ limit_range(const WeftSession *session, double range)
                session->duration_s);
 }
 
+static void
+keep_within_run(const WeftSession *session, WeftSettings *settings)
+{
+    const WeftModel *model = weft_trace_get_model(session->trace);
+    const double range = limit_range(session, settings->to_s - settings->from_s);
+
+    if (range != settings->to_s - settings->from_s || settings->from_s < 0 ||
+        settings->to_s > session->duration_s) {
+        settings->from_s = CLAMP(settings->from_s, 0, session->duration_s - range);
+        settings->to_s = MIN(settings->from_s + range, session->duration_s);
+    }
+    if (isnan(settings->playhead_s))
+        settings->playhead_s = settings->from_s;
+    settings->playhead_s =
+        CLAMP(settings->playhead_s, 0, weft_model_to_seconds(model, model->duration));
+}
+
+static void
+apply(WeftSession *session, const WeftSettings *wanted, Move move)
+{
+    g_auto(WeftSettings) old = session->settings;
+    WeftSettings *settings = &session->settings;
+
+    *settings = weft_settings_copy(wanted);
+    if (!session->trace)
+        return;
+    keep_within_run(session, settings);
+    if (move != MOVE_THROUGH_HISTORY &&
+        (settings->from_s != old.from_s || settings->to_s != old.to_s))
+        weft_history_add(&session->history, (WeftRange){settings->from_s, settings->to_s},
+                         move == MOVE_GESTURE);
+
+    const WeftChange changes = weft_settings_compare(&old, settings);
+    if (changes)
+        g_signal_emit(session, signals[CHANGED], 0, changes);
+}
+
+void
+weft_session_apply(WeftSession *session, const WeftSettings *settings)
+{
+    apply(session, settings, MOVE_JUMP);
+}
+
+gboolean
+weft_session_set_field(WeftSession *session, const char *key, const char *label, const char *text,
+                       GError **error)
+{
+    g_auto(WeftSettings) settings = weft_session_copy_settings(session);
+
+    if (!weft_fields_set(&settings, weft_session_get_model(session), key, label, text, error))
+        return FALSE;
+    weft_session_apply(session, &settings);
+    return TRUE;
+}
+
+static void
+move_range(WeftSession *session, WeftRange range, Move move)
+{
+    g_auto(WeftSettings) settings = weft_session_copy_settings(session);
+
+    settings.from_s = range.from_s;
+    settings.to_s = range.to_s;
+    settings.skips_start_up = FALSE;
+    apply(session, &settings, move);
+}
+
 void
 weft_session_set_range(WeftSession *session, double from_s, double to_s)
 {
-    double range = limit_range(session, to_s - from_s);
+    move_range(session, (WeftRange){from_s, to_s}, MOVE_JUMP);
+}
 
-    session->settings.from_s = CLAMP(from_s, 0, session->duration_s - range);
-    session->settings.to_s = session->settings.from_s + range;
-    session->settings.skips_start_up = FALSE;
-    g_signal_emit(session, signals[RANGE_CHANGED], 0);
+void
+weft_session_glide(WeftSession *session, double from_s, double to_s)
+{
+    move_range(session, (WeftRange){from_s, to_s}, MOVE_GESTURE);
 }
 
 void
@@ -128,7 +229,7 @@ weft_session_zoom(WeftSession *session, double factor, double about_s)
     double range = limit_range(session, get_range(session) / factor);
     double from_s = about_s - (about_s - session->settings.from_s) * range / get_range(session);
 
-    weft_session_set_range(session, from_s, from_s + range);
+    weft_session_glide(session, from_s, from_s + range);
 }
 
 void
@@ -136,35 +237,76 @@ weft_session_pan(WeftSession *session, double share_of_range)
 {
     double shift = get_range(session) * share_of_range;
 
-    weft_session_set_range(session, session->settings.from_s + shift,
-                           session->settings.to_s + shift);
+    weft_session_glide(session, session->settings.from_s + shift, session->settings.to_s + shift);
+}
+
+gboolean
+weft_session_can_go(WeftSession *session, int step)
+{
+    return weft_history_can_go(&session->history, step);
 }
 
 void
-weft_session_set_rows(WeftSession *session, double first, double n_visible)
+weft_session_go(WeftSession *session, int step)
 {
-    WeftSettings *settings = &session->settings;
-
-    settings->n_visible_rows = MIN(MAX(n_visible, 1), session->n_rows);
-    settings->first_row = CLAMP(first, 0, session->n_rows - settings->n_visible_rows);
-    g_signal_emit(session, signals[RANGE_CHANGED], 0);
-}
-
-void
-weft_session_show_all(WeftSession *session)
-{
-    weft_session_set_rows(session, 0, MAX_ROWS_AT_FIRST);
-    weft_session_set_range(session, 0, session->duration_s);
+    move_range(session, weft_history_go(&session->history, step), MOVE_THROUGH_HISTORY);
 }
 
 void
 weft_session_set_playhead(WeftSession *session, double seconds)
 {
-    session->settings.playhead_s =
-        CLAMP(seconds, 0,
-              weft_model_to_seconds(weft_session_get_model(session),
-                                    weft_session_get_model(session)->duration));
-    g_signal_emit(session, signals[PLAYHEAD_CHANGED], 0);
+    g_auto(WeftSettings) settings = weft_session_copy_settings(session);
+
+    settings.playhead_s = seconds;
+    weft_session_apply(session, &settings);
+}
+
+void
+weft_session_select_range(WeftSession *session, double a_s, double b_s)
+{
+    g_auto(WeftSettings) settings = weft_session_copy_settings(session);
+
+    settings.selected_from_s = MAX(MIN(a_s, b_s), 0);
+    settings.selected_to_s = MIN(MAX(a_s, b_s), session->duration_s);
+    if (!(settings.selected_from_s < settings.selected_to_s))
+        settings.selected_from_s = settings.selected_to_s = NAN;
+    weft_session_apply(session, &settings);
+}
+
+void
+weft_session_show(WeftSession *session, WeftSubject subject)
+{
+    const WeftModel *model = weft_session_get_model(session);
+    const WeftLocationId location = weft_subject_get_location(model, subject);
+    g_auto(WeftSettings) settings = weft_session_copy_settings(session);
+    WeftSpan span;
+
+    settings.selection = subject;
+    if (subject.kind != WEFT_SUBJECT_COMMUNICATOR && weft_subject_get_span(model, subject, &span)) {
+        const gboolean is_receive =
+            subject.kind == WEFT_SUBJECT_MESSAGE && subject.side == WEFT_RECEIVES;
+        const gboolean is_around =
+            subject.kind == WEFT_SUBJECT_CALL &&
+            weft_span_overlaps(span, weft_settings_get_visible_span(&settings, model));
+        const double time = weft_model_to_seconds(model, is_receive ? span.end : span.start);
+
+        settings.playhead_s = is_around ? MAX(time, settings.from_s) : time;
+        if (!is_around && (time < settings.from_s || time > settings.to_s)) {
+            settings.from_s = time - get_range(session) / 2;
+            settings.to_s = time + get_range(session) / 2;
+            settings.skips_start_up = FALSE;
+        }
+    }
+    weft_session_set_playing(session, FALSE);
+    weft_session_apply(session, &settings);
+    if (location != WEFT_NONE)
+        g_signal_emit(session, signals[REVEAL], 0, location);
+}
+
+void
+weft_session_hint(WeftSession *session, const char *sentence)
+{
+    g_signal_emit(session, signals[HINT], 0, sentence);
 }
 
 void

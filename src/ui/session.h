@@ -1,6 +1,7 @@
-/* What the user looks at: the trace, the visible range and rows, and the playhead. Views watch the
- * session, never each other. Its signals are "trace-changed", "range-changed" (rows too),
- * "playhead-changed" and "playing-changed". */
+/* What the user looks at: a trace and its settings. Views watch the session, never each other.
+ *
+ * Its signals are "trace-changed"; "changed", with the WeftChange; "playing-changed"; "reveal",
+ * with a location whose row should come into view; and "hint", with a sentence for the user. */
 #pragma once
 
 #include "layout/view.h"
@@ -12,20 +13,45 @@ G_DECLARE_FINAL_TYPE(WeftSession, weft_session, WEFT, SESSION, GObject)
 WeftSession *weft_session_new(void);
 
 /* Paused, at the start of the visible range. */
-void weft_session_set_trace(WeftSession *session, WeftTrace *trace);
+void weft_session_set_trace(WeftSession *session, WeftTrace *trace, const char *path);
 
 /* NULL until there is a trace. */
+WeftTrace *weft_session_get_trace(WeftSession *session);
 const WeftModel *weft_session_get_model(WeftSession *session);
-const WeftSettings *weft_session_get_settings(WeftSession *session);
-guint weft_session_count_rows(WeftSession *session);
+const char *weft_session_get_path(WeftSession *session);
 
-/* All of these keep within the run. A @factor above 1 zooms in. */
+const WeftSettings *weft_session_get_settings(WeftSession *session);
+
+/* To change something, change a copy and apply that. Times are kept within the run, and a new range
+ * is one step in the history of zooms. */
+WeftSettings weft_session_copy_settings(WeftSession *session);
+void weft_session_apply(WeftSession *session, const WeftSettings *settings);
+
+/* By the key and text of a field. */
+gboolean weft_session_set_field(WeftSession *session, const char *key, const char *label,
+                                const char *text, GError **error);
+
 void weft_session_set_range(WeftSession *session, double from_s, double to_s);
+
+/* These three are for gestures: changes that follow closely are one step in the history. A @factor
+ * above 1 zooms in. */
+void weft_session_glide(WeftSession *session, double from_s, double to_s);
 void weft_session_zoom(WeftSession *session, double factor, double about_s);
 void weft_session_pan(WeftSession *session, double share_of_range);
-void weft_session_set_rows(WeftSession *session, double first, double n_visible);
-void weft_session_show_all(WeftSession *session);
+
+/* Through the history: -1 is back, and 1 is forward. */
+gboolean weft_session_can_go(WeftSession *session, int step);
+void weft_session_go(WeftSession *session, int step);
+
 void weft_session_set_playhead(WeftSession *session, double seconds);
+
+/* In either order. An empty one selects none. */
+void weft_session_select_range(WeftSession *session, double a_s, double b_s);
+
+/* Selects it, and brings it into view and under the playhead. */
+void weft_session_show(WeftSession *session, WeftSubject subject);
+
+void weft_session_hint(WeftSession *session, const char *sentence);
 
 /* Playing begins anew if the playhead is at the end of the visible range, or outside it. */
 void weft_session_set_playing(WeftSession *session, gboolean is_playing);

@@ -5,43 +5,51 @@
 #include "layout/units.h"
 #include "trace/loader.h"
 #include "trace/text.h"
-#include "ui/export-dialog.h"
-#include "ui/player-bar.h"
+#include "ui/dialogs.h"
+#include "ui/form.h"
+#include "ui/outputs.h"
+#include "ui/preferences.h"
+#include "ui/recent.h"
+#include "ui/search-box.h"
 #include "ui/session-actions.h"
-#include "ui/timeline-pane.h"
+#include "ui/shortcuts.h"
+#include "ui/window-keys.h"
 
 #include <glib/gi18n.h>
 
-/* Of the screen, for a new window; and of the window, for the timeline. */
-#define SCREEN_SHARE 0.9
-#define TIMELINE_SHARE 0.52
+/* Of the screen, for a first window. */
+#define SCREEN_SHARE 0.94
 
 enum {
-    LARGEST_FIRST_WIDTH = 1500,
-    LARGEST_FIRST_HEIGHT = 950,
-    MAX_SHOWN_WARNINGS = 3,
-    /* On its own responses, a file chooser goes into a folder rather than return it. */
-    RESPONSE_OPEN_FOLDER = 1,
+    LARGEST_FIRST_WIDTH = 1600,
+    LARGEST_FIRST_HEIGHT = 1000,
+    /* A window's size does not count its header bar. */
+    HEADER_HEIGHT = 48,
 };
 
 struct _WeftWindow {
     GtkApplicationWindow parent;
     GtkHeaderBar *header;
-    GtkInfoBar *notice;
-    GtkLabel *notice_label;
+    GtkWidget *trace_controls;
+    WeftSearchBox *search;
+    GtkToggleButton *menu_button;
+    WeftNotice *notice;
     GtkStack *pages;
+    GtkListBox *recent;
     GtkLabel *loading_label;
     GtkProgressBar *progress;
     GtkLabel *failure_label;
-    GtkPaned *panes;
-    WeftTimelinePane *timeline;
-    WeftPlayerBar *player;
-    WeftCanvas *animation;
+    WeftWorkspace *workspace;
 
     WeftSession *session;
+    WeftFinder *finder;
     GActionGroup *session_actions;
-    WeftLoader *loader; /* The load under way, if any. */
+
+    /* Of the load under way, if any: */
+    WeftLoader *loader;
     GCancellable *cancellable;
+    char *path;
+    WeftSavedView *saved_view;
 };
 
 G_DEFINE_TYPE(WeftWindow, weft_window, GTK_TYPE_APPLICATION_WINDOW)
@@ -53,83 +61,73 @@ enable_action(WeftWindow *window, const char *name, gboolean is_enabled)
         G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window), name)), is_enabled);
 }
 
-/* Space and the arrows belong to the trace only while it is shown. */
+/* The keys belong to the trace only while it is shown. */
 static void
 show_page(WeftWindow *window, const char *name)
 {
-    gboolean is_trace = g_str_equal(name, "trace");
+    static const char *const trace_actions[] = {"export", "save-table", "copy-table", "save-view",
+                                                "search", "panel",      "timeline"};
+    const gboolean is_trace = g_str_equal(name, "trace");
 
     gtk_stack_set_visible_child_name(window->pages, name);
+    gtk_widget_set_visible(window->trace_controls, is_trace);
     gtk_widget_insert_action_group(GTK_WIDGET(window), "session",
                                    is_trace ? window->session_actions : NULL);
-    enable_action(window, "export", is_trace);
+    for (guint i = 0; i < G_N_ELEMENTS(trace_actions); i++)
+        enable_action(window, trace_actions[i], is_trace);
     enable_action(window, "cancel", g_str_equal(name, "loading"));
 }
 
 static void
-show_notice(WeftWindow *window, GtkMessageType type, const char *text)
+show_error(WeftWindow *window, const char *message)
 {
-    gtk_label_set_text(window->notice_label, text);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(window->notice_label), NULL);
-    gtk_info_bar_set_message_type(window->notice, type);
-    gtk_widget_show(GTK_WIDGET(window->notice));
-}
+    g_autofree char *text = weft_text_dup_printable(message);
 
-static void
-show_error(WeftWindow *window, const GError *error)
-{
-    g_autofree char *text = weft_text_dup_printable(error->message);
-
-    if (weft_session_get_model(window->session)) {
-        show_notice(window, GTK_MESSAGE_ERROR, text);
-        show_page(window, "trace");
+    if (window->loader || weft_session_get_model(window->session)) {
+        weft_notice_show(window->notice, GTK_MESSAGE_ERROR, text);
+        show_page(window, window->loader ? "loading" : "trace");
     } else {
         gtk_label_set_text(window->failure_label, text);
         show_page(window, "failure");
     }
 }
 
-static void
-show_warnings(WeftWindow *window, const GPtrArray *warnings)
+static char *
+dup_subtitle(const WeftModel *model)
 {
-    g_autoptr(GString) all = g_string_new(NULL);
-    g_autofree char *shown = NULL;
-
-    for (guint i = 0; i < warnings->len; i++) {
-        guint n_more = warnings->len - i;
-
-        if (i == MAX_SHOWN_WARNINGS && n_more > 1)
-            shown = g_strdup_printf(ngettext("%s\nPoint here for %u more warning.",
-                                             "%s\nPoint here for %u more warnings.", n_more),
-                                    all->str, n_more);
-        g_string_append_printf(all, "%s%s", i ? "\n" : "", (const char *)warnings->pdata[i]);
-    }
-    show_notice(window, GTK_MESSAGE_WARNING, shown ? shown : all->str);
-    if (shown)
-        gtk_widget_set_tooltip_text(GTK_WIDGET(window->notice_label), all->str);
-}
-
-static void
-show_trace(WeftWindow *window, WeftTrace *trace)
-{
-    const WeftModel *model = weft_trace_get_model(trace);
     const guint32 count = model->n_ranks ? model->n_ranks : model->n_processes;
     g_autofree char *duration =
         weft_units_dup_duration(weft_model_to_seconds(model, model->duration));
     g_autofree char *events = weft_units_dup_count(model->totals.events);
     g_autofree char *number = weft_units_dup_count(count);
-    const char *format =
+
+    return g_strdup_printf(
         model->n_ranks
             ? ngettext("%s rank, %s, %s events", "%s ranks, %s, %s events", count)
-            : ngettext("%s process, %s, %s events", "%s processes, %s, %s events", count);
-    g_autofree char *subtitle = g_strdup_printf(format, number, duration, events);
+            : ngettext("%s process, %s, %s events", "%s processes, %s, %s events", count),
+        number, duration, events);
+}
 
-    weft_session_set_trace(window->session, trace);
+static void
+show_trace(WeftWindow *window, WeftTrace *trace, const char *path, const WeftSavedView *saved)
+{
+    const WeftModel *model = weft_trace_get_model(trace);
+    g_autofree char *subtitle = dup_subtitle(model);
+    g_autofree char *description =
+        g_strdup_printf("%s: %s", weft_model_get_name(model, model->title), subtitle);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+
+    weft_session_set_trace(window->session, trace, path);
     gtk_window_set_title(GTK_WINDOW(window), weft_model_get_name(model, model->title));
     gtk_header_bar_set_subtitle(window->header, subtitle);
-    if (model->warnings->len > 0)
-        show_warnings(window, model->warnings);
     show_page(window, "trace");
+    weft_workspace_show_view(window->workspace, &weft_timeline_view);
+    if (saved)
+        weft_outputs_apply_view(GTK_APPLICATION_WINDOW(window), saved, warnings);
+    for (guint i = 0; i < model->warnings->len; i++)
+        g_ptr_array_add(warnings, g_strdup(model->warnings->pdata[i]));
+    weft_notice_show_warnings(window->notice, warnings);
+    weft_recent_add(path, description);
 }
 
 static void
@@ -140,6 +138,8 @@ stop_loading(WeftWindow *window)
     g_cancellable_cancel(window->cancellable);
     g_clear_object(&window->cancellable);
     g_clear_object(&window->loader);
+    g_clear_pointer(&window->path, g_free);
+    g_clear_pointer(&window->saved_view, weft_saved_view_free);
 }
 
 static void
@@ -152,15 +152,18 @@ on_loaded(GObject *loader, GAsyncResult *result, gpointer data)
     /* It was cancelled, replaced by another, or its window was closed. */
     if (WEFT_LOADER(loader) != window->loader)
         return;
+
+    g_autofree char *path = g_steal_pointer(&window->path);
+    g_autoptr(WeftSavedView) saved = g_steal_pointer(&window->saved_view);
     stop_loading(window);
     if (trace)
-        show_trace(window, trace);
+        show_trace(window, trace, path, saved);
     else
-        show_error(window, error);
+        show_error(window, error->message);
 }
 
-void
-weft_window_open(WeftWindow *window, const char *path)
+static void
+load(WeftWindow *window, const char *path)
 {
     g_autofree char *name = weft_text_dup_printable(path);
     g_autofree char *text = g_strdup_printf(_("Opening “%s”"), name);
@@ -172,11 +175,81 @@ weft_window_open(WeftWindow *window, const char *path)
     gtk_progress_bar_set_fraction(window->progress, 0);
     show_page(window, "loading");
 
+    window->path = g_strdup(path);
     window->loader = weft_loader_new(path);
     window->cancellable = g_cancellable_new();
     g_signal_connect_swapped(window->loader, "progress", G_CALLBACK(gtk_progress_bar_set_fraction),
                              window->progress);
     weft_loader_load_async(window->loader, window->cancellable, on_loaded, g_object_ref(window));
+}
+
+void
+weft_window_open(WeftWindow *window, const char *path)
+{
+    (g_str_has_suffix(path, WEFT_SAVED_VIEW_ENDING) ? weft_window_open_view : load)(window, path);
+}
+
+void
+weft_window_open_view(WeftWindow *window, const char *path)
+{
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WeftSavedView) saved = weft_saved_view_read(path, &error);
+    g_autofree char *trace = saved ? weft_saved_view_dup_trace(saved) : NULL;
+
+    if (!saved) {
+        show_error(window, error->message);
+    } else if (!window->loader && weft_session_get_model(window->session)) {
+        weft_outputs_apply_view(GTK_APPLICATION_WINDOW(window), saved, warnings);
+        weft_notice_show_warnings(window->notice, warnings);
+    } else if (window->loader || trace) {
+        if (!window->loader)
+            load(window, trace);
+        g_clear_pointer(&window->saved_view, weft_saved_view_free);
+        window->saved_view = g_steal_pointer(&saved);
+    } else {
+        g_autofree char *message =
+            g_strdup_printf(_("The saved view “%s” names no trace. Open one first."), path);
+
+        show_error(window, message);
+    }
+}
+
+/* A trace that is open stays so: the next gets a window of its own. */
+static void
+open_beside(GtkWindow *parent, const char *path)
+{
+    WeftWindow *window = WEFT_WINDOW(parent);
+
+    if ((window->loader || weft_session_get_model(window->session)) &&
+        !g_str_has_suffix(path, WEFT_SAVED_VIEW_ENDING))
+        window = weft_window_new(gtk_window_get_application(parent));
+    weft_window_open(window, path);
+    gtk_window_present(GTK_WINDOW(window));
+}
+
+static void
+open_view(GtkWindow *window, const char *path)
+{
+    weft_window_open_view(WEFT_WINDOW(window), path);
+}
+
+static void
+choose_trace(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    weft_dialogs_choose_trace(window, open_beside);
+}
+
+static void
+choose_view(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    weft_dialogs_choose_view(window, GTK_FILE_CHOOSER_ACTION_OPEN, open_view);
+}
+
+static void
+open_path(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    open_beside(window, g_variant_get_bytestring(parameter));
 }
 
 static void
@@ -189,76 +262,19 @@ cancel(GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-present_dialog(WeftWindow *window, GtkWidget *dialog, GCallback on_response)
+show_menu(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    g_object_set(dialog, "modal", TRUE, "destroy-with-parent", TRUE, NULL);
-    g_signal_connect(dialog, "response", on_response, window);
-    gtk_widget_show(dialog);
+    gtk_button_clicked(GTK_BUTTON(WEFT_WINDOW(window)->menu_button));
 }
 
 static void
-on_open_response(GtkWidget *dialog, int response, WeftWindow *window)
+show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    g_autofree char *path = gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(dialog));
-    g_autofree char *folder = gtk_file_chooser_get_current_folder(GTK_FILE_CHOOSER(dialog));
+    GtkWidget *shortcuts = weft_shortcuts_new_window();
 
-    gtk_widget_destroy(dialog);
-    if ((response == GTK_RESPONSE_ACCEPT || response == RESPONSE_OPEN_FOLDER) && (path || folder))
-        weft_window_open(window, path ? path : folder);
-}
-
-static void
-add_filter(GtkWidget *dialog, const char *name, const char *pattern)
-{
-    GtkFileFilter *filter = gtk_file_filter_new();
-
-    gtk_file_filter_set_name(filter, name);
-    gtk_file_filter_add_pattern(filter, pattern);
-    gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(dialog), filter);
-}
-
-static void
-choose_trace(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    GtkWidget *dialog = gtk_file_chooser_dialog_new(
-        _("Open a Trace"), window, GTK_FILE_CHOOSER_ACTION_OPEN, _("_Cancel"), GTK_RESPONSE_CANCEL,
-        _("Open _Folder"), RESPONSE_OPEN_FOLDER, _("_Open"), GTK_RESPONSE_ACCEPT, NULL);
-    g_autofree char *folder = g_get_current_dir();
-
-    add_filter(dialog, _("OTF2 traces"), "*.otf2");
-    add_filter(dialog, _("All files"), "*");
-    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), folder);
-    gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_ACCEPT);
-    present_dialog(window, dialog, G_CALLBACK(on_open_response));
-}
-
-static void
-on_export_response(GtkWidget *dialog, int response, WeftWindow *window)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree char *path = gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(dialog));
-    g_autofree char *name = weft_text_dup_printable(path ? path : "");
-    g_autofree char *done = g_strdup_printf(_("Exported to “%s”."), name);
-
-    if (response == GTK_RESPONSE_ACCEPT &&
-        weft_export_dialog_write(
-            dialog, weft_window_get_canvas(window, weft_export_dialog_get_view(dialog)), &error))
-        show_notice(window, GTK_MESSAGE_INFO, done);
-    else if (error)
-        show_error(window, error);
-    gtk_widget_destroy(dialog);
-}
-
-static void
-choose_picture(GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-    WeftWindow *window = data;
-
-    weft_session_set_playing(window->session, FALSE);
-    present_dialog(
-        window,
-        weft_export_dialog_new(GTK_WINDOW(window), gtk_window_get_title(GTK_WINDOW(window))),
-        G_CALLBACK(on_export_response));
+    g_object_set(shortcuts, "modal", TRUE, "transient-for", window, "destroy-with-parent", TRUE,
+                 NULL);
+    gtk_widget_show(shortcuts);
 }
 
 static void
@@ -272,10 +288,12 @@ drag_data_received(GtkWidget *widget, GdkDragContext *context, int x, int y, Gtk
                    guint info, guint time)
 {
     g_auto(GStrv) uris = gtk_selection_data_get_uris(data);
-    g_autofree char *path = uris && uris[0] ? g_filename_from_uri(uris[0], NULL, NULL) : NULL;
 
-    if (path)
-        weft_window_open(WEFT_WINDOW(widget), path);
+    for (char **uri = uris; uri && *uri; uri++) {
+        g_autofree char *path = g_filename_from_uri(*uri, NULL, NULL);
+
+        open_beside(GTK_WINDOW(widget), path ? path : *uri);
+    }
 }
 
 static void
@@ -283,20 +301,46 @@ choose_size(WeftWindow *window)
 {
     GdkMonitor *monitor = gdk_display_get_monitor(gtk_widget_get_display(GTK_WIDGET(window)), 0);
     GdkRectangle screen = {0, 0, LARGEST_FIRST_WIDTH, LARGEST_FIRST_HEIGHT};
+    g_autoptr(GVariant) is_maximized = weft_preferences_get("maximized");
 
     if (monitor)
         gdk_monitor_get_workarea(monitor, &screen);
 
-    int height = MIN((int)(screen.height * SCREEN_SHARE), LARGEST_FIRST_HEIGHT);
-    gtk_window_set_default_size(
-        GTK_WINDOW(window), MIN((int)(screen.width * SCREEN_SHARE), LARGEST_FIRST_WIDTH), height);
-    gtk_paned_set_position(window->panes, (int)(height * TIMELINE_SHARE));
+    const double width =
+        weft_preferences_get_number("width", MIN(screen.width * SCREEN_SHARE, LARGEST_FIRST_WIDTH));
+    const double height = weft_preferences_get_number(
+        "height", MIN(screen.height * SCREEN_SHARE - HEADER_HEIGHT, LARGEST_FIRST_HEIGHT));
+    gtk_window_set_default_size(GTK_WINDOW(window), (int)MIN(width, screen.width),
+                                (int)MIN(height, screen.height - HEADER_HEIGHT));
+    if (is_maximized && g_variant_get_boolean(is_maximized))
+        gtk_window_maximize(GTK_WINDOW(window));
+}
+
+static gboolean
+delete_event(GtkWidget *widget, GdkEventAny *event)
+{
+    const gboolean is_maximized = gtk_window_is_maximized(GTK_WINDOW(widget));
+    int width;
+    int height;
+
+    gtk_window_get_size(GTK_WINDOW(widget), &width, &height);
+    weft_preferences_set("maximized", g_variant_new_boolean(is_maximized));
+    if (!is_maximized) {
+        weft_preferences_set("width", g_variant_new_double(width));
+        weft_preferences_set("height", g_variant_new_double(height));
+    }
+    weft_workspace_keep_layout(WEFT_WINDOW(widget)->workspace);
+    return GDK_EVENT_PROPAGATE;
 }
 
 static void
 dispose(GObject *object)
 {
-    stop_loading(WEFT_WINDOW(object));
+    WeftWindow *window = WEFT_WINDOW(object);
+
+    stop_loading(window);
+    weft_session_set_playing(window->session, FALSE);
+    g_clear_object(&window->finder);
     G_OBJECT_CLASS(weft_window_parent_class)->dispose(object);
 }
 
@@ -316,22 +360,23 @@ weft_window_class_init(WeftWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
     widget_class->drag_data_received = drag_data_received;
+    widget_class->delete_event = delete_event;
 
-    g_type_ensure(WEFT_TYPE_CANVAS);
-    g_type_ensure(WEFT_TYPE_PLAYER_BAR);
-    g_type_ensure(WEFT_TYPE_TIMELINE_PANE);
+    g_type_ensure(WEFT_TYPE_NOTICE);
+    g_type_ensure(WEFT_TYPE_SEARCH_BOX);
+    g_type_ensure(WEFT_TYPE_WORKSPACE);
     gtk_widget_class_set_template_from_resource(widget_class, WEFT_RESOURCE_PATH "/window.ui");
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, header);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, trace_controls);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, search);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, menu_button);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, notice);
-    gtk_widget_class_bind_template_child(widget_class, WeftWindow, notice_label);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, recent);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, loading_label);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, progress);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, failure_label);
-    gtk_widget_class_bind_template_child(widget_class, WeftWindow, panes);
-    gtk_widget_class_bind_template_child(widget_class, WeftWindow, timeline);
-    gtk_widget_class_bind_template_child(widget_class, WeftWindow, player);
-    gtk_widget_class_bind_template_child(widget_class, WeftWindow, animation);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, workspace);
 }
 
 static void
@@ -339,22 +384,31 @@ weft_window_init(WeftWindow *window)
 {
     static const GActionEntry actions[] = {
         {.name = "open", .activate = choose_trace},
-        {.name = "export", .activate = choose_picture},
+        {.name = "open-view", .activate = choose_view},
+        {.name = "open-path", .activate = open_path, .parameter_type = "ay"},
         {.name = "cancel", .activate = cancel},
+        {.name = "menu", .activate = show_menu},
+        {.name = "shortcuts", .activate = show_shortcuts},
         {.name = "close", .activate = close_window},
     };
 
     gtk_widget_init_template(GTK_WIDGET(window));
     g_action_map_add_action_entries(G_ACTION_MAP(window), actions, G_N_ELEMENTS(actions), window);
-    g_signal_connect(window->notice, "response", G_CALLBACK(gtk_widget_hide), NULL);
     gtk_drag_dest_set(GTK_WIDGET(window), GTK_DEST_DEFAULT_ALL, NULL, 0, GDK_ACTION_COPY);
     gtk_drag_dest_add_uri_targets(GTK_WIDGET(window));
 
     window->session = weft_session_new();
-    window->session_actions = weft_session_actions_new(window->session);
-    weft_timeline_pane_bind(window->timeline, window->session);
-    weft_player_bar_bind(window->player, window->session);
-    weft_canvas_bind(window->animation, &weft_animation_view, window->session);
+    window->finder = weft_finder_new(window->session);
+    weft_workspace_bind(window->workspace, window->session, window->finder, G_ACTION_MAP(window));
+    weft_search_box_bind(window->search, window->session, window->finder, G_ACTION_MAP(window));
+    weft_outputs_attach(GTK_APPLICATION_WINDOW(window), window->workspace, window->notice);
+    weft_recent_bind(window->recent);
+    weft_form_bind(GTK_WIDGET(window), window->session);
+    weft_form_name_controls(GTK_WIDGET(window));
+
+    WeftCanvas *timeline = weft_window_get_canvas(window, &weft_timeline_view);
+    window->session_actions = weft_session_actions_new(timeline);
+    weft_window_keys_attach(GTK_WINDOW(window), timeline);
     choose_size(window);
     show_page(window, "welcome");
 }
@@ -374,6 +428,5 @@ weft_window_get_session(WeftWindow *window)
 WeftCanvas *
 weft_window_get_canvas(WeftWindow *window, const WeftView *view)
 {
-    return view == &weft_timeline_view ? weft_timeline_pane_get_canvas(window->timeline)
-                                       : window->animation;
+    return weft_workspace_get_canvas(window->workspace, view);
 }

@@ -71,7 +71,7 @@ measure_legend(WeftLegend legend, gboolean is_column)
 }
 
 static void
-lay_out(const WeftRequest *request, WeftScene *scene)
+lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
 {
     const WeftSettings *settings = &request->settings;
     const double seconds = isnan(settings->playhead_s) ? (settings->from_s + settings->to_s) / 2
@@ -82,7 +82,7 @@ lay_out(const WeftRequest *request, WeftScene *scene)
     WeftBox area = {0, 0, request->width, request->height};
 
     if (now < 0 || now > request->model->duration) {
-        weft_scene_set_empty(scene, _("This moment lies outside the run."));
+        weft_request_set_empty(request, scene, _("This moment lies outside the run."));
         return;
     }
     if (is_column) {
@@ -101,7 +101,8 @@ lay_out(const WeftRequest *request, WeftScene *scene)
         area.height = legend.area.y - area.y;
     }
 
-    g_auto(WeftRing) ring = weft_ring_plan(request, area, now);
+    g_auto(WeftColours) colours = weft_colours_choose(request, WEFT_COLOUR_BY_CATEGORY);
+    g_auto(WeftRing) ring = weft_ring_plan(scope, &colours, area, now);
     WeftRingTally tally = {0};
     WeftShape *rim = weft_scene_add_disc(scene, WEFT_INK_GRID, ring.centre, ring.radius);
     rim->disc.outline = 1;
@@ -119,7 +120,7 @@ lay_out(const WeftRequest *request, WeftScene *scene)
 }
 
 static double
-get_natural_height(const WeftRequest *request)
+get_natural_height(const WeftRequest *request, const WeftScope *scope)
 {
     return request->width * NATURAL_ASPECT;
 }
@@ -127,6 +128,8 @@ get_natural_height(const WeftRequest *request)
 const WeftView weft_animation_view = {
     .name = "animation",
     .title = N_("Animation"),
+    .follows =
+        WEFT_CHANGE_RANGE | WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_FILTER | WEFT_CHANGE_SELECTION,
     .lay_out = lay_out,
     .get_natural_height = get_natural_height,
 };

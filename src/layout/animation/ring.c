@@ -26,18 +26,21 @@ enum {
 };
 
 WeftRing
-weft_ring_plan(const WeftRequest *request, WeftBox area, WeftTicks now)
+weft_ring_plan(const WeftScope *scope, const WeftColours *colours, WeftBox area, WeftTicks now)
 {
-    const WeftModel *model = request->model;
-    WeftRing ring = {request, now, weft_request_list_locations(request),
+    const WeftModel *model = scope->model;
+    WeftRing ring = {colours->request,
+                     scope,
+                     colours,
+                     now,
                      g_array_new(FALSE, FALSE, sizeof(WeftLocationId)),
                      g_new(guint32, model->n_locations)};
     WeftProcessId seated = WEFT_NONE;
 
     for (WeftLocationId id = 0; id < model->n_locations; id++)
         ring.seat_of_location[id] = WEFT_NONE;
-    for (guint i = 0; i < ring.locations->len; i++) {
-        WeftLocationId id = g_array_index(ring.locations, WeftLocationId, i);
+    for (guint i = 0; i < scope->locations->len; i++) {
+        WeftLocationId id = g_array_index(scope->locations, WeftLocationId, i);
 
         if (model->n_processes == 1 || model->locations[id].process != seated)
             g_array_append_val(ring.seats, id);
@@ -63,7 +66,6 @@ weft_ring_plan(const WeftRequest *request, WeftBox area, WeftTicks now)
 void
 weft_ring_clear(WeftRing *ring)
 {
-    g_array_unref(ring->locations);
     g_array_unref(ring->seats);
     g_free(ring->seat_of_location);
 }
@@ -124,6 +126,10 @@ add_seat(const WeftRing *ring, guint32 seat, const WeftPath *path, WeftScene *sc
         outline->disc.outline = 1;
         outline->opacity = OUTLINE_OPACITY;
     }
+
+    if (weft_subject_get_location(model, ring->request->settings.selection) == id)
+        weft_scene_add_disc(scene, WEFT_INK_SELECTION, centre, ring->seat_radius + 2)
+            ->disc.outline = 2;
 
     char number[sizeof "4294967295"];
     g_snprintf(number, sizeof number, "%u",

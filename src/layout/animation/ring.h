@@ -1,12 +1,13 @@
 /* The seats on the ring: one per rank, or one per thread if there is only one process. */
 #pragma once
 
-#include "layout/view.h"
+#include "layout/colours.h"
 
 typedef struct {
     const WeftRequest *request;
+    const WeftScope *scope;
+    const WeftColours *colours;
     WeftTicks now;
-    GArray *locations;         /* All that are shown. */
     GArray *seats;             /* The location that stands for each. */
     guint32 *seat_of_location; /* WEFT_NONE for those that are not shown. */
     WeftPoint centre;
@@ -23,7 +24,8 @@ typedef struct {
     gboolean is_thinned;
 } WeftRingTally;
 
-WeftRing weft_ring_plan(const WeftRequest *request, WeftBox area, WeftTicks now);
+WeftRing weft_ring_plan(const WeftScope *scope, const WeftColours *colours, WeftBox area,
+                        WeftTicks now);
 void weft_ring_clear(WeftRing *ring);
 
 /* On the ray through @seat, @distance from the centre. Seat 0 is at the top; the rest follow

@@ -86,13 +86,14 @@ find_message_route(const WeftRing *ring, const WeftMessage *message, Route *rout
 static GArray *
 choose_messages(const WeftRing *ring, WeftSpan span, WeftRow *n_present)
 {
-    g_auto(WeftThinning) thinning = weft_thinning_begin(ring->request->model, span);
+    g_auto(WeftThinning) thinning = weft_thinning_begin(ring->scope, span);
 
-    for (guint i = 0; i < ring->locations->len; i++) {
-        weft_thinning_add_messages(&thinning, g_array_index(ring->locations, WeftLocationId, i),
-                                   WEFT_SENDS);
+    for (guint i = 0; i < ring->scope->locations->len; i++) {
+        weft_thinning_add_messages(
+            &thinning, g_array_index(ring->scope->locations, WeftLocationId, i), WEFT_SENDS);
         if (ring->request->model->totals.transfers > 0)
-            weft_thinning_add_messages(&thinning, g_array_index(ring->locations, WeftLocationId, i),
+            weft_thinning_add_messages(&thinning,
+                                       g_array_index(ring->scope->locations, WeftLocationId, i),
                                        WEFT_TRANSFERS);
     }
     *n_present = thinning.n_rows;
@@ -137,9 +138,9 @@ add_trails(const WeftRing *ring, WeftScene *scene)
             (1 - (double)(ring->now - MAX(message.sent, message.received)) / (double)fade);
         if (opacity >= trail->opacity) {
             trail->opacity = opacity;
-            trail->ink = weft_message_get_ink(&message);
+            trail->ink = weft_colours_get_message_ink(ring->colours, &message);
             trail->line.head = MIN(HEAD_LENGTH, ring->seat_radius + 2);
-            trail->subject = weft_message_get_subject(&message);
+            trail->subject = weft_subject_for_end(message.send);
         }
     }
 }
@@ -159,10 +160,10 @@ add_message_in_flight(const WeftRing *ring, const WeftMessage *message, Route ro
         weft_scene_add_curve(scene, WEFT_INK_MESSAGE, route.from,
                              weft_point_between(route.from, route.control, done), dot);
     behind->opacity = TRAIL_OPACITY;
-    behind->subject = weft_message_get_subject(message);
-    weft_scene_add_disc(scene, weft_message_get_ink(message), dot,
+    behind->subject = weft_subject_for_end(message->send);
+    weft_scene_add_disc(scene, weft_colours_get_message_ink(ring->colours, message), dot,
                         MIN(radius, MAX(ring->seat_radius / 2, MIN_DOT_RADIUS)))
-        ->subject = weft_message_get_subject(message);
+        ->subject = weft_subject_for_end(message->send);
 }
 
 void
@@ -240,7 +241,7 @@ void
 weft_ring_lay_out_collectives(const WeftRing *ring, WeftScene *scene)
 {
     g_auto(WeftThinning) thinning =
-        weft_thinning_begin(ring->request->model, (WeftSpan){ring->now, ring->now});
+        weft_thinning_begin(ring->scope, (WeftSpan){ring->now, ring->now});
 
     weft_thinning_add_collectives(&thinning);
 

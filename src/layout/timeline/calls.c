@@ -3,11 +3,11 @@
 
 #include "layout/timeline/frame.h"
 
-#include "trace/track.h"
+#include "layout/geometry.h"
+#include "layout/timeline/columns.h"
 #include "trace/workers.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define LANE_OPACITY 0.55
 #define MIN_LABEL_HEIGHT 11.0
@@ -17,239 +17,122 @@
 #define LABEL_PADDING 4.0
 /* In a tall band a name stays near the top, clear of the arrows. */
 #define LABEL_DROP 9.0
-
-enum {
-    /* A border between calls is drawn only with this many plain columns on each side. */
-    DIVIDER_CLEARANCE = 2,
-};
+/* A lower strip has no room to stack the shares of many rows, and blends them. */
+#define MIN_STACKED_HEIGHT 6.0
 
 /* A call that is wide enough for its name. */
 typedef struct {
     guint first_column;
     guint end_column;
-    const WeftPath *path;
+    WeftRegionId region;
+    WeftInk ink;
     gboolean is_open;
 } Label;
 
 typedef struct {
     guint shape;
-    guint32 first_row;
-    guint32 end_row;
-    guint32 depth;
     GArray *labels; /* NULL if the strip is too low for any. */
 } Strip;
 
 typedef struct {
     const WeftTimelineFrame *frame;
     const WeftScene *scene;
+    const WeftColumns *columns;
     GArray *strips;
-    guint8 share_of_category[WEFT_N_CATEGORIES];
-    guint n_columns;
-    /* Far into a zoom several columns lie within one tick, and share its mix. */
-    guint n_mixes;
-    WeftTicks *edges;
-    guint *mix_of_column;
-    float *share_per_tick;
 } Plan;
 
-/* The memory of one worker. */
-typedef struct {
-    WeftMix *mixes;
-    float *shares;  /* per mix and strip category */
-    guint8 *starts; /* per column: how many calls begin in it, up to 2 */
-} Scratch;
-
 static void
-plan_edges(Plan *plan)
-{
-    const WeftTimeAxis *axis = &plan->frame->axis;
-    const double rate = (double)plan->frame->request->model->ticks_per_second;
-    const double limit = 2.0 * (double)WEFT_MAX_TICKS;
-    const double from = CLAMP(axis->from_s * rate, -limit, limit);
-    const double width = CLAMP(axis->to_s * rate, -limit, limit) - from;
-    guint n_edges = 0;
-
-    for (guint column = 0; column <= plan->n_columns; column++) {
-        WeftTicks edge = (WeftTicks)floor(from + width * column / plan->n_columns);
-
-        if (n_edges == 0 || edge > plan->edges[n_edges - 1])
-            plan->edges[n_edges++] = edge;
-        plan->mix_of_column[column] = n_edges - 1;
-    }
-    if (plan->mix_of_column[plan->n_columns - 1] == n_edges - 1) {
-        plan->edges[n_edges] = plan->edges[n_edges - 1] + 1;
-        n_edges++;
-    }
-    plan->n_mixes = n_edges - 1;
-    for (guint mix = 0; mix < plan->n_mixes; mix++)
-        plan->share_per_tick[mix] =
-            (float)WEFT_FULL_SHARE / (float)(plan->edges[mix + 1] - plan->edges[mix]);
-}
-
-static void
-add_shares(const Plan *plan, const WeftCallTable *table, float weight, Scratch *scratch)
-{
-    const guint n_shares = plan->scene->n_strip_categories;
-
-    for (guint slot = 0; slot < table->n_slots; slot++) {
-        float *shares = scratch->shares + plan->share_of_category[table->slot_categories[slot]];
-
-        for (guint mix = 0; mix < plan->n_mixes; mix++)
-            shares[(gsize)mix * n_shares] +=
-                (float)scratch->mixes[mix].ticks[slot] * plan->share_per_tick[mix] * weight;
-    }
-}
-
-static void
-count_starts(const Plan *plan, Scratch *scratch)
-{
-    for (guint column = 0; column < plan->n_columns; column++) {
-        guint mix = plan->mix_of_column[column];
-        WeftRowRange rows = scratch->mixes[mix].rows;
-        gboolean is_first = column == 0 || plan->mix_of_column[column - 1] != mix;
-
-        scratch->starts[column] = is_first ? (guint8)MIN(rows.end - rows.first, 2) : 0;
-    }
-}
-
-static void
-find_labels(const Plan *plan, const WeftTrack *track, const Scratch *scratch, GArray *labels)
+find_labels(const Plan *plan, const WeftTrack *track, const WeftMixer *mixer, GArray *labels)
 {
     const WeftTimelineFrame *frame = plan->frame;
-    const guint scale = frame->request->scale;
+    const guint n_columns = plan->columns->n_columns;
+    const double scale = frame->request->scale;
 
-    for (guint first = 0, end = 1; first < plan->n_columns; first = end++) {
-        while (end < plan->n_columns && scratch->starts[end] == 0)
+    for (guint first = 0, end = 1; first < n_columns; first = end++) {
+        while (end < n_columns && mixer->starts[end] == 0)
             end++;
 
-        WeftRow after = scratch->mixes[plan->mix_of_column[first]].rows.end;
-        if (end - first < MIN_LABEL_WIDTH * scale || after == track->rows.first)
+        const WeftRow after = mixer->started[plan->columns->mix_of_column[first] + 1];
+        if (end - first < MIN_LABEL_WIDTH * scale || after <= track->rows.first)
             continue;
 
         /* In a lane, a gap may follow the call. */
-        WeftInterval interval = weft_track_get_interval(track, after - 1);
-        double x = weft_time_axis_to_x(
+        const WeftInterval interval = weft_track_get_interval(track, after - 1);
+        const double x = weft_time_axis_to_x(
             &frame->axis, weft_model_to_seconds(frame->request->model, interval.span.end));
         Label label = {first, (guint)CLAMP((x - frame->axis.area.x) * scale, first, end),
-                       interval.path};
+                       interval.path->region, weft_mixer_get_ink(mixer, track, after - 1)};
         label.is_open = track->is_lane ? weft_call_table_get_call(track->table, after - 1).is_open
                                        : after == track->rows.end &&
-                                             label.path->category != WEFT_CATEGORY_UNRECORDED;
-        if (label.path->region != WEFT_NONE && label.end_column - first >= MIN_LABEL_WIDTH * scale)
+                                             interval.path->category != WEFT_CATEGORY_UNRECORDED;
+        if (label.region != WEFT_NONE && label.end_column - first >= MIN_LABEL_WIDTH * scale)
             g_array_append_val(labels, label);
     }
 }
 
-static WeftColumnStyle
-choose_style(const Plan *plan, const guint8 *starts, guint column, gboolean is_pure)
-{
-    if (starts[column] == 0)
-        return WEFT_COLUMN_BLENDED;
-    if (!is_pure)
-        return starts[column] == 1 && (column == 0 || starts[column - 1] < 2) &&
-                       starts[column + 1] < 2
-                   ? WEFT_COLUMN_BLENDED
-                   : WEFT_COLUMN_STACKED;
-    if (column < DIVIDER_CLEARANCE || column + DIVIDER_CLEARANCE >= plan->n_columns)
-        return WEFT_COLUMN_STACKED;
-    for (guint distance = 1; distance <= DIVIDER_CLEARANCE; distance++) {
-        if (starts[column - distance] || starts[column + distance])
-            return WEFT_COLUMN_STACKED;
-    }
-    return WEFT_COLUMN_DIVIDER;
-}
-
-/* Rounds the running sum, so that the shares of a full column add up exactly. */
 static void
-write_columns(const Plan *plan, const Scratch *scratch, guint8 *bytes)
-{
-    const guint n_shares = plan->scene->n_strip_categories;
-
-    for (guint column = 0; column < plan->n_columns; column++, bytes += 1 + n_shares) {
-        const float *shares = scratch->shares + (gsize)plan->mix_of_column[column] * n_shares;
-        gboolean is_pure = FALSE;
-        float sum = 0.5F;
-        int written = 0;
-
-        for (guint i = 0; i < n_shares; i++) {
-            sum += shares[i];
-
-            int share = MIN((int)sum, WEFT_FULL_SHARE) - written;
-            bytes[1 + i] = (guint8)share;
-            written += share;
-            is_pure |= share == WEFT_FULL_SHARE;
-        }
-        bytes[0] = (guint8)choose_style(plan, scratch->starts, column, is_pure);
-    }
-}
-
-static void
-fill_strip(const Plan *plan, const Strip *strip, Scratch *scratch)
+fill_strip(const Plan *plan, const Strip *strip, WeftMixer *mixer)
 {
     const WeftTimelineFrame *frame = plan->frame;
-    const guint32 n_rows = strip->end_row - strip->first_row;
+    const WeftShape *shape = weft_scene_get_shape(plan->scene, strip->shape);
+    const WeftSubject subject = shape->subject;
+    guint8 *bytes = weft_scene_get_columns(plan->scene, shape);
 
-    memset(scratch->shares, 0, sizeof(float) * plan->n_mixes * plan->scene->n_strip_categories);
-    memset(scratch->starts, 0, plan->n_columns + 1);
-    for (guint32 row = strip->first_row; row < strip->end_row; row++) {
-        const WeftLocation *location =
-            &frame->request->model->locations[weft_timeline_frame_get_location(frame, row)];
-        WeftTrack track = weft_track_get(&location->calls, strip->depth);
+    weft_mixer_reset(mixer);
+    for (guint32 i = 0; i < subject.count && !weft_scope_is_cancelled(frame->scope); i++)
+        weft_mixer_add(mixer, weft_rows_get_location(&frame->rows, (guint32)subject.row + i),
+                       subject.depth);
+    weft_mixer_write(mixer, bytes);
 
-        if (location->n_events == 0)
-            continue;
-        weft_track_measure(&track, plan->edges, plan->n_mixes, scratch->mixes);
-        add_shares(plan, &location->calls, 1.0F / (float)n_rows, scratch);
-        if (n_rows == 1)
-            count_starts(plan, scratch);
-        if (n_rows == 1 && strip->labels)
-            find_labels(plan, &track, scratch, strip->labels);
+    for (guint column = 0; subject.count > 1 && shape->strip.area.height < MIN_STACKED_HEIGHT &&
+                           column < plan->columns->n_columns;
+         column++)
+        bytes[(gsize)column * weft_scene_get_column_size(plan->scene)] = WEFT_COLUMN_BLENDED;
+    if (strip->labels) {
+        const WeftTrack track = weft_track_get(
+            &frame->request->model->locations[subject.location].calls, subject.depth);
+
+        find_labels(plan, &track, mixer, strip->labels);
     }
-    write_columns(
-        plan, scratch,
-        weft_scene_get_columns(plan->scene, weft_scene_get_shape(plan->scene, strip->shape)));
 }
 
 static void
 fill_strips(WeftTasks *tasks, gpointer shared)
 {
     const Plan *plan = shared;
-    g_autofree WeftMix *mixes = g_new(WeftMix, plan->n_mixes);
-    g_autofree float *shares = g_new(float, (gsize)plan->n_mixes *WEFT_N_CATEGORIES);
-    g_autofree guint8 *starts = g_new(guint8, plan->n_columns + 1);
-    Scratch scratch = {mixes, shares, starts};
+    WeftProgress *progress = plan->frame->request->progress;
+    g_auto(WeftMixer) mixer = weft_mixer_begin(plan->columns);
 
-    for (gsize strip; weft_tasks_take(tasks, &strip);)
-        fill_strip(plan, &g_array_index(plan->strips, Strip, strip), &scratch);
+    for (gsize strip; weft_tasks_take(tasks, &strip);) {
+        fill_strip(plan, &g_array_index(plan->strips, Strip, strip), &mixer);
+        if (progress)
+            weft_progress_add(progress, 1.0 / plan->strips->len);
+    }
 }
 
 static void
-add_strip(Plan *plan, WeftScene *scene, guint32 row, guint32 depth)
+add_strip(Plan *plan, WeftScene *scene, const WeftSlot *slot, guint32 depth)
 {
     const WeftTimelineFrame *frame = plan->frame;
-    const WeftBox area = frame->axis.area;
-    WeftBox box = weft_timeline_frame_get_box(frame, row, depth);
-    double bottom = MIN(box.y + box.height, area.y + area.height);
+    const WeftRowRange locations = weft_timeline_frame_get_locations(frame, slot);
+    const WeftBox box = weft_box_intersect(weft_timeline_frame_get_box(frame, slot, depth),
+                                           weft_timeline_frame_get_clip(frame, slot));
+    Strip strip = {scene->shapes->len, NULL};
 
-    box.y = MAX(box.y, area.y);
-    box.height = bottom - box.y;
     if (box.height <= 0)
         return;
-
-    Strip strip = {scene->shapes->len, row, MIN(row + frame->rows_per_band, frame->locations->len),
-                   depth, NULL};
-    if (box.height >= MIN_LABEL_HEIGHT)
+    if (box.height >= MIN_LABEL_HEIGHT && locations.end - locations.first == 1)
         strip.labels = g_array_new(FALSE, FALSE, sizeof(Label));
     g_array_append_val(plan->strips, strip);
 
-    WeftShape *shape = weft_scene_add_strip(scene, box, plan->n_columns);
-    WeftLocationId first = weft_timeline_frame_get_location(frame, row);
+    WeftShape *shape = weft_scene_add_strip(scene, box, plan->columns->n_columns);
     shape->opacity = depth == WEFT_TRACK_INNERMOST ? 1 : LANE_OPACITY;
     shape->subject = (WeftSubject){
         .kind = WEFT_SUBJECT_TRACK,
-        .location = first,
-        .count = weft_timeline_frame_get_location(frame, strip.end_row - 1) - first + 1,
-        .depth = depth,
+        .location = weft_rows_get_location(&frame->rows, (guint32)locations.first),
+        .row = locations.first,
+        .count = (guint32)(locations.end - locations.first),
+        .depth = (guint16)depth,
     };
 }
 
@@ -257,53 +140,43 @@ static void
 add_labels(const WeftRequest *request, const Strip *strip, WeftScene *scene)
 {
     const WeftBox box = weft_scene_get_shape(scene, strip->shape)->strip.area;
+    const gboolean is_band =
+        weft_scene_get_shape(scene, strip->shape)->subject.depth == WEFT_TRACK_INNERMOST;
 
     for (guint i = 0; i < strip->labels->len; i++) {
         const Label *label = &g_array_index(strip->labels, Label, i);
-        const char *name = weft_model_get_region_name(request->model, label->path->region);
+        const char *name = weft_model_get_region_name(request->model, label->region);
         double room =
-            (double)(label->end_column - label->first_column) / request->scale - 2 * LABEL_PADDING;
-        WeftPoint anchor = {box.x + (double)label->first_column / request->scale + LABEL_PADDING,
+            (label->end_column - label->first_column) / request->scale - 2 * LABEL_PADDING;
+        WeftPoint anchor = {box.x + label->first_column / request->scale + LABEL_PADDING,
                             box.y + MIN(box.height / 2, LABEL_DROP)};
         g_autofree char *open =
             label->is_open ? g_strdup_printf(_("%s (has not returned)"), name) : NULL;
-        g_autofree char *cut = NULL;
 
         if (open && weft_request_measure(request, open, WEFT_TEXT_SMALL) <= room)
             name = open;
-        if (room >= MIN_CUT_LABEL_WIDTH)
-            cut = weft_request_dup_fitted(request, name, WEFT_TEXT_SMALL, room);
-        else if (weft_request_measure(request, name, WEFT_TEXT_SMALL) > room)
-            continue;
-
-        gboolean is_band = strip->depth == WEFT_TRACK_INNERMOST;
-        WeftInk ink = is_band ? weft_ink_for_category(label->path->category) : WEFT_INK_TEXT;
-        weft_scene_add_text(scene, ink, anchor, WEFT_ALIGN_LEFT, WEFT_TEXT_SMALL, cut ? cut : name)
-            ->text.is_on_ink = is_band;
+        if (room >= MIN_CUT_LABEL_WIDTH ||
+            weft_request_measure(request, name, WEFT_TEXT_SMALL) <= room)
+            weft_request_add_label(request, scene, is_band ? label->ink : WEFT_INK_TEXT, anchor,
+                                   WEFT_ALIGN_LEFT, room, name)
+                ->text.is_on_ink = is_band;
     }
 }
 
 void
 weft_timeline_lay_out_calls(const WeftTimelineFrame *frame, WeftScene *scene)
 {
-    const guint n_columns = (guint)frame->axis.area.width * frame->request->scale;
+    g_auto(WeftColumns) columns = weft_columns_plan(&frame->axis, frame->colours, scene);
     g_autoptr(GArray) strips = g_array_new(FALSE, FALSE, sizeof(Strip));
-    g_autofree WeftTicks *edges = g_new(WeftTicks, n_columns + 2);
-    g_autofree guint *mix_of_column = g_new(guint, n_columns + 1);
-    g_autofree float *share_per_tick = g_new(float, n_columns + 1);
-    Plan plan = {frame, scene, strips, {0}, n_columns, 0, edges, mix_of_column, share_per_tick};
+    Plan plan = {frame, scene, &columns, strips};
 
-    for (guint category = 0; category < WEFT_N_CATEGORIES; category++) {
-        if (frame->request->model->categories & 1U << category) {
-            plan.share_of_category[category] = (guint8)scene->n_strip_categories;
-            scene->strip_categories[scene->n_strip_categories++] = (guint8)category;
-        }
-    }
-    plan_edges(&plan);
+    scene->locations = g_array_ref(frame->rows.locations);
+    for (guint32 i = 0; i < frame->slots->len; i++) {
+        const WeftSlot *slot = weft_timeline_frame_get_slot(frame, i);
 
-    for (guint32 row = frame->first_row; row < frame->end_row; row += frame->rows_per_band) {
-        for (guint32 depth = 0; depth <= weft_timeline_frame_count_lanes(frame, row); depth++)
-            add_strip(&plan, scene, row, depth);
+        for (guint32 depth = 0; depth <= slot->n_lanes && weft_timeline_frame_shows(frame, slot);
+             depth++)
+            add_strip(&plan, scene, slot, depth);
     }
     weft_workers_run(strips->len, fill_strips, &plan);
 

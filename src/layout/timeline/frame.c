@@ -2,14 +2,12 @@
 
 #include "layout/timeline/frame.h"
 
+#include "layout/caption.h"
 #include "layout/ruler.h"
 #include "trace/track.h"
 
 #include <math.h>
 
-#define MARGIN 10.0
-#define MAX_GUTTER_SHARE 0.25
-#define LABEL_HEIGHT 13.0
 #define MIN_BAND_PITCH 2.0
 #define MIN_PITCH_FOR_GAP 4.0
 #define MIN_BAND_HEIGHT 13.0
@@ -20,202 +18,270 @@
 #define MAX_PITCH 120.0
 /* The share of the pitch that separates two rows. */
 #define GAP_SHARE 0.16
+#define EXPANDED_LANE_HEIGHT 16.0
+#define EXPANDED_BAND_HEIGHT 26.0
+#define EXPANDED_GAP 6.0
+/* Expanded and pinned rows squeeze the others no further than this. The rest is scrolled. */
+#define SQUEEZED_PITCH 14.0
+#define MIN_PINNED_PITCH 22.0
+#define MAX_PINNED_SHARE 0.6
+#define PINNED_GAP 5.0
 
-static guint32
-get_enclosing_depth(const WeftModel *model, WeftLocationId location)
+enum {
+    MAX_LANES = 128,
+};
+
+static WeftLocationId
+get_location(const WeftRows *rows, guint32 row)
 {
-    return MAX(weft_call_table_get_max_depth(&model->locations[location].calls), 1) - 1;
+    return weft_rows_get_location(rows, weft_rows_get(rows, row)->first);
 }
 
 static guint32
-find_most_lanes(const WeftModel *model, const GArray *locations)
+count_lanes(const WeftRows *rows, guint32 row)
+{
+    const WeftCallTable *calls = &rows->request->model->locations[get_location(rows, row)].calls;
+
+    if (weft_rows_is_folded(rows, row))
+        return 0;
+    return CLAMP(weft_call_table_get_max_depth(calls), 1, MAX_LANES + 1) - 1;
+}
+
+static gboolean
+is_expanded(const WeftRows *rows, guint32 row)
+{
+    return !weft_rows_is_folded(rows, row) &&
+           weft_id_set_contains(rows->request->settings.expanded, get_location(rows, row));
+}
+
+static guint32
+find_most_lanes(const WeftRows *rows)
 {
     guint32 most = 0;
 
-    for (guint row = 0; row < locations->len; row++)
-        most = MAX(most, get_enclosing_depth(model, g_array_index(locations, WeftLocationId, row)));
+    for (guint32 row = 0; row < rows->rows->len; row++)
+        most = MAX(most, count_lanes(rows, row));
     return most;
 }
 
-/* Measures only the label with the most characters, so that the cost is not one per row. */
 static double
-measure_gutter(const WeftRequest *request, const GArray *locations)
+get_expanded_height(const WeftRows *rows, guint32 row)
 {
-    const WeftModel *model = request->model;
-    g_autofree char *longest = g_strdup("");
-    guint32 last_thread = 0;
+    return count_lanes(rows, row) * EXPANDED_LANE_HEIGHT + EXPANDED_BAND_HEIGHT + EXPANDED_GAP;
+}
 
-    for (guint row = locations->len; row-- > 0;) {
-        WeftLocationId id = g_array_index(locations, WeftLocationId, row);
-        const WeftLocation *location = &model->locations[id];
+/* A plain row shows as many lanes as its height has room for. */
+static WeftSlot
+plan_slot(const WeftRows *rows, WeftRowRange range, double pitch, guint32 most_lanes)
+{
+    const guint32 first = (guint32)range.first;
+    WeftSlot slot = {first, first + 1, .is_expanded = is_expanded(rows, first)};
 
-        /* Later ranks have longer numbers. */
-        if (*longest && location->kind == WEFT_LOCATION_THREAD && location->thread <= last_thread)
-            continue;
-        if (location->kind == WEFT_LOCATION_THREAD)
-            last_thread = location->thread;
-
-        g_autofree char *label = weft_model_dup_location_label(model, id);
-        if (g_utf8_strlen(label, -1) > g_utf8_strlen(longest, -1)) {
-            g_free(longest);
-            longest = g_steal_pointer(&label);
-        }
+    if (slot.is_expanded) {
+        slot.height = MAX(get_expanded_height(rows, first), pitch);
+        slot.n_lanes = count_lanes(rows, first);
+        slot.lane_height = EXPANDED_LANE_HEIGHT;
+        slot.band_height =
+            MIN(slot.height - EXPANDED_GAP - slot.n_lanes * slot.lane_height, MAX_BAND_HEIGHT);
+        return slot;
     }
-    return floor(MIN(weft_request_measure(request, longest, WEFT_TEXT_SMALL) + 2.5 * MARGIN,
-                     request->width * MAX_GUTTER_SHARE));
+    while ((slot.end_row - first) * pitch < MIN_BAND_PITCH && slot.end_row < range.end &&
+           !is_expanded(rows, slot.end_row))
+        slot.end_row++;
+    slot.height = slot.band_height = (slot.end_row - first) * pitch;
+    if (pitch < MIN_PITCH_FOR_GAP)
+        return slot;
+
+    const double room = pitch - MAX(1, floor(pitch * GAP_SHARE));
+    const guint32 n_lanes =
+        (guint32)CLAMP(floor((room - MIN_BAND_HEIGHT) / MIN_LANE_HEIGHT), 0, most_lanes);
+    slot.n_lanes = MIN(n_lanes, count_lanes(rows, first));
+    slot.lane_height = CLAMP(floor(room / (n_lanes + 1.5)), MIN_LANE_HEIGHT, MAX_LANE_HEIGHT);
+    slot.band_height = MIN(room - slot.n_lanes * slot.lane_height, MAX_BAND_HEIGHT);
+    return slot;
+}
+
+/* Returns their height. Their tops count from the first. */
+static double
+add_slots(WeftTimelineFrame *frame, WeftRowRange range, double pitch, guint32 most_lanes)
+{
+    double height = 0;
+
+    while (range.first < range.end) {
+        WeftSlot slot = plan_slot(&frame->rows, range, pitch, most_lanes);
+
+        slot.top = height;
+        height += slot.height;
+        for (; range.first < slot.end_row; range.first++)
+            frame->slot_of_row[range.first] = frame->slots->len;
+        g_array_append_val(frame->slots, slot);
+    }
+    return height;
 }
 
 static void
-plan_rows(WeftTimelineFrame *frame)
+move_slots(WeftTimelineFrame *frame, guint first, double distance)
 {
-    const WeftSettings *settings = &frame->request->settings;
-    const WeftBox area = frame->axis.area;
-    const double n_rows = frame->locations->len;
-    double n_visible =
-        settings->n_visible_rows > 0 ? MIN(settings->n_visible_rows, n_rows) : n_rows;
-    double first = CLAMP(settings->first_row, 0, n_rows - n_visible);
-    guint32 most_lanes = find_most_lanes(frame->request->model, frame->locations);
+    for (guint i = first; i < frame->slots->len; i++)
+        g_array_index(frame->slots, WeftSlot, i).top += distance;
+}
 
-    frame->pitch = MIN(area.height / n_visible, MAX_PITCH + most_lanes * MAX_LANE_HEIGHT);
-    frame->top = area.y - first * frame->pitch;
-    frame->rows_per_band = (guint32)ceil(MIN_BAND_PITCH / frame->pitch);
-    frame->first_row = (guint32)first / frame->rows_per_band * frame->rows_per_band;
-    frame->end_row = (guint32)MIN(ceil(first + n_visible), n_rows);
+/* The pitch at which the rows fill @height. */
+static double
+fit_pitch(const WeftRows *rows, WeftRowRange range, double height, guint32 most_lanes)
+{
+    const double even = height / (double)MAX(range.end - range.first, 1);
+    double n_plain = 0;
 
-    double gap = frame->pitch < MIN_PITCH_FOR_GAP ? 0 : MAX(1, floor(frame->pitch * GAP_SHARE));
-    double room = frame->pitch - gap;
-    frame->n_lanes =
-        (guint32)CLAMP(floor((room - MIN_BAND_HEIGHT) / MIN_LANE_HEIGHT), 0, most_lanes);
-    frame->lane_height =
-        CLAMP(floor(room / (frame->n_lanes + 1.5)), MIN_LANE_HEIGHT, MAX_LANE_HEIGHT);
-    frame->band_height = MIN(room - frame->n_lanes * frame->lane_height, MAX_BAND_HEIGHT);
+    for (guint32 row = (guint32)range.first; row < range.end; row++) {
+        if (is_expanded(rows, row) && get_expanded_height(rows, row) > even)
+            height -= get_expanded_height(rows, row);
+        else
+            n_plain++;
+    }
+    return CLAMP(height / MAX(n_plain, 1), MIN(even, SQUEEZED_PITCH),
+                 MAX_PITCH + most_lanes * MAX_LANE_HEIGHT);
+}
+
+static void
+plan_slots(WeftTimelineFrame *frame)
+{
+    const WeftRows *rows = &frame->rows;
+    const WeftScroll wanted = frame->request->settings.rows;
+    const WeftRowRange rest = {rows->n_pinned, rows->rows->len};
+    const guint32 most_lanes = find_most_lanes(rows);
+    WeftBox area = frame->axis.area;
+
+    if (rows->n_pinned > 0) {
+        const double most =
+            rest.first < rest.end ? floor(area.height * MAX_PINNED_SHARE) : area.height;
+        const double pitch =
+            MIN(MAX(fit_pitch(rows, (WeftRowRange){0, rest.end}, area.height, most_lanes),
+                    MIN_PINNED_PITCH),
+                most / rows->n_pinned);
+        const double height = add_slots(frame, (WeftRowRange){0, rest.first}, pitch, most_lanes);
+
+        move_slots(frame, 0, area.y);
+        area.y += round(MIN(height, most)) + PINNED_GAP;
+        area.height = MAX(area.height - (area.y - frame->axis.area.y), 1);
+    }
+
+    const guint first_slot = frame->slots->len;
+    frame->rows_area = area;
+    frame->pitch = fit_pitch(rows, rest, area.height, most_lanes);
+    if (wanted.n_visible > 0)
+        frame->pitch = MAX(frame->pitch, MIN(area.height / wanted.n_visible,
+                                             MAX_PITCH + most_lanes * MAX_LANE_HEIGHT));
+
+    const double height = add_slots(frame, rest, frame->pitch, most_lanes);
+    frame->n_rows = height / frame->pitch;
+    frame->scroll.n_visible = height < area.height + 1 ? frame->n_rows : area.height / frame->pitch;
+    frame->scroll.first = CLAMP(wanted.first, 0, frame->n_rows - frame->scroll.n_visible);
+    move_slots(frame, first_slot, area.y - frame->scroll.first * frame->pitch);
+}
+
+static double
+get_top(const WeftRequest *request)
+{
+    return WEFT_RULER_HEIGHT +
+           (weft_settings_count(request->settings.bookmarks) ? WEFT_BOOKMARK_HEIGHT : 0);
 }
 
 WeftTimelineFrame
-weft_timeline_frame_plan(const WeftRequest *request, double legend_height)
+weft_timeline_frame_plan(const WeftRequest *request, const WeftScope *scope,
+                         const WeftColours *colours, double legend_height)
 {
-    const WeftModel *model = request->model;
-    const WeftSettings *settings = &request->settings;
-    WeftTimelineFrame frame = {.request = request,
-                               .locations = weft_request_list_locations(request)};
-    double gutter = measure_gutter(request, frame.locations);
+    WeftTimelineFrame frame = {request, scope, colours, weft_rows_arrange(request, scope)};
+    const double gutter = weft_timeline_measure_gutter(&frame.rows, &frame.group_width);
 
     frame.axis = (WeftTimeAxis){
-        .area = {gutter, WEFT_RULER_HEIGHT, MAX(floor(request->width - gutter - MARGIN), 1),
-                 MAX(floor(request->height - WEFT_RULER_HEIGHT - legend_height), 1)},
-        .from_s = settings->from_s,
-        .to_s = settings->to_s,
+        .area = {gutter, get_top(request), MAX(floor(request->width - gutter - WEFT_MARGIN), 1),
+                 MAX(floor(request->height - get_top(request) - legend_height), 1)},
+        .from_s = request->settings.from_s,
+        .to_s = request->settings.to_s,
     };
-    frame.span = (WeftSpan){weft_model_to_ticks(model, settings->from_s),
-                            weft_model_to_ticks(model, settings->to_s)};
-
-    frame.row_of_location = g_new(guint32, model->n_locations);
-    for (WeftLocationId id = 0; id < model->n_locations; id++)
-        frame.row_of_location[id] = WEFT_NONE;
-    for (guint32 row = 0; row < frame.locations->len; row++)
-        frame.row_of_location[weft_timeline_frame_get_location(&frame, row)] = row;
-    plan_rows(&frame);
+    frame.slots = g_array_new(FALSE, FALSE, sizeof(WeftSlot));
+    frame.slot_of_row = g_new(guint32, frame.rows.rows->len + 1);
+    plan_slots(&frame);
     return frame;
 }
 
 void
 weft_timeline_frame_clear(WeftTimelineFrame *frame)
 {
-    g_array_unref(frame->locations);
-    g_free(frame->row_of_location);
+    weft_rows_clear(&frame->rows);
+    g_array_unref(frame->slots);
+    g_free(frame->slot_of_row);
 }
 
 double
-weft_timeline_frame_get_natural_height(const WeftRequest *request, double legend_height)
+weft_timeline_frame_get_natural_height(const WeftRequest *request, const WeftScope *scope,
+                                       double legend_height)
 {
-    g_autoptr(GArray) locations = weft_request_list_locations(request);
-    double pitch = NATURAL_PITCH + find_most_lanes(request->model, locations) * MAX_LANE_HEIGHT;
+    g_auto(WeftRows) rows = weft_rows_arrange(request, scope);
+    const double pitch = NATURAL_PITCH + find_most_lanes(&rows) * MAX_LANE_HEIGHT;
 
-    return WEFT_RULER_HEIGHT + locations->len * pitch + legend_height;
+    return get_top(request) + rows.rows->len * pitch + legend_height;
 }
 
-guint32
-weft_timeline_frame_count_lanes(const WeftTimelineFrame *frame, guint32 row)
+const WeftSlot *
+weft_timeline_frame_find_slot(const WeftTimelineFrame *frame, WeftLocationId location,
+                              WeftCommunicatorId communicator)
 {
-    return MIN(frame->n_lanes, get_enclosing_depth(frame->request->model,
-                                                   weft_timeline_frame_get_location(frame, row)));
+    const guint32 row = weft_rows_find(&frame->rows, location, communicator);
+
+    return row == WEFT_NONE ? NULL : weft_timeline_frame_get_slot(frame, frame->slot_of_row[row]);
+}
+
+WeftRowRange
+weft_timeline_frame_get_locations(const WeftTimelineFrame *frame, const WeftSlot *slot)
+{
+    const WeftTimelineRow *last = weft_rows_get(&frame->rows, slot->end_row - 1);
+
+    return (WeftRowRange){weft_rows_get(&frame->rows, slot->first_row)->first,
+                          last->first + last->count};
 }
 
 WeftBox
-weft_timeline_frame_get_box(const WeftTimelineFrame *frame, guint32 row, guint32 depth)
+weft_timeline_frame_get_clip(const WeftTimelineFrame *frame, const WeftSlot *slot)
 {
+    WeftBox pinned = frame->axis.area;
+
+    pinned.height = frame->rows_area.y - PINNED_GAP - pinned.y;
+    return slot->first_row < frame->rows.n_pinned ? pinned : frame->rows_area;
+}
+
+gboolean
+weft_timeline_frame_shows(const WeftTimelineFrame *frame, const WeftSlot *slot)
+{
+    const WeftBox clip = weft_timeline_frame_get_clip(frame, slot);
+
+    return slot->top < clip.y + clip.height && slot->top + slot->height > clip.y;
+}
+
+WeftBox
+weft_timeline_frame_get_box(const WeftTimelineFrame *frame, const WeftSlot *slot, guint32 depth)
+{
+    const double height = slot->n_lanes * slot->lane_height + slot->band_height;
+    const double top = slot->top + (slot->height - height) / 2;
     WeftBox box = frame->axis.area;
-    double top = frame->top + row * frame->pitch;
 
-    if (frame->pitch < MIN_PITCH_FOR_GAP) {
-        guint32 end = MIN(row + frame->rows_per_band, frame->locations->len);
-
-        box.y = round(top);
-        box.height = round(frame->top + end * frame->pitch) - box.y;
-        return box;
-    }
-
-    guint32 n_lanes = weft_timeline_frame_count_lanes(frame, row);
-    double height = n_lanes * frame->lane_height + frame->band_height;
-    top += (frame->pitch - height) / 2;
     if (depth == WEFT_TRACK_INNERMOST) {
-        box.y = round(top) + n_lanes * frame->lane_height;
+        box.y = round(top) + slot->n_lanes * slot->lane_height;
         box.height = round(top + height) - box.y;
     } else {
-        box.y = round(top) + (depth - 1) * frame->lane_height;
-        box.height = frame->lane_height - 1;
+        box.y = round(top) + (depth - 1) * slot->lane_height;
+        box.height = slot->lane_height - 1;
     }
     return box;
 }
 
-gboolean
-weft_timeline_frame_locate(const WeftTimelineFrame *frame, WeftLocationId location, WeftTicks time,
-                           WeftPoint *point)
+WeftPoint
+weft_timeline_frame_locate(const WeftTimelineFrame *frame, const WeftSlot *slot, WeftTicks time)
 {
-    guint32 row = frame->row_of_location[location];
+    const WeftBox band = weft_timeline_frame_get_box(frame, slot, WEFT_TRACK_INNERMOST);
 
-    if (row == WEFT_NONE)
-        return FALSE;
-
-    WeftBox band =
-        weft_timeline_frame_get_box(frame, row - row % frame->rows_per_band, WEFT_TRACK_INNERMOST);
-    point->x =
-        weft_time_axis_to_x(&frame->axis, weft_model_to_seconds(frame->request->model, time));
-    point->y = band.y + band.height / 2;
-    return TRUE;
-}
-
-void
-weft_timeline_lay_out_row_labels(const WeftTimelineFrame *frame, WeftScene *scene)
-{
-    const WeftModel *model = frame->request->model;
-    const WeftBox area = frame->axis.area;
-    guint32 stride = 1;
-
-    while (stride * frame->pitch < LABEL_HEIGHT)
-        stride *= 2;
-
-    for (guint32 row = (frame->first_row + stride - 1) / stride * stride; row < frame->end_row;
-         row += stride) {
-        WeftLocationId location = weft_timeline_frame_get_location(frame, row);
-        WeftPoint anchor;
-
-        if (!weft_timeline_frame_locate(frame, location, 0, &anchor) || anchor.y < area.y ||
-            anchor.y > area.y + area.height)
-            continue;
-        anchor.x = area.x - MARGIN;
-
-        g_autofree char *label = weft_model_dup_location_label(model, location);
-        g_autofree char *fitted =
-            weft_request_dup_fitted(frame->request, label, WEFT_TEXT_SMALL, anchor.x);
-        weft_scene_add_text(scene,
-                            model->locations[location].thread ? WEFT_INK_DIM_TEXT : WEFT_INK_TEXT,
-                            anchor, WEFT_ALIGN_RIGHT, WEFT_TEXT_SMALL, fitted);
-
-        WeftShape *target =
-            weft_scene_add_box(scene, WEFT_INK_BACKGROUND,
-                               (WeftBox){0, anchor.y - LABEL_HEIGHT / 2, area.x, LABEL_HEIGHT});
-        target->opacity = 0;
-        target->subject = (WeftSubject){.kind = WEFT_SUBJECT_LOCATION, .location = location};
-    }
+    return (WeftPoint){
+        weft_time_axis_to_x(&frame->axis, weft_model_to_seconds(frame->request->model, time)),
+        band.y + band.height / 2};
 }

@@ -1,24 +1,37 @@
 /* Where the parts of a timeline lie. */
 #pragma once
 
-#include "layout/view.h"
+#include "layout/colours.h"
+#include "layout/timeline/rows.h"
 
+#define WEFT_BOOKMARK_HEIGHT 17.0
+
+/* The place of one row; or of several, when they are thinner than can be seen. It shows its outer
+ * calls in lanes, and below them the innermost call in its band. */
 typedef struct {
-    const WeftRequest *request;
-    WeftTimeAxis axis;        /* Its area holds the rows. */
-    WeftSpan span;            /* The visible time. */
-    GArray *locations;        /* One per row. */
-    guint32 *row_of_location; /* WEFT_NONE for those without. */
-    guint32 first_row;        /* The rows that are at least partly visible. */
+    guint32 first_row;
     guint32 end_row;
-    guint32 rows_per_band; /* More than 1 when rows are thinner than can be seen. */
-    double top;            /* of row 0, which may be far above the picture */
-    double pitch;          /* from one row to the next */
-
-    /* A row shows its outer calls in lanes, and below them the innermost call in its band. */
+    double top; /* It may be far outside the picture. */
+    double height;
     guint32 n_lanes;
     double lane_height;
     double band_height;
+    gboolean is_expanded;
+} WeftSlot;
+
+typedef struct {
+    const WeftRequest *request;
+    const WeftScope *scope;
+    const WeftColours *colours;
+    WeftRows rows;
+    WeftTimeAxis axis;  /* Its area holds all rows, */
+    WeftBox rows_area;  /* and this those that are not pinned. */
+    double group_width; /* of the labels left of the rows' own */
+    double pitch;       /* of a plain row */
+    GArray *slots;
+    guint32 *slot_of_row;
+    double n_rows; /* All that scrolls, in pitches. */
+    WeftScroll scroll;
 } WeftTimelineFrame;
 
 /* How many of the things in view were drawn. */
@@ -28,33 +41,56 @@ typedef struct {
     gboolean is_thinned;
 } WeftTally;
 
-WeftTimelineFrame weft_timeline_frame_plan(const WeftRequest *request, double legend_height);
+WeftTimelineFrame weft_timeline_frame_plan(const WeftRequest *request, const WeftScope *scope,
+                                           const WeftColours *colours, double legend_height);
 void weft_timeline_frame_clear(WeftTimelineFrame *frame);
-double weft_timeline_frame_get_natural_height(const WeftRequest *request, double legend_height);
+double weft_timeline_frame_get_natural_height(const WeftRequest *request, const WeftScope *scope,
+                                              double legend_height);
 
-static inline WeftLocationId
-weft_timeline_frame_get_location(const WeftTimelineFrame *frame, guint32 row)
+static inline const WeftSlot *
+weft_timeline_frame_get_slot(const WeftTimelineFrame *frame, guint32 position)
 {
-    return g_array_index(frame->locations, WeftLocationId, row);
+    return &g_array_index(frame->slots, WeftSlot, position);
 }
 
-/* How many lanes that row has: no more than its calls need. */
-guint32 weft_timeline_frame_count_lanes(const WeftTimelineFrame *frame, guint32 row);
+/* Where a location takes part in @communicator, which may be WEFT_NONE; NULL if it has no row. */
+const WeftSlot *weft_timeline_frame_find_slot(const WeftTimelineFrame *frame,
+                                              WeftLocationId location,
+                                              WeftCommunicatorId communicator);
+
+/* Positions among the rows' locations. */
+WeftRowRange weft_timeline_frame_get_locations(const WeftTimelineFrame *frame,
+                                               const WeftSlot *slot);
+
+/* The part of the picture that the slot may paint in. */
+WeftBox weft_timeline_frame_get_clip(const WeftTimelineFrame *frame, const WeftSlot *slot);
+gboolean weft_timeline_frame_shows(const WeftTimelineFrame *frame, const WeftSlot *slot);
 
 /* @depth is a lane's, or WEFT_TRACK_INNERMOST for the band. The box is on whole pixels, and not
  * cut to the area. */
-WeftBox weft_timeline_frame_get_box(const WeftTimelineFrame *frame, guint32 row, guint32 depth);
+WeftBox weft_timeline_frame_get_box(const WeftTimelineFrame *frame, const WeftSlot *slot,
+                                    guint32 depth);
 
-/* A moment on the middle of a location's band. FALSE if it has no row. */
-gboolean weft_timeline_frame_locate(const WeftTimelineFrame *frame, WeftLocationId location,
-                                    WeftTicks time, WeftPoint *point);
+/* A moment on the middle of a slot's band. */
+WeftPoint weft_timeline_frame_locate(const WeftTimelineFrame *frame, const WeftSlot *slot,
+                                     WeftTicks time);
 
 /* The parts of the picture. */
-void weft_timeline_lay_out_row_labels(const WeftTimelineFrame *frame, WeftScene *scene);
+double weft_timeline_measure_gutter(const WeftRows *rows, double *group_width);
+void weft_timeline_lay_out_gutter(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_calls(const WeftTimelineFrame *frame, WeftScene *scene);
-WeftTally weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftScene *scene);
+void weft_timeline_lay_out_hits(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_markers(const WeftTimelineFrame *frame, WeftScene *scene);
-WeftTally weft_timeline_lay_out_transfers(const WeftTimelineFrame *frame, WeftScene *scene);
+void weft_timeline_lay_out_bookmarks(const WeftTimelineFrame *frame, WeftScene *scene);
 WeftTally weft_timeline_lay_out_collectives(const WeftTimelineFrame *frame, WeftScene *scene);
+/* Of one table: the sends or the transfers. With @match, only those of it, as selected. */
+WeftTally weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
+                                         const WeftMatch *match, WeftScene *scene);
+/* One message or collective. */
+void weft_timeline_lay_out_selected_link(const WeftTimelineFrame *frame, WeftSubject subject,
+                                         WeftScene *scene);
+void weft_timeline_lay_out_selection(const WeftTimelineFrame *frame, WeftScene *scene);
+void weft_timeline_lay_out_overlay(const WeftRequest *request, const WeftScene *picture,
+                                   WeftScene *scene);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftTimelineFrame, weft_timeline_frame_clear)

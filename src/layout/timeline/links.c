@@ -22,6 +22,9 @@
 #define MIN_HEAD 3.5
 #define MAX_HEAD 7.0
 #define LOOP_RISE 12.0
+#define SET_WIDTH 1.4
+#define SELECTED_WIDTH 2.5
+#define END_RADIUS 6.0
 #define MARK_SIZE 3.0
 #define MIN_PITCH_FOR_MARKS 10.0
 
@@ -31,39 +34,74 @@ typedef double (*Drawer)(const WeftTimelineFrame *frame, WeftMessageEnd end, Wef
 static gboolean
 is_in_view(const WeftTimelineFrame *frame, WeftLocationId location)
 {
-    guint32 row = frame->row_of_location[location];
+    const WeftSlot *slot = weft_timeline_frame_find_slot(frame, location, WEFT_NONE);
 
-    return row >= frame->first_row && row < frame->end_row;
+    return slot && (frame->rows.grouping == WEFT_GROUP_BY_COMMUNICATOR ||
+                    weft_timeline_frame_shows(frame, slot));
+}
+
+/* A row that has scrolled under the pinned ones lies just above those in view. */
+static gboolean
+locate(const WeftTimelineFrame *frame, const WeftSlot *slot, WeftTicks time, WeftPoint *point)
+{
+    const WeftBox clip = weft_timeline_frame_get_clip(frame, slot);
+
+    *point = weft_timeline_frame_locate(frame, slot, time);
+
+    const gboolean is_seen = weft_box_contains(clip, *point);
+    if (clip.y > frame->axis.area.y)
+        point->y = MAX(point->y, clip.y - 1);
+    return is_seen;
+}
+
+static WeftShape *
+add_arrow(const WeftTimelineFrame *frame, const WeftMessage *message, WeftScene *scene)
+{
+    const WeftSlot *sender =
+        weft_timeline_frame_find_slot(frame, message->sender, message->communicator);
+    const WeftSlot *receiver =
+        weft_timeline_frame_find_slot(frame, message->receiver, message->communicator);
+    const WeftInk ink = weft_colours_get_message_ink(frame->colours, message);
+    WeftPoint from;
+    WeftPoint to;
+
+    if (!sender || !receiver ||
+        (!weft_timeline_frame_shows(frame, sender) && !weft_timeline_frame_shows(frame, receiver)))
+        return NULL;
+
+    const gboolean has_tail = locate(frame, sender, message->sent, &from);
+    const gboolean has_head = locate(frame, receiver, message->received, &to);
+    if (!weft_box_clip_line(frame->axis.area, &from, &to))
+        return NULL;
+
+    const WeftPoint above = {(from.x + to.x) / 2,
+                             MAX(from.y - MIN(frame->pitch, 2 * LOOP_RISE), frame->axis.area.y)};
+    WeftShape *shape = sender == receiver && has_head && has_tail
+                           ? weft_scene_add_curve(scene, ink, from, above, to)
+                           : weft_scene_add_line(scene, ink, from, to);
+    shape->line.head = has_head ? CLAMP(receiver->height / 3, MIN_HEAD, MAX_HEAD) : 0;
+    shape->subject = weft_subject_for_end(message->send);
+    return shape;
 }
 
 static double
 draw_message(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *scene)
 {
-    const WeftBox area = frame->axis.area;
     WeftMessage message;
-    WeftPoint from;
-    WeftPoint to;
 
     /* A message between two rows in view is drawn from its send. */
     if (!weft_message_table_get(frame->request->model, end, &message) ||
-        (end.side == WEFT_RECEIVES && is_in_view(frame, message.sender)) ||
-        !weft_timeline_frame_locate(frame, message.sender, message.sent, &from) ||
-        !weft_timeline_frame_locate(frame, message.receiver, message.received, &to))
+        (end.side == WEFT_RECEIVES && is_in_view(frame, message.sender)))
         return 0;
 
-    gboolean has_head = weft_box_contains(area, to);
-    gboolean is_loop =
-        message.sender == message.receiver && has_head && weft_box_contains(area, from);
-    if (!weft_box_clip_line(area, &from, &to))
+    /* Inside a folded group it would only cover the group's mix. */
+    const guint32 row = weft_rows_find(&frame->rows, message.sender, message.communicator);
+    if (row != WEFT_NONE && weft_rows_get(&frame->rows, row)->count > 1 &&
+        row == weft_rows_find(&frame->rows, message.receiver, message.communicator))
         return 0;
 
-    WeftPoint above = {(from.x + to.x) / 2, MAX(from.y - MIN(frame->pitch, 2 * LOOP_RISE), area.y)};
-    WeftShape *shape =
-        is_loop ? weft_scene_add_curve(scene, weft_message_get_ink(&message), from, above, to)
-                : weft_scene_add_line(scene, weft_message_get_ink(&message), from, to);
-    shape->line.head = has_head ? CLAMP(frame->pitch / 3, MIN_HEAD, MAX_HEAD) : 0;
-    shape->subject = weft_message_get_subject(&message);
-    return MAX(weft_point_distance(from, to), LEAST_LENGTH);
+    const WeftShape *shape = add_arrow(frame, &message, scene);
+    return shape ? MAX(weft_point_distance(shape->line.from, shape->line.to), LEAST_LENGTH) : 0;
 }
 
 /* The line runs where the last rank arrives, and bends to those that had left by then. */
@@ -73,34 +111,42 @@ draw_collective(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *s
     const WeftModel *model = frame->request->model;
     const WeftCollective *collective = &model->collectives[end.row];
     const WeftSubject subject = {.kind = WEFT_SUBJECT_COLLECTIVE, .row = end.row};
-    const guint32 stride = MIN(frame->rows_per_band, MAX(collective->n_ranks - 1, 1));
-    WeftPoint previous = {NAN, NAN};
-    double ink = 0;
+    const WeftInk ink = weft_colours_get_communicator_ink(frame->colours, collective->communicator,
+                                                          WEFT_INK_COLLECTIVE_LINK);
+    const guint32 stride = (guint32)CLAMP(1 / frame->pitch, 1, MAX(collective->n_ranks - 1, 1));
+    const WeftSlot *previous_slot = NULL;
+    WeftPoint previous = {0};
+    double taken = 0;
 
     for (guint32 i = 0; i < collective->n_ranks; i += stride) {
-        WeftCollectivePart part = weft_collective_table_get_part(model, collective, i);
+        const WeftCollectivePart part = weft_collective_table_get_part(model, collective, i);
+        const WeftSlot *slot =
+            weft_timeline_frame_find_slot(frame, part.location, collective->communicator);
         WeftPoint point;
 
-        if (!weft_timeline_frame_locate(frame, part.location,
-                                        MIN(collective->last_arrival, part.span.end), &point))
+        if (!slot || slot == previous_slot)
             continue;
+
+        const gboolean is_seen =
+            locate(frame, slot, MIN(collective->last_arrival, part.span.end), &point);
         point.x = floor(point.x) + 0.5;
 
         WeftPoint from = previous;
         WeftPoint to = point;
-        if (!isnan(from.x) && weft_box_clip_line(frame->axis.area, &from, &to)) {
-            weft_scene_add_line(scene, WEFT_INK_COLLECTIVE_LINK, from, to)->subject = subject;
-            ink += weft_point_distance(from, to);
+        if (previous_slot && weft_box_clip_line(frame->axis.area, &from, &to)) {
+            weft_scene_add_line(scene, ink, from, to)->subject = subject;
+            taken += weft_point_distance(from, to);
         }
-        if (frame->pitch >= MIN_PITCH_FOR_MARKS && weft_box_contains(frame->axis.area, point)) {
+        if (slot->height >= MIN_PITCH_FOR_MARKS && is_seen) {
             WeftBox mark = {point.x - MARK_SIZE / 2, floor(point.y) - 1, MARK_SIZE, MARK_SIZE};
 
-            weft_scene_add_box(scene, WEFT_INK_COLLECTIVE_LINK, mark)->subject = subject;
-            ink += MARK_SIZE * MARK_SIZE;
+            weft_scene_add_box(scene, ink, mark)->subject = subject;
+            taken += MARK_SIZE * MARK_SIZE;
         }
         previous = point;
+        previous_slot = slot;
     }
-    return ink > 0 ? MAX(ink, LEAST_LENGTH) : 0;
+    return taken > 0 ? MAX(taken, LEAST_LENGTH) : 0;
 }
 
 /* How much ink a link takes is known only once it is drawn, so a first try that takes too much is
@@ -144,51 +190,92 @@ draw_within(const WeftTimelineFrame *frame, const WeftThinning *thinning, Drawer
 static gboolean
 shows_every_row(const WeftTimelineFrame *frame)
 {
-    return frame->first_row == 0 && frame->end_row == frame->locations->len;
+    return frame->scroll.n_visible >= frame->n_rows;
+}
+
+static void
+highlight(WeftScene *scene, guint first_shape, double width)
+{
+    for (guint i = first_shape; i < scene->shapes->len; i++) {
+        WeftShape *shape = &g_array_index(scene->shapes, WeftShape, i);
+
+        shape->ink = WEFT_INK_SELECTION;
+        shape->opacity = 1;
+        if (shape->kind != WEFT_SHAPE_BOX) {
+            shape->line.width = width;
+            shape->line.head *= 1 + (width - 1) / 2;
+        }
+    }
 }
 
 WeftTally
-weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftScene *scene)
+weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
+                               const WeftMatch *match, WeftScene *scene)
 {
-    const WeftModel *model = frame->request->model;
-    g_auto(WeftThinning) thinning = weft_thinning_begin(model, frame->span);
+    const WeftScope *scope = frame->scope;
+    const guint first_shape = scene->shapes->len;
+    const gboolean is_whole =
+        shows_every_row(frame) || frame->rows.grouping == WEFT_GROUP_BY_COMMUNICATOR;
+    g_auto(WeftThinning) thinning = weft_thinning_begin(scope, scope->span);
 
-    for (guint32 row = frame->first_row; row < frame->end_row; row++) {
-        weft_thinning_add_messages(&thinning, weft_timeline_frame_get_location(frame, row),
-                                   WEFT_SENDS);
-        if (!shows_every_row(frame))
-            weft_thinning_add_messages(&thinning, weft_timeline_frame_get_location(frame, row),
-                                       WEFT_RECEIVES);
+    thinning.match = match;
+    for (guint i = 0; i < scope->locations->len; i++) {
+        const WeftLocationId location = weft_scope_get_location(scope, i);
+
+        /* Only its origin knows of a transfer, and that may lie outside the view. */
+        if (side == WEFT_TRANSFERS || is_in_view(frame, location))
+            weft_thinning_add_messages(&thinning, location, side);
+        if (side == WEFT_SENDS && !is_whole && is_in_view(frame, location))
+            weft_thinning_add_messages(&thinning, location, WEFT_RECEIVES);
     }
 
     WeftTally tally = draw_within(frame, &thinning, draw_message, MESSAGE_INK, scene);
-    if (shows_every_row(frame) && frame->request->settings.n_rank_ranges == 0 &&
-        model->totals.unmatched[WEFT_SENDS] == 0)
-        tally.present = MIN(thinning.n_rows, model->totals.messages);
+    if (match)
+        highlight(scene, first_shape, SET_WIDTH);
+    if (is_whole && (side == WEFT_TRANSFERS || match || weft_filter_is_set(scope->filter) ||
+                     scope->model->totals.unmatched[WEFT_SENDS] == 0))
+        tally.present = side == WEFT_SENDS ? MIN(thinning.n_rows, scope->model->totals.messages)
+                                           : thinning.n_rows;
     return tally;
-}
-
-WeftTally
-weft_timeline_lay_out_transfers(const WeftTimelineFrame *frame, WeftScene *scene)
-{
-    g_auto(WeftThinning) thinning = weft_thinning_begin(frame->request->model, frame->span);
-
-    /* Only its origin knows of a transfer, and that may lie outside the view. */
-    for (guint32 row = 0; row < frame->locations->len; row++)
-        weft_thinning_add_messages(&thinning, weft_timeline_frame_get_location(frame, row),
-                                   WEFT_TRANSFERS);
-    return draw_within(frame, &thinning, draw_message, MESSAGE_INK, scene);
 }
 
 WeftTally
 weft_timeline_lay_out_collectives(const WeftTimelineFrame *frame, WeftScene *scene)
 {
-    g_auto(WeftThinning) thinning = weft_thinning_begin(frame->request->model, frame->span);
+    const WeftFilter *filter = frame->scope->filter;
+    g_auto(WeftThinning) thinning = weft_thinning_begin(frame->scope, frame->scope->span);
 
     weft_thinning_add_collectives(&thinning);
 
     WeftTally tally = draw_within(frame, &thinning, draw_collective, COLLECTIVE_INK, scene);
-    if (shows_every_row(frame) && frame->request->settings.n_rank_ranges == 0)
+    if (shows_every_row(frame) && !filter->ranks && !filter->row_name)
         tally.present = thinning.n_rows;
     return tally;
+}
+
+void
+weft_timeline_lay_out_selected_link(const WeftTimelineFrame *frame, WeftSubject subject,
+                                    WeftScene *scene)
+{
+    const guint first_shape = scene->shapes->len;
+    WeftMessage message;
+    WeftPoint end;
+
+    if (subject.kind == WEFT_SUBJECT_COLLECTIVE) {
+        draw_collective(frame, (WeftMessageEnd){.row = subject.row}, scene);
+        highlight(scene, first_shape, SELECTED_WIDTH);
+        return;
+    }
+    if (!weft_message_table_get(frame->request->model, weft_subject_get_end(subject), &message))
+        return;
+    add_arrow(frame, &message, scene);
+    highlight(scene, first_shape, SELECTED_WIDTH);
+
+    /* The end that the details are about. */
+    const gboolean is_receive = subject.side == WEFT_RECEIVES;
+    const WeftSlot *slot = weft_timeline_frame_find_slot(
+        frame, is_receive ? message.receiver : message.sender, message.communicator);
+    if (slot && locate(frame, slot, is_receive ? message.received : message.sent, &end))
+        weft_scene_add_disc(scene, WEFT_INK_SELECTION, end, END_RADIUS)->disc.outline =
+            SELECTED_WIDTH;
 }

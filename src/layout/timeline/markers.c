@@ -1,4 +1,4 @@
-/* The program's markers, as flags on their rows. */
+/* The program's markers, as dots on their rows, and the user's bookmarks above them. */
 #include "config.h"
 
 #include "layout/timeline/frame.h"
@@ -12,6 +12,8 @@
 #define LABEL_GAP 6.0
 #define MIN_HEIGHT_FOR_LABEL 28.0
 #define LABEL_RISE 9.0
+#define MAX_BOOKMARK_LABEL_WIDTH 200.0
+#define BOOKMARK_OPACITY 0.16
 
 /* The first that is not before @time. */
 static WeftRow
@@ -43,15 +45,16 @@ get_x(const WeftTimelineFrame *frame, const WeftLocation *location, WeftRow row)
 
 /* Of those that would overlap, the first stands for all. */
 static void
-add_row(const WeftTimelineFrame *frame, guint32 row, WeftScene *scene)
+add_row(const WeftTimelineFrame *frame, const WeftSlot *slot, WeftScene *scene)
 {
     const WeftModel *model = frame->request->model;
-    const WeftLocationId id = weft_timeline_frame_get_location(frame, row);
+    const WeftLocationId id = weft_rows_get_location(
+        &frame->rows, (guint32)weft_timeline_frame_get_locations(frame, slot).first);
     const WeftLocation *location = &model->locations[id];
-    const WeftBox band = weft_timeline_frame_get_box(frame, row, 0);
+    const WeftBox band = weft_timeline_frame_get_box(frame, slot, 0);
     const double right = band.x + band.width;
 
-    for (WeftRow marker = find_marker(location, frame->span.start), next;
+    for (WeftRow marker = find_marker(location, frame->scope->span.start), next;
          get_x(frame, location, marker) <= right; marker = next) {
         const WeftPoint centre = {get_x(frame, location, marker),
                                   band.y + band.height - MIN(band.height / 2, LABEL_RISE)};
@@ -62,7 +65,7 @@ add_row(const WeftTimelineFrame *frame, guint32 row, WeftScene *scene)
                             weft_model_to_ticks(model, weft_time_axis_to_seconds(
                                                            &frame->axis, centre.x + MIN_DISTANCE))),
                 marker + 1);
-        if (!weft_box_contains(frame->axis.area, centre))
+        if (!weft_box_contains(weft_timeline_frame_get_clip(frame, slot), centre))
             continue;
         weft_scene_add_disc(scene, WEFT_INK_MARKER, centre, RADIUS)->subject =
             (WeftSubject){.kind = WEFT_SUBJECT_MARKER, .location = id, .row = marker};
@@ -77,7 +80,48 @@ add_row(const WeftTimelineFrame *frame, guint32 row, WeftScene *scene)
 void
 weft_timeline_lay_out_markers(const WeftTimelineFrame *frame, WeftScene *scene)
 {
-    for (guint32 row = frame->first_row; row < frame->end_row;
-         row += MAX(frame->rows_per_band, (guint32)(MIN_DISTANCE / 2 / frame->pitch)))
-        add_row(frame, row, scene);
+    double taken = -INFINITY;
+
+    for (guint32 i = 0; i < frame->slots->len; i++) {
+        const WeftSlot *slot = weft_timeline_frame_get_slot(frame, i);
+
+        if (weft_timeline_frame_shows(frame, slot) && fabs(slot->top - taken) >= MIN_DISTANCE / 2) {
+            add_row(frame, slot, scene);
+            taken = slot->top;
+        }
+    }
+}
+
+void
+weft_timeline_lay_out_bookmarks(const WeftTimelineFrame *frame, WeftScene *scene)
+{
+    const GArray *bookmarks = frame->request->settings.bookmarks;
+    const WeftTimeAxis *axis = &frame->axis;
+    const double right = axis->area.x + axis->area.width;
+    const double top = axis->area.y - WEFT_BOOKMARK_HEIGHT + 1;
+
+    for (guint i = 0; i < weft_settings_count(bookmarks); i++) {
+        const WeftBookmark *bookmark = &g_array_index(bookmarks, WeftBookmark, i);
+
+        if (bookmark->to_s < axis->from_s || bookmark->from_s > axis->to_s)
+            continue;
+
+        const double left = round(weft_time_axis_to_x(axis, MAX(bookmark->from_s, axis->from_s)));
+        const double width =
+            round(weft_time_axis_to_x(axis, MIN(bookmark->to_s, axis->to_s))) - left;
+        const double label = MIN(
+            weft_request_measure(frame->request, bookmark->name, WEFT_TEXT_SMALL) + 2 * LABEL_GAP,
+            MAX(MIN(MAX_BOOKMARK_LABEL_WIDTH, axis->area.width), width));
+        const WeftBox flag = {MIN(left, right - label), top, label, WEFT_BOOKMARK_HEIGHT - 3};
+
+        weft_scene_add_box(scene, WEFT_INK_BACKGROUND, flag);
+        weft_scene_add_box(scene, WEFT_INK_MARKER, (WeftBox){left, top, width, flag.height})
+            ->opacity = BOOKMARK_OPACITY;
+        weft_scene_add_box(scene, WEFT_INK_MARKER, (WeftBox){left, top, 2, flag.height});
+        weft_request_add_label(frame->request, scene, WEFT_INK_MARKER,
+                               (WeftPoint){flag.x + LABEL_GAP, top + flag.height / 2},
+                               WEFT_ALIGN_LEFT, label - LABEL_GAP, bookmark->name);
+        weft_scene_add_target(scene, (WeftBox){flag.x, top, MAX(label, width), flag.height},
+                              weft_subject_for_control(WEFT_CONTROL_BOOKMARK, i));
+    }
 }

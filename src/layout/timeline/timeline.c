@@ -1,7 +1,9 @@
 /* The timeline: a row per location, with time running to the right. */
 #include "config.h"
 
-#include "layout/legend.h"
+#include "layout/timeline/timeline.h"
+
+#include "layout/caption.h"
 #include "layout/ruler.h"
 #include "layout/timeline/frame.h"
 #include "layout/units.h"
@@ -9,18 +11,14 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define LEGEND_MARGIN 10.0
 #define LEGEND_PADDING 5.0
-#define FLAG_HEIGHT 18.0
-#define FLAG_PADDING 6.0
-#define FLAG_RADIUS 4.0
-#define FLAG_TOP 4.0
-#define PLAYHEAD_WIDTH 2.0
+#define UNSELECTED_OPACITY 0.14
 
 typedef struct {
     WeftTally collectives;
     WeftTally transfers;
     WeftTally messages;
+    WeftTally selected;
 } Tallies;
 
 static void
@@ -40,20 +38,15 @@ add_link_entry(WeftLegend *legend, WeftKey key, WeftInk ink, const char *name, W
 
 /* Returns the height that it takes. */
 static double
-lay_out_legend(const WeftRequest *request, double top, const Tallies *tallies, WeftScene *scene)
+lay_out_legend(const WeftColours *colours, double top, const Tallies *tallies, WeftScene *scene)
 {
+    const WeftRequest *request = colours->request;
     const WeftModel *model = request->model;
+    g_autofree char *filter = weft_caption_dup_filter(model, &request->settings.filter);
     WeftLegend legend = {
-        request,
-        scene,
-        {LEGEND_MARGIN, top + LEGEND_PADDING, request->width - 2 * LEGEND_MARGIN, 0},
-        0};
+        request, scene, {WEFT_MARGIN, top + LEGEND_PADDING, request->width - 2 * WEFT_MARGIN, 0}};
 
-    for (WeftCategory category = 0; category < WEFT_N_CATEGORIES; category++) {
-        if (model->categories & 1U << category)
-            weft_legend_add(&legend, WEFT_KEY_SWATCH, weft_ink_for_category(category),
-                            weft_category_get_label(category));
-    }
+    weft_colours_add_to_legend(colours, &legend);
     if (model->totals.messages > 0)
         add_link_entry(&legend, WEFT_KEY_ARROW, WEFT_INK_MESSAGE, _("Messages"), tallies->messages);
     if (model->totals.transfers > 0)
@@ -64,6 +57,13 @@ lay_out_legend(const WeftRequest *request, double top, const Tallies *tallies, W
     if (model->n_collectives > 0)
         add_link_entry(&legend, WEFT_KEY_LINK, WEFT_INK_COLLECTIVE_LINK, _("Ranks of a collective"),
                        tallies->collectives);
+    if (request->settings.query.kind == WEFT_QUERY_MESSAGES)
+        add_link_entry(&legend, WEFT_KEY_ARROW, WEFT_INK_SELECTION, _("Selected"),
+                       tallies->selected);
+    if (request->settings.query.kind == WEFT_QUERY_CALLS)
+        weft_legend_add(&legend, WEFT_KEY_UNDERLINE, WEFT_INK_SELECTION, _("Selected"));
+    if (filter)
+        weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT, filter);
     if (request->settings.skips_start_up) {
         g_autofree char *duration =
             weft_units_dup_duration(weft_model_to_seconds(model, model->duration));
@@ -77,104 +77,137 @@ lay_out_legend(const WeftRequest *request, double top, const Tallies *tallies, W
 
 /* With its longest labels, so that the rows do not move while zooming. */
 static double
-measure_legend(const WeftRequest *request)
+measure_legend(const WeftColours *colours)
 {
     const guint64 most_drawn = 8888;
-    guint64 n_messages = request->model->totals.messages;
-    guint64 n_collectives = request->model->n_collectives;
+    const guint64 n_messages = colours->request->model->totals.messages;
+    const guint64 n_collectives = colours->request->model->n_collectives;
+    const WeftTally messages = {MIN(n_messages, most_drawn), n_messages + 1, TRUE};
     const Tallies longest = {{MIN(n_collectives, most_drawn), n_collectives + 1, TRUE},
                              {most_drawn, 0, TRUE},
-                             {MIN(n_messages, most_drawn), n_messages + 1, TRUE}};
+                             messages,
+                             messages};
 
-    return lay_out_legend(request, 0, &longest, NULL);
+    return lay_out_legend(colours, 0, &longest, NULL);
+}
+
+static Tallies
+lay_out_links(const WeftTimelineFrame *frame, WeftScene *scene)
+{
+    const WeftRequest *request = frame->request;
+    const gboolean has_transfers = request->model->totals.transfers > 0;
+    const guint first_shape = scene->shapes->len;
+    Tallies tallies = {.collectives = weft_timeline_lay_out_collectives(frame, scene)};
+
+    if (has_transfers)
+        tallies.transfers = weft_timeline_lay_out_messages(frame, WEFT_TRANSFERS, NULL, scene);
+    tallies.messages = weft_timeline_lay_out_messages(frame, WEFT_SENDS, NULL, scene);
+    if (request->settings.query.kind != WEFT_QUERY_MESSAGES)
+        return tallies;
+
+    g_auto(WeftMatch) match = weft_match_begin(request->model, &request->settings.query);
+    for (guint i = first_shape; i < scene->shapes->len; i++)
+        g_array_index(scene->shapes, WeftShape, i).opacity = UNSELECTED_OPACITY;
+    if (has_transfers)
+        weft_timeline_lay_out_messages(frame, WEFT_TRANSFERS, &match, scene);
+    tallies.selected = weft_timeline_lay_out_messages(frame, WEFT_SENDS, &match, scene);
+    return tallies;
 }
 
 static void
-lay_out(const WeftRequest *request, WeftScene *scene)
+lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
 {
-    g_auto(WeftTimelineFrame) frame = weft_timeline_frame_plan(request, measure_legend(request));
+    g_auto(WeftColours) colours = weft_colours_choose(request, request->settings.colouring);
+    g_auto(WeftTimelineFrame) frame =
+        weft_timeline_frame_plan(request, scope, &colours, measure_legend(&colours));
     const WeftBox area = frame.axis.area;
 
     scene->axis = frame.axis;
-    scene->n_rows = frame.locations->len;
-    weft_ruler_lay_out(request, &frame.axis, scene);
-    weft_timeline_lay_out_row_labels(&frame, scene);
+    scene->rows_area = frame.rows_area;
+    scene->n_rows = frame.n_rows;
+    scene->scroll = frame.scroll;
+    weft_ruler_lay_out(request, &frame.axis, WEFT_RULER_HEIGHT, scene);
+    weft_timeline_lay_out_gutter(&frame, scene);
     weft_timeline_lay_out_calls(&frame, scene);
+    if (request->settings.query.kind == WEFT_QUERY_CALLS)
+        weft_timeline_lay_out_hits(&frame, scene);
 
-    Tallies tallies = {.collectives = weft_timeline_lay_out_collectives(&frame, scene)};
-    if (request->model->totals.transfers > 0)
-        tallies.transfers = weft_timeline_lay_out_transfers(&frame, scene);
-    tallies.messages = weft_timeline_lay_out_messages(&frame, scene);
+    const Tallies tallies = lay_out_links(&frame, scene);
     if (request->model->totals.markers > 0)
         weft_timeline_lay_out_markers(&frame, scene);
-    lay_out_legend(request, area.y + area.height, &tallies, scene);
-
-    if (!weft_span_overlaps(frame.span, (WeftSpan){0, request->model->duration}))
-        weft_scene_set_empty(scene, _("This range lies outside the run."));
-}
-
-/* Half a label would read as another time. The ruler's shapes come before the first strip. */
-static void
-hide_labels_under(const WeftRequest *request, const WeftScene *picture, WeftBox flag,
-                  WeftScene *scene)
-{
-    const guint n_shapes = picture->shapes->len;
-
-    for (guint i = 0; i < n_shapes && weft_scene_get_shape(picture, i)->kind != WEFT_SHAPE_STRIP;
-         i++) {
-        const WeftShape *shape = weft_scene_get_shape(picture, i);
-
-        if (shape->kind != WEFT_SHAPE_TEXT || shape->text.anchor.y > flag.y + flag.height)
-            continue;
-
-        WeftBox label = {
-            shape->text.anchor.x - 1, flag.y,
-            weft_request_measure(request, weft_scene_get_text(picture, shape), shape->text.style) +
-                2,
-            flag.height};
-        if (label.x < flag.x + flag.width && label.x + label.width > flag.x)
-            weft_scene_add_box(scene, WEFT_INK_BACKGROUND, label);
-    }
-}
-
-static void
-lay_out_playhead(const WeftRequest *request, const WeftScene *picture, WeftScene *scene)
-{
-    const WeftTimeAxis *axis = &picture->axis;
-    const WeftBox area = axis->area;
-    const double seconds = request->settings.playhead_s;
-
-    if (seconds < axis->from_s || seconds > axis->to_s)
-        return;
-
-    double x = round(weft_time_axis_to_x(axis, seconds));
-    g_autofree char *text =
-        weft_units_dup_time(seconds, axis->to_s, (axis->to_s - axis->from_s) / area.width);
-    double width = ceil(weft_request_measure(request, text, WEFT_TEXT_SMALL)) + 2 * FLAG_PADDING;
-    WeftBox flag = {round(CLAMP(x - width / 2, 0, scene->width - width)), FLAG_TOP, width,
-                    FLAG_HEIGHT};
-
-    hide_labels_under(request, picture, flag, scene);
-    weft_scene_add_box(scene, WEFT_INK_PLAYHEAD,
-                       (WeftBox){x - PLAYHEAD_WIDTH / 2, FLAG_TOP, PLAYHEAD_WIDTH,
-                                 area.y + area.height - FLAG_TOP});
-    weft_scene_add_box(scene, WEFT_INK_PLAYHEAD, flag)->box.corner_radius = FLAG_RADIUS;
-    weft_scene_add_text(scene, WEFT_INK_PLAYHEAD,
-                        (WeftPoint){flag.x + FLAG_PADDING, flag.y + FLAG_HEIGHT / 2},
-                        WEFT_ALIGN_LEFT, WEFT_TEXT_SMALL, text)
-        ->text.is_on_ink = TRUE;
+    weft_timeline_lay_out_bookmarks(&frame, scene);
+    weft_timeline_lay_out_selection(&frame, scene);
+    lay_out_legend(&colours, area.y + area.height, &tallies, scene);
+    if (!weft_span_overlaps(scope->span, (WeftSpan){0, request->model->duration}))
+        weft_request_set_empty(request, scene, _("This range lies outside the run."));
 }
 
 static double
-get_natural_height(const WeftRequest *request)
+get_natural_height(const WeftRequest *request, const WeftScope *scope)
 {
-    return weft_timeline_frame_get_natural_height(request, measure_legend(request));
+    g_auto(WeftColours) colours = weft_colours_choose(request, request->settings.colouring);
+
+    return weft_timeline_frame_get_natural_height(request, scope, measure_legend(&colours));
 }
 
 const WeftView weft_timeline_view = {
     .name = "timeline",
     .title = N_("Timeline"),
+    .follows = WEFT_CHANGE_RANGE | WEFT_CHANGE_ROWS | WEFT_CHANGE_FILTER | WEFT_CHANGE_SELECTION |
+               WEFT_CHANGE_QUERY | WEFT_CHANGE_COLOURS | WEFT_CHANGE_BOOKMARKS,
     .lay_out = lay_out,
-    .lay_out_playhead = lay_out_playhead,
+    .lay_out_overlay = weft_timeline_lay_out_overlay,
     .get_natural_height = get_natural_height,
+    .scroll_offset = offsetof(WeftSettings, rows),
 };
+
+static WeftScope
+begin_scope(const WeftRequest *request)
+{
+    return weft_scope_begin(request->model, (WeftSpan){0}, &request->settings.filter, NULL);
+}
+
+double
+weft_timeline_find_first_row(const WeftRequest *request, WeftLocationId location)
+{
+    g_auto(WeftScope) scope = begin_scope(request);
+    g_auto(WeftColours) colours = weft_colours_choose(request, request->settings.colouring);
+    g_auto(WeftTimelineFrame) frame =
+        weft_timeline_frame_plan(request, &scope, &colours, measure_legend(&colours));
+    const WeftSlot *slot = weft_timeline_frame_find_slot(&frame, location, WEFT_NONE);
+    const WeftBox area = frame.rows_area;
+
+    if (!slot || slot->first_row < frame.rows.n_pinned)
+        return frame.scroll.first;
+
+    const double below = MAX(slot->top + slot->height - area.y - area.height, 0);
+    return frame.scroll.first + MIN(below, slot->top - area.y) / frame.pitch;
+}
+
+WeftLocationId
+weft_timeline_find_neighbour(const WeftRequest *request, WeftLocationId location, int distance)
+{
+    g_auto(WeftScope) scope = begin_scope(request);
+    g_auto(WeftRows) rows = weft_rows_arrange(request, &scope);
+    const gboolean has_row = location != WEFT_NONE && rows.row_of_location[location] != WEFT_NONE;
+    gint64 row = has_row ? (gint64)rows.row_of_location[location] + distance
+                         : (gint64)(rows.n_pinned ? 0 : ceil(request->settings.rows.first));
+
+    if (rows.rows->len == 0)
+        return WEFT_NONE;
+    row = CLAMP(row, 0, rows.rows->len - 1);
+    return weft_rows_get_location(&rows, weft_rows_get(&rows, (guint32)row)->first);
+}
+
+gboolean
+weft_timeline_find_group(const WeftRequest *request, WeftLocationId location, guint32 *id)
+{
+    g_auto(WeftScope) scope = begin_scope(request);
+    g_auto(WeftRows) rows = weft_rows_arrange(request, &scope);
+    const guint32 row = rows.row_of_location[location];
+
+    if (row == WEFT_NONE || weft_rows_get(&rows, row)->group == WEFT_NONE)
+        return FALSE;
+    *id = g_array_index(rows.groups, WeftRowGroup, weft_rows_get(&rows, row)->group).id;
+    return TRUE;
+}

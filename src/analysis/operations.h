@@ -1,0 +1,29 @@
+/* Joins calls to what they posted and completed. The trace does so only by time. */
+#pragma once
+
+#include "analysis/subject.h"
+
+/* A send, receive, transfer or collective, as one location took part in it. */
+typedef struct {
+    WeftSubject subject;
+    WeftCommunicatorId communicator; /* WEFT_NONE for one that moved nothing */
+    WeftRow posting_step;
+    WeftRow completing_step; /* The same, unless it is non-blocking and was seen to complete. */
+} WeftOperation;
+
+/* Steps through the operations of a location that are under way during a span, table by table. */
+typedef struct {
+    const WeftModel *model;
+    WeftLocationId location;
+    WeftSpan span;
+    guint table; /* a WeftSide, or the collectives after those */
+    WeftRowRange rows;
+    WeftRow near;
+} WeftOperationWalk;
+
+WeftOperationWalk weft_operation_walk_begin(const WeftModel *model, WeftLocationId location,
+                                            WeftSpan span);
+gboolean weft_operation_walk_next(WeftOperationWalk *walk, WeftOperation *operation);
+
+/* Of a send, a receive or a transfer. Its location must have steps. */
+WeftOperation weft_operation_for_end(const WeftModel *model, WeftMessageEnd end);

@@ -1,0 +1,199 @@
+#include "config.h"
+
+#include "analysis/traffic.h"
+
+#include "trace/collective-table.h"
+#include "trace/id-map.h"
+
+#include <math.h>
+
+typedef struct {
+    GArray *flows;
+    WeftIdMap positions;
+} FlowTable;
+
+typedef struct {
+    WeftReduction reduction;
+    const guint32 *bin_of_process;
+    FlowTable table;
+} PairSum;
+
+typedef struct {
+    WeftReduction reduction;
+    WeftCommunicatorUse *uses;
+} CommunicatorSum;
+
+double
+weft_traffic_get_rate(const WeftModel *model, const WeftTraffic *traffic)
+{
+    return traffic->ticks > 0 ? traffic->timed_bytes / weft_traffic_get_seconds(model, traffic)
+                              : NAN;
+}
+
+static WeftTraffic *
+get_flow(FlowTable *table, guint32 source, guint32 destination)
+{
+    guint64 position = weft_id_map_lookup(&table->positions, weft_id_pair(source, destination));
+
+    if (position == WEFT_ID_ABSENT) {
+        if (!table->flows)
+            table->flows = g_array_new(FALSE, FALSE, sizeof(WeftFlow));
+        position = table->flows->len;
+        weft_id_map_insert(&table->positions, weft_id_pair(source, destination), position);
+        g_array_append_vals(table->flows, &(WeftFlow){source, destination}, 1);
+    }
+    return &g_array_index(table->flows, WeftFlow, position).traffic;
+}
+
+static guint32
+get_bin(const PairSum *sum, WeftLocationId location)
+{
+    const WeftProcessId process = sum->reduction.scope->model->locations[location].process;
+
+    return sum->bin_of_process ? sum->bin_of_process[process] : process;
+}
+
+static void
+add_pairs(const WeftReduction *reduction, WeftLocationId location, gpointer part)
+{
+    const PairSum *sum = (const PairSum *)reduction;
+    WeftMessageWalk walk = weft_message_walk_begin(reduction->scope, location);
+
+    for (WeftMessage message; weft_message_walk_next(&walk, &message);)
+        weft_traffic_add(
+            get_flow(part, get_bin(sum, message.sender), get_bin(sum, message.receiver)), &message);
+}
+
+static void
+merge_pairs(WeftReduction *reduction, gconstpointer part)
+{
+    FlowTable table = *(const FlowTable *)part;
+
+    for (guint i = 0; table.flows && i < table.flows->len; i++) {
+        const WeftFlow *flow = &g_array_index(table.flows, WeftFlow, i);
+
+        weft_traffic_merge(
+            get_flow(&((PairSum *)reduction)->table, flow->source, flow->destination),
+            &flow->traffic);
+    }
+    g_clear_pointer(&table.flows, g_array_unref);
+    weft_id_map_clear(&table.positions);
+}
+
+static int
+compare_flows(gconstpointer left, gconstpointer right)
+{
+    const WeftFlow *a = left;
+    const WeftFlow *b = right;
+
+    return WEFT_COMPARE(weft_id_pair(a->source, a->destination),
+                        weft_id_pair(b->source, b->destination));
+}
+
+GArray *
+weft_traffic_by_pair(const WeftScope *scope, const guint32 *bin_of_process)
+{
+    PairSum sum = {{scope, sizeof(FlowTable), add_pairs, merge_pairs},
+                   bin_of_process,
+                   {g_array_new(FALSE, FALSE, sizeof(WeftFlow))}};
+
+    weft_reduction_run(&sum.reduction);
+    weft_id_map_clear(&sum.table.positions);
+    g_array_sort(sum.table.flows, compare_flows);
+    return sum.table.flows;
+}
+
+static void
+add_communicators(const WeftReduction *reduction, WeftLocationId location, gpointer part)
+{
+    WeftTraffic *traffic = part;
+    WeftMessageWalk walk = weft_message_walk_begin(reduction->scope, location);
+
+    for (WeftMessage message; weft_message_walk_next(&walk, &message);)
+        weft_traffic_add(&traffic[message.communicator], &message);
+}
+
+static void
+merge_communicators(WeftReduction *reduction, gconstpointer part)
+{
+    const WeftTraffic *traffic = part;
+
+    for (WeftCommunicatorId id = 0; id < reduction->scope->model->n_communicators; id++)
+        weft_traffic_merge(&((CommunicatorSum *)reduction)->uses[id].messages, &traffic[id]);
+}
+
+static gboolean
+has_any_part(const WeftScope *scope, const WeftCollective *collective)
+{
+    for (guint32 i = 0; i < collective->n_ranks; i++) {
+        if (scope->has_location[weft_collective_table_get_part(scope->model, collective, i)
+                                    .location])
+            return TRUE;
+    }
+    return FALSE;
+}
+
+WeftCommunicatorUse *
+weft_traffic_by_communicator(const WeftScope *scope)
+{
+    const WeftModel *model = scope->model;
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
+    CommunicatorSum sum = {{scope, sizeof(WeftTraffic) * model->n_communicators, add_communicators,
+                            merge_communicators},
+                           g_new0(WeftCommunicatorUse, model->n_communicators + 1)};
+
+    weft_reduction_run(&sum.reduction);
+    weft_collective_table_find(model, scope->span, ranges);
+    for (guint i = 0; i < ranges->len; i++) {
+        const WeftRowRange rows = g_array_index(ranges, WeftRowRange, i);
+
+        for (const WeftCollective *collective = model->collectives + rows.first;
+             collective < model->collectives + rows.end; collective++) {
+            if (collective->span.start >= scope->span.start &&
+                weft_filter_has_communicator(scope->filter, collective->communicator) &&
+                has_any_part(scope, collective)) {
+                sum.uses[collective->communicator].n_collectives++;
+                sum.uses[collective->communicator].collective_bytes += (double)collective->bytes;
+            }
+        }
+    }
+    return sum.uses;
+}
+
+static void
+mark_busy_side(const WeftModel *model, WeftMessageEnd end, WeftTicks time, GArray *ranges,
+               guint8 *is_busy)
+{
+    g_array_set_size(ranges, 0);
+    weft_message_table_find(model, end.location, end.side, (WeftSpan){time, time}, ranges);
+    for (guint i = 0; i < ranges->len; i++) {
+        const WeftRowRange rows = g_array_index(ranges, WeftRowRange, i);
+
+        for (end.row = rows.first; end.row < rows.end; end.row++) {
+            const WeftCommunicatorId id = weft_message_table_get_channel(model, end).communicator;
+
+            if (id != WEFT_NONE)
+                is_busy[id] = TRUE;
+        }
+    }
+}
+
+guint8 *
+weft_traffic_find_busy(const WeftModel *model, WeftTicks time)
+{
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
+    guint8 *is_busy = g_new0(guint8, model->n_communicators + 1);
+
+    weft_collective_table_find(model, (WeftSpan){time, time}, ranges);
+    for (guint i = 0; i < ranges->len; i++) {
+        const WeftRowRange rows = g_array_index(ranges, WeftRowRange, i);
+
+        for (WeftRow row = rows.first; row < rows.end; row++)
+            is_busy[model->collectives[row].communicator] = TRUE;
+    }
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        mark_busy_side(model, (WeftMessageEnd){id, WEFT_SENDS}, time, ranges, is_busy);
+        mark_busy_side(model, (WeftMessageEnd){id, WEFT_TRANSFERS}, time, ranges, is_busy);
+    }
+    return is_busy;
+}

@@ -1,0 +1,187 @@
+#include "config.h"
+
+#include "layout/settings/settings.h"
+
+#include "analysis/main-phase.h"
+#include "trace/text.h"
+
+#include <math.h>
+
+/* The range shown of a trace whose events all lie at one moment. */
+#define INSTANT_RANGE_S 1e-6
+/* A main phase that is a smaller share of the run is shown alone, with this margin of its length.
+ */
+#define SHORT_MAIN_PHASE 0.25
+#define MAIN_PHASE_MARGIN 0.04
+
+#define PART(member, change)                                                                       \
+    {                                                                                              \
+        offsetof(WeftSettings, member), sizeof(((WeftSettings *)NULL)->member), change, FALSE      \
+    }
+#define LIST(member, change)                                                                       \
+    {                                                                                              \
+        offsetof(WeftSettings, member), sizeof(GArray *), change, TRUE                             \
+    }
+
+static const struct {
+    gsize offset;
+    gsize size;
+    WeftChange change;
+    gboolean is_list; /* Shared between copies. */
+} parts[] = {
+    PART(from_s, WEFT_CHANGE_RANGE),
+    PART(to_s, WEFT_CHANGE_RANGE),
+    PART(skips_start_up, WEFT_CHANGE_RANGE),
+    PART(playhead_s, WEFT_CHANGE_PLAYHEAD),
+    PART(selected_from_s, WEFT_CHANGE_SELECTED_RANGE),
+    PART(selected_to_s, WEFT_CHANGE_SELECTED_RANGE),
+    LIST(filter.ranks, WEFT_CHANGE_FILTER),
+    PART(filter.row_name, WEFT_CHANGE_FILTER),
+    PART(filter.communicator, WEFT_CHANGE_FILTER),
+    PART(filter.tag, WEFT_CHANGE_FILTER),
+    PART(filter.bytes, WEFT_CHANGE_FILTER),
+    PART(selection, WEFT_CHANGE_SELECTION),
+    PART(rows, WEFT_CHANGE_ROWS),
+    PART(grouping, WEFT_CHANGE_ROWS),
+    LIST(folded, WEFT_CHANGE_ROWS),
+    LIST(pinned, WEFT_CHANGE_ROWS),
+    LIST(expanded, WEFT_CHANGE_ROWS),
+    PART(colouring, WEFT_CHANGE_COLOURS),
+    LIST(region_groups, WEFT_CHANGE_COLOURS),
+    LIST(bookmarks, WEFT_CHANGE_BOOKMARKS),
+    PART(measure, WEFT_CHANGE_PANELS),
+    PART(profile_form, WEFT_CHANGE_PANELS),
+    PART(sort_key, WEFT_CHANGE_PANELS),
+    PART(is_sort_reversed, WEFT_CHANGE_PANELS),
+    LIST(folded_calls, WEFT_CHANGE_PANELS),
+    PART(profile_rows, WEFT_CHANGE_PANELS),
+    LIST(folded_communicators, WEFT_CHANGE_PANELS),
+    LIST(listed_alike, WEFT_CHANGE_PANELS),
+    PART(communicator_rows, WEFT_CHANGE_PANELS),
+};
+
+WeftSettings
+weft_settings_for_whole_run(const WeftModel *model)
+{
+    WeftSettings settings = {
+        .to_s = 1,
+        .playhead_s = NAN,
+        .selected_from_s = NAN,
+        .selected_to_s = NAN,
+        .filter = WEFT_NO_FILTER,
+        .query = weft_query_for_all(WEFT_QUERY_NOTHING),
+        .measure = WEFT_MEASURE_BYTES,
+    };
+
+    if (model)
+        settings.to_s =
+            model->duration > 0 ? weft_model_to_seconds(model, model->duration) : INSTANT_RANGE_S;
+    return settings;
+}
+
+WeftSettings
+weft_settings_for_opening(const WeftModel *model)
+{
+    const WeftSpan phase = weft_main_phase_find(model);
+    const double length = weft_model_to_seconds(model, phase.end - phase.start);
+    WeftSettings settings = weft_settings_for_whole_run(model);
+
+    if (length > 0 && length < settings.to_s * SHORT_MAIN_PHASE) {
+        settings.from_s =
+            MAX(weft_model_to_seconds(model, phase.start) - length * MAIN_PHASE_MARGIN, 0);
+        settings.to_s = MIN(weft_model_to_seconds(model, phase.end) + length * MAIN_PHASE_MARGIN,
+                            settings.to_s);
+        settings.skips_start_up = TRUE;
+    }
+    return settings;
+}
+
+WeftSettings
+weft_settings_copy(const WeftSettings *settings)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (parts[i].is_list && G_STRUCT_MEMBER(GArray *, settings, parts[i].offset))
+            g_array_ref(G_STRUCT_MEMBER(GArray *, settings, parts[i].offset));
+    }
+    return *settings;
+}
+
+void
+weft_settings_clear(WeftSettings *settings)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (parts[i].is_list)
+            g_clear_pointer(&G_STRUCT_MEMBER(GArray *, settings, parts[i].offset), g_array_unref);
+    }
+}
+
+WeftChange
+weft_settings_compare(const WeftSettings *a, const WeftSettings *b)
+{
+    WeftChange changes = weft_query_equal(&a->query, &b->query) ? 0 : WEFT_CHANGE_QUERY;
+
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (memcmp(G_STRUCT_MEMBER_P(a, parts[i].offset), G_STRUCT_MEMBER_P(b, parts[i].offset),
+                   parts[i].size) != 0)
+            changes |= parts[i].change;
+    }
+    return changes;
+}
+
+static void
+set_item(GArray **list, guint item_size, guint position, gconstpointer item)
+{
+    GArray *copy = g_array_new(FALSE, FALSE, item_size);
+
+    if (*list)
+        g_array_append_vals(copy, (*list)->data, (*list)->len);
+    if (position < copy->len)
+        g_array_remove_index(copy, position);
+    if (item)
+        g_array_insert_vals(copy, MIN(position, copy->len), item, 1);
+    g_clear_pointer(list, g_array_unref);
+    *list = copy;
+}
+
+void
+weft_settings_set_region_group(WeftSettings *settings, guint position, const WeftRegionGroup *item)
+{
+    set_item(&settings->region_groups, sizeof *item, position, item);
+}
+
+void
+weft_settings_set_bookmark(WeftSettings *settings, guint position, const WeftBookmark *item)
+{
+    set_item(&settings->bookmarks, sizeof *item, position, item);
+}
+
+guint32
+weft_settings_find_region_group(const WeftSettings *settings, const char *name)
+{
+    for (guint i = 0; i < weft_settings_count(settings->region_groups); i++) {
+        g_auto(GStrv) patterns = g_strsplit(
+            g_array_index(settings->region_groups, WeftRegionGroup, i).patterns, ";", -1);
+
+        for (char **pattern = patterns; *pattern; pattern++) {
+            if (*g_strstrip(*pattern) && weft_text_matches(name, *pattern))
+                return i;
+        }
+    }
+    return WEFT_NONE;
+}
+
+WeftSpan
+weft_settings_get_visible_span(const WeftSettings *settings, const WeftModel *model)
+{
+    return (WeftSpan){weft_model_to_ticks(model, settings->from_s),
+                      weft_model_to_ticks(model, settings->to_s)};
+}
+
+WeftSpan
+weft_settings_get_summed_span(const WeftSettings *settings, const WeftModel *model)
+{
+    if (!weft_settings_have_selected_range(settings))
+        return weft_settings_get_visible_span(settings, model);
+    return (WeftSpan){weft_model_to_ticks(model, settings->selected_from_s),
+                      weft_model_to_ticks(model, settings->selected_to_s)};
+}

@@ -1,0 +1,303 @@
+/* The profile: a table of the time and the calls of each region, and how ranks differ in it. */
+#include "config.h"
+
+#include "layout/caption.h"
+#include "layout/colours.h"
+#include "layout/list.h"
+#include "layout/summaries/profile-rows.h"
+#include "layout/units.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MIN_NAME_WIDTH 130.0
+#define MAX_INDENT_SHARE 0.6
+#define MAX_GROWTH 170.0
+#define BAR_HEIGHT 10.0
+#define SWATCH_SIZE 9.0
+#define MEAN_RADIUS 3.0
+#define ARROW_WIDTH 12.0
+
+/* From left to right. */
+typedef enum {
+    NAME,
+    SHARE_BAR,
+    SHARE,
+    EXCLUSIVE,
+    INCLUSIVE,
+    CALLS,
+    LEAST,
+    SPREAD_BAR,
+    MOST,
+    MOST_RANK,
+    N_COLUMNS,
+} Column;
+
+static const struct {
+    const char *heading;
+    const char *widest;
+    WeftSortKey key;
+    guint priority; /* In a narrow picture the highest go first. */
+} columns[N_COLUMNS] = {
+    [NAME] = {N_("Region"), "", WEFT_SORT_NAME, 0},
+    [SHARE_BAR] = {NULL, "0000000000", WEFT_SORT_TIME, 4},
+    [SHARE] = {N_("Share"), "100.0%", WEFT_SORT_TIME, 1},
+    [EXCLUSIVE] = {N_("Exclusive"), "00.00 ms", WEFT_SORT_EXCLUSIVE, 0},
+    [INCLUSIVE] = {N_("Inclusive"), "00.00 ms", WEFT_SORT_INCLUSIVE, 0},
+    [CALLS] = {N_("Calls"), "00,000,000", WEFT_SORT_CALLS, 2},
+    [LEAST] = {N_("Least"), "00.00 ms", WEFT_SORT_SPREAD, 3},
+    [SPREAD_BAR] = {N_("Spread over ranks"), "", WEFT_SORT_SPREAD, 5},
+    [MOST] = {N_("Most"), "00.00 ms", WEFT_SORT_SPREAD, 3},
+    [MOST_RANK] = {N_("Most on"), "rank 00000", WEFT_SORT_SPREAD, 6},
+};
+
+typedef struct {
+    WeftList list;
+    const WeftProfileRows *rows;
+    const WeftColours *colours;
+    double left[N_COLUMNS];
+    double width[N_COLUMNS]; /* 0 for one that is left out */
+    double longest_total;
+    double longest_most;
+} Table;
+
+static double
+sum_widths(const Table *table)
+{
+    double sum = WEFT_MARGIN;
+
+    for (Column column = 0; column < N_COLUMNS; column++)
+        sum += table->width[column] > 0 ? table->width[column] + WEFT_LIST_GAP : 0;
+    return sum;
+}
+
+static void
+plan_columns(Table *table)
+{
+    const WeftRequest *request = table->list.request;
+    const Column last = table->rows->profile.n_processes > 1 ? MOST_RANK : CALLS;
+    double x = WEFT_MARGIN;
+
+    for (Column column = 0; column <= last; column++)
+        table->width[column] = ceil(
+            MAX(columns[column].heading
+                    ? weft_request_measure(request, _(columns[column].heading), WEFT_TEXT_SMALL) +
+                          ARROW_WIDTH
+                    : 0,
+                weft_request_measure(request, columns[column].widest, WEFT_TEXT_SMALL)));
+    table->width[NAME] = MIN_NAME_WIDTH;
+    for (guint priority = N_COLUMNS; priority > 0 && sum_widths(table) > request->width;
+         priority--) {
+        for (Column column = 0; column < N_COLUMNS; column++)
+            table->width[column] *= columns[column].priority != priority;
+    }
+
+    const double growth = floor(CLAMP((request->width - sum_widths(table)) / 4, 0, MAX_GROWTH));
+    table->width[SHARE_BAR] += table->width[SHARE_BAR] > 0 ? growth : 0;
+    table->width[SPREAD_BAR] += table->width[SPREAD_BAR] > 0 ? growth : 0;
+    table->width[NAME] =
+        MAX(floor(table->width[NAME] + request->width - sum_widths(table)), WEFT_LIST_INDENT);
+    for (Column column = 0; column < N_COLUMNS; column++) {
+        table->left[column] = x;
+        x += table->width[column] > 0 ? table->width[column] + WEFT_LIST_GAP : 0;
+    }
+}
+
+static void
+add_headings(const Table *table, WeftScene *scene)
+{
+    const WeftRequest *request = table->list.request;
+    const double y = table->list.heading_y;
+
+    for (Column column = 0; column < N_COLUMNS; column++) {
+        if (!columns[column].heading || table->width[column] == 0 ||
+            table->left[column] + table->width[column] > request->width)
+            continue;
+
+        const gboolean is_left = column == NAME || column == SPREAD_BAR;
+        const gboolean is_sorted = columns[column].key == table->rows->sort_key &&
+                                   (column <= CALLS || column == SPREAD_BAR);
+        const gboolean is_falling = (column == NAME) == request->settings.is_sort_reversed;
+        g_autofree char *heading = g_strconcat(_(columns[column].heading),
+                                               !is_sorted   ? ""
+                                               : is_falling ? " ↓"
+                                                            : " ↑",
+                                               NULL);
+
+        weft_request_add_label(
+            request, scene, is_sorted ? WEFT_INK_TEXT : WEFT_INK_DIM_TEXT,
+            (WeftPoint){table->left[column] + (is_left ? 0 : table->width[column]), y},
+            is_left ? WEFT_ALIGN_LEFT : WEFT_ALIGN_RIGHT, table->width[column] + WEFT_LIST_GAP,
+            heading);
+        weft_scene_add_target(scene,
+                              (WeftBox){table->left[column], y - WEFT_LIST_ROW_HEIGHT / 2,
+                                        table->width[column], WEFT_LIST_ROW_HEIGHT},
+                              weft_subject_for_control(WEFT_CONTROL_SORT, columns[column].key));
+    }
+}
+
+static void
+take_figure(const Table *table, Column column, double y, char *text)
+{
+    const double right = table->left[column] + table->width[column];
+
+    if (table->width[column] > 0 && right <= table->list.request->width)
+        weft_list_take_figure(&table->list, column >= LEAST ? WEFT_INK_DIM_TEXT : WEFT_INK_TEXT,
+                              (WeftPoint){right, y}, text);
+    else
+        g_free(text);
+}
+
+static void
+add_bars(const Table *table, const WeftSpread *spread, WeftInk ink, double y, WeftScene *scene)
+{
+    const double scale = table->width[SPREAD_BAR] / MAX(table->longest_most, G_MINDOUBLE);
+    const double left = table->left[SPREAD_BAR];
+
+    if (table->width[SHARE_BAR] > 0 && spread->total > 0)
+        weft_scene_add_box(
+            scene, ink,
+            (WeftBox){table->left[SHARE_BAR], y - BAR_HEIGHT / 2,
+                      MAX(table->width[SHARE_BAR] * spread->total / table->longest_total, 1),
+                      BAR_HEIGHT});
+    if (table->width[SPREAD_BAR] == 0 || spread->total == 0)
+        return;
+    weft_scene_add_box(scene, WEFT_INK_GRID, (WeftBox){left, y, table->width[SPREAD_BAR], 1});
+    weft_scene_add_box(scene, ink,
+                       (WeftBox){left + spread->least * scale, y - MEAN_RADIUS,
+                                 MAX((spread->most - spread->least) * scale, 1),
+                                 2 * MEAN_RADIUS + 1});
+    weft_scene_add_box(
+        scene, WEFT_INK_TEXT,
+        (WeftBox){left + spread->total / table->rows->profile.n_processes * scale - 1,
+                  y - BAR_HEIGHT / 2, 2, BAR_HEIGHT + 1});
+}
+
+static gboolean
+is_selected(const WeftRequest *request, const WeftProfileEntry *entry)
+{
+    const WeftSettings *settings = &request->settings;
+
+    if (settings->selection.kind == WEFT_SUBJECT_CALL)
+        return weft_subject_get_call(request->model, settings->selection).region ==
+               entry->row->region;
+    return settings->query.kind == WEFT_QUERY_CALLS && settings->query.name &&
+           entry->row->region != WEFT_NONE && weft_query_has_name(&settings->query, entry->name);
+}
+
+static WeftSubject
+add_set(const Table *table, const WeftProfileEntry *entry, WeftScene *scene)
+{
+    const WeftModel *model = table->list.request->model;
+    const WeftProfileRow *row = entry->row;
+    const WeftSpread *spread = weft_profile_rows_get_spread(table->rows, row);
+    g_autofree char *mean =
+        weft_units_dup_duration(spread->total / table->rows->profile.n_processes);
+    g_autofree char *note = g_strdup_printf(_("Mean for a rank: %s"), mean);
+    WeftQuery query = weft_query_for_all(
+        entry->is_group || row->region == WEFT_NONE ? WEFT_QUERY_NOTHING : WEFT_QUERY_CALLS);
+
+    query.name = g_intern_string(entry->name);
+    query.is_whole_name = TRUE;
+    return weft_scene_add_set(
+        scene, query,
+        (WeftTraffic){row->calls + row->more_polls,
+                      .ticks = row->inclusive.total * (double)model->ticks_per_second},
+        note);
+}
+
+static void
+add_row(const Table *table, guint position, WeftScene *scene)
+{
+    const WeftRequest *request = table->list.request;
+    const WeftProfileEntry *entry =
+        &g_array_index(table->rows->entries, WeftProfileEntry, position);
+    const WeftProfileRow *row = entry->row;
+    const WeftSpread *spread = weft_profile_rows_get_spread(table->rows, row);
+    const WeftInk ink = weft_colours_get_call_ink(
+        table->colours, row->region,
+        row->region == WEFT_NONE ? WEFT_CATEGORY_COMPUTE
+                                 : request->model->regions[row->region].category);
+    const double y = weft_list_add_row(&table->list, position, add_set(table, entry, scene),
+                                       is_selected(request, entry));
+    double x = table->left[NAME] +
+               MIN(row->depth * WEFT_LIST_INDENT, table->width[NAME] * MAX_INDENT_SHARE);
+
+    if (entry->has_children)
+        weft_list_add_fold(&table->list, position, x, !entry->is_folded,
+                           weft_subject_for_control(WEFT_CONTROL_FOLD_CALLS, entry->key));
+    x += table->rows->is_tree ? WEFT_LIST_INDENT : 0;
+    weft_scene_add_box(scene, ink,
+                       (WeftBox){x, round(y - SWATCH_SIZE / 2), SWATCH_SIZE, SWATCH_SIZE});
+    x += WEFT_LIST_INDENT;
+    weft_request_add_label(request, scene, WEFT_INK_TEXT, (WeftPoint){x, y}, WEFT_ALIGN_LEFT,
+                           table->left[NAME] + table->width[NAME] - x, entry->name);
+
+    add_bars(table, spread, ink, y, scene);
+    take_figure(table, SHARE, y,
+                g_strdup_printf("%.1f%%", 100 * spread->total /
+                                              MAX(table->rows->profile.total_s, G_MINDOUBLE)));
+    take_figure(table, EXCLUSIVE, y, weft_units_dup_duration(row->exclusive.total));
+    take_figure(table, INCLUSIVE, y, weft_units_dup_duration(row->inclusive.total));
+    if (row->region != WEFT_NONE)
+        take_figure(table, CALLS, y, weft_units_dup_count(row->calls + row->more_polls));
+    take_figure(table, LEAST, y, weft_units_dup_duration(spread->least));
+    take_figure(table, MOST, y, weft_units_dup_duration(spread->most));
+    take_figure(table, MOST_RANK, y,
+                weft_model_dup_process_label(request->model, spread->most_process));
+}
+
+static void
+lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
+{
+    g_auto(WeftProfileRows) rows = weft_profile_rows_arrange(request, scope, FALSE);
+    g_auto(WeftColours) colours = weft_colours_choose(
+        request, request->settings.colouring == WEFT_COLOUR_BY_REGION ? WEFT_COLOUR_BY_REGION
+                                                                      : WEFT_COLOUR_BY_CATEGORY);
+    const guint32 n_ranks = rows.profile.n_processes;
+    g_autofree char *title =
+        n_ranks > 1 ? g_strdup_printf(ngettext("Time per region, summed over %u rank",
+                                               "Time per region, summed over %u ranks", n_ranks),
+                                      n_ranks)
+                    : g_strdup(_("Time per region"));
+
+    weft_caption_lay_out(request, scope, title, scene);
+    if (rows.entries->len == 0) {
+        weft_request_set_empty(request, scene, _("No call is under way in this range."));
+        return;
+    }
+
+    Table table = {
+        weft_list_begin(request, rows.entries->len, request->settings.profile_rows.first, 0, scene),
+        &rows, &colours};
+    for (guint i = 0; i < rows.entries->len; i++) {
+        const WeftSpread *spread = weft_profile_rows_get_spread(
+            &rows, g_array_index(rows.entries, WeftProfileEntry, i).row);
+
+        table.longest_total = MAX(table.longest_total, spread->total);
+        table.longest_most = MAX(table.longest_most, spread->most);
+    }
+    plan_columns(&table);
+    add_headings(&table, scene);
+    for (guint i = table.list.first; i < table.list.end; i++)
+        add_row(&table, i, scene);
+}
+
+static double
+get_natural_height(const WeftRequest *request, const WeftScope *scope)
+{
+    g_auto(WeftProfileRows) rows = weft_profile_rows_arrange(request, scope, FALSE);
+
+    return weft_list_get_natural_height(rows.entries->len, 0);
+}
+
+const WeftView weft_profile_view = {
+    .name = "profile",
+    .title = N_("Profile"),
+    .follows = WEFT_SUMMARY_FOLLOWS,
+    .lay_out = lay_out,
+    .get_natural_height = get_natural_height,
+    .write_table = weft_profile_rows_write_table,
+    .natural_width = 1200,
+    .scroll_offset = offsetof(WeftSettings, profile_rows),
+};

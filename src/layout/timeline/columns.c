@@ -1,0 +1,297 @@
+#include "config.h"
+
+#include "layout/timeline/columns.h"
+
+#include "analysis/operations.h"
+
+#include <math.h>
+
+enum {
+    /* A border between calls is drawn only with this many plain columns on each side. */
+    DIVIDER_CLEARANCE = 2,
+    /* With fewer steps to a mix, passing them all costs less than asking the index. */
+    MIN_STEPS_FOR_INDEX = 2,
+    NO_INK = G_MAXUINT8,
+};
+
+static void
+plan_edges(WeftColumns *columns, const WeftTimeAxis *axis)
+{
+    const double rate = (double)columns->colours->request->model->ticks_per_second;
+    const double limit = 2.0 * (double)WEFT_MAX_TICKS;
+    const double from = CLAMP(axis->from_s * rate, -limit, limit);
+    const double width = CLAMP(axis->to_s * rate, -limit, limit) - from;
+    guint n_edges = 0;
+
+    for (guint column = 0; column <= columns->n_columns; column++) {
+        WeftTicks edge = (WeftTicks)floor(from + width * column / columns->n_columns);
+
+        if (n_edges == 0 || edge > columns->edges[n_edges - 1])
+            columns->edges[n_edges++] = edge;
+        columns->mix_of_column[column] = n_edges - 1;
+    }
+    if (columns->mix_of_column[columns->n_columns - 1] == n_edges - 1) {
+        columns->edges[n_edges] = columns->edges[n_edges - 1] + 1;
+        n_edges++;
+    }
+    columns->n_mixes = n_edges - 1;
+    for (guint mix = 0; mix < columns->n_mixes; mix++)
+        columns->share_per_tick[mix] =
+            WEFT_FULL_SHARE / (double)(columns->edges[mix + 1] - columns->edges[mix]);
+}
+
+WeftColumns
+weft_columns_plan(const WeftTimeAxis *axis, const WeftColours *colours, WeftScene *scene)
+{
+    const guint count = (guint)MAX(round(axis->area.width * colours->request->scale), 1);
+    WeftColumns columns = {colours,
+                           count,
+                           0,
+                           g_new(WeftTicks, count + 2),
+                           g_new(guint, count + 1),
+                           g_new(double, count + 1)};
+
+    for (WeftInk ink = 0; ink < WEFT_N_FILLS; ink++) {
+        if (colours->is_used[ink]) {
+            columns.share_of_ink[ink] = (guint8)columns.n_shares;
+            scene->strip_inks[columns.n_shares++] = (guint8)ink;
+        }
+    }
+    scene->n_strip_inks = columns.n_shares;
+    plan_edges(&columns, axis);
+    return columns;
+}
+
+void
+weft_columns_clear(WeftColumns *columns)
+{
+    g_free(columns->edges);
+    g_free(columns->mix_of_column);
+    g_free(columns->share_per_tick);
+}
+
+WeftMixer
+weft_mixer_begin(const WeftColumns *columns)
+{
+    return (WeftMixer){
+        .columns = columns,
+        .mixes = g_new(WeftMix, columns->n_mixes),
+        .shares = g_new0(double, (gsize)columns->n_mixes * columns->n_shares + 1),
+        .started = g_new0(WeftRow, columns->n_mixes + 1),
+        .starts = g_new0(guint8, columns->n_columns + 1),
+        .path_inks = g_byte_array_new(),
+        .step_inks = g_byte_array_new(),
+    };
+}
+
+void
+weft_mixer_clear(WeftMixer *mixer)
+{
+    g_free(mixer->mixes);
+    g_free(mixer->shares);
+    g_free(mixer->started);
+    g_free(mixer->starts);
+    g_byte_array_unref(mixer->path_inks);
+    g_byte_array_unref(mixer->step_inks);
+}
+
+void
+weft_mixer_reset(WeftMixer *mixer)
+{
+    memset(mixer->shares, 0, sizeof(double) * mixer->columns->n_mixes * mixer->columns->n_shares);
+    memset(mixer->started, 0, sizeof(WeftRow) * (mixer->columns->n_mixes + 1));
+    mixer->n_tracks = 0;
+}
+
+static void
+add_from_index(WeftMixer *mixer, const WeftTrack *track)
+{
+    const WeftColumns *columns = mixer->columns;
+
+    weft_track_measure(track, columns->edges, columns->n_mixes, mixer->mixes);
+    for (guint slot = 0; slot < track->table->n_slots; slot++) {
+        double *shares = mixer->shares + columns->share_of_ink[track->table->slot_categories[slot]];
+
+        for (guint mix = 0; mix < columns->n_mixes; mix++)
+            shares[(gsize)mix * columns->n_shares] += (double)mixer->mixes[mix].ticks[slot];
+    }
+    mixer->started[0] = mixer->mixes[0].rows.first;
+    for (guint mix = 0; mix < columns->n_mixes; mix++)
+        mixer->started[mix + 1] = mixer->mixes[mix].rows.end;
+}
+
+static inline WeftInk
+get_ink(const WeftMixer *mixer, const WeftTrack *track, WeftRow step)
+{
+    const WeftRow position = step - mixer->first_step;
+
+    if (position < mixer->step_inks->len && mixer->step_inks->data[position] != NO_INK)
+        return mixer->step_inks->data[position];
+    return mixer->path_inks->data[weft_column_get(&track->table->path, step)];
+}
+
+WeftInk
+weft_mixer_get_ink(const WeftMixer *mixer, const WeftTrack *track, WeftRow row)
+{
+    return get_ink(mixer, track, track->is_lane ? weft_column_get(&track->table->enter, row) : row);
+}
+
+static void
+add_each_row(WeftMixer *mixer, const WeftTrack *track, WeftRowRange rows)
+{
+    const WeftColumns *columns = mixer->columns;
+    const WeftTicks *edges = columns->edges;
+    guint n_passed = 0;
+    guint mix = 0;
+
+    for (WeftRow row = rows.first; row < rows.end; row++) {
+        const WeftSpan span = weft_track_get_interval(track, row).span;
+        double *shares =
+            mixer->shares + columns->share_of_ink[weft_mixer_get_ink(mixer, track, row)];
+
+        while (n_passed <= columns->n_mixes && edges[n_passed] <= span.start)
+            mixer->started[n_passed++] = row;
+        for (mix = MAX(n_passed, 1) - 1; mix < columns->n_mixes && edges[mix] < span.end; mix++)
+            shares[(gsize)mix * columns->n_shares] +=
+                (double)(MIN(span.end, edges[mix + 1]) - MAX(span.start, edges[mix]));
+    }
+    while (n_passed <= columns->n_mixes)
+        mixer->started[n_passed++] = rows.end;
+}
+
+static void
+colour_step(WeftMixer *mixer, const WeftCallTable *table, WeftRow step, WeftInk ink)
+{
+    if (step - mixer->first_step < mixer->step_inks->len &&
+        weft_category_is_mpi(weft_call_table_get_step_path(table, step)->category)) {
+        guint8 *own = &mixer->step_inks->data[step - mixer->first_step];
+
+        *own = *own == NO_INK || *own == ink ? (guint8)ink : WEFT_INK_REST;
+    }
+}
+
+/* A call takes the ink of what it posts or completes. */
+static void
+colour_steps(WeftMixer *mixer, WeftLocationId location, WeftRowRange steps)
+{
+    const WeftColours *colours = mixer->columns->colours;
+    const WeftCallTable *table = &colours->request->model->locations[location].calls;
+    const WeftSpan span = {table->span.start + weft_call_table_get_step_offset(table, steps.first),
+                           table->span.start + weft_call_table_get_step_offset(table, steps.end)};
+    WeftOperationWalk walk = weft_operation_walk_begin(colours->request->model, location, span);
+
+    mixer->first_step = steps.first;
+    g_byte_array_set_size(mixer->step_inks, (guint)MIN(steps.end - steps.first, G_MAXINT));
+    memset(mixer->step_inks->data, NO_INK, mixer->step_inks->len);
+    for (WeftOperation operation; weft_operation_walk_next(&walk, &operation);) {
+        if (operation.communicator == WEFT_NONE)
+            continue;
+
+        const WeftInk ink = colours->ink_of_communicator[operation.communicator];
+        if (colours->is_used[ink]) {
+            colour_step(mixer, table, operation.posting_step, ink);
+            colour_step(mixer, table, operation.completing_step, ink);
+        }
+    }
+}
+
+void
+weft_mixer_add(WeftMixer *mixer, WeftLocationId id, guint32 depth)
+{
+    const WeftColumns *columns = mixer->columns;
+    const WeftColours *colours = columns->colours;
+    const WeftLocation *location = &colours->request->model->locations[id];
+    const WeftCallTable *table = &location->calls;
+    const WeftTrack track = weft_track_get(table, depth);
+    const WeftRowRange steps = weft_call_table_find_steps(
+        table, (WeftSpan){columns->edges[0], columns->edges[columns->n_mixes]});
+    WeftRowRange rows = steps;
+
+    mixer->n_tracks++;
+    if (location->n_events == 0 || steps.first == steps.end)
+        return;
+    if (track.is_lane)
+        rows = (WeftRowRange){
+            weft_column_find_above(&table->leave, track.rows, (gint64)steps.first),
+            weft_column_find_above(&table->enter, track.rows, (gint64)steps.end - 1)};
+
+    g_byte_array_set_size(mixer->path_inks, table->n_paths);
+    for (WeftPathId path = 0; path < table->n_paths; path++)
+        mixer->path_inks->data[path] = (guint8)weft_colours_get_call_ink(
+            colours, table->paths[path].region, table->paths[path].category);
+    if (colours->ink_of_communicator)
+        colour_steps(mixer, id, steps);
+
+    /* The index knows only categories. */
+    if (colours->ink_of_region || colours->ink_of_communicator ||
+        rows.end - rows.first < (WeftRow)columns->n_mixes * MIN_STEPS_FOR_INDEX)
+        add_each_row(mixer, &track, rows);
+    else
+        add_from_index(mixer, &track);
+}
+
+static void
+count_starts(WeftMixer *mixer)
+{
+    const WeftColumns *columns = mixer->columns;
+
+    for (guint column = 0; column < columns->n_columns; column++) {
+        const guint mix = columns->mix_of_column[column];
+        const gboolean is_first = column == 0 || columns->mix_of_column[column - 1] != mix;
+
+        mixer->starts[column] =
+            is_first ? (guint8)MIN(mixer->started[mix + 1] - mixer->started[mix], 2) : 0;
+    }
+}
+
+static WeftColumnStyle
+choose_style(const WeftMixer *mixer, guint column, gboolean is_pure)
+{
+    const guint8 *starts = mixer->starts;
+
+    if (starts[column] == 0)
+        return WEFT_COLUMN_BLENDED;
+    if (!is_pure)
+        return starts[column] == 1 && (column == 0 || starts[column - 1] < 2) &&
+                       starts[column + 1] < 2
+                   ? WEFT_COLUMN_BLENDED
+                   : WEFT_COLUMN_STACKED;
+    if (column < DIVIDER_CLEARANCE || column + DIVIDER_CLEARANCE >= mixer->columns->n_columns)
+        return WEFT_COLUMN_STACKED;
+    for (guint distance = 1; distance <= DIVIDER_CLEARANCE; distance++) {
+        if (starts[column - distance] || starts[column + distance])
+            return WEFT_COLUMN_STACKED;
+    }
+    return WEFT_COLUMN_DIVIDER;
+}
+
+/* Rounds the running sum, so that the shares of a full column add up exactly. */
+void
+weft_mixer_write(WeftMixer *mixer, guint8 *bytes)
+{
+    const WeftColumns *columns = mixer->columns;
+    const guint n_shares = columns->n_shares;
+    const double weight = 1.0 / MAX(mixer->n_tracks, 1);
+
+    if (mixer->n_tracks == 1)
+        count_starts(mixer);
+    for (guint column = 0; column < columns->n_columns; column++, bytes += 1 + n_shares) {
+        const guint mix = columns->mix_of_column[column];
+        const double *shares = mixer->shares + (gsize)mix * n_shares;
+        const double scale = columns->share_per_tick[mix] * weight;
+        gboolean is_pure = FALSE;
+        double sum = 0.5;
+        int written = 0;
+
+        for (guint i = 0; i < n_shares; i++) {
+            sum += shares[i] * scale;
+
+            int share = MIN((int)sum, WEFT_FULL_SHARE) - written;
+            bytes[1 + i] = (guint8)share;
+            written += share;
+            is_pure |= share == WEFT_FULL_SHARE;
+        }
+        bytes[0] = (guint8)(mixer->n_tracks == 1 ? choose_style(mixer, column, is_pure)
+                                                 : WEFT_COLUMN_STACKED);
+    }
+}
