@@ -1,6 +1,9 @@
 EXTRA_DIST += bench/run bench/mpi-environment.sh bench/self.c
 
-bench_programs = bench/generate bench/read-otf2 bench/frames
+bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries
+if WITH_GUI
+bench_programs += bench/actions
+endif
 check_PROGRAMS += $(bench_programs)
 
 .PHONY: bench-programs
@@ -17,3 +20,11 @@ bench_read_otf2_LDADD = $(OTF2_LIBS)
 bench_frames_SOURCES = bench/frames.c
 bench_frames_CFLAGS = $(render_cflags)
 bench_frames_LDADD = librender.la
+
+bench_summaries_SOURCES = bench/summaries.c
+bench_summaries_CFLAGS = $(render_cflags)
+bench_summaries_LDADD = librender.la
+
+bench_actions_SOURCES = bench/actions.c
+bench_actions_CFLAGS = $(render_cflags) $(GTK_CFLAGS)
+bench_actions_LDADD = libui.la

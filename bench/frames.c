@@ -72,7 +72,7 @@ int
 main(int argc, char **argv)
 {
     g_autoptr(WeftModel) model = argc == 2 ? weft_model_read(argv[1], NULL, NULL) : NULL;
-    g_autoptr(WeftTypesetter) typesetter = weft_typesetter_new(WEFT_EXPORT_FONT);
+    WeftTypesetter *typesetter = weft_typesetter_get(WEFT_EXPORT_FONT);
     g_autoptr(cairo_surface_t) image = weft_painter_new_image(WIDTH, HEIGHT, 1);
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
 
@@ -83,7 +83,7 @@ main(int argc, char **argv)
 
     const WeftSettings whole = weft_settings_for_whole_run(model);
     Bench bench = {{model, whole, WIDTH, HEIGHT, 1, weft_typesetter_get_measurer(typesetter)},
-                   {typesetter, &weft_light_palette},
+                   {typesetter, WEFT_STYLE_LIGHT},
                    image,
                    times};
     for (int i = 0; i < N_DIVES; i++)

@@ -2,7 +2,7 @@ LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver
 LOG_COMPILER = $(SHELL) $(top_srcdir)/tests/run-tap
 TESTS =
 check_PROGRAMS += $(TESTS)
-EXTRA_DIST += tests/run-tap tests/instrument/programs
+EXTRA_DIST += tests/run-tap tests/data tests/instrument/programs
 
 check_LTLIBRARIES = libtest-support.la
 test_cflags = $(render_cflags) $(JSON_CFLAGS) -I$(srcdir)/tests \
@@ -15,6 +15,8 @@ LDADD = libtest-support.la
 libtest_support_la_SOURCES = \
 	tests/instrument/mpi-support.c \
 	tests/instrument/mpi-support.h \
+	tests/support/scenes.c \
+	tests/support/scenes.h \
 	tests/support/script.c \
 	tests/support/script.h \
 	tests/support/support.c \
@@ -22,8 +24,17 @@ libtest_support_la_SOURCES = \
 libtest_support_la_CFLAGS = $(test_cflags)
 libtest_support_la_LIBADD = librender.la $(JSON_LIBS)
 
+TESTS += tests/analysis/test-ranges
+tests_analysis_test_ranges_CFLAGS = $(test_cflags)
+
+TESTS += tests/analysis/test-texts
+tests_analysis_test_texts_CFLAGS = $(test_cflags)
+
 TESTS += tests/cli/test-commands
 tests_cli_test_commands_CFLAGS = $(test_cflags)
+
+TESTS += tests/cli/test-figures
+tests_cli_test_figures_CFLAGS = $(test_cflags)
 
 TESTS += tests/cli/test-other-producers
 tests_cli_test_other_producers_CFLAGS = $(test_cflags)
@@ -42,6 +53,15 @@ tests_instrument_test_traffic_CFLAGS = $(test_cflags)
 
 TESTS += tests/journal/test-format
 tests_journal_test_format_CFLAGS = $(test_cflags)
+
+TESTS += tests/layout/test-details
+tests_layout_test_details_CFLAGS = $(test_cflags)
+
+TESTS += tests/layout/test-rows
+tests_layout_test_rows_CFLAGS = $(test_cflags)
+
+TESTS += tests/layout/test-summaries
+tests_layout_test_summaries_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-views
 tests_layout_test_views_CFLAGS = $(test_cflags)
@@ -62,7 +82,16 @@ TESTS += tests/trace/test-oddities
 tests_trace_test_oddities_CFLAGS = $(test_cflags)
 
 if WITH_GUI
+check_LTLIBRARIES += libtest-driver.la
+libtest_driver_la_SOURCES = tests/ui/driver.c tests/ui/driver.h
+libtest_driver_la_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
+libtest_driver_la_LIBADD = libui.la libtest-support.la
+
 TESTS += tests/ui/test-window
 tests_ui_test_window_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
-tests_ui_test_window_LDADD = libui.la $(LDADD)
+tests_ui_test_window_LDADD = libtest-driver.la
+
+TESTS += tests/ui/test-working
+tests_ui_test_working_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
+tests_ui_test_working_LDADD = libtest-driver.la
 endif

@@ -114,13 +114,13 @@ weft_communicator_dup_label(const WeftModel *model, WeftCommunicatorId id)
         communicator->parent == WEFT_NONE ? NULL : &model->communicators[communicator->parent];
 
     if (topology && communicator->n_members == model->n_ranks)
-        return g_strdup_printf("#%u %s", communicator->archive_id, topology);
+        return g_strdup_printf("#%u: %s", communicator->archive_id, topology);
     if (topology)
-        return g_strdup_printf("#%u %s, %s", communicator->archive_id, topology, members);
+        return g_strdup_printf("#%u: %s, %s", communicator->archive_id, topology, members);
     if (parent && parent->first_alike == communicator->first_alike)
-        /* Translators: a duplicate communicator, as in "#7 copy, ranks 0–3". */
-        return g_strdup_printf(_("#%u copy, %s"), communicator->archive_id, members);
-    return g_strdup_printf("#%u %s", communicator->archive_id, members);
+        /* Translators: a duplicate communicator, as in "#7: copy, ranks 0–3". */
+        return g_strdup_printf(_("#%u: copy, %s"), communicator->archive_id, members);
+    return g_strdup_printf("#%u: %s", communicator->archive_id, members);
 }
 
 guint32
@@ -199,17 +199,27 @@ weft_communicator_find(const WeftModel *model, const char *option, const char *t
     return count == 1;
 }
 
+static WeftRank
+get_first_member(const WeftModel *model, const WeftCommunicator *communicator)
+{
+    return communicator->n_members ? model->members[communicator->first_member] : WEFT_NONE;
+}
+
+/* The parts of one split are made at slightly different times, and should follow their ranks. */
 static int
 compare_creation(gconstpointer left, gconstpointer right, gpointer data)
 {
     const WeftModel *model = data;
     const WeftCommunicator *a = &model->communicators[*(const WeftCommunicatorId *)left];
     const WeftCommunicator *b = &model->communicators[*(const WeftCommunicatorId *)right];
-    const WeftTicks starts[] = {a->life_kind == WEFT_LIFE_UNKNOWN ? G_MAXINT64 : a->life.start,
-                                b->life_kind == WEFT_LIFE_UNKNOWN ? G_MAXINT64 : b->life.start};
+    const gboolean is_made = a->creator != WEFT_NONE;
 
-    if (starts[0] != starts[1])
-        return WEFT_COMPARE(starts[0], starts[1]);
+    if (is_made != (b->creator != WEFT_NONE))
+        return is_made ? -1 : 1;
+    if (a->birth_order != b->birth_order)
+        return WEFT_COMPARE(a->birth_order, b->birth_order);
+    if (is_made && get_first_member(model, a) != get_first_member(model, b))
+        return WEFT_COMPARE(get_first_member(model, a), get_first_member(model, b));
     return WEFT_COMPARE(a->archive_id, b->archive_id);
 }
 

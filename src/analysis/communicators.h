@@ -3,7 +3,7 @@
 
 #include "trace/model.h"
 
-/* Its name; or, if it has none, its number and what sets it apart: "#7 even ranks". */
+/* Its name; or, if it has none, its number and what sets it apart: "#7: even ranks". */
 char *weft_communicator_dup_label(const WeftModel *model, WeftCommunicatorId id);
 
 /* "ranks 0–3", "ranks 0, 4, …, 60" */

@@ -240,3 +240,17 @@ weft_profile_clear(WeftProfile *profile)
     g_array_unref(profile->flat);
     g_array_unref(profile->tree);
 }
+
+GArray *
+weft_profile_list_regions(const WeftModel *model)
+{
+    const WeftFilter all = WEFT_NO_FILTER;
+    g_auto(WeftScope) scope = weft_scope_begin(model, (WeftSpan){0, model->duration}, &all, NULL);
+    g_auto(WeftProfile) profile = weft_profile_compute(&scope, NULL);
+
+    for (guint i = profile.flat->len; i-- > 0;) {
+        if (g_array_index(profile.flat, WeftProfileRow, i).region == WEFT_NONE)
+            g_array_remove_index(profile.flat, i);
+    }
+    return g_array_ref(profile.flat);
+}

@@ -34,4 +34,7 @@ typedef struct {
 WeftProfile weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins);
 void weft_profile_clear(WeftProfile *profile);
 
+/* The flat rows of the whole run, for the regions alone. */
+GArray *weft_profile_list_regions(const WeftModel *model);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftProfile, weft_profile_clear)

@@ -129,15 +129,11 @@ dump_calls(const WeftModel *model, WeftCsv *csv)
 static void
 dump_regions(const WeftModel *model, WeftCsv *csv)
 {
-    const WeftFilter all = WEFT_NO_FILTER;
-    g_auto(WeftScope) scope = weft_scope_begin(model, (WeftSpan){0, model->duration}, &all, NULL);
-    g_auto(WeftProfile) profile = weft_profile_compute(&scope, NULL);
+    g_autoptr(GArray) profile = weft_profile_list_regions(model);
 
-    for (guint i = 0; i < profile.flat->len; i++) {
-        const WeftProfileRow *row = &g_array_index(profile.flat, WeftProfileRow, i);
+    for (guint i = 0; i < profile->len; i++) {
+        const WeftProfileRow *row = &g_array_index(profile, WeftProfileRow, i);
 
-        if (row->region == WEFT_NONE)
-            continue;
         weft_csv_add_text(csv, weft_model_get_region_name(model, row->region));
         weft_csv_add_count(csv, row->calls);
         weft_csv_add_seconds(csv, row->inclusive.total, TOTAL_DECIMALS);

@@ -11,7 +11,7 @@ char *weft_caption_dup_count_bounds(WeftBounds bounds);
 char *weft_caption_dup_size_bounds(WeftBounds bounds);
 char *weft_caption_dup_duration_bounds(WeftBounds nanoseconds);
 
-/* "Only #7 even ranks; tag 3"; NULL without a filter. */
+/* "Only #7: even ranks; tag 3"; NULL without a filter. */
 char *weft_caption_dup_filter(const WeftModel *model, const WeftFilter *filter);
 
 /* A line at the top with @title, the scope's time and its filter. */

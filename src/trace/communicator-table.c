@@ -117,6 +117,8 @@ add_life_events(WeftModel *model, const WeftReport *reports)
     g_autofree WeftSpan *lives = g_new0(WeftSpan, model->n_communicators + 1);
 
     for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        g_auto(WeftIdMap) births = {0};
+
         for (guint i = 0; reports[id].life_events && i < reports[id].life_events->len; i++) {
             const WeftLifeEvent event = g_array_index(reports[id].life_events, WeftLifeEvent, i);
             const WeftTicks time = model->locations[id].calls.span.start + event.time;
@@ -125,7 +127,14 @@ add_life_events(WeftModel *model, const WeftReport *reports)
 
             if (event.is_end) {
                 life->end = MAX(life->end, time);
-            } else if (communicator->creator == WEFT_NONE || time < life->start) {
+                continue;
+            }
+
+            /* An absent entry is one below 0. */
+            const guint64 order = weft_id_map_lookup(&births, communicator->parent) + 1;
+            weft_id_map_insert(&births, communicator->parent, order);
+            communicator->birth_order = MAX(communicator->birth_order, (guint32)order);
+            if (communicator->creator == WEFT_NONE || time < life->start) {
                 communicator->creator = id;
                 life->start = time;
             }

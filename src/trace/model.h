@@ -57,6 +57,7 @@ typedef struct {
     WeftLifeKind life_kind;
     WeftSpan life;
     WeftLocationId creator; /* The first to make it, or WEFT_NONE. */
+    guint32 birth_order;    /* How many its members had derived from its parent before. */
     guint64 n_uses;         /* Messages, transfers and collectives. */
 } WeftCommunicator;
 

@@ -122,7 +122,7 @@ test_bad_input(void)
         {"export run", 2, "-o"},
         {"export run -o a.gif", 2, "“a.gif”"},
         {"export run -o nowhere/a.png", 1, "“nowhere/a.png”: No such file"},
-        {"export run -o a.png --view x", 2, "timeline, animation"},
+        {"export run -o a.png --view x", 2, "timeline, overview"},
         {"export run -o a.png --from 1,5ms", 2, "--from"},
         {"export run -o a.png --at nan", 2, "--at"},
         {"export run -o a.png --from 2 --to 1", 2, "later"},

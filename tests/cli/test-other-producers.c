@@ -12,7 +12,7 @@ static void
 check_regions(const char *folder, JsonObject *expected)
 {
     g_autoptr(WeftModel) model = weft_test_load(folder);
-    g_autoptr(GArray) profile = weft_profile_compute(model);
+    g_autoptr(GArray) profile = weft_profile_list_regions(model);
 
     g_assert_cmpuint(model->warnings->len, ==, 0);
     g_assert_cmpuint(profile->len, ==, json_object_get_size(expected));
@@ -23,7 +23,8 @@ check_regions(const char *folder, JsonObject *expected)
 
         g_assert_cmpint((gint64)row->calls, ==, json_object_get_int_member(region, "calls"));
         g_assert_cmpfloat(
-            ABS(row->inclusive_s - json_object_get_double_member(region, "inclusive_s")), <, 1e-10);
+            ABS(row->inclusive.total - json_object_get_double_member(region, "inclusive_s")), <,
+            1e-10);
     }
 }
 

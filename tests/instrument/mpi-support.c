@@ -158,7 +158,7 @@ weft_test_assert_ledgers(const WeftModel *model)
 guint64
 weft_test_count_calls(const WeftModel *model, const char *region)
 {
-    g_autoptr(GArray) profile = weft_profile_compute(model);
+    g_autoptr(GArray) profile = weft_profile_list_regions(model);
 
     for (guint i = 0; i < profile->len; i++) {
         if (g_str_equal(

@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "instrument/mpi-support.h"
-#include "layout/description.h"
+#include "layout/details/details.h"
 
 static void
 assert_no_warnings(const WeftModel *model)
@@ -32,14 +32,15 @@ static void
 test_one_sided(const WeftTestMpi *mpi)
 {
     g_autoptr(WeftModel) model = weft_test_record(mpi, 2, "one-sided", "");
-    g_autofree char *text = weft_description_dup(
-        model, (WeftSubject){.kind = WEFT_SUBJECT_TRANSFER, .location = 1, .row = 1},
-        (WeftSpan){0});
+    g_autoptr(WeftDetails) details = weft_details_new(model);
 
+    weft_details_describe(details, weft_subject_for_end((WeftMessageEnd){1, WEFT_TRANSFERS, 1}), 0);
+
+    g_autofree char *text = weft_details_dup_text(details);
     assert_no_warnings(model);
     weft_test_assert_rows("transfers", "$1 == 1 && $7 > $6 { printf \"%s %s %s; \", $2, $3, $5 }",
                           "0 put 8; 0 get 12; 0 atomic 16; 0 get 20; 0 atomic 24; 0 atomic 4; ");
-    weft_assert_contains(text, "Get from rank 0 by rank 1\n12 bytes");
+    weft_assert_contains(text, "Get from rank 0 by rank 1\nFrom: rank 0\nSize: 12 B");
 }
 
 static void

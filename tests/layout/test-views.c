@@ -1,11 +1,9 @@
 /* The scenes of the timeline and the animation. */
 #include "config.h"
 
-#include "layout/description.h"
 #include "layout/geometry.h"
 #include "layout/thinning.h"
-#include "layout/view.h"
-#include "support/script.h"
+#include "support/scenes.h"
 
 #include <math.h>
 
@@ -15,87 +13,19 @@
     "1: 0 enter main; 100 enter MPI_Wait; 600 recv 0 1 7 0; 600 leave MPI_Wait; 800 begin; 900 "   \
     "end 0 1 -1 0; 1000 leave main"
 
-static double
-get_width(WeftTextMeasurer *measurer, const char *text, WeftTextStyle style)
-{
-    return 6.0 * (double)g_utf8_strlen(text, -1);
-}
-
-static WeftRequest
-make_request(const WeftModel *model)
-{
-    static WeftTextMeasurer measurer = {get_width};
-
-    return (WeftRequest){model, weft_settings_for_whole_run(model), 1000, 400, 1, &measurer};
-}
-
-static const WeftShape *
-find_shape(const WeftScene *scene, WeftShapeKind kind, WeftSubjectKind subject, guint skipped)
-{
-    for (guint i = 0; i < scene->shapes->len; i++) {
-        const WeftShape *shape = weft_scene_get_shape(scene, i);
-
-        if (shape->kind == kind && shape->subject.kind == subject && shape->subject.depth == 0 &&
-            skipped-- == 0)
-            return shape;
-    }
-    return NULL;
-}
-
-/* Also checks that each lies inside the picture. */
-static char *
-dup_texts(const WeftScene *scene)
-{
-    GString *texts = g_string_new("|");
-
-    for (guint i = 0; i < scene->shapes->len; i++) {
-        const WeftShape *shape = weft_scene_get_shape(scene, i);
-
-        if (shape->kind == WEFT_SHAPE_TEXT) {
-            double width = get_width(NULL, weft_scene_get_text(scene, shape), shape->text.style);
-            double left = shape->text.anchor.x - width * shape->text.align / 2;
-
-            g_assert_true(left >= 0 && left + width <= scene->width &&
-                          shape->text.anchor.y < scene->height);
-            g_string_append_printf(texts, "%s|", weft_scene_get_text(scene, shape));
-        }
-    }
-    return g_string_free(texts, FALSE);
-}
-
-static guint
-get_share(const WeftScene *scene, const WeftShape *strip, guint column, WeftCategory category)
-{
-    const guint8 *position =
-        memchr(scene->strip_categories, (int)category, scene->n_strip_categories);
-
-    g_assert_nonnull(position);
-    return weft_scene_get_columns(scene, strip)[(gsize)column * weft_scene_get_column_size(scene) +
-                                                1 + (gsize)(position - scene->strip_categories)];
-}
-
-static void
-assert_description(const WeftModel *model, const WeftScene *scene, WeftPoint point, WeftTicks time,
-                   const char *expected)
-{
-    g_autofree char *text =
-        weft_description_dup(model, weft_scene_pick(scene, point), (WeftSpan){time, time + 1});
-
-    g_assert_cmpstr(text, ==, expected);
-}
-
 static void
 test_timeline(void)
 {
     g_autoptr(WeftModel) model = weft_script_load(2, PING);
-    WeftRequest request = make_request(model);
+    WeftRequest request = weft_test_make_request(model);
     g_autoptr(WeftScene) scene = weft_view_lay_out(&weft_timeline_view, &request);
-    const WeftShape *arrow = find_shape(scene, WEFT_SHAPE_LINE, WEFT_SUBJECT_MESSAGE, 0);
-    const WeftShape *link = find_shape(scene, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 0);
+    const WeftShape *arrow = weft_test_find_shape(scene, WEFT_SHAPE_LINE, WEFT_SUBJECT_MESSAGE, 0);
+    const WeftShape *link =
+        weft_test_find_shape(scene, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 0);
     const WeftBox area = scene->axis.area;
     const WeftBox second_band =
-        find_shape(scene, WEFT_SHAPE_STRIP, WEFT_SUBJECT_TRACK, 1)->strip.area;
-    g_autofree char *texts = dup_texts(scene);
+        weft_test_find_shape(scene, WEFT_SHAPE_STRIP, WEFT_SUBJECT_TRACK, 1)->strip.area;
+    g_autofree char *texts = weft_test_dup_texts(scene);
 
     g_assert_cmpfloat(fabs(arrow->line.from.x - (area.x + 0.2 * area.width)), <, 0.01);
     g_assert_cmpfloat(fabs(arrow->line.to.x - (area.x + 0.6 * area.width)), <, 0.01);
@@ -107,11 +37,14 @@ test_timeline(void)
     weft_assert_contains(texts,
                          "|Computing|Point-to-point|Waiting|Messages|Ranks of a collective|");
 
-    assert_description(
-        model, scene, weft_point_between(arrow->line.from, arrow->line.to, 0.5), 400,
-        "Message from rank 0 to rank 1\n2.0 KiB, tag 7, on world\n400 ns, from 200 ns to 600 ns");
-    assert_description(model, scene, (WeftPoint){area.x + 0.15 * area.width, second_band.y + 2},
-                       150, "MPI_Wait\nWaiting, on rank 1\n500 ns, from 100 ns to 600 ns\nin main");
+    weft_test_assert_tooltip(
+        &request, scene, weft_point_between(arrow->line.from, arrow->line.to, 0.5),
+        "Message from rank 0 to rank 1\nTo: rank 1\nSize: 2 KiB\nTag: 7\nCommunicator: world\n"
+        "Duration: 400 ns\nStart: 200 ns\nEnd: 600 ns\nRate: 4.8 GiB/s");
+    weft_test_assert_tooltip(
+        &request, scene, (WeftPoint){area.x + 0.15 * area.width, second_band.y + 2},
+        "MPI_Wait\nWaiting, on rank 1\nDuration: 500 ns\nStart: 100 ns\nEnd: 600 ns\n"
+        "From: rank 0\nSize: 2 KiB\nTag: 7\nCommunicator: world");
 }
 
 /* Rank 0 waits for 3 ns in every 10, with a message each time. Rank 2 sends one alone. */
@@ -133,23 +66,24 @@ static void
 test_dense(void)
 {
     g_autoptr(WeftModel) model = load_dense(4);
-    WeftRequest request = make_request(model);
+    WeftRequest request = weft_test_make_request(model);
     g_autoptr(WeftScene) scene = weft_view_lay_out(&weft_timeline_view, &request);
-    const WeftShape *band = find_shape(scene, WEFT_SHAPE_STRIP, WEFT_SUBJECT_TRACK, 0);
-    g_autofree char *texts = dup_texts(scene);
+    const WeftShape *band = weft_test_find_shape(scene, WEFT_SHAPE_STRIP, WEFT_SUBJECT_TRACK, 0);
+    g_autofree char *texts = weft_test_dup_texts(scene);
     guint n_arrows = 0;
     guint n_lone = 0;
 
     for (guint column = 0; column + 1 < band->strip.n_columns; column++) {
-        g_assert_cmpfloat(
-            fabs(get_share(scene, band, column, WEFT_CATEGORY_WAITING) - 0.3 * WEFT_FULL_SHARE), <=,
-            1.5);
-        g_assert_cmpuint(get_share(scene, band, column, WEFT_CATEGORY_WAITING) +
-                             get_share(scene, band, column, WEFT_CATEGORY_COMPUTE),
+        g_assert_cmpfloat(fabs(weft_test_get_share(scene, band, column, WEFT_CATEGORY_WAITING) -
+                               0.3 * WEFT_FULL_SHARE),
+                          <=, 1.5);
+        g_assert_cmpuint(weft_test_get_share(scene, band, column, WEFT_CATEGORY_WAITING) +
+                             weft_test_get_share(scene, band, column, WEFT_CATEGORY_COMPUTE),
                          ==, WEFT_FULL_SHARE);
     }
     for (const WeftShape *arrow;
-         (arrow = find_shape(scene, WEFT_SHAPE_LINE, WEFT_SUBJECT_MESSAGE, n_arrows)); n_arrows++)
+         (arrow = weft_test_find_shape(scene, WEFT_SHAPE_LINE, WEFT_SUBJECT_MESSAGE, n_arrows));
+         n_arrows++)
         n_lone += arrow->subject.location == 2;
     g_assert_true(n_arrows > 30 && n_arrows < 300);
     g_assert_cmpuint(n_lone, ==, 1);
@@ -160,12 +94,14 @@ test_dense(void)
     request.settings.to_s = 700010e-9;
 
     g_autoptr(WeftScene) near = weft_view_lay_out(&weft_timeline_view, &request);
-    g_autofree char *near_texts = dup_texts(near);
-    band = find_shape(near, WEFT_SHAPE_STRIP, WEFT_SUBJECT_TRACK, 0);
-    g_assert_cmpuint(get_share(near, band, band->strip.n_columns * 29 / 100, WEFT_CATEGORY_WAITING),
-                     ==, WEFT_FULL_SHARE);
-    g_assert_cmpuint(get_share(near, band, band->strip.n_columns * 31 / 100, WEFT_CATEGORY_COMPUTE),
-                     ==, WEFT_FULL_SHARE);
+    g_autofree char *near_texts = weft_test_dup_texts(near);
+    band = weft_test_find_shape(near, WEFT_SHAPE_STRIP, WEFT_SUBJECT_TRACK, 0);
+    g_assert_cmpuint(
+        weft_test_get_share(near, band, band->strip.n_columns * 29 / 100, WEFT_CATEGORY_WAITING),
+        ==, WEFT_FULL_SHARE);
+    g_assert_cmpuint(
+        weft_test_get_share(near, band, band->strip.n_columns * 31 / 100, WEFT_CATEGORY_COMPUTE),
+        ==, WEFT_FULL_SHARE);
     weft_assert_contains(near_texts, " ns|");
 }
 
@@ -173,7 +109,9 @@ static void
 test_zooming_in_only_adds_arrows(void)
 {
     g_autoptr(WeftModel) model = load_dense(4);
-    g_auto(WeftThinning) thinning = weft_thinning_begin(model, (WeftSpan){0, model->duration});
+    const WeftFilter all = WEFT_NO_FILTER;
+    g_auto(WeftScope) scope = weft_scope_begin(model, (WeftSpan){0, model->duration}, &all, NULL);
+    g_auto(WeftThinning) thinning = weft_thinning_begin(&scope, scope.span);
 
     weft_thinning_add_messages(&thinning, 1, WEFT_SENDS);
 
@@ -199,13 +137,14 @@ test_more_rows_than_pixels(void)
                                rank);
 
     g_autoptr(WeftModel) model = weft_script_load(600, script->str);
-    WeftRequest request = make_request(model);
+    WeftRequest request = weft_test_make_request(model);
     g_autoptr(WeftScene) scene = weft_view_lay_out(&weft_timeline_view, &request);
-    const WeftShape *band = find_shape(scene, WEFT_SHAPE_STRIP, WEFT_SUBJECT_TRACK, 7);
+    const WeftShape *band = weft_test_find_shape(scene, WEFT_SHAPE_STRIP, WEFT_SUBJECT_TRACK, 7);
 
     g_assert_cmpuint(band->subject.count, ==, 4);
     g_assert_cmpfloat(
-        fabs(get_share(scene, band, 100, WEFT_CATEGORY_WAITING) - 0.5 * WEFT_FULL_SHARE), <, 1);
+        fabs(weft_test_get_share(scene, band, 100, WEFT_CATEGORY_WAITING) - 0.5 * WEFT_FULL_SHARE),
+        <, 1);
 }
 
 static void
@@ -213,9 +152,9 @@ test_open_call(void)
 {
     g_autoptr(WeftModel) model =
         weft_script_load(2, "0: 0 enter MPI_Recv\n1: 0 enter MPI_Send; 1000 leave MPI_Send");
-    WeftRequest request = make_request(model);
+    WeftRequest request = weft_test_make_request(model);
     g_autoptr(WeftScene) scene = weft_view_lay_out(&weft_timeline_view, &request);
-    g_autofree char *texts = dup_texts(scene);
+    g_autofree char *texts = weft_test_dup_texts(scene);
 
     weft_assert_contains(texts, "|MPI_Recv (has not returned)|MPI_Send|");
 }
@@ -240,7 +179,7 @@ static void
 test_animation(void)
 {
     g_autoptr(WeftModel) model = weft_script_load(2, PING);
-    WeftRequest request = make_request(model);
+    WeftRequest request = weft_test_make_request(model);
     double last_y = 0;
 
     /* Rank 0 sits at the top, and rank 1 at the bottom. */
@@ -248,13 +187,14 @@ test_animation(void)
         request.settings.playhead_s = time * 1e-9;
 
         g_autoptr(WeftScene) scene = weft_view_lay_out(&weft_animation_view, &request);
-        g_autofree char *texts = dup_texts(scene);
-        double y = find_shape(scene, WEFT_SHAPE_DISC, WEFT_SUBJECT_MESSAGE, 0)->disc.centre.y;
+        g_autofree char *texts = weft_test_dup_texts(scene);
+        double y =
+            weft_test_find_shape(scene, WEFT_SHAPE_DISC, WEFT_SUBJECT_MESSAGE, 0)->disc.centre.y;
 
-        g_assert_cmpint(find_shape(scene, WEFT_SHAPE_DISC, WEFT_SUBJECT_LOCATION, 0)->ink, ==,
-                        time < 300 ? WEFT_CATEGORY_POINT_TO_POINT : WEFT_CATEGORY_COMPUTE);
-        g_assert_cmpint(find_shape(scene, WEFT_SHAPE_DISC, WEFT_SUBJECT_LOCATION, 1)->ink, ==,
-                        WEFT_CATEGORY_WAITING);
+        g_assert_cmpint(weft_test_find_shape(scene, WEFT_SHAPE_DISC, WEFT_SUBJECT_LOCATION, 0)->ink,
+                        ==, time < 300 ? WEFT_CATEGORY_POINT_TO_POINT : WEFT_CATEGORY_COMPUTE);
+        g_assert_cmpint(weft_test_find_shape(scene, WEFT_SHAPE_DISC, WEFT_SUBJECT_LOCATION, 1)->ink,
+                        ==, WEFT_CATEGORY_WAITING);
         weft_assert_contains(texts, "|Messages in flight: 1|");
         g_assert_cmpfloat(y, >, last_y);
         last_y = y;
@@ -262,26 +202,26 @@ test_animation(void)
 
     request.settings.playhead_s = 610e-9;
     g_autoptr(WeftScene) fading = weft_view_lay_out(&weft_animation_view, &request);
-    g_assert_null(find_shape(fading, WEFT_SHAPE_DISC, WEFT_SUBJECT_MESSAGE, 0));
-    g_assert_nonnull(find_shape(fading, WEFT_SHAPE_CURVE, WEFT_SUBJECT_MESSAGE, 0));
+    g_assert_null(weft_test_find_shape(fading, WEFT_SHAPE_DISC, WEFT_SUBJECT_MESSAGE, 0));
+    g_assert_nonnull(weft_test_find_shape(fading, WEFT_SHAPE_CURVE, WEFT_SUBJECT_MESSAGE, 0));
 
     /* Only rank 0 has reached the barrier. */
     request.settings.playhead_s = 750e-9;
     g_autoptr(WeftScene) later = weft_view_lay_out(&weft_animation_view, &request);
-    g_assert_null(find_shape(later, WEFT_SHAPE_CURVE, WEFT_SUBJECT_MESSAGE, 0));
-    g_assert_nonnull(find_shape(later, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 0));
-    g_assert_null(find_shape(later, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 1));
+    g_assert_null(weft_test_find_shape(later, WEFT_SHAPE_CURVE, WEFT_SUBJECT_MESSAGE, 0));
+    g_assert_nonnull(weft_test_find_shape(later, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 0));
+    g_assert_null(weft_test_find_shape(later, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 1));
 }
 
 static void
 test_nothing_to_show(void)
 {
     g_autoptr(WeftModel) model = weft_script_load(2, "");
-    WeftRequest request = make_request(model);
+    WeftRequest request = weft_test_make_request(model);
 
     for (const WeftView *const *view = weft_views; *view; view++) {
         g_autoptr(WeftScene) scene = weft_view_lay_out(*view, &request);
-        g_autofree char *texts = dup_texts(scene);
+        g_autofree char *texts = weft_test_dup_texts(scene);
 
         g_assert_cmpstr(texts, ==, "|The trace has no events.|");
     }

@@ -16,8 +16,8 @@ make_scene(guint scale)
 {
     WeftScene *scene = weft_scene_new(SIZE, SIZE);
 
-    scene->n_strip_categories = 2;
-    scene->strip_categories[1] = WEFT_CATEGORY_WAITING;
+    scene->n_strip_inks = 2;
+    scene->strip_inks[1] = WEFT_CATEGORY_WAITING;
     weft_scene_add_box(scene, WEFT_INK_BACKGROUND, (WeftBox){-5, -5, 2 * SIZE, 2 * SIZE});
 
     /* A quarter of waiting, then a half with a quarter of nothing. */
@@ -43,7 +43,7 @@ static void
 test_against_cairo(gconstpointer data)
 {
     const guint scale = GPOINTER_TO_UINT(data);
-    const WeftPainter painter = {NULL, &weft_light_palette};
+    const WeftPainter painter = {NULL, WEFT_STYLE_LIGHT};
     g_autoptr(WeftScene) scene = make_scene(scale);
     g_autoptr(cairo_surface_t) direct = weft_painter_new_image(SIZE, SIZE, scale);
     g_autoptr(cairo_surface_t) reference = weft_painter_new_image(SIZE, SIZE, scale);
@@ -62,17 +62,17 @@ test_against_cairo(gconstpointer data)
     }
     g_assert_cmpint(total, <, a.width * a.height / 2);
     g_assert_cmphex(*weft_pixels_at(&a, 20 * (int)scale, 38 * (int)scale) & 0xFFFFFF, ==,
-                    weft_light_palette.inks[WEFT_CATEGORY_COMPUTE]);
+                    weft_palette_for_style(WEFT_STYLE_LIGHT, NULL).inks[WEFT_CATEGORY_COMPUTE]);
     g_assert_cmphex(*weft_pixels_at(&a, 20 * (int)scale, 41 * (int)scale) & 0xFFFFFF, ==,
-                    weft_light_palette.inks[WEFT_CATEGORY_WAITING]);
+                    weft_palette_for_style(WEFT_STYLE_LIGHT, NULL).inks[WEFT_CATEGORY_WAITING]);
     g_assert_cmphex(*weft_pixels_at(&a, 80 * (int)scale, 41 * (int)scale) & 0xFFFFFF, ==,
-                    weft_light_palette.inks[WEFT_INK_BACKGROUND]);
+                    weft_palette_for_style(WEFT_STYLE_LIGHT, NULL).inks[WEFT_INK_BACKGROUND]);
 }
 
 static void
 test_markup_stays_text(void)
 {
-    g_autoptr(WeftTypesetter) typesetter = weft_typesetter_new(WEFT_EXPORT_FONT);
+    WeftTypesetter *typesetter = weft_typesetter_get(WEFT_EXPORT_FONT);
     WeftTextMeasurer *measurer = weft_typesetter_get_measurer(typesetter);
 
     g_assert_cmpfloat(measurer->get_width(measurer, "<b>x</b>", WEFT_TEXT_SMALL), >,

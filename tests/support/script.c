@@ -10,6 +10,7 @@ enum {
     FIRST_REGION = 1500000000,
     UNDEFINED_REGION = 77,
     N_CONTEXTS = 4,
+    FIRST_DEFINED_GROUP = 7,
     MAX_ARGUMENTS = 5,
 };
 
@@ -18,6 +19,7 @@ typedef struct {
     guint32 n_ranks;
     WeftRegistry names;
     WeftRegistry locations;
+    GPtrArray *communicators; /* Their lines, after "comm". */
 } Script;
 
 static OTF2_RegionRef
@@ -74,6 +76,10 @@ write_other_event(OTF2_EvtWriter *events, OTF2_TimeStamp time, const char *word,
                                                                 : OTF2_MEASUREMENT_OFF);
     else if (g_str_equal(word, "fork"))
         OTF2_EvtWriter_ThreadFork(events, NULL, time, OTF2_PARADIGM_OPENMP, 2);
+    else if (g_str_equal(word, "create"))
+        OTF2_EvtWriter_CommCreate(events, NULL, time, (guint32)n[0]);
+    else if (g_str_equal(word, "destroy"))
+        OTF2_EvtWriter_CommDestroy(events, NULL, time, (guint32)n[0]);
     else if (g_str_equal(word, "sample"))
         OTF2_EvtWriter_CallingContextSample(events, NULL, time, (guint32)n[0], (guint32)n[1], 0);
     else if (g_str_equal(word, "push"))
@@ -122,6 +128,8 @@ write_line(Script *script, char *line)
     guint32 rank = (guint32)g_ascii_strtoull(rest, &rest, 10);
     guint32 thread = *rest == '.' ? (guint32)g_ascii_strtoull(rest + 1, &rest, 10) : 0;
 
+    if (g_str_has_prefix(line, "comm "))
+        g_ptr_array_add(script->communicators, line + strlen("comm "));
     if (*rest != ':')
         return;
 
@@ -169,9 +177,42 @@ write_communicators(Script *script, OTF2_GlobalDefWriter *writer)
 }
 
 static void
+write_defined_communicators(Script *script, OTF2_GlobalDefWriter *writer)
+{
+    g_autofree guint64 *members = g_new(guint64, script->n_ranks);
+
+    for (guint i = 0; i < script->communicators->len; i++) {
+        char *rest = script->communicators->pdata[i];
+        const OTF2_CommRef parent = (OTF2_CommRef)g_ascii_strtoull(rest, &rest, 10);
+        guint32 count = 0;
+
+        for (rest++; *rest; count++)
+            members[count] = g_ascii_strtoull(rest, &rest, 10);
+        OTF2_GlobalDefWriter_WriteGroup(writer, FIRST_DEFINED_GROUP + i, OTF2_UNDEFINED_STRING,
+                                        OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI,
+                                        OTF2_GROUP_FLAG_NONE, count, members);
+        OTF2_GlobalDefWriter_WriteComm(writer, WEFT_SCRIPT_DEFINED + i, OTF2_UNDEFINED_STRING,
+                                       FIRST_DEFINED_GROUP + i, parent, OTF2_COMM_FLAG_NONE);
+    }
+}
+
+static void
+write_hosts(Script *script, OTF2_GlobalDefWriter *writer)
+{
+    for (guint32 host = 0; 2 * host < script->n_ranks; host++) {
+        g_autofree char *name = g_strdup_printf("host%u", host);
+
+        OTF2_GlobalDefWriter_WriteString(writer, FIRST_REGION + host, name);
+        OTF2_GlobalDefWriter_WriteSystemTreeNode(writer, 1 + host, FIRST_REGION + host, 0, 0);
+    }
+}
+
+static void
 write_definitions(Script *script, OTF2_GlobalDefWriter *writer)
 {
     write_communicators(script, writer);
+    write_defined_communicators(script, writer);
+    write_hosts(script, writer);
     for (guint32 context = 0; context < N_CONTEXTS; context++) {
         const char name[] = {'c', (char)('0' + context), '\0'};
 
@@ -186,7 +227,7 @@ write_definitions(Script *script, OTF2_GlobalDefWriter *writer)
     }
     for (guint32 rank = script->n_ranks; rank-- > 0;)
         OTF2_GlobalDefWriter_WriteLocationGroup(writer, rank, OTF2_UNDEFINED_STRING,
-                                                OTF2_LOCATION_GROUP_TYPE_PROCESS, 0,
+                                                OTF2_LOCATION_GROUP_TYPE_PROCESS, 1 + rank / 2,
                                                 OTF2_UNDEFINED_LOCATION_GROUP);
     for (guint32 name = 0; name < script->names.length; name++) {
         for (guint32 rank = 0; rank < script->n_ranks; rank++)
@@ -205,7 +246,9 @@ weft_script_write(guint32 n_ranks, const char *text)
 {
     char *folder = weft_test_dup_fresh_name();
     WeftFailure failure;
-    Script script = {weft_output_open(folder, OTF2_CHUNK_SIZE_MIN, &failure), n_ranks};
+    g_autoptr(GPtrArray) communicators = g_ptr_array_new();
+    Script script = {weft_output_open(folder, OTF2_CHUNK_SIZE_MIN, &failure), n_ranks,
+                     .communicators = communicators};
     g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
 
     OTF2_Archive_OpenEvtFiles(script.archive);

@@ -8,8 +8,11 @@
  *   post, sent, cancel  REQUEST
  *   begin, end OPERATION COMM ROOT BYTES             a collective
  *   ibegin REQUEST, iend OPERATION COMM ROOT BYTES REQUEST
- *   on, off, fork
+ *   on, off, fork, create COMM, destroy COMM
  *   sample, push  CONTEXT DISTANCE, pop CONTEXT      context N is regions c0 to cN, nested
+ *
+ * A line "comm PARENT: RANK RANK ..." defines the next communicator, from WEFT_SCRIPT_DEFINED on.
+ * Ranks 2N and 2N + 1 are on the host "hostN".
  *
  * Like the archives of real producers, it has sparse ids, late definitions, wrong declared counts,
  * a region id per rank, and no paradigms on its regions. */
@@ -22,6 +25,7 @@ enum {
     WEFT_SCRIPT_WORLD,
     WEFT_SCRIPT_SELF,
     WEFT_SCRIPT_INTER, /* between the even and the odd ranks */
+    WEFT_SCRIPT_DEFINED,
 };
 
 /* Returns the trace's folder. */

@@ -15,8 +15,7 @@
 #define CONTROL_WIDTH 16.0
 #define MAX_CONTROL_HEIGHT 28.0
 #define MIN_GROUP_HEIGHT_FOR_LINE 6.0
-#define PIN_RADIUS 2.6
-#define IDLE_PIN_OPACITY 0.4
+#define IDLE_PIN_OPACITY 0.3
 #define SELECTED_OPACITY 0.25
 
 enum {
@@ -62,19 +61,17 @@ weft_timeline_measure_gutter(const WeftRows *rows, double *group_width)
     return floor(*group_width + labels + 2 * get_control_width(request) + 2 * LABEL_GAP);
 }
 
+/* A head, a collar and a needle. */
 static void
 add_pin(WeftPoint centre, gboolean is_pinned, WeftScene *scene)
 {
-    const WeftInk ink = is_pinned ? WEFT_INK_TEXT : WEFT_INK_DIM_TEXT;
-    const double opacity = is_pinned ? 1 : IDLE_PIN_OPACITY;
-    WeftShape *head =
-        weft_scene_add_disc(scene, ink, (WeftPoint){centre.x + 1, centre.y - 2}, PIN_RADIUS);
+    static const WeftBox parts[] = {{-1, -5, 3, 4}, {-3, -1, 7, 2}, {0, 1, 1, 4}};
 
-    head->disc.outline = is_pinned ? 0 : 1;
-    head->opacity = opacity;
-    weft_scene_add_line(scene, ink, (WeftPoint){centre.x - 1, centre.y},
-                        (WeftPoint){centre.x - 4, centre.y + 4})
-        ->opacity = opacity;
+    for (const WeftBox *part = parts; part < parts + G_N_ELEMENTS(parts); part++)
+        weft_scene_add_box(scene, is_pinned ? WEFT_INK_TEXT : WEFT_INK_DIM_TEXT,
+                           (WeftBox){round(centre.x) + part->x, round(centre.y) + part->y,
+                                     part->width, part->height})
+            ->opacity = is_pinned ? 1 : IDLE_PIN_OPACITY;
 }
 
 static void

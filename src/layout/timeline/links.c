@@ -229,7 +229,8 @@ weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
             weft_thinning_add_messages(&thinning, location, WEFT_RECEIVES);
     }
 
-    WeftTally tally = draw_within(frame, &thinning, draw_message, MESSAGE_INK, scene);
+    WeftTally tally = draw_within(frame, &thinning, draw_message,
+                                  MESSAGE_INK / (match ? SET_WIDTH * SET_WIDTH : 1), scene);
     if (match)
         highlight(scene, first_shape, SET_WIDTH);
     if (is_whole && (side == WEFT_TRANSFERS || match || weft_filter_is_set(scope->filter) ||

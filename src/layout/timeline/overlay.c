@@ -13,7 +13,7 @@
 #define FLAG_RADIUS 4.0
 #define FLAG_TOP 4.0
 #define PLAYHEAD_WIDTH 2.0
-#define RANGE_OPACITY 0.14
+#define RANGE_OPACITY 0.08
 
 /* Half a label would read as another time. The ruler's shapes come before the first strip. */
 static void
