@@ -40,8 +40,22 @@ include tests/Makefile.inc
 c_files = $(shell cd $(srcdir) && find bench examples src tests -name '*.[ch]' ! -name 'resources.*')
 tidy_targets = $(addprefix tidy/,$(filter %.c,$(c_files)))
 
-.PHONY: lint
-lint: $(tidy_targets)
+# Every text that can be translated must be listed, and translated in every language.
+.PHONY: lint lint-data
+lint-data: all-am
+	cd $(srcdir) && grep -rlE '\b(N?_|ngettext)\(|translatable=' src data | LC_ALL=C sort | \
+		(! grep -vxFf po/POTFILES.in)
+	$(XGETTEXT) -D $(srcdir) -f $(srcdir)/po/POTFILES.in --from-code=UTF-8 -k_ -kN_ -o current.pot
+	for language in $(translations); do msgcmp $$language current.pot || exit; done; rm current.pot
+if WITH_GUI
+	desktop-file-validate $(desktop_DATA)
+	appstreamcli validate --no-net $(metainfo_DATA)
+	$(MKDIR_P) lint/mime/packages && cp $(srcdir)/$(mime_DATA) lint/mime/packages && \
+		! XDG_DATA_DIRS=lint update-mime-database lint/mime 2>&1 | grep . && rm -r lint
+	for file in $(filter %.ui,$(resource_files)); do xmllint --noout $(srcdir)/$$file || exit; done
+endif
+
+lint: $(tidy_targets) lint-data
 	cd $(srcdir) && clang-format --dry-run --Werror $(c_files)
 	cd $(srcdir) && shellcheck -x dev .ci/run bench/run bench/*.sh tests/run-tap
 

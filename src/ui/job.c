@@ -2,10 +2,14 @@
 
 #include "ui/job.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 enum {
     /* Each job uses all cores itself. These are so that a short one need not wait for a long one.
      */
     N_THREADS = 4,
+    NICENESS = 10,
 };
 
 /* Only the main thread touches these. */
@@ -35,6 +39,8 @@ run(gpointer data, gpointer unused)
 {
     WeftJob *job = data;
 
+    /* On Linux this holds for one thread and those that it starts, so the main loop comes first. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, (id_t)getpid()) + NICENESS);
     if (!weft_progress_is_cancelled(&job->progress))
         job->kind->run(job);
     g_idle_add_full(G_PRIORITY_DEFAULT, finish, job, NULL);

@@ -10,6 +10,8 @@
 enum {
     /* A range that is being dragged would otherwise make new widgets for every frame. */
     DELAY_MS = 40,
+    /* GTK also lays out each label at its least width, which is slow with a letter a line. */
+    LEAST_CHARACTERS = 13,
     SPACING = 6,
     COLUMN_SPACING = 12,
     LINK_INDENT = 14,
@@ -25,10 +27,10 @@ typedef struct {
 static GtkWidget *
 new_label(const char *text, const char *style_class)
 {
-    GtkWidget *label =
-        g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
-                     "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, "hexpand", TRUE,
-                     "selectable", TRUE, "can-focus", FALSE, NULL);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "yalign", 0.0,
+                                    "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
+                                    LEAST_CHARACTERS, "max-width-chars", LEAST_CHARACTERS,
+                                    "hexpand", TRUE, "selectable", TRUE, "can-focus", FALSE, NULL);
 
     if (style_class)
         gtk_style_context_add_class(gtk_widget_get_style_context(label), style_class);
@@ -76,7 +78,8 @@ add_link(Page *page, GtkWidget *section, const WeftLink *link)
     g_object_set_data_full(G_OBJECT(button), "weft-subject", subject, g_free);
     gtk_container_add(GTK_CONTAINER(button),
                       g_object_new(GTK_TYPE_LABEL, "label", link->text, "xalign", 0.0, "wrap", TRUE,
-                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL));
+                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
+                                   LEAST_CHARACTERS, "max-width-chars", LEAST_CHARACTERS, NULL));
     gtk_style_context_add_class(gtk_widget_get_style_context(button), "jump");
     g_signal_connect(button, "clicked", G_CALLBACK(follow_link), page);
     gtk_container_add(GTK_CONTAINER(section), button);
