@@ -165,8 +165,16 @@ list_called(const WeftModel *model, const char *text, gboolean is_loose, WeftCom
         if (count < MAX_SUGGESTIONS)
             g_string_append_printf(list, "%s%u", count ? ", " : "",
                                    model->communicators[id].archive_id);
-        if (count < MAX_SUGGESTIONS && !text && model->communicators[id].is_named)
-            g_string_append_printf(list, " (%s)", weft_model_get_communicator_name(model, id));
+        if (count < MAX_SUGGESTIONS && !text) {
+            g_autofree char *topology = weft_communicator_dup_topology(model, id, FALSE);
+            g_autofree char *members = weft_communicator_dup_members(model, id);
+
+            g_string_append_printf(list, " (%s)",
+                                   model->communicators[id].is_named
+                                       ? weft_model_get_communicator_name(model, id)
+                                   : topology ? topology
+                                              : members);
+        }
         if (count++ == MAX_SUGGESTIONS)
             g_string_append(list, ", …");
     }

@@ -80,7 +80,7 @@ add_location(const WeftReduction *reduction, WeftLocationId location, gpointer p
     const double ticks_per_second = (double)reduction->scope->model->ticks_per_second;
     WeftHistograms *histograms = part;
     WeftMessageWalk messages = weft_message_walk_begin(reduction->scope, location);
-    WeftCallWalk calls = weft_call_walk_begin(reduction->scope, location);
+    g_auto(WeftCallWalk) calls = weft_call_walk_begin(reduction->scope, location);
 
     for (WeftMessage message; weft_message_walk_next(&messages, &message);) {
         WeftSizeBin *bin = &histograms->sizes[count_bits(message.bytes)];

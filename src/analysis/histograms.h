@@ -1,4 +1,4 @@
-/* How the messages of a scope are spread over sizes, and the calls that begin in it over
+/* How the messages of a scope are spread over sizes, and its calls over
  * durations. */
 #pragma once
 

@@ -4,6 +4,8 @@
 
 enum {
     COLLECTIVES = WEFT_N_END_TABLES,
+    USES_OWN = 1 << 0,
+    USES_OTHER = 1 << 1,
 };
 
 static void
@@ -111,4 +113,42 @@ WeftOperation
 weft_operation_for_end(const WeftModel *model, WeftMessageEnd end)
 {
     return get_end(model, end, 0);
+}
+
+WeftOperationWalk
+weft_operation_walk_begin_steps(const WeftModel *model, WeftLocationId location, WeftRowRange steps)
+{
+    const WeftCallTable *table = &model->locations[location].calls;
+
+    return weft_operation_walk_begin(
+        model, location,
+        (WeftSpan){table->span.start + weft_call_table_get_step_offset(table, steps.first),
+                   table->span.start + weft_call_table_get_step_offset(table, steps.end)});
+}
+
+guint8 *
+weft_operations_find_foreign_steps(const WeftModel *model, WeftLocationId location,
+                                   WeftRowRange steps, WeftCommunicatorId communicator)
+{
+    if (communicator == WEFT_NONE)
+        return NULL;
+
+    const WeftCallTable *table = &model->locations[location].calls;
+    const WeftRow count = steps.end - steps.first;
+    WeftOperationWalk walk = weft_operation_walk_begin_steps(model, location, steps);
+    guint8 *uses = g_new0(guint8, count + 1);
+
+    for (WeftOperation operation; weft_operation_walk_next(&walk, &operation);) {
+        const WeftRow touched[] = {operation.posting_step, operation.completing_step};
+
+        for (guint i = 0; i < G_N_ELEMENTS(touched) && operation.communicator != WEFT_NONE; i++) {
+            if (touched[i] - steps.first < count &&
+                weft_category_is_mpi(weft_call_table_get_step_path(table, touched[i])->category))
+                uses[touched[i] - steps.first] |=
+                    operation.communicator == communicator ? USES_OWN : USES_OTHER;
+        }
+    }
+    for (WeftRow i = 0; i < count; i++)
+        uses[i] = uses[i] == USES_OTHER;
+    return uses;
 }

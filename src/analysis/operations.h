@@ -23,7 +23,14 @@ typedef struct {
 
 WeftOperationWalk weft_operation_walk_begin(const WeftModel *model, WeftLocationId location,
                                             WeftSpan span);
+WeftOperationWalk weft_operation_walk_begin_steps(const WeftModel *model, WeftLocationId location,
+                                                  WeftRowRange steps);
 gboolean weft_operation_walk_next(WeftOperationWalk *walk, WeftOperation *operation);
+
+/* For each of @steps, whether it is in an MPI call that works on other communicators, and not on
+ * @communicator. NULL if that is WEFT_NONE. */
+guint8 *weft_operations_find_foreign_steps(const WeftModel *model, WeftLocationId location,
+                                           WeftRowRange steps, WeftCommunicatorId communicator);
 
 /* Of a send, a receive or a transfer. Its location must have steps. */
 WeftOperation weft_operation_for_end(const WeftModel *model, WeftMessageEnd end);

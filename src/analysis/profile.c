@@ -2,6 +2,7 @@
 
 #include "analysis/profile.h"
 
+#include "analysis/operations.h"
 #include "trace/id-map.h"
 
 typedef struct {
@@ -67,15 +68,23 @@ add_paths(const WeftReduction *reduction, WeftLocationId id, gpointer part)
     PathTotals *totals = g_new0(PathTotals, table.n_paths);
     WeftTicks start = MAX(weft_call_table_get_step_offset(&table, steps.first), span.start);
     guint32 depth = weft_call_table_get_step_path(&table, steps.first)->depth;
+    g_autofree guint8 *is_foreign =
+        weft_operations_find_foreign_steps(scope->model, id, steps, scope->filter->communicator);
 
     count_open_calls(&table, steps.first, totals);
+    if (is_foreign && is_foreign[0])
+        totals[weft_column_get(&table.path, steps.first)].calls--;
     count_polls(&table, steps, totals);
     for (WeftRow step = steps.first; step < steps.end; step++) {
         const WeftPathId path = (WeftPathId)weft_column_get(&table.path, step);
         const WeftTicks end = MIN(weft_call_table_get_step_offset(&table, step + 1), span.end);
 
-        totals[path].calls += table.paths[path].depth > depth;
-        totals[path].exclusive += end - start;
+        if (G_LIKELY(!is_foreign || !is_foreign[step - steps.first])) {
+            totals[path].calls += table.paths[path].depth > depth;
+            totals[path].exclusive += end - start;
+        } else if (table.paths[path].depth > 1) {
+            totals[table.paths[path].parent].inclusive += end - start;
+        }
         depth = table.paths[path].depth;
         start = end;
     }

@@ -1,6 +1,7 @@
 /* The time and the calls per region in a scope, flat and as a call tree.
  *
- * A call that reaches beyond the scope's time counts once, with the part that lies inside. */
+ * A call that reaches beyond the scope's time counts once, with the part that lies inside. With
+ * a chosen communicator, calls that work only on others count only in their callers. */
 #pragma once
 
 #include "analysis/scope.h"

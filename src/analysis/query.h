@@ -22,13 +22,13 @@ typedef struct {
     WeftBounds tag;
     WeftBounds bytes;
     WeftBounds duration; /* in nanoseconds */
-    WeftBounds start;    /* in ticks */
+    WeftBounds start;    /* In ticks: when a message is sent, or a call is under way. */
 } WeftQuery;
 
 /* All of that kind. */
 WeftQuery weft_query_for_all(WeftQueryKind kind);
 
-/* Those of them that start in the scope's time. */
+/* Those of them of the scope's time. */
 WeftQuery weft_query_for_span(WeftQueryKind kind, const WeftScope *scope);
 
 /* Reads what a user types: "wait rank 3", "tag:7 size>1KiB". An empty text gives nothing. */
@@ -65,7 +65,8 @@ weft_match_has_call(const WeftMatch *match, const WeftCall *call)
 {
     return (!match->has_region || match->has_region[call->region]) &&
            weft_bounds_contain(match->ticks, (guint64)(call->span.end - call->span.start)) &&
-           weft_bounds_contain(match->query.start, (guint64)call->span.start);
+           weft_bounds_overlap(match->query.start,
+                               (WeftBounds){(guint64)call->span.start, (guint64)call->span.end});
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftMatch, weft_match_clear)

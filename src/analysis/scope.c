@@ -2,6 +2,7 @@
 
 #include "analysis/scope.h"
 
+#include "analysis/operations.h"
 #include "trace/text.h"
 #include "trace/workers.h"
 
@@ -129,25 +130,38 @@ weft_call_walk_begin(const WeftScope *scope, WeftLocationId location)
 {
     const WeftCallTable *table = &scope->model->locations[location].calls;
 
-    return (WeftCallWalk){table,
-                          weft_column_find_span(&table->time, table->span.start, scope->span)};
+    const WeftRowRange steps = weft_call_table_find_steps(table, scope->span);
+
+    return (WeftCallWalk){table, steps,
+                          weft_operations_find_foreign_steps(scope->model, location, steps,
+                                                             scope->filter->communicator)};
+}
+
+void
+weft_call_walk_clear(WeftCallWalk *walk)
+{
+    g_free(walk->is_foreign);
 }
 
 gboolean
 weft_call_walk_next(WeftCallWalk *walk, WeftCall *call)
 {
     const WeftCallTable *table = walk->table;
+    const WeftRowRange steps = walk->steps;
 
-    while (walk->calls.first == walk->calls.end) {
-        if (walk->depth == weft_call_table_get_max_depth(table))
-            return FALSE;
+    do {
+        while (walk->calls.first >= walk->calls.end) {
+            if (walk->depth == weft_call_table_get_max_depth(table) || steps.first == steps.end)
+                return FALSE;
 
-        const WeftRowRange lane = weft_call_table_get_lane(table, ++walk->depth);
-        walk->calls.first =
-            weft_column_find_above(&table->enter, lane, (gint64)walk->steps.first - 1);
-        walk->calls.end = weft_column_find_above(&table->enter, lane, (gint64)walk->steps.end - 1);
-    }
-    *call = weft_call_table_get_call(table, walk->calls.first++);
+            const WeftRowRange lane = weft_call_table_get_lane(table, ++walk->depth);
+            walk->calls =
+                (WeftRowRange){weft_column_find_above(&table->leave, lane, (gint64)steps.first),
+                               weft_column_find_above(&table->enter, lane, (gint64)steps.end - 1)};
+        }
+        *call = weft_call_table_get_call(table, walk->calls.first++);
+    } while (walk->is_foreign && call->step >= steps.first &&
+             walk->is_foreign[call->step - steps.first]);
     return TRUE;
 }
 

@@ -88,16 +88,19 @@ typedef struct {
 WeftMessageWalk weft_message_walk_begin(const WeftScope *scope, WeftLocationId location);
 gboolean weft_message_walk_next(WeftMessageWalk *walk, WeftMessage *message);
 
-/* Steps through the calls that one location enters in the scope's time, depth by depth. */
+/* Steps through the calls of one location that are under way in the scope's time, depth by depth.
+ * With a chosen communicator, it passes over those that work only on others. */
 typedef struct {
     const WeftCallTable *table;
     WeftRowRange steps;
+    guint8 *is_foreign; /* per step, or NULL */
     guint32 depth;
     WeftRowRange calls;
 } WeftCallWalk;
 
 WeftCallWalk weft_call_walk_begin(const WeftScope *scope, WeftLocationId location);
 gboolean weft_call_walk_next(WeftCallWalk *walk, WeftCall *call);
+void weft_call_walk_clear(WeftCallWalk *walk);
 
 /* A sum over the scope's locations, made on all cores. Embed it at the head of a struct that holds
  * the question and the result. */
@@ -112,3 +115,4 @@ struct WeftReduction {
 void weft_reduction_run(WeftReduction *reduction);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftScope, weft_scope_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftCallWalk, weft_call_walk_clear)

@@ -71,7 +71,7 @@ add_calls(const WeftReduction *reduction, WeftLocationId location, gpointer part
     const Search *search = (const Search *)reduction;
     const WeftQuery *query = &search->match->query;
     WeftSearchResult *result = part;
-    WeftCallWalk walk = weft_call_walk_begin(reduction->scope, location);
+    g_auto(WeftCallWalk) walk = weft_call_walk_begin(reduction->scope, location);
 
     if (!weft_match_has_location(search->match, location))
         return;
@@ -80,6 +80,8 @@ add_calls(const WeftReduction *reduction, WeftLocationId location, gpointer part
             continue;
         result->total.count++;
         result->total.ticks += (double)(call.span.end - call.span.start);
+        if (walk.table->poll_step.length > 0)
+            result->more_polls += weft_call_table_count_repeats(walk.table, &call) - 1;
         add_member(search, (WeftPlace){call.span.start, {WEFT_SUBJECT_CALL, location, call.step}},
                    result);
     }
@@ -110,6 +112,7 @@ merge(WeftReduction *reduction, gconstpointer part)
     const WeftSearchResult *other = part;
 
     weft_traffic_merge(&all->total, &other->total);
+    all->more_polls += other->more_polls;
     all->n_before += other->n_before;
     all->is_at_member |= other->is_at_member;
     keep(&all->first, &other->first, -1);

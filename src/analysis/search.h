@@ -13,7 +13,8 @@ typedef struct {
 } WeftPlace;
 
 typedef struct {
-    WeftTraffic total; /* Of calls: their count and their ticks. */
+    WeftTraffic total;  /* Of calls: their count and their ticks. */
+    guint64 more_polls; /* A folded run of them is one member. */
     guint64 n_before;
     gboolean is_at_member;
     /* Each is without a subject if there is none. */

@@ -35,6 +35,7 @@ static const struct {
     {"expanded", N_("LIST"), N_("Expand these rows into their nested calls, or all")},
     {"colour", N_("WHAT"), N_("Colour by category, region or communicator")},
     {"measure", N_("WHAT"), N_("In the matrix: count, bytes, time or rate")},
+    {"chart", N_("WHICH"), N_("In the statistics: all, sizes, rates or durations")},
     {"profile", N_("FORM"), N_("In the profile: flat, tree or groups")},
     {"sort", N_("WHAT"), N_("In the profile: exclusive, inclusive, calls, name or spread")},
     {"size", N_("WxH"), N_("In pixels, such as 1920x1080, or for print, such as 85x60mm")},

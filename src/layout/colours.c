@@ -132,8 +132,10 @@ weft_colours_get_call_ink(const WeftColours *colours, WeftRegionId region, WeftC
     if (region == WEFT_NONE || category == WEFT_CATEGORY_UNRECORDED)
         return weft_ink_for_category(category);
     if (colours->ink_of_communicator)
-        return weft_category_is_mpi(category) ? WEFT_INK_REST
-                                              : weft_ink_for_category(WEFT_CATEGORY_COMPUTE);
+        /* The category of waiting has OpenMP's barriers too. */
+        return g_str_has_prefix(weft_model_get_region_name(colours->request->model, region), "MPI_")
+                   ? WEFT_INK_REST
+                   : weft_ink_for_category(WEFT_CATEGORY_COMPUTE);
     if (colours->ink_of_region && colours->ink_of_region[region] != NO_INK)
         return colours->ink_of_region[region];
     return weft_ink_for_category(category);

@@ -37,6 +37,13 @@ weft_export_find_format(const char *path, const WeftView *view, WeftFormat *form
             (*format != WEFT_FORMAT_CSV || has_table))
             return TRUE;
     }
+    if (ending && g_ascii_strcasecmp(ending, endings[WEFT_FORMAT_CSV]) == 0) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                    _("Cannot write “%s”: only the communicators, matrix, profile and statistics "
+                      "views have a table."),
+                    path);
+        return FALSE;
+    }
     g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
                 has_table ? _("The name “%s” must end in .png, .svg, .pdf or .csv.")
                           : _("The name “%s” must end in .png, .svg or .pdf."),

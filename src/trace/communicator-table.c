@@ -130,6 +130,10 @@ add_life_events(WeftModel *model, const WeftReport *reports)
                 continue;
             }
 
+            /* An inter-communicator has two parents, and archives name neither. */
+            if (communicator->kind == WEFT_COMMUNICATOR_INTER && communicator->parent == WEFT_NONE)
+                communicator->parent = event.origin;
+
             /* An absent entry is one below 0. */
             const guint64 order = weft_id_map_lookup(&births, communicator->parent) + 1;
             weft_id_map_insert(&births, communicator->parent, order);
@@ -156,7 +160,6 @@ add_life_events(WeftModel *model, const WeftReport *reports)
 void
 weft_communicator_table_finish(WeftModel *model, const WeftReport *reports)
 {
-    cut_cycles(model);
     find_alike(model);
     for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
         model->communicators[id].creator = model->communicators[id].topology = WEFT_NONE;
@@ -171,4 +174,5 @@ weft_communicator_table_finish(WeftModel *model, const WeftReport *reports)
         add_use(&model->communicators[model->collectives[row].communicator],
                 model->collectives[row].span, 1);
     add_life_events(model, reports);
+    cut_cycles(model);
 }

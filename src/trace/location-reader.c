@@ -30,6 +30,9 @@ struct WeftLocationReader {
     WeftLocation *location;
     WeftReport *report;
     double reported_progress;
+    /* Of the latest blocking collective: what it makes a handle on, and its first life event. */
+    WeftCommunicatorId origin;
+    guint first_life_event;
 };
 
 static void
@@ -72,13 +75,31 @@ take_life_event(WeftLocationReader *reader, const WeftEvent *event, WeftTicks ti
 {
     const WeftLifeEvent life = {time,
                                 weft_catalog_find_communicator(reader->catalog, event->field[0]),
-                                event->kind == WEFT_EVENT_COMM_DESTROY};
+                                event->kind == WEFT_EVENT_COMM_DESTROY, reader->origin};
 
     if (life.communicator == WEFT_NONE)
         return;
     if (!reader->report->life_events)
         reader->report->life_events = g_array_new(FALSE, FALSE, sizeof life);
     g_array_append_val(reader->report->life_events, life);
+}
+
+/* A communicator may be recorded as made inside the collective that makes it, or just after. */
+static void
+follow_origin(WeftLocationReader *reader, const WeftEvent *event)
+{
+    GArray *events = reader->report->life_events;
+
+    if (event->kind == WEFT_EVENT_MPI_COLLECTIVE_BEGIN) {
+        reader->origin = WEFT_NONE;
+        reader->first_life_event = events ? events->len : 0;
+    } else if (event->kind == WEFT_EVENT_MPI_COLLECTIVE_END &&
+               event->collective.operation == OTF2_COLLECTIVE_OP_CREATE_HANDLE) {
+        reader->origin =
+            weft_catalog_find_communicator(reader->catalog, event->collective.communicator);
+        for (; events && reader->first_life_event < events->len; reader->first_life_event++)
+            g_array_index(events, WeftLifeEvent, reader->first_life_event).origin = reader->origin;
+    }
 }
 
 /* Any but the common kinds without attributes. */
@@ -116,6 +137,7 @@ take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues v
     case WEFT_EVENT_MPI_COLLECTIVE_END:
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_REQUEST:
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_COMPLETE:
+        follow_origin(reader, event);
         weft_collective_builder_take(reader->collectives, event, values, time);
         break;
     case WEFT_EVENT_COMM_CREATE:
@@ -242,6 +264,8 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     reader->location = location;
     reader->report = report;
     reader->reported_progress = 0;
+    reader->origin = WEFT_NONE;
+    reader->first_life_event = 0;
     if (model->processes[location->process].n_locations > 1)
         report->loose_ends = g_array_new(FALSE, FALSE, sizeof(WeftLooseEnd));
     weft_call_builder_begin(&reader->calls, location->kind, report);

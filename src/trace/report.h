@@ -39,6 +39,7 @@ typedef struct {
     WeftTicks time; /* from its location's start */
     WeftCommunicatorId communicator;
     gboolean is_end;
+    WeftCommunicatorId origin; /* The one that the making was a collective on, or WEFT_NONE. */
 } WeftLifeEvent;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "ui/notice.h"
 
 #include "trace/text.h"
+#include "ui/form.h"
 
 #include <glib/gi18n.h>
 
@@ -90,7 +91,9 @@ weft_notice_init(WeftNotice *notice)
         g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "wrap", TRUE, "wrap-mode",
                      PANGO_WRAP_WORD_CHAR, "width-chars", LEAST_CHARACTERS, "xalign", 0.0, NULL);
     notice->more = gtk_info_bar_add_button(GTK_INFO_BAR(notice), "", RESPONSE_MORE);
+    GtkWidget *close = weft_form_new_icon_button("window-close-symbolic", _("Close"));
+    gtk_info_bar_add_action_widget(GTK_INFO_BAR(notice), close, GTK_RESPONSE_CLOSE);
+    gtk_widget_show(close);
     gtk_container_add(GTK_CONTAINER(gtk_info_bar_get_content_area(GTK_INFO_BAR(notice))),
                       GTK_WIDGET(notice->label));
-    gtk_info_bar_set_show_close_button(GTK_INFO_BAR(notice), TRUE);
 }

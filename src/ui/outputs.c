@@ -15,8 +15,10 @@ typedef struct {
     WeftWorkspace *workspace;
     WeftNotice *notice;
     WeftSession *session;
-    WeftFigure figure; /* As the user last chose it; without a size until then. */
-    GPtrArray *slots;  /* One for each job, since no export may replace another. */
+    WeftFigure figure;    /* As the user last chose it; without a size until then. */
+    GPtrArray *slots;     /* One for each job, since no export may replace another. */
+    gboolean has_unsaved; /* Bookmarks or groups of regions, which took the user work. */
+    GArray *groups;       /* As they were last seen. */
 } Outputs;
 
 typedef struct {
@@ -152,8 +154,15 @@ copy_table(GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
-take_view_path(GtkWindow *window, const char *path)
+take_view_path(GtkWindow *window, const char *typed)
 {
+    /* The ending tells a view from a trace. The user has not agreed to replace a file that has it.
+     */
+    g_autofree char *ended = g_strconcat(typed, WEFT_SAVED_VIEW_ENDING, NULL);
+    const char *path =
+        g_str_has_suffix(typed, WEFT_SAVED_VIEW_ENDING) || g_file_test(ended, G_FILE_TEST_EXISTS)
+            ? typed
+            : ended;
     Outputs *outputs = g_object_get_data(G_OBJECT(window), DATA_KEY);
     const WeftFigure figure =
         suggest_figure(outputs, weft_workspace_get_current(outputs->workspace));
@@ -164,10 +173,13 @@ take_view_path(GtkWindow *window, const char *path)
 
     hide_resting_playhead(&settings, figure.view);
     if (weft_saved_view_write(path, weft_session_get_path(outputs->session),
-                              weft_session_get_model(outputs->session), &settings, &figure, &error))
+                              weft_session_get_model(outputs->session), &settings, &figure,
+                              &error)) {
+        outputs->has_unsaved = FALSE;
         weft_session_hint(outputs->session, done);
-    else
+    } else {
         weft_notice_show(outputs->notice, GTK_MESSAGE_ERROR, error->message);
+    }
 }
 
 static void
@@ -189,6 +201,53 @@ weft_outputs_apply_view(GtkApplicationWindow *window, const WeftSavedView *saved
     weft_session_set_playing(outputs->session, FALSE);
     weft_session_apply(outputs->session, &settings);
     weft_workspace_show_view(outputs->workspace, outputs->figure.view);
+    outputs->has_unsaved = FALSE;
+}
+
+static void
+on_changed(GObject *window, WeftChange changes, WeftSession *session)
+{
+    Outputs *outputs = g_object_get_data(window, DATA_KEY);
+    const WeftSettings *settings = weft_session_get_settings(session);
+
+    if (outputs &&
+        (changes & WEFT_CHANGE_BOOKMARKS || settings->region_groups != outputs->groups)) {
+        outputs->has_unsaved = weft_settings_count(settings->bookmarks) +
+                                   weft_settings_count(settings->region_groups) >
+                               0;
+        outputs->groups = settings->region_groups;
+    }
+}
+
+static void
+on_close_answered(GtkWidget *dialog, int response, GtkWindow *window)
+{
+    gtk_widget_destroy(dialog);
+    if (response == GTK_RESPONSE_YES) {
+        choose_view_path(NULL, NULL, window);
+    } else if (response == GTK_RESPONSE_NO) {
+        ((Outputs *)g_object_get_data(G_OBJECT(window), DATA_KEY))->has_unsaved = FALSE;
+        gtk_window_close(window);
+    }
+}
+
+static gboolean
+on_delete(GtkWindow *window)
+{
+    if (!((const Outputs *)g_object_get_data(G_OBJECT(window), DATA_KEY))->has_unsaved)
+        return GDK_EVENT_PROPAGATE;
+
+    GtkWidget *dialog = gtk_message_dialog_new(
+        window, GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT, GTK_MESSAGE_WARNING,
+        GTK_BUTTONS_NONE, "%s",
+        _("Bookmarks and groups of regions are lost unless you save the view."));
+    gtk_dialog_add_buttons(GTK_DIALOG(dialog), _("Close _Without Saving"), GTK_RESPONSE_NO,
+                           _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Save View…"), GTK_RESPONSE_YES,
+                           NULL);
+    gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_YES);
+    g_signal_connect(dialog, "response", G_CALLBACK(on_close_answered), window);
+    gtk_widget_show(dialog);
+    return GDK_EVENT_STOP;
 }
 
 /* Files that are being written are still finished. */
@@ -222,6 +281,9 @@ weft_outputs_attach(GtkApplicationWindow *window, WeftWorkspace *workspace, Weft
                          {&weft_timeline_view},
                          g_ptr_array_new_with_free_func(g_free)};
     g_object_set_data(G_OBJECT(window), DATA_KEY, outputs);
+    g_signal_connect_object(outputs->session, "changed", G_CALLBACK(on_changed), window,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect(window, "delete-event", G_CALLBACK(on_delete), NULL);
     g_signal_connect(window, "destroy", G_CALLBACK(on_destroy), NULL);
     g_action_map_add_action_entries(G_ACTION_MAP(window), actions, G_N_ELEMENTS(actions), window);
 }

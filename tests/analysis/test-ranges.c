@@ -157,9 +157,9 @@ has_message(const WeftScope *scope, const Message *message)
 }
 
 static gboolean
-begins_in(const WeftScope *scope, const Call *call)
+is_under_way(const WeftScope *scope, const Call *call)
 {
-    return has_rank(scope, call->rank) && call->span.start >= scope->span.start &&
+    return has_rank(scope, call->rank) && call->span.end >= scope->span.start &&
            call->span.start <= scope->span.end;
 }
 
@@ -311,7 +311,7 @@ check_histograms(const Run *run, const WeftScope *scope)
             const WeftTicks length = call->span.end - call->span.start;
 
             counts[call->region == 2] +=
-                begins_in(scope, call) && length >= edges[bin] && length < edges[bin + 1];
+                is_under_way(scope, call) && length >= edges[bin] && length < edges[bin + 1];
         }
         query.duration = weft_histograms_get_duration_bounds(bin);
         g_assert_cmpuint(histograms->durations[bin].counts[WEFT_CATEGORY_WAITING], ==, counts[1]);
@@ -332,7 +332,7 @@ check_stepping(const Run *run, const WeftScope *scope)
     for (guint i = 0; i < run->calls->len; i++) {
         const Call *call = &g_array_index(run->calls, Call, i);
 
-        count += begins_in(scope, call) && call->rank == 2 && call->region == 2;
+        count += is_under_way(scope, call) && call->rank == 2 && call->region == 2;
     }
     for (guint64 i = 0; i < count; i++) {
         const WeftPlace next = weft_search_run(scope, &query, place).next;
@@ -369,6 +369,9 @@ test_seeded(gconstpointer data)
             NULL);
 
         check_traffic(&run, &scope);
+        /* Which calls belong to a communicator is tested on a constructed trace. */
+        if (filter.communicator != WEFT_NONE)
+            continue;
         check_profile(&run, &scope);
         check_histograms(&run, &scope);
         check_stepping(&run, &scope);

@@ -94,9 +94,8 @@ test_communicator_labels(void)
     g_assert_true(weft_communicator_find(model, "", "#6", &id, NULL) && id == 6);
     g_assert_true(weft_communicator_find(model, "", "Communicator 7", &id, NULL) && id == 7);
     g_assert_false(weft_communicator_find(model, "--comm", "row", &id, &error));
-    g_assert_cmpstr(error->message, ==,
-                    "--comm: the trace has no communicator “row”; it has 0, 1 (world), 2 (self), 3 "
-                    "(inter), 4, 5, ….");
+    weft_assert_contains(error->message,
+                         "no communicator “row”; it has 0 (all ranks, reordered), 1 (world), ");
 }
 
 int

@@ -105,6 +105,11 @@ test_statistics(void)
                              "time: 100 ns\nRate: 954 MiB/s");
     weft_test_click(&request, scene, (WeftPoint){last.x, last.y});
     assert_query(&request, "duration:1us..1999ns");
+
+    request.width = request.height = 380;
+    assert_texts(&weft_statistics_view, &request, "|Only one of the three charts fits.|");
+    weft_test_set(&request, "chart", "durations", NULL);
+    assert_texts(&weft_statistics_view, &request, "|Calls by duration|");
 }
 
 static void
@@ -131,6 +136,26 @@ test_communicators(void)
     click_text(&weft_communicators_view, &request, "#4: ranks 2, 0");
     assert_texts(&weft_matrix_view, &request, "|Sender|0|0|2|2|100 B|");
     assert_texts(&weft_profile_view, &request, "summed over 2 ranks");
+
+    /* Of the two sends only the short one is on it. The other still counts inside main. */
+    g_autofree char *profile = weft_view_dup_table(&weft_profile_view, &request);
+    g_autofree char *statistics = weft_view_dup_table(&weft_statistics_view, &request);
+    weft_assert_contains(profile, "\nmain,0,2,0.000002000000,0.000001890000,");
+    weft_assert_contains(profile, "\nMPI_Send,0,1,0.000000010000,");
+    weft_assert_contains(statistics, "\ncall_s,1e-08,2e-08,1,1e-08,,\ncall_s,1e-06,");
+}
+
+/* It is made in a collective on one of its sides. */
+static void
+test_inter_communicator_has_parent(void)
+{
+    g_autofree char *script = g_strdup_printf(
+        "comm 1: 0 2\n0: 0 begin; 5 create 3; 9 end %d 4 -1 0", OTF2_COLLECTIVE_OP_CREATE_HANDLE);
+    g_autoptr(WeftModel) model = weft_script_load(3, script);
+    g_auto(WeftRequest) request = weft_test_make_request(model);
+    g_autofree char *table = weft_view_dup_table(&weft_communicators_view, &request);
+
+    weft_assert_contains(table, "\n3,inter,4,3,5e-09,,0,0,0,0,0 2 / 1,\n");
 }
 
 static void
@@ -176,6 +201,7 @@ main(int argc, char **argv)
     g_test_add_func("/summaries/profile", test_profile);
     g_test_add_func("/summaries/statistics", test_statistics);
     g_test_add_func("/summaries/communicators", test_communicators);
+    g_test_add_func("/summaries/inter-communicator-has-parent", test_inter_communicator_has_parent);
     g_test_add_func("/summaries/many-communicators", test_many_communicators);
     g_test_add_func("/summaries/sizes", test_sizes);
     return weft_test_finish();

@@ -49,7 +49,7 @@ test_healthy(void)
     g_assert_cmpuint(model->totals.events, ==, 7);
     g_assert_cmpuint(model->totals.parallel_regions, ==, 1);
     g_assert_cmpint(model->duration, ==, 20);
-    g_assert_cmpuint(model->nodes[0].parent, ==, WEFT_NONE);
+    g_assert_cmpuint(model->nodes[model->nodes[0].parent].parent, ==, WEFT_NONE);
 }
 
 static void

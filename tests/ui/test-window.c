@@ -204,6 +204,8 @@ test_accessible_and_small(WeftFixture *fixture, gconstpointer data)
     guint count = 0;
 
     weft_drive_keys("Return m");
+    weft_drive_settle();
+    weft_drive_keys("Return");
     check_name(GTK_WIDGET(fixture->window), &count);
     g_assert_cmpuint(count, >, 30);
     gtk_widget_get_preferred_size(GTK_WIDGET(fixture->window), &least, NULL);

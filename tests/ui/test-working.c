@@ -131,7 +131,9 @@ test_keyboard_only(WeftFixture *fixture, gconstpointer data)
     GtkClipboard *clipboard = gtk_clipboard_get(GDK_SELECTION_CLIPBOARD);
 
     weft_drive_keys("Return Down Down p e shift+Right shift+Right m");
+    weft_drive_keys("s a w Return");
     WAIT_UNTIL(weft_settings_count(settings->bookmarks) == 1);
+    g_assert_cmpstr(g_array_index(settings->bookmarks, WeftBookmark, 0).name, ==, "saw");
     g_assert_true(weft_id_set_contains(settings->pinned, 2) &&
                   weft_id_set_contains(settings->expanded, 2));
     g_assert_true(is_near(g_array_index(settings->bookmarks, WeftBookmark, 0).to_s, 0.04));
@@ -160,8 +162,9 @@ test_saved_view(WeftFixture *fixture, gconstpointer data)
     weft_drive_keys("alt+t 7 Escape plus Return p m");
     WAIT_UNTIL(fixture->settings->filter.tag.least == 7 &&
                weft_settings_count(fixture->settings->bookmarks) == 1);
-    weft_drive_keys("ctrl+s");
-    weft_drive_answer_dialog("Save the View", "mine.weftview");
+    weft_drive_keys("ctrl+w");
+    weft_drive_click_label("Save View…");
+    weft_drive_answer_dialog("Save the View", "mine");
     weft_drive_click_label("Export");
     weft_drive_answer_dialog("Export", "mine.png");
     WAIT_UNTIL(g_file_test("mine.png", G_FILE_TEST_EXISTS));

@@ -383,14 +383,38 @@ get_natural_height(const WeftRequest *request, const WeftScope *scope)
     return weft_list_get_natural_height(tree.rows->len, add_legend(request, 0, NULL));
 }
 
+/* World ranks in the order of the local ones, and "4x2" or "graph". */
+static void
+add_shape_columns(const WeftModel *model, WeftCommunicatorId id, WeftCsv *csv)
+{
+    const WeftCommunicator *communicator = &model->communicators[id];
+    const WeftTopology *topology =
+        communicator->topology == WEFT_NONE ? NULL : &model->topologies[communicator->topology];
+    g_autoptr(GString) members = g_string_new(NULL);
+    g_autoptr(GString) shape = g_string_new(topology && topology->is_graph ? "graph" : "");
+
+    for (guint32 i = 0; i < communicator->n_members; i++)
+        g_string_append_printf(members, "%s%u",
+                               i == 0                             ? ""
+                               : i == communicator->n_first_group ? " / "
+                                                                  : " ",
+                               weft_model_get_members(model, id)[i]);
+    for (guint32 i = 0; topology && i < topology->n_dimensions; i++)
+        g_string_append_printf(shape, "%s%u", i ? "x" : "",
+                               model->dimensions[topology->first_dimension + i].size);
+    weft_csv_add_text(csv, members->str);
+    weft_csv_add_text(csv, shape->str);
+}
+
 static void
 write_table(const WeftRequest *request, const WeftScope *scope, WeftCsv *csv)
 {
     const WeftModel *model = request->model;
     g_autofree WeftCommunicatorUse *uses = weft_traffic_by_communicator(scope);
 
-    weft_csv_add_header(csv, "communicator_id,communicator,parent_id,ranks,created_s,freed_s,"
-                             "messages,message_bytes,collectives,collective_bytes");
+    weft_csv_add_header(csv,
+                        "communicator_id,communicator,parent_id,ranks,created_s,freed_s,"
+                        "messages,message_bytes,collectives,collective_bytes,members,topology");
     for (WeftCommunicatorId id = 0; id < model->n_communicators; id++) {
         const WeftCommunicator *communicator = &model->communicators[id];
         const gboolean is_made = communicator->creator != WEFT_NONE;
@@ -414,6 +438,7 @@ write_table(const WeftRequest *request, const WeftScope *scope, WeftCsv *csv)
         weft_csv_add_number(csv, uses[id].messages.bytes);
         weft_csv_add_count(csv, uses[id].n_collectives);
         weft_csv_add_number(csv, uses[id].collective_bytes);
+        add_shape_columns(model, id, csv);
         weft_csv_end_row(csv);
     }
 }

@@ -62,7 +62,7 @@ weft_details_describe_set(WeftDetails *details, const WeftQuery *query, const We
     add_bounds(details, _("Duration"), query->duration, weft_caption_dup_duration_bounds);
     if (weft_bounds_are_set(query->start))
         weft_details_take_fact(
-            details, _("Starting in"),
+            details, _("Time"),
             weft_units_dup_range(
                 weft_model_to_seconds(model, (WeftTicks)query->start.least),
                 weft_model_to_seconds(

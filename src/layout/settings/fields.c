@@ -63,6 +63,7 @@ static const Field fields[] = {
     {"visible-rows", NUMBER, AT(rows.n_visible)},
     {"colour", CHOICE, AT(colouring), WORDS("category", "region", "communicator")},
     {"measure", CHOICE, AT(measure), WORDS("count", "bytes", "time", "rate")},
+    {"chart", CHOICE, AT(charts), WORDS("all", "sizes", "rates", "durations")},
     {"profile", CHOICE, AT(profile_form), WORDS("flat", "tree", "groups")},
     {"sort", CHOICE, AT(sort_key),
      WORDS("time", "exclusive", "inclusive", "calls", "name", "spread")},

@@ -50,6 +50,7 @@ static const struct {
     LIST(region_groups, WEFT_CHANGE_COLOURS),
     LIST(bookmarks, WEFT_CHANGE_BOOKMARKS),
     PART(measure, WEFT_CHANGE_PANELS),
+    PART(charts, WEFT_CHANGE_PANELS),
     PART(profile_form, WEFT_CHANGE_PANELS),
     PART(sort_key, WEFT_CHANGE_PANELS),
     PART(is_sort_reversed, WEFT_CHANGE_PANELS),

@@ -57,6 +57,13 @@ typedef enum {
     WEFT_N_SORT_KEYS,
 } WeftSortKey;
 
+typedef enum {
+    WEFT_CHARTS_ALL,
+    WEFT_CHARTS_SIZES,
+    WEFT_CHARTS_RATES,
+    WEFT_CHARTS_DURATIONS,
+} WeftCharts;
+
 /* The texts of these two are interned strings. */
 typedef struct {
     const char *name;
@@ -99,6 +106,7 @@ typedef struct {
     GArray *bookmarks;     /* of WeftBookmark, or NULL */
 
     WeftMeasure measure;
+    WeftCharts charts;
     WeftProfileForm profile_form;
     WeftSortKey sort_key;
     gboolean is_sort_reversed;

@@ -75,10 +75,12 @@ weft_chart_add_count_axis(WeftChart *chart, guint64 most)
 {
     const double least_step = MAX((double)most / count_lines(chart), 1);
     const double power = pow(10, floor(log10(least_step)));
-    const guint64 step = (guint64)(power * (least_step <= power       ? 1
-                                            : least_step <= 2 * power ? 2
-                                            : least_step <= 5 * power ? 5
-                                                                      : 10));
+    const guint64 round_step = (guint64)(power * (least_step <= power       ? 1
+                                                  : least_step <= 2 * power ? 2
+                                                  : least_step <= 5 * power ? 5
+                                                                            : 10));
+
+    const guint64 step = MIN(round_step, most);
 
     chart->top = (double)most;
     for (guint64 count = 0; count <= most; count += step)
@@ -139,6 +141,10 @@ weft_chart_add_bin(const WeftChart *chart, guint bin, WeftSubject subject, gbool
 
     shape->opacity = is_selected ? SELECTED_OPACITY : 0;
     shape->subject = subject;
+    if (is_selected)
+        weft_scene_add_box(chart->scene, WEFT_INK_SELECTION,
+                           (WeftBox){shape->box.area.x, chart->area.y + chart->area.height + 1,
+                                     shape->box.area.width, MARK_LENGTH + 1});
 }
 
 static double
@@ -168,7 +174,7 @@ weft_chart_add_count(const WeftChart *chart, guint bin, guint64 count)
     const WeftBox box = weft_chart_get_bin_box(chart, bin);
     g_autofree char *text = weft_units_dup_count(count);
 
-    if (weft_request_measure(chart->request, text, WEFT_TEXT_SMALL) < box.width)
+    if (weft_request_measure(chart->request, text, WEFT_TEXT_SMALL) + 2 * LABEL_GAP < box.width)
         weft_scene_add_text(
             chart->scene, WEFT_INK_TEXT,
             (WeftPoint){box.x + box.width / 2, get_bar_top(chart, count) - COUNT_RISE},

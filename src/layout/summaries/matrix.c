@@ -11,11 +11,11 @@
 #define LINE_HEIGHT 15.0
 #define LABEL_GAP 6.0
 #define KEY_GAP 24.0
-#define MIN_CELL 3.0
+#define MIN_CELL 2.0
 #define MAX_CELL_HEIGHT 72.0
 #define MIN_CELL_FOR_GAP 8.0
 /* A cell may be this much wider than high, or else just wide enough for its figure. */
-#define MAX_CELL_ASPECT 2.0
+#define MAX_CELL_ASPECT 3.0
 #define FIGURE_WIDTH 76.0
 #define NATURAL_CELL 44.0
 #define MAX_NATURAL_SIDE 900.0

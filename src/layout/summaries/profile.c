@@ -11,6 +11,7 @@
 #include <math.h>
 
 #define MIN_NAME_WIDTH 130.0
+#define MAX_NAME_SHARE 0.4
 #define MAX_INDENT_SHARE 0.6
 #define MAX_GROWTH 170.0
 #define BAR_HEIGHT 10.0
@@ -55,6 +56,7 @@ typedef struct {
     WeftList list;
     const WeftProfileRows *rows;
     const WeftColours *colours;
+    const WeftScope *scope;
     double left[N_COLUMNS];
     double width[N_COLUMNS]; /* 0 for one that is left out */
     double longest_total;
@@ -71,6 +73,23 @@ sum_widths(const Table *table)
     return sum;
 }
 
+/* By the one with the most characters, so that the cost is not one measure a row. */
+static double
+measure_names(const Table *table)
+{
+    const char *longest = "";
+    guint32 depth = 0;
+
+    for (guint i = 0; i < table->rows->entries->len; i++) {
+        const WeftProfileEntry *entry = &g_array_index(table->rows->entries, WeftProfileEntry, i);
+
+        longest = strlen(entry->name) > strlen(longest) ? entry->name : longest;
+        depth = MAX(depth, entry->row->depth);
+    }
+    return ceil(weft_request_measure(table->list.request, longest, WEFT_TEXT_SMALL)) +
+           (depth + 2) * WEFT_LIST_INDENT;
+}
+
 static void
 plan_columns(Table *table)
 {
@@ -85,7 +104,8 @@ plan_columns(Table *table)
                           ARROW_WIDTH
                     : 0,
                 weft_request_measure(request, columns[column].widest, WEFT_TEXT_SMALL)));
-    table->width[NAME] = MIN_NAME_WIDTH;
+    table->width[NAME] = CLAMP(measure_names(table), MIN_NAME_WIDTH,
+                               MAX(request->width * MAX_NAME_SHARE, MIN_NAME_WIDTH));
     for (guint priority = N_COLUMNS; priority > 0 && sum_widths(table) > request->width;
          priority--) {
         for (Column column = 0; column < N_COLUMNS; column++)
@@ -194,8 +214,9 @@ add_set(const Table *table, const WeftProfileEntry *entry, WeftScene *scene)
     g_autofree char *mean =
         weft_units_dup_duration(spread->total / table->rows->profile.n_processes);
     g_autofree char *note = g_strdup_printf(_("Mean for a rank: %s"), mean);
-    WeftQuery query = weft_query_for_all(
-        entry->is_group || row->region == WEFT_NONE ? WEFT_QUERY_NOTHING : WEFT_QUERY_CALLS);
+    WeftQuery query = weft_query_for_span(
+        entry->is_group || row->region == WEFT_NONE ? WEFT_QUERY_NOTHING : WEFT_QUERY_CALLS,
+        table->scope);
 
     query.name = g_intern_string(entry->name);
     query.is_whole_name = TRUE;
@@ -261,7 +282,13 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
                                       n_ranks)
                     : g_strdup(_("Time per region"));
 
-    weft_caption_lay_out(request, scope, title, scene);
+    WeftFilter filter = *scope->filter;
+    WeftScope told = *scope;
+
+    /* These two are only for messages. */
+    filter.tag = filter.bytes = WEFT_UNBOUNDED;
+    told.filter = &filter;
+    weft_caption_lay_out(request, &told, title, scene);
     if (rows.entries->len == 0) {
         weft_request_set_empty(request, scene, _("No call is under way in this range."));
         return;
@@ -269,7 +296,7 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
 
     Table table = {
         weft_list_begin(request, rows.entries->len, request->settings.profile_rows.first, 0, scene),
-        &rows, &colours};
+        &rows, &colours, scope};
     for (guint i = 0; i < rows.entries->len; i++) {
         const WeftSpread *spread = weft_profile_rows_get_spread(
             &rows, g_array_index(rows.entries, WeftProfileEntry, i).row);

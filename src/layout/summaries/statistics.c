@@ -11,12 +11,13 @@
 #include <math.h>
 
 #define MIN_SIDE_BY_SIDE_ASPECT 1.5
+#define MIN_WIDTH_FOR_ALL 600.0
+#define MIN_HEIGHT_FOR_ALL 480.0
 #define NATURAL_HEIGHT 420.0
 #define DOT_RADIUS 3.5
 #define WHISKER_OPACITY 0.4
 
 enum {
-    N_CHARTS = 3,
     /* Fewer bars would not tell what the axis is. */
     MIN_BINS = 5,
 };
@@ -211,7 +212,7 @@ add_durations(const Page *page, WeftBox box)
 
     WeftChart chart =
         weft_chart_begin(page->request, box, title, find_bins(counts, WEFT_N_DURATION_BINS, &most),
-                         _("No such call begins in this range."), page->scene);
+                         _("No call is under way in this range."), page->scene);
     if (most == 0)
         return;
     weft_chart_add_count_axis(&chart, most);
@@ -236,21 +237,50 @@ add_durations(const Page *page, WeftBox box)
     }
 }
 
-/* Returns its height. */
-static double
-add_legend(const WeftRequest *request, double top, WeftScene *scene)
+static gboolean
+has_polls(const WeftModel *model)
 {
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        if (model->locations[id].calls.poll_step.length > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* For those charts. Returns its height. */
+static double
+add_legend(const WeftRequest *request, WeftBounds charts, double top, WeftScene *scene)
+{
+    const gboolean has_calls = weft_bounds_contain(charts, WEFT_CHARTS_DURATIONS);
     WeftLegend legend = {request, scene, {WEFT_MARGIN, top, request->width - 2 * WEFT_MARGIN, 0}};
 
-    weft_legend_add(&legend, WEFT_KEY_SWATCH, WEFT_INK_BAR, _("Messages"));
-    for (WeftCategory category = 0; category < WEFT_CATEGORY_IDLE; category++) {
+    for (WeftCategory category = 0; category < WEFT_CATEGORY_IDLE && has_calls; category++) {
         if (request->model->categories & 1U << category)
             weft_legend_add(&legend, WEFT_KEY_SWATCH, weft_ink_for_category(category),
                             weft_category_get_label(category));
     }
-    weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT,
-                    _("A rate counts from send to receive, with any waiting."));
+    if (weft_bounds_contain(charts, WEFT_CHARTS_RATES))
+        weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT,
+                        _("A rate counts from send to receive, with any waiting."));
+    if (has_calls && has_polls(request->model))
+        weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT,
+                        _("A run of polls is one call here."));
+    if (!has_calls && request->settings.charts == WEFT_CHARTS_ALL)
+        weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT,
+                        _("Only one of the three charts fits."));
     return legend.area.height + WEFT_MARGIN / 2;
+}
+
+static WeftBounds
+choose_charts(const WeftRequest *request)
+{
+    if (request->settings.charts != WEFT_CHARTS_ALL)
+        return (WeftBounds){request->settings.charts, request->settings.charts};
+    if (request->model->totals.messages + request->model->totals.transfers == 0)
+        return (WeftBounds){WEFT_CHARTS_DURATIONS, WEFT_CHARTS_DURATIONS};
+    if (request->width < MIN_WIDTH_FOR_ALL && request->height < MIN_HEIGHT_FOR_ALL)
+        return (WeftBounds){WEFT_CHARTS_SIZES, WEFT_CHARTS_SIZES};
+    return (WeftBounds){WEFT_CHARTS_SIZES, WEFT_CHARTS_DURATIONS};
 }
 
 /* Selected calls of one name are counted alone. */
@@ -272,32 +302,37 @@ compute(const WeftRequest *request, const WeftScope *scope, WeftQuery *calls)
 static void
 lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
 {
-    static void (*const charts[N_CHARTS])(const Page *, WeftBox) = {add_sizes, add_rates,
-                                                                    add_durations};
+    static void (*const charts[])(const Page *,
+                                  WeftBox) = {[WEFT_CHARTS_SIZES] = add_sizes,
+                                              [WEFT_CHARTS_RATES] = add_rates,
+                                              [WEFT_CHARTS_DURATIONS] = add_durations};
     Page page = {request, scope, .scene = scene};
     g_autofree WeftHistograms *histograms = compute(request, scope, &page.calls);
-    const gboolean is_row = request->width > request->height * MIN_SIDE_BY_SIDE_ASPECT;
-    const double bottom = floor(request->height - add_legend(request, 0, NULL));
-    const guint first =
-        request->model->totals.messages + request->model->totals.transfers > 0 ? 0 : N_CHARTS - 1;
+    const WeftBounds shown = choose_charts(request);
+    const gboolean is_row =
+        request->height < MAX(MIN_HEIGHT_FOR_ALL, request->width / MIN_SIDE_BY_SIDE_ASPECT) &&
+        request->width >= MIN_WIDTH_FOR_ALL;
+    const double bottom = floor(request->height - add_legend(request, shown, 0, NULL));
     WeftBox box = {0, WEFT_CAPTION_HEIGHT, request->width, bottom - WEFT_CAPTION_HEIGHT};
 
     page.histograms = histograms;
-    *(is_row ? &box.width : &box.height) /= N_CHARTS - first;
-    weft_caption_lay_out(request, scope, _("Sizes, rates and durations"), scene);
+    *(is_row ? &box.width : &box.height) /= (double)(shown.most - shown.least + 1);
+    weft_caption_lay_out(request, scope, _("Statistics"), scene);
 
     const guint n_shapes = scene->shapes->len;
-    for (guint i = first; i < N_CHARTS; i++) {
+    for (guint64 i = shown.least; i <= shown.most; i++) {
         charts[i](&page, box);
         *(is_row ? &box.x : &box.y) += is_row ? box.width : box.height;
     }
     if (scene->sets->len > 0) {
-        add_legend(request, bottom, scene);
+        add_legend(request, shown, bottom, scene);
         return;
     }
     g_array_set_size(scene->shapes, n_shapes);
     weft_request_set_empty(request, scene,
-                           _("No call begins and no message is sent in this range."));
+                           shown.most == WEFT_CHARTS_DURATIONS
+                               ? _("No call is under way in this range.")
+                               : weft_caption_explain_no_messages(scope));
 }
 
 static double

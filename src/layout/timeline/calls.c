@@ -31,7 +31,8 @@ typedef struct {
 
 typedef struct {
     guint shape;
-    GArray *labels; /* NULL if the strip is too low for any. */
+    guint32 n_lanes; /* A call that has a lane is named only there. */
+    GArray *labels;  /* NULL if the strip is too low for any. */
 } Strip;
 
 typedef struct {
@@ -42,7 +43,7 @@ typedef struct {
 } Plan;
 
 static void
-find_labels(const Plan *plan, const WeftTrack *track, const WeftMixer *mixer, GArray *labels)
+find_labels(const Plan *plan, const WeftTrack *track, const WeftMixer *mixer, const Strip *strip)
 {
     const WeftTimelineFrame *frame = plan->frame;
     const guint n_columns = plan->columns->n_columns;
@@ -65,8 +66,9 @@ find_labels(const Plan *plan, const WeftTrack *track, const WeftMixer *mixer, GA
         label.is_open = track->is_lane ? weft_call_table_get_call(track->table, after - 1).is_open
                                        : after == track->rows.end &&
                                              interval.path->category != WEFT_CATEGORY_UNRECORDED;
-        if (label.region != WEFT_NONE && label.end_column - first >= MIN_LABEL_WIDTH * scale)
-            g_array_append_val(labels, label);
+        if (interval.path->depth > strip->n_lanes &&
+            label.end_column - first >= MIN_LABEL_WIDTH * scale)
+            g_array_append_val(strip->labels, label);
     }
 }
 
@@ -92,7 +94,7 @@ fill_strip(const Plan *plan, const Strip *strip, WeftMixer *mixer)
         const WeftTrack track = weft_track_get(
             &frame->request->model->locations[subject.location].calls, subject.depth);
 
-        find_labels(plan, &track, mixer, strip->labels);
+        find_labels(plan, &track, mixer, strip);
     }
 }
 
@@ -117,7 +119,7 @@ add_strip(Plan *plan, WeftScene *scene, const WeftSlot *slot, guint32 depth)
     const WeftRowRange locations = weft_timeline_frame_get_locations(frame, slot);
     const WeftBox box = weft_box_intersect(weft_timeline_frame_get_box(frame, slot, depth),
                                            weft_timeline_frame_get_clip(frame, slot));
-    Strip strip = {scene->shapes->len, NULL};
+    Strip strip = {scene->shapes->len, depth == WEFT_TRACK_INNERMOST ? slot->n_lanes : 0, NULL};
 
     if (box.height <= 0)
         return;

@@ -176,9 +176,8 @@ colour_steps(WeftMixer *mixer, WeftLocationId location, WeftRowRange steps)
 {
     const WeftColours *colours = mixer->columns->colours;
     const WeftCallTable *table = &colours->request->model->locations[location].calls;
-    const WeftSpan span = {table->span.start + weft_call_table_get_step_offset(table, steps.first),
-                           table->span.start + weft_call_table_get_step_offset(table, steps.end)};
-    WeftOperationWalk walk = weft_operation_walk_begin(colours->request->model, location, span);
+    WeftOperationWalk walk =
+        weft_operation_walk_begin_steps(colours->request->model, location, steps);
 
     mixer->first_step = steps.first;
     g_byte_array_set_size(mixer->step_inks, (guint)MIN(steps.end - steps.first, G_MAXINT));

@@ -166,7 +166,8 @@ add_groups(const WeftTimelineFrame *frame, WeftScene *scene)
                 (WeftBox){LABEL_GAP, round(top) - 1, area.x + area.width - LABEL_GAP, 1});
         weft_scene_add_target(scene, (WeftBox){0, top, frame->group_width, height},
                               weft_subject_for_control(WEFT_CONTROL_FOLD_GROUP, group->id));
-        if (y < taken + LABEL_HEIGHT - 1)
+        if (y < taken + LABEL_HEIGHT || y < area.y + LABEL_HEIGHT / 3 ||
+            y > area.y + area.height - LABEL_HEIGHT / 3)
             continue;
 
         g_autofree char *label = weft_rows_dup_group_label(&frame->rows, i);

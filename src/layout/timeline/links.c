@@ -28,6 +28,11 @@
 #define MARK_SIZE 3.0
 #define MIN_PITCH_FOR_MARKS 10.0
 
+enum {
+    /* These many are all drawn in any picture: a sample of them would hide their pattern. */
+    FEW_MESSAGES = 300,
+};
+
 /* Adds the shapes for one row of a table, and returns the ink that they take. */
 typedef double (*Drawer)(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *scene);
 
@@ -158,14 +163,16 @@ draw_within(const WeftTimelineFrame *frame, const WeftThinning *thinning, Drawer
     const double sample_ink = frame->axis.area.width * frame->axis.area.height * ink_share;
     const guint first_shape = scene->shapes->len;
     guint budget = (guint)(sample_ink / LEAST_LENGTH) + 1;
+    const gboolean is_few = draw == draw_message && thinning->n_rows <= FEW_MESSAGES;
 
-    if ((double)thinning->n_rows <= budget * WHOLE_ALLOWANCE)
+    if (is_few || (double)thinning->n_rows <= budget * WHOLE_ALLOWANCE)
         budget = (guint)thinning->n_rows + 1;
 
     for (;;) {
         g_autoptr(GArray) chosen = weft_thinning_choose(thinning, budget);
         WeftTally tally = {.is_thinned = chosen->len < thinning->n_rows};
-        const double allowed = sample_ink * (tally.is_thinned ? 1 : WHOLE_ALLOWANCE);
+        const double allowed =
+            is_few ? INFINITY : sample_ink * (tally.is_thinned ? 1 : WHOLE_ALLOWANCE);
         double ink = 0;
         guint n_tried = 0;
 

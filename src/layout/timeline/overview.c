@@ -54,7 +54,7 @@ lay_out_frame(const WeftRequest *request, const WeftColours *colours, WeftScene 
 static void
 lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
 {
-    g_auto(WeftColours) colours = weft_colours_choose(request, WEFT_COLOUR_BY_CATEGORY);
+    g_auto(WeftColours) colours = weft_colours_choose(request, request->settings.colouring);
     const WeftBox bare = {WEFT_MARGIN, PADDING, MAX(floor(request->width - 2 * WEFT_MARGIN), 1),
                           MAX(floor(request->height - 2 * PADDING), 1)};
 

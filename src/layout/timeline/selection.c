@@ -48,14 +48,11 @@ static void
 mark_location(const Hits *hits, WeftLocationId location, gint32 *changes)
 {
     const WeftScope *scope = hits->frame->scope;
-    WeftCallWalk walk = weft_call_walk_begin(scope, location);
+    g_auto(WeftCallWalk) walk = weft_call_walk_begin(scope, location);
     WeftCall call;
 
     if (!weft_match_has_location(hits->match, location) || weft_scope_is_cancelled(scope))
         return;
-    for (guint32 depth = 1; weft_call_table_find_call(walk.table, depth, scope->span.start, &call);
-         depth++)
-        mark_call(hits, &call, changes);
     while (weft_call_walk_next(&walk, &call))
         mark_call(hits, &call, changes);
 }

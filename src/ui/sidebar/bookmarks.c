@@ -51,7 +51,7 @@ read_row(GtkGrid *row, WeftSettings *settings, guint position)
 void
 weft_bookmarks_bind(GtkBox *box, WeftSession *session)
 {
-    static const WeftListKind kind = {offsetof(WeftSettings, bookmarks), fill_row, read_row};
+    static const WeftListKind kind = {offsetof(WeftSettings, bookmarks), 0, fill_row, read_row};
 
     weft_list_editor_bind(box, &kind, session);
 }

@@ -141,7 +141,10 @@ add_set(Page *page, const WeftModel *model, const WeftSettings *settings)
     const WeftSearchResult *result = weft_finder_get_result(page->finder);
     g_autoptr(WeftDetails) details = weft_details_new(model);
 
-    weft_details_describe_set(details, &settings->query, result ? &result->total : NULL);
+    WeftTraffic total = result ? result->total : (WeftTraffic){0};
+
+    total.count += result ? result->more_polls : 0;
+    weft_details_describe_set(details, &settings->query, result ? &total : NULL);
 
     GtkWidget *heading = add_section(page, details);
     add_action(heading, "win.previous", "go-up-symbolic", _("Previous result (Shift+Ctrl+G)"));

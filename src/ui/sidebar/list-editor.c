@@ -72,6 +72,13 @@ remove_item(GtkWidget *control)
     weft_session_apply(editor->session, &settings);
 }
 
+static void
+leave_entry(GtkWidget *entry)
+{
+    g_action_group_activate_action(G_ACTION_GROUP(gtk_widget_get_toplevel(entry)), "timeline",
+                                   NULL);
+}
+
 GtkWidget *
 weft_list_editor_new_entry(const char *text, const char *name)
 {
@@ -80,6 +87,7 @@ weft_list_editor_new_entry(const char *text, const char *name)
 
     weft_form_name_controls(entry);
     g_signal_connect(entry, "changed", G_CALLBACK(weft_list_editor_apply), NULL);
+    g_signal_connect(entry, "activate", G_CALLBACK(leave_entry), NULL);
     return entry;
 }
 
@@ -109,16 +117,23 @@ fill(GtkBox *box)
 
     if (get_list(editor, settings) == editor->shown)
         return;
+
+    const guint n_before = weft_settings_count(editor->shown);
+    GtkGrid *row = NULL;
+
     remember(editor, get_list(editor, settings));
     weft_form_empty(GTK_CONTAINER(box));
     for (guint i = 0; i < weft_settings_count(editor->shown); i++) {
-        GtkGrid *row =
-            g_object_new(GTK_TYPE_GRID, "row-spacing", SPACING, "column-spacing", SPACING, NULL);
+        row = g_object_new(GTK_TYPE_GRID, "row-spacing", SPACING, "column-spacing", SPACING, NULL);
 
         editor->kind->fill_row(row, settings, i);
         gtk_container_add(GTK_CONTAINER(box), GTK_WIDGET(row));
     }
     gtk_widget_show_all(GTK_WIDGET(box));
+    /* What was just added wants its name. */
+    if (weft_settings_count(editor->shown) == n_before + 1 &&
+        gtk_widget_is_visible(GTK_WIDGET(box)))
+        gtk_widget_grab_focus(gtk_grid_get_child_at(row, editor->kind->name_column, 0));
 }
 
 static void
@@ -135,5 +150,6 @@ weft_list_editor_bind(GtkBox *box, const WeftListKind *kind, WeftSession *sessio
 
     *editor = (Editor){kind, session};
     g_object_set_data_full(G_OBJECT(box), DATA_KEY, editor, free_editor);
-    g_signal_connect_object(session, "changed", G_CALLBACK(fill), box, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "changed", G_CALLBACK(fill), box,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     gsize list_offset; /* in the settings */
+    int name_column;   /* of the entry for an item's name, in its row's first line */
     /* Puts the controls for an item into @row, a grid. */
     void (*fill_row)(GtkGrid *row, const WeftSettings *settings, guint position);
     /* Sets that item from them; or, without a row, removes it. */

@@ -85,7 +85,7 @@ update_button(GtkWidget *button, WeftChange changes, WeftSession *session)
 void
 weft_region_groups_bind(GtkBox *box, GtkButton *add, WeftSession *session)
 {
-    static const WeftListKind kind = {offsetof(WeftSettings, region_groups), fill_row, read_row};
+    static const WeftListKind kind = {offsetof(WeftSettings, region_groups), 1, fill_row, read_row};
 
     weft_list_editor_bind(box, &kind, session);
     g_signal_connect_object(add, "clicked", G_CALLBACK(add_group), session, G_CONNECT_SWAPPED);
