@@ -1,6 +1,6 @@
 EXTRA_DIST += bench/run bench/mpi-environment.sh bench/self.c
 
-bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries
+bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries bench/animation
 if WITH_GUI
 bench_programs += bench/actions
 endif
@@ -20,6 +20,10 @@ bench_read_otf2_LDADD = $(OTF2_LIBS)
 bench_frames_SOURCES = bench/frames.c
 bench_frames_CFLAGS = $(render_cflags)
 bench_frames_LDADD = librender.la
+
+bench_animation_SOURCES = bench/animation.c
+bench_animation_CFLAGS = $(render_cflags)
+bench_animation_LDADD = librender.la
 
 bench_summaries_SOURCES = bench/summaries.c
 bench_summaries_CFLAGS = $(render_cflags)

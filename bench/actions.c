@@ -93,7 +93,7 @@ settle(WeftSession *session)
     for (gint64 busy = g_get_monotonic_time(); g_get_monotonic_time() < busy + QUIET_US;) {
         g_main_context_iteration(NULL, TRUE);
         if (!weft_session_get_model(session) ||
-            (weft_job_count() > 0 && !weft_session_is_playing(session)))
+            (weft_job_count() > 0 && weft_session_get_direction(session) == 0))
             busy = g_get_monotonic_time();
     }
 }

@@ -127,22 +127,40 @@ write_step(Rank *rank, guint64 step, guint32 n_ranks)
     leave(rank, STEP);
 }
 
+static guint32
+get_row_length(guint32 n_ranks)
+{
+    guint32 row = 1;
+
+    while (row * row < n_ranks)
+        row++;
+    return row;
+}
+
+/* On a torus if the ranks fill a square; else the rows run on into each other. */
+static guint32
+get_next_in_row(guint32 id, guint32 n_ranks, int direction)
+{
+    const guint32 row = get_row_length(n_ranks);
+
+    if (row * row != n_ranks)
+        return (id + (direction > 0 ? 1 : n_ranks - 1)) % n_ranks;
+    return id / row * row + (id + (direction > 0 ? 1 : row - 1)) % row;
+}
+
 static guint64
 write_rank(OTF2_Archive *archive, guint32 id, guint32 n_ranks, guint64 n_events)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(id);
-    guint32 row = 1;
+    const guint32 row = get_row_length(n_ranks);
     guint64 n_written = 0;
-
-    while (row * row < n_ranks)
-        row++;
 
     Rank rank = {OTF2_Archive_GetEvtWriter(archive, id),
                  random,
                  0,
                  0,
-                 {(id + 1) % n_ranks, (id + n_ranks - 1) % n_ranks, (id + row) % n_ranks,
-                  (id + n_ranks - row % n_ranks) % n_ranks}};
+                 {get_next_in_row(id, n_ranks, 1), get_next_in_row(id, n_ranks, -1),
+                  (id + row) % n_ranks, (id + n_ranks - row % n_ranks) % n_ranks}};
     enter(&rank, MAIN);
     for (guint64 step = 0; n_written < n_events; step++) {
         write_step(&rank, step, n_ranks);
@@ -191,6 +209,14 @@ write_definitions(OTF2_GlobalDefWriter *writer, guint32 n_ranks, guint64 events_
     OTF2_GlobalDefWriter_WriteGroup(writer, 1, world, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI,
                                     OTF2_GROUP_FLAG_NONE, n_ranks, members);
     OTF2_GlobalDefWriter_WriteComm(writer, 0, world, 1, OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+
+    const guint32 row = get_row_length(n_ranks);
+    for (OTF2_CartDimensionRef dimension = 0; dimension < 2 && row * row == n_ranks; dimension++)
+        OTF2_GlobalDefWriter_WriteCartDimension(writer, dimension, world, row,
+                                                OTF2_CART_PERIODIC_TRUE);
+    if (row * row == n_ranks)
+        OTF2_GlobalDefWriter_WriteCartTopology(writer, 0, world, 0, 2,
+                                               (const OTF2_CartDimensionRef[]){0, 1});
 }
 
 int

@@ -3,8 +3,11 @@ resource_files = \
 	data/org.weft.Weft.svg \
 	data/player-bar.ui \
 	data/search-box.ui \
+	data/stage-options.ui \
 	data/style.css \
 	data/timeline-menu.ui \
+	data/weft-play-backwards-symbolic.svg \
+	data/weft-tear-off-symbolic.svg \
 	data/window.ui \
 	data/workspace.ui
 

@@ -7,10 +7,20 @@ libanalysis_la_SOURCES = \
 	src/analysis/communicators.h \
 	src/analysis/csv.c \
 	src/analysis/csv.h \
+	src/analysis/exchange.c \
+	src/analysis/exchange.h \
+	src/analysis/happenings.c \
+	src/analysis/happenings.h \
 	src/analysis/histograms.c \
 	src/analysis/histograms.h \
+	src/analysis/legs.c \
+	src/analysis/legs.h \
 	src/analysis/main-phase.c \
 	src/analysis/main-phase.h \
+	src/analysis/meeting.c \
+	src/analysis/meeting.h \
+	src/analysis/moment.c \
+	src/analysis/moment.h \
 	src/analysis/operations.c \
 	src/analysis/operations.h \
 	src/analysis/profile.c \
@@ -23,6 +33,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/search.h \
 	src/analysis/subject.c \
 	src/analysis/subject.h \
+	src/analysis/topology.c \
+	src/analysis/topology.h \
 	src/analysis/traffic.c \
 	src/analysis/traffic.h \
 	src/analysis/values.c \

@@ -2,6 +2,8 @@
 
 #include "analysis/operations.h"
 
+#include "trace/collective-table.h"
+
 enum {
     COLLECTIVES = WEFT_N_END_TABLES,
     USES_OWN = 1 << 0,
@@ -76,9 +78,7 @@ take_part(const WeftOperationWalk *walk, WeftRow row, WeftOperation *operation)
 {
     const WeftLocation *location = &walk->model->locations[walk->location];
     const WeftCollectiveParts *parts = &location->parts;
-    const WeftTicks start =
-        location->calls.span.start + (WeftTicks)weft_column_get(&parts->start, row);
-    const WeftSpan span = {start, start + (WeftTicks)weft_column_get(&parts->duration, row)};
+    const WeftSpan span = weft_collective_table_get_span(location, row);
     const guint64 communicator = weft_column_get(&parts->communicator, row);
 
     if (span.end < walk->span.start || communicator == 0 ||

@@ -53,8 +53,7 @@ weft_subject_get_call(const WeftModel *model, WeftSubject subject)
         return weft_call_table_get_call(
             table, weft_call_table_find_call_of_step(table, path->depth, subject.row));
     return (WeftCall){
-        .span.start = table->span.start + weft_call_table_get_step_offset(table, subject.row),
-        .span.end = table->span.start + weft_call_table_get_step_offset(table, subject.row + 1),
+        .span = weft_call_table_get_step_span(table, subject.row),
         .region = WEFT_NONE,
         .category = path->category,
         .site = WEFT_NONE,

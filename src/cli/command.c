@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-    /* A load that ends sooner shows no progress at all. */
+    /* Work that ends sooner shows no progress at all. */
     PROGRESS_INTERVAL_US = 250000,
 };
 
@@ -100,20 +100,15 @@ weft_command_parse_path(const WeftCommand *command, char **arguments, const GOpt
     return NULL;
 }
 
-typedef struct {
-    WeftProgress progress;
-    GAsyncQueue *done;
-} Watch;
-
 static gpointer
 show_progress(gpointer data)
 {
-    Watch *watch = data;
+    WeftWatch *watch = data;
     gboolean is_shown = FALSE;
 
     while (!g_async_queue_timeout_pop(watch->done, PROGRESS_INTERVAL_US)) {
-        fprintf(stderr, "\r%s %.0f%%", _("Reading the trace…"),
-                100 * weft_progress_get(&watch->progress));
+        fprintf(stderr, "\r%s %.0f%%", watch->text,
+                100 * MIN(weft_progress_get(&watch->progress), 1));
         is_shown = TRUE;
     }
     if (is_shown)
@@ -121,20 +116,35 @@ show_progress(gpointer data)
     return NULL;
 }
 
+void
+weft_watch_start(WeftWatch *watch, const char *text)
+{
+    watch->text = text;
+    watch->done = g_async_queue_new();
+    watch->thread =
+        isatty(STDERR_FILENO) ? g_thread_try_new("progress", show_progress, watch, NULL) : NULL;
+}
+
+void
+weft_watch_stop(WeftWatch *watch)
+{
+    if (watch->thread) {
+        g_async_queue_push(watch->done, watch);
+        g_thread_join(watch->thread);
+    }
+    g_async_queue_unref(watch->done);
+}
+
 WeftModel *
 weft_command_load(const char *path)
 {
-    g_autoptr(GAsyncQueue) done = g_async_queue_new();
     g_autoptr(GError) error = NULL;
-    Watch watch = {.done = done};
-    GThread *watcher =
-        isatty(STDERR_FILENO) ? g_thread_try_new("progress", show_progress, &watch, NULL) : NULL;
-    WeftModel *model = weft_model_read(path, &watch.progress, &error);
+    WeftWatch watch = {0};
 
-    if (watcher) {
-        g_async_queue_push(done, &watch);
-        g_thread_join(watcher);
-    }
+    weft_watch_start(&watch, _("Reading the trace…"));
+
+    WeftModel *model = weft_model_read(path, &watch.progress, &error);
+    weft_watch_stop(&watch);
     if (!model) {
         weft_command_fail("%s", error->message);
         return NULL;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/model.h"
+#include "trace/progress.h"
 
 typedef enum {
     WEFT_EXIT_SUCCESS,
@@ -42,6 +43,17 @@ GStrv weft_command_parse(const WeftCommand *command, char **arguments, const GOp
 /* The same for a command with exactly one operand, a path. */
 char *weft_command_parse_path(const WeftCommand *command, char **arguments,
                               const GOptionEntry *options);
+
+/* Shows the progress of long work, on a terminal only. It starts as zeros. */
+typedef struct {
+    WeftProgress progress;
+    const char *text;
+    GAsyncQueue *done;
+    GThread *thread;
+} WeftWatch;
+
+void weft_watch_start(WeftWatch *watch, const char *text);
+void weft_watch_stop(WeftWatch *watch);
 
 /* Shows progress on a terminal, and prints the warnings; or complains and returns NULL. */
 WeftModel *weft_command_load(const char *path);

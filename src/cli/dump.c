@@ -155,6 +155,9 @@ dump_collectives(const WeftModel *model, WeftCsv *csv)
     for (WeftRow i = 0; i < model->n_collectives; i++) {
         const WeftCollective *collective = &model->collectives[order[i].row];
 
+        if (collective->is_unfinished)
+            continue;
+
         weft_csv_add_text(csv, weft_collective_get_operation_name(collective));
         weft_csv_add_text(csv, weft_model_get_communicator_name(model, collective->communicator));
         if (collective->root == WEFT_NONE)

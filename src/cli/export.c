@@ -6,10 +6,10 @@
 #include "layout/settings/saved-view.h"
 #include "render/export.h"
 #include "trace/error.h"
-#include "trace/files.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <signal.h>
 
 /* Each is a key of the settings or of the figure, and they are set in this order. */
 static const struct {
@@ -18,7 +18,7 @@ static const struct {
     const char *help;
 } keys[] = {
     {"view", N_("NAME"),
-     N_("timeline (the default), overview, animation, communicators, matrix, profile or "
+     N_("timeline (the default), overview, animation, topology, communicators, matrix, profile or "
         "statistics")},
     {"from", N_("TIME"), N_("Start of the range, such as 1.5ms")},
     {"to", N_("TIME"), N_("End of the range")},
@@ -38,6 +38,15 @@ static const struct {
     {"chart", N_("WHICH"), N_("In the statistics: all, sizes, rates or durations")},
     {"profile", N_("FORM"), N_("In the profile: flat, tree or groups")},
     {"sort", N_("WHAT"), N_("In the profile: exclusive, inclusive, calls, name or spread")},
+    {"layout", N_("WHICH"), N_("In the topology: declared, slices, hardware or traffic")},
+    {"shade", N_("WHAT"), N_("In the topology, colour ranks by state, time, wait or bytes")},
+    {"turn", N_("DEGREES"), N_("Turn a grid of three dimensions")},
+    {"tilt", N_("DEGREES"), N_("Tilt it")},
+    {"legend", N_("yes|no"), N_("Whether an animation or topology has its legend")},
+    {"history", N_("yes|no"), N_("Whether it has the list of what has just happened")},
+    {"pace", N_("WHICH"), N_("Play in trace time (time), or event by event (events)")},
+    {"fps", N_("NUMBER"), N_("The frames a second of a film")},
+    {"duration", N_("TIME"), N_("The length of a film; 10s without it")},
     {"size", N_("WxH"), N_("In pixels, such as 1920x1080, or for print, such as 85x60mm")},
     {"font-size", N_("POINTS"), N_("The size of the type, such as 8pt")},
     {"dpi", N_("NUMBER"), N_("The resolution of a PNG, and of dense rows")},
@@ -66,7 +75,9 @@ parse_options(const WeftCommand *command, char **arguments, Options *options)
 {
     const GOptionEntry own[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
-         N_("The file to write: .png, .svg or .pdf; or .csv for a view’s figures"), N_("FILE")},
+         N_("The file to write: .png, .svg or .pdf; .csv for a view’s figures; .gif, .mp4 or .webm "
+            "for a film, or .frames for a folder of its frames"),
+         N_("FILE")},
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings,
          N_("A saved view, which the other options then change"), N_("FILE")},
     };
@@ -130,7 +141,7 @@ check_usage(const Options *options, const WeftSavedView *saved, WeftFigure *figu
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE, _("--to must be later than --from."));
         return FALSE;
     }
-    return weft_export_find_format(options->output, figure->view, &format, error);
+    return weft_format_find(options->output, figure->view, &format, error);
 }
 
 static void
@@ -145,6 +156,40 @@ complete_range(const WeftModel *model, WeftSettings *settings)
     /* --from lies past the end, which the picture will say. */
     if (!weft_range_is_wide_enough(settings->from_s, settings->to_s))
         settings->to_s = 2 * settings->from_s;
+}
+
+static WeftWatch watch;
+static volatile sig_atomic_t caught_signal;
+
+static void
+cancel(int number)
+{
+    caught_signal = number;
+    watch.progress.is_cancelled = TRUE;
+}
+
+/* A signal ends the command only once what was begun is cleared away. */
+static gboolean
+write_watched(const WeftFigure *figure, WeftRequest request, const char *path, char **empty_reason,
+              GError **error)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction before[G_N_ELEMENTS(signals)];
+
+    for (guint i = 0; i < G_N_ELEMENTS(signals); i++) {
+        if (sigaction(signals[i], NULL, &before[i]) == 0 && before[i].sa_handler != SIG_IGN)
+            sigaction(signals[i],
+                      &(struct sigaction){.sa_handler = cancel, .sa_flags = (int)SA_RESETHAND},
+                      NULL);
+    }
+    request.progress = &watch.progress;
+    weft_watch_start(&watch, _("Exporting…"));
+
+    const gboolean is_written = weft_export_write(figure, &request, path, empty_reason, error);
+    weft_watch_stop(&watch);
+    if (caught_signal)
+        raise(caught_signal);
+    return is_written;
 }
 
 static int
@@ -166,8 +211,8 @@ export_model(const WeftModel *model, const Options *options, const WeftSavedView
         return weft_command_fail_usage("%s", error->message);
     complete_range(model, &settings);
 
-    const WeftRequest request = weft_export_plan(&figure, model, &settings);
-    if (!weft_export_write(&figure, &request, options->output, &empty_reason, &error))
+    if (!write_watched(&figure, weft_export_plan(&figure, model, &settings), options->output,
+                       &empty_reason, &error))
         return weft_command_fail("%s", error->message);
     if (empty_reason)
         weft_command_warn(_("nothing to show. %s"), empty_reason);
@@ -191,7 +236,7 @@ run(const WeftCommand *command, char **arguments)
         return weft_command_fail("%s", error->message);
     if (!check_usage(&options, saved, &figure, &error))
         return weft_command_fail_usage("%s", error->message);
-    if (!weft_files_check_target(options.output, &error))
+    if (!weft_export_check(options.output, figure.view, &error))
         return weft_command_fail("%s", error->message);
 
     g_autoptr(WeftModel) model = weft_command_load(path);
@@ -201,7 +246,7 @@ run(const WeftCommand *command, char **arguments)
 const WeftCommand weft_export_command = {
     .name = "export",
     .operands = N_("TRACE -o FILE"),
-    .summary = N_("Write a picture of a trace, with no display needed"),
+    .summary = N_("Write a picture or a film of a trace, with no display needed"),
     .example = "weft export weft-trace --from 1s --to 1.2s -o timeline.png",
     .run = run,
 };

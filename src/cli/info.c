@@ -107,7 +107,7 @@ print_json(const WeftModel *model)
     add_count(json, "unmatched_sends", totals->unmatched[WEFT_SENDS]);
     add_count(json, "unmatched_receives", totals->unmatched[WEFT_RECEIVES]);
     add_count(json, "backward_messages", totals->backward_messages);
-    add_count(json, "collectives", model->n_collectives);
+    add_count(json, "collectives", model->totals.collectives);
     add_count(json, "transfers", totals->transfers);
     add_count(json, "io_operations", totals->accesses);
     add_count(json, "parallel_regions", totals->parallel_regions);
@@ -197,7 +197,7 @@ print_text(const WeftModel *model)
     print_fact(_("Unmatched receives"), weft_units_dup_count(totals->unmatched[WEFT_RECEIVES]));
     if (totals->backward_messages > 0)
         print_fact(_("Received before sent"), weft_units_dup_count(totals->backward_messages));
-    print_fact(_("Collectives"), weft_units_dup_count(model->n_collectives));
+    print_fact(_("Collectives"), weft_units_dup_count(model->totals.collectives));
     if (totals->transfers > 0)
         print_fact(_("One-sided transfers"), weft_units_dup_count(totals->transfers));
     if (totals->accesses > 0)

@@ -2,9 +2,22 @@ noinst_LTLIBRARIES += liblayout.la
 
 liblayout_la_SOURCES = \
 	src/layout/animation/animation.c \
-	src/layout/animation/ring.c \
-	src/layout/animation/ring.h \
-	src/layout/animation/traffic.c \
+	src/layout/animation/bundles.c \
+	src/layout/animation/bundles.h \
+	src/layout/animation/collectives.c \
+	src/layout/animation/gatherings.c \
+	src/layout/animation/gatherings.h \
+	src/layout/animation/history.c \
+	src/layout/animation/key.c \
+	src/layout/animation/key.h \
+	src/layout/animation/messages.c \
+	src/layout/animation/seats.c \
+	src/layout/animation/show.c \
+	src/layout/animation/show.h \
+	src/layout/animation/signs.c \
+	src/layout/animation/signs.h \
+	src/layout/animation/sums.c \
+	src/layout/animation/sums.h \
 	src/layout/caption.c \
 	src/layout/caption.h \
 	src/layout/colours.c \
@@ -18,6 +31,8 @@ liblayout_la_SOURCES = \
 	src/layout/details/call.c \
 	src/layout/details/details.c \
 	src/layout/details/details.h \
+	src/layout/details/narration.c \
+	src/layout/details/narration.h \
 	src/layout/details/parts.h \
 	src/layout/details/source.c \
 	src/layout/details/source.h \
@@ -33,6 +48,8 @@ liblayout_la_SOURCES = \
 	src/layout/legend.h \
 	src/layout/list.c \
 	src/layout/list.h \
+	src/layout/memo.c \
+	src/layout/memo.h \
 	src/layout/ruler.c \
 	src/layout/ruler.h \
 	src/layout/scene.c \
@@ -47,6 +64,19 @@ liblayout_la_SOURCES = \
 	src/layout/settings/saved-view.h \
 	src/layout/settings/settings.c \
 	src/layout/settings/settings.h \
+	src/layout/stage/camera.c \
+	src/layout/stage/camera.h \
+	src/layout/stage/embedding.c \
+	src/layout/stage/embedding.h \
+	src/layout/stage/graph.c \
+	src/layout/stage/grid.c \
+	src/layout/stage/hardware.c \
+	src/layout/stage/outline.c \
+	src/layout/stage/outline.h \
+	src/layout/stage/route.c \
+	src/layout/stage/route.h \
+	src/layout/stage/stage.c \
+	src/layout/stage/stage.h \
 	src/layout/summaries/chart.c \
 	src/layout/summaries/chart.h \
 	src/layout/summaries/matrix.c \
@@ -54,6 +84,8 @@ liblayout_la_SOURCES = \
 	src/layout/summaries/profile-rows.h \
 	src/layout/summaries/profile.c \
 	src/layout/summaries/statistics.c \
+	src/layout/tempo.c \
+	src/layout/tempo.h \
 	src/layout/thinning.c \
 	src/layout/thinning.h \
 	src/layout/timeline/calls.c \

@@ -13,6 +13,52 @@ weft_point_distance(WeftPoint a, WeftPoint b)
     return sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
 }
 
+WeftPoint
+weft_point_get_direction(WeftPoint from, WeftPoint to)
+{
+    const double length = weft_point_distance(from, to);
+
+    return length > 0 ? (WeftPoint){(to.x - from.x) / length, (to.y - from.y) / length}
+                      : (WeftPoint){0, -1};
+}
+
+static int
+compare_points(gconstpointer left, gconstpointer right)
+{
+    const WeftPoint *a = left;
+    const WeftPoint *b = right;
+
+    return a->x != b->x ? WEFT_COMPARE(a->x, b->x) : WEFT_COMPARE(a->y, b->y);
+}
+
+static gboolean
+turns_left(WeftPoint a, WeftPoint b, WeftPoint c)
+{
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x) > 1e-6;
+}
+
+/* Andrew's monotone chain: out along one side, and back along the other. */
+void
+weft_points_keep_hull(GArray *points)
+{
+    const guint n = points->len;
+    g_autofree WeftPoint *hull = g_new(WeftPoint, 2 * (gsize)n + 1);
+    guint count = 0;
+
+    if (n < 3)
+        return;
+    g_array_sort(points, compare_points);
+    for (guint i = 0, floor = 1; i < 2 * n - 1; i++) {
+        const WeftPoint next = g_array_index(points, WeftPoint, i < n ? i : 2 * n - 2 - i);
+
+        floor = i == n ? count : floor;
+        while (count > floor && !turns_left(hull[count - 2], hull[count - 1], next))
+            count--;
+        hull[count++] = next;
+    }
+    g_array_append_vals(g_array_set_size(points, 0), hull, count - 1);
+}
+
 double
 weft_point_distance_to_line(WeftPoint point, WeftPoint from, WeftPoint to)
 {

@@ -38,6 +38,31 @@ weft_box_get_centre(WeftBox box)
     return (WeftPoint){box.x + box.width / 2, box.y + box.height / 2};
 }
 
+static inline WeftBox
+weft_box_grow(WeftBox box, double margin)
+{
+    return (WeftBox){box.x - margin, box.y - margin, box.width + 2 * margin,
+                     box.height + 2 * margin};
+}
+
+static inline WeftBox
+weft_box_around(WeftPoint centre, double radius)
+{
+    return weft_box_grow((WeftBox){centre.x, centre.y, 0, 0}, radius);
+}
+
+static inline WeftPoint
+weft_point_move(WeftPoint point, WeftPoint direction, double distance)
+{
+    return (WeftPoint){point.x + direction.x * distance, point.y + direction.y * distance};
+}
+
+/* Of length 1; upwards if the points are one. */
+WeftPoint weft_point_get_direction(WeftPoint from, WeftPoint to);
+
+/* Replaces an array of WeftPoint by the corners of their convex hull, in order. */
+void weft_points_keep_hull(GArray *points);
+
 double weft_point_distance(WeftPoint a, WeftPoint b);
 double weft_point_distance_to_line(WeftPoint point, WeftPoint from, WeftPoint to);
 

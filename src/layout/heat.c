@@ -38,6 +38,12 @@ weft_heat_get_ink(const WeftHeat *heat, double figure)
                                  : figure / heat->most);
 }
 
+double
+weft_heat_get_least(const WeftHeat *heat)
+{
+    return is_logarithmic(heat) ? heat->least : 0;
+}
+
 void
 weft_heat_lay_out_key(const WeftHeat *heat, const WeftRequest *request, WeftBox area,
                       WeftScene *scene)

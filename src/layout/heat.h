@@ -15,6 +15,9 @@ typedef struct {
 void weft_heat_include(WeftHeat *heat, double figure);
 WeftInk weft_heat_get_ink(const WeftHeat *heat, double figure);
 
+/* The figure at the weak end of the scale. */
+double weft_heat_get_least(const WeftHeat *heat);
+
 /* An upright bar with its labels. */
 void weft_heat_lay_out_key(const WeftHeat *heat, const WeftRequest *request, WeftBox area,
                            WeftScene *scene);

@@ -24,6 +24,7 @@ typedef enum {
     WEFT_INK_MESSAGE,
     WEFT_INK_COLLECTIVE_LINK,
     WEFT_INK_TRANSFER,
+    WEFT_INK_STRAY, /* Off the declared topology. */
     WEFT_INK_MARKER,
     WEFT_INK_PLAYHEAD,
     WEFT_INK_SELECTION,

@@ -95,7 +95,10 @@ weft_interaction_activate(WeftSettings *settings, const WeftScene *scene, WeftSu
 {
     const WeftSubject nothing = {WEFT_SUBJECT_NONE};
 
-    if (subject.kind == WEFT_SUBJECT_CONTROL) {
+    if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO) {
+        settings->selection = g_array_index(scene->stops, WeftStop, subject.row).subject;
+        settings->playhead_s = g_array_index(scene->stops, WeftStop, subject.row).seconds;
+    } else if (subject.kind == WEFT_SUBJECT_CONTROL) {
         operate(settings, subject.control, subject.row);
     } else if (subject.kind == WEFT_SUBJECT_SET) {
         const WeftQuery *query = &weft_scene_get_set(scene, subject)->query;

@@ -25,6 +25,8 @@ weft_scene_new(double width, double height)
     scene->shapes = g_array_new(FALSE, FALSE, sizeof(WeftShape));
     scene->bytes = g_byte_array_new();
     scene->sets = g_array_new(FALSE, FALSE, sizeof(WeftSet));
+    scene->points = g_array_new(FALSE, FALSE, sizeof(WeftPoint));
+    scene->stops = g_array_new(FALSE, FALSE, sizeof(WeftStop));
     return scene;
 }
 
@@ -34,6 +36,8 @@ weft_scene_free(WeftScene *scene)
     g_array_unref(scene->shapes);
     g_byte_array_unref(scene->bytes);
     g_array_unref(scene->sets);
+    g_array_unref(scene->points);
+    g_array_unref(scene->stops);
     g_clear_pointer(&scene->locations, g_array_unref);
     g_free(scene->empty_reason);
     g_free(scene);
@@ -88,6 +92,17 @@ weft_scene_add_text(WeftScene *scene, WeftInk ink, WeftPoint anchor, WeftAlign a
     return add_shape(scene, (WeftShape){.kind = WEFT_SHAPE_TEXT,
                                         .ink = ink,
                                         .text = {anchor, first_byte, style, align, FALSE}});
+}
+
+WeftShape *
+weft_scene_add_polygon(WeftScene *scene, WeftInk ink, const WeftPoint *points, guint n_points)
+{
+    const guint first_point = scene->points->len;
+
+    g_array_append_vals(scene->points, points, n_points);
+    return add_shape(
+        scene,
+        (WeftShape){.kind = WEFT_SHAPE_POLYGON, .ink = ink, .polygon = {first_point, n_points, 0}});
 }
 
 WeftShape *
@@ -160,7 +175,18 @@ is_near_curve(const WeftShape *shape, WeftPoint point)
 }
 
 static gboolean
-is_hit(const WeftShape *shape, WeftPoint point)
+is_near_border(const WeftPoint *corners, guint count, WeftPoint point)
+{
+    for (guint i = 0; i < count; i++) {
+        if (weft_point_distance_to_line(point, corners[i], corners[(i + 1) % count]) <=
+            PICK_DISTANCE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+is_hit(const WeftScene *scene, const WeftShape *shape, WeftPoint point)
 {
     switch (shape->kind) {
     case WEFT_SHAPE_BOX:
@@ -174,6 +200,8 @@ is_hit(const WeftShape *shape, WeftPoint point)
         return is_near_curve(shape, point);
     case WEFT_SHAPE_DISC:
         return weft_point_distance(point, shape->disc.centre) <= shape->disc.radius + PICK_DISTANCE;
+    case WEFT_SHAPE_POLYGON:
+        return is_near_border(weft_scene_get_points(scene, shape), shape->polygon.n_points, point);
     default:
         return FALSE;
     }
@@ -182,10 +210,14 @@ is_hit(const WeftShape *shape, WeftPoint point)
 WeftSubject
 weft_scene_pick(const WeftScene *scene, WeftPoint point)
 {
+    const gboolean is_beside = scene->stage.width > 0 && !weft_box_contains(scene->stage, point);
+
     for (guint position = scene->shapes->len; position-- > 0;) {
         const WeftShape *shape = weft_scene_get_shape(scene, position);
 
-        if (shape->subject.kind != WEFT_SUBJECT_NONE && is_hit(shape, point))
+        if (shape->subject.kind != WEFT_SUBJECT_NONE &&
+            (!is_beside || shape->subject.kind == WEFT_SUBJECT_CONTROL) &&
+            is_hit(scene, shape, point))
             return shape->subject;
     }
     return (WeftSubject){WEFT_SUBJECT_NONE};

@@ -46,6 +46,7 @@ typedef enum {
     WEFT_CONTROL_FOLD_CALLS,
     WEFT_CONTROL_FOLD_COMMUNICATOR,
     WEFT_CONTROL_LIST_ALIKE,
+    WEFT_CONTROL_GO_TO, /* One of the scene's stops. */
 } WeftControl;
 
 static inline WeftSubject
@@ -60,6 +61,42 @@ typedef struct {
     WeftTraffic total;
     guint note; /* 0, or 1 + the place among the scene's bytes of more lines about it. */
 } WeftSet;
+
+/* A line of a history. */
+typedef struct {
+    WeftSubject subject;
+    double seconds;
+} WeftStop;
+
+/* What a shape of an animation shows. */
+typedef enum {
+    WEFT_SIGN_NONE,
+    WEFT_SIGN_RANK,
+    WEFT_SIGN_BLOCKED,
+    WEFT_SIGN_REQUESTS,
+    WEFT_SIGN_POSTED,
+    WEFT_SIGN_WILDCARD,
+    WEFT_SIGN_SENDING,
+    WEFT_SIGN_IN_FLIGHT,
+    WEFT_SIGN_EARLY,
+    WEFT_SIGN_COMPLETED,
+    WEFT_SIGN_UNRECEIVED,
+    WEFT_SIGN_PUT,
+    WEFT_SIGN_GET,
+    WEFT_SIGN_BUNDLE,
+    WEFT_SIGN_STRAY, /* A way that the declared topology does not have. */
+    WEFT_SIGN_ARRIVED,
+    WEFT_SIGN_MISSING,
+    WEFT_SIGN_ROOT,
+    WEFT_SIGN_LAST,
+    WEFT_SIGN_CARGO,
+    WEFT_SIGN_DELIVERED,
+    WEFT_SIGN_HUB,
+    WEFT_SIGN_OUTLINE,
+    WEFT_SIGN_EDGE,
+    WEFT_SIGN_TRAFFIC,
+    WEFT_N_SIGNS,
+} WeftSign;
 
 /* How a column of a strip shows its shares. */
 typedef enum {
@@ -79,11 +116,14 @@ typedef enum {
     WEFT_SHAPE_CURVE,
     WEFT_SHAPE_DISC,
     WEFT_SHAPE_TEXT,
+    WEFT_SHAPE_POLYGON,
 } WeftShapeKind;
 
 typedef struct {
     WeftShapeKind kind;
     WeftInk ink;
+    WeftSign sign;
+    float dash; /* The length of each dash and gap of a line or outline; or 0. */
     double opacity;
     WeftSubject subject;
     union {
@@ -119,6 +159,11 @@ typedef struct {
             gboolean is_on_ink; /* The ink is what lies behind; the text takes a colour that shows
                                    on it. */
         } text;
+        struct {
+            guint first_point; /* among the scene's */
+            guint n_points;
+            double outline; /* 0 fills it. */
+        } polygon;
     };
 } WeftShape;
 
@@ -139,12 +184,18 @@ typedef struct {
     WeftColour own_colours[WEFT_N_OWN_INKS];
     GArray *locations; /* of WeftLocationId, for tracks to refer to; or NULL */
     GArray *sets;      /* of WeftSet */
+    GArray *points;    /* of WeftPoint */
+    GArray *stops;     /* of WeftStop */
     WeftTimeAxis axis;
 
     /* In a view that scrolls: where, how many rows there are, and which are in view. */
     WeftBox rows_area;
     double n_rows;
     WeftScroll scroll;
+
+    /* In a view that pans and zooms: where. Only controls can be picked beyond it. */
+    WeftBox stage;
+    gboolean can_turn;
 
     char *empty_reason; /* Why there is nothing to show, or NULL. */
 } WeftScene;
@@ -160,6 +211,8 @@ WeftShape *weft_scene_add_curve(WeftScene *scene, WeftInk ink, WeftPoint from, W
 WeftShape *weft_scene_add_disc(WeftScene *scene, WeftInk ink, WeftPoint centre, double radius);
 WeftShape *weft_scene_add_text(WeftScene *scene, WeftInk ink, WeftPoint anchor, WeftAlign align,
                                WeftTextStyle style, const char *text);
+WeftShape *weft_scene_add_polygon(WeftScene *scene, WeftInk ink, const WeftPoint *points,
+                                  guint n_points);
 /* The columns are left for the caller to fill. */
 WeftShape *weft_scene_add_strip(WeftScene *scene, WeftBox area, guint n_columns);
 
@@ -185,6 +238,12 @@ static inline const WeftSet *
 weft_scene_get_set(const WeftScene *scene, WeftSubject subject)
 {
     return &g_array_index(scene->sets, WeftSet, subject.row);
+}
+
+static inline const WeftPoint *
+weft_scene_get_points(const WeftScene *scene, const WeftShape *shape)
+{
+    return &g_array_index(scene->points, WeftPoint, shape->polygon.first_point);
 }
 
 static inline const char *

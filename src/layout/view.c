@@ -10,8 +10,9 @@ enum {
 };
 
 const WeftView *const weft_views[] = {
-    &weft_timeline_view, &weft_overview_view, &weft_animation_view,  &weft_communicators_view,
-    &weft_matrix_view,   &weft_profile_view,  &weft_statistics_view, NULL};
+    &weft_timeline_view, &weft_overview_view,      &weft_animation_view,
+    &weft_topology_view, &weft_communicators_view, &weft_matrix_view,
+    &weft_profile_view,  &weft_statistics_view,    NULL};
 
 const WeftView *
 weft_view_find(const char *name)

@@ -5,11 +5,11 @@
 #include "analysis/csv.h"
 #include "layout/scene.h"
 
-/* Playing runs through the visible range in this time. */
-#define WEFT_PLAY_SECONDS 20.0
-
 #define WEFT_SUMMARY_FOLLOWS                                                                       \
-    (WEFT_CHANGE_ALL & ~(WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_ROWS | WEFT_CHANGE_BOOKMARKS))
+    (WEFT_CHANGE_ALL & ~(WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_ROWS | WEFT_CHANGE_BOOKMARKS |         \
+                         WEFT_CHANGE_PLAYER | WEFT_CHANGE_STAGE))
+
+typedef struct WeftMemo WeftMemo;
 
 typedef struct WeftTextMeasurer WeftTextMeasurer;
 struct WeftTextMeasurer {
@@ -25,6 +25,7 @@ typedef struct {
     WeftTextMeasurer *measurer;
     gboolean has_controls;  /* It is for the window, and shows what can be clicked. */
     WeftProgress *progress; /* May be NULL. Once it is cancelled, the scene is of no use. */
+    WeftMemo *memo;         /* May be NULL. It only saves time. */
 } WeftRequest;
 
 typedef struct {
@@ -42,11 +43,13 @@ typedef struct {
     void (*write_table)(const WeftRequest *request, const WeftScope *scope, WeftCsv *csv);
     double natural_width; /* or 0 for the usual one */
     gsize scroll_offset;  /* Of its WeftScroll in the settings, or 0. */
+    gsize camera_offset;  /* The same for its WeftCamera. */
 } WeftView;
 
 extern const WeftView weft_timeline_view;
 extern const WeftView weft_overview_view;
 extern const WeftView weft_animation_view;
+extern const WeftView weft_topology_view;
 extern const WeftView weft_communicators_view;
 extern const WeftView weft_matrix_view;
 extern const WeftView weft_profile_view;
@@ -74,6 +77,20 @@ static inline WeftScroll *
 weft_view_get_scroll(const WeftView *view, WeftSettings *settings)
 {
     return view->scroll_offset ? G_STRUCT_MEMBER_P(settings, view->scroll_offset) : NULL;
+}
+
+/* NULL if the view does not pan and zoom. */
+static inline WeftCamera *
+weft_view_get_camera(const WeftView *view, WeftSettings *settings)
+{
+    return view->camera_offset ? G_STRUCT_MEMBER_P(settings, view->camera_offset) : NULL;
+}
+
+/* Whether it changes with the playhead. */
+static inline gboolean
+weft_view_moves(const WeftView *view)
+{
+    return view->follows & WEFT_CHANGE_PLAYHEAD || view->lay_out_overlay;
 }
 
 static inline double

@@ -2,8 +2,14 @@ noinst_LTLIBRARIES += librender.la
 render_cflags = $(trace_cflags) $(CAIRO_CFLAGS)
 
 librender_la_SOURCES = \
+	src/render/encoder.c \
+	src/render/encoder.h \
 	src/render/export.c \
 	src/render/export.h \
+	src/render/film.c \
+	src/render/film.h \
+	src/render/format.c \
+	src/render/format.h \
 	src/render/hatching.c \
 	src/render/hatching.h \
 	src/render/painter.c \

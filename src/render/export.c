@@ -2,6 +2,7 @@
 
 #include "render/export.h"
 
+#include "render/film.h"
 #include "render/painter.h"
 #include "render/png.h"
 #include "trace/error.h"
@@ -23,32 +24,13 @@
 #define MAX_IMAGE_SIDE 32767.0
 
 gboolean
-weft_export_find_format(const char *path, const WeftView *view, WeftFormat *format, GError **error)
+weft_export_check(const char *path, const WeftView *view, GError **error)
 {
-    static const char *const endings[] = {[WEFT_FORMAT_PNG] = ".png",
-                                          [WEFT_FORMAT_SVG] = ".svg",
-                                          [WEFT_FORMAT_PDF] = ".pdf",
-                                          [WEFT_FORMAT_CSV] = ".csv"};
-    const char *ending = strrchr(path, '.');
-    const gboolean has_table = !view || view->write_table;
+    WeftFormat format;
 
-    for (*format = 0; ending && *format < G_N_ELEMENTS(endings); ++*format) {
-        if (g_ascii_strcasecmp(ending, endings[*format]) == 0 &&
-            (*format != WEFT_FORMAT_CSV || has_table))
-            return TRUE;
-    }
-    if (ending && g_ascii_strcasecmp(ending, endings[WEFT_FORMAT_CSV]) == 0) {
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                    _("Cannot write “%s”: only the communicators, matrix, profile and statistics "
-                      "views have a table."),
-                    path);
-        return FALSE;
-    }
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                has_table ? _("The name “%s” must end in .png, .svg, .pdf or .csv.")
-                          : _("The name “%s” must end in .png, .svg or .pdf."),
-                path);
-    return FALSE;
+    return weft_format_find(path, view, &format, error) &&
+           (weft_format_is_film(format) ? weft_film_check(path, format, error)
+                                        : weft_files_check_target(path, error));
 }
 
 WeftRequest
@@ -138,7 +120,7 @@ weft_export_write(const WeftFigure *figure, const WeftRequest *request, const ch
     g_autoptr(GBytes) bytes = NULL;
     WeftFormat format;
 
-    if (!weft_export_find_format(path, figure->view, &format, error))
+    if (!weft_format_find(path, figure->view, &format, error))
         return FALSE;
     if (format == WEFT_FORMAT_CSV) {
         g_autofree char *table = weft_view_dup_table(figure->view, request);
@@ -147,6 +129,9 @@ weft_export_write(const WeftFigure *figure, const WeftRequest *request, const ch
     }
     if (MAX(request->width, request->height) * request->scale > MAX_IMAGE_SIDE)
         return weft_files_fail_to_write(path, _("it would have too many pixels"), error);
+
+    if (weft_format_is_film(format))
+        return weft_film_write(figure, request, format, path, empty_reason, error);
 
     g_autoptr(WeftScene) scene = weft_view_lay_out(figure->view, request);
     weft_view_lay_out_overlay(figure->view, request, scene, scene);

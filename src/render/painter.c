@@ -84,10 +84,22 @@ paint_disc(const WeftShape *shape, cairo_t *cairo)
 }
 
 static void
+paint_polygon(const WeftScene *scene, const WeftShape *shape, cairo_t *cairo)
+{
+    const WeftPoint *corners = weft_scene_get_points(scene, shape);
+
+    for (guint i = 0; i < shape->polygon.n_points; i++)
+        cairo_line_to(cairo, corners[i].x, corners[i].y);
+    cairo_close_path(cairo);
+    finish_path(shape->polygon.outline, cairo);
+}
+
+static void
 paint_with_cairo(const WeftPainter *painter, const WeftPalette *palette, const WeftScene *scene,
                  const WeftShape *shape, cairo_t *cairo)
 {
     weft_colour_set_source(weft_palette_get_shape_colour(palette, shape), shape->opacity, cairo);
+    cairo_set_dash(cairo, &(double){shape->dash}, shape->dash > 0, 0);
     switch (shape->kind) {
     case WEFT_SHAPE_BOX:
         paint_box(shape, cairo);
@@ -102,11 +114,15 @@ paint_with_cairo(const WeftPainter *painter, const WeftPalette *palette, const W
     case WEFT_SHAPE_DISC:
         paint_disc(shape, cairo);
         break;
+    case WEFT_SHAPE_POLYGON:
+        paint_polygon(scene, shape, cairo);
+        break;
     case WEFT_SHAPE_TEXT:
         weft_typesetter_paint_vector(painter->typesetter, shape, weft_scene_get_text(scene, shape),
                                      cairo);
         break;
     }
+    cairo_set_dash(cairo, NULL, 0, 0);
 }
 
 void
@@ -142,6 +158,10 @@ weft_painter_paint_image(const WeftPainter *painter, const WeftScene *scene, cai
             weft_strip_paint_pixels(scene, shape, &palette, &pixels);
         } else if (shape->kind == WEFT_SHAPE_LINE || shape->kind == WEFT_SHAPE_CURVE) {
             weft_pixels_paint_line(&pixels, shape, colour);
+        } else if (shape->kind == WEFT_SHAPE_DISC) {
+            weft_pixels_paint_disc(&pixels, shape, colour);
+        } else if (shape->kind == WEFT_SHAPE_POLYGON && shape->polygon.outline > 0) {
+            weft_pixels_paint_border(&pixels, shape, weft_scene_get_points(scene, shape), colour);
         } else if (shape->kind == WEFT_SHAPE_TEXT) {
             weft_typesetter_paint_pixels(painter->typesetter, shape,
                                          weft_scene_get_text(scene, shape), colour, &pixels);

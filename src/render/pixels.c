@@ -9,6 +9,8 @@
 enum {
     /* A curve is drawn as straight pieces of about this many device pixels. */
     PIECE_LENGTH = 10,
+    /* Curves far beyond the image may be of any length. */
+    MAX_PIECES = 400,
 };
 
 typedef struct {
@@ -16,6 +18,8 @@ typedef struct {
     WeftColour colour;
     double opacity; /* from 0 to WEFT_OPAQUE */
     double width;
+    double dash;
+    double travelled; /* since the last dash began */
 } Pen;
 
 WeftPixels
@@ -137,25 +141,122 @@ to_device(const WeftPixels *pixels, WeftPoint point)
     return (WeftPoint){point.x * pixels->scale, point.y * pixels->scale};
 }
 
+static void
+paint_stroke(Pen *pen, WeftPoint from, WeftPoint to)
+{
+    const WeftBox image =
+        weft_box_grow((WeftBox){0, 0, pen->pixels->width, pen->pixels->height}, pen->width);
+    const WeftPoint start = from;
+    const double before = pen->travelled;
+
+    if (pen->dash <= 0) {
+        paint_segment(pen, from, to);
+        return;
+    }
+    pen->travelled = fmod(before + weft_point_distance(from, to), 2 * pen->dash);
+    if (!weft_box_clip_line(image, &from, &to))
+        return;
+
+    const WeftPoint direction = weft_point_get_direction(from, to);
+    const double length = weft_point_distance(from, to);
+    const double first = -fmod(before + weft_point_distance(start, from), 2 * pen->dash);
+    for (guint i = 0; first + 2 * pen->dash * i < length; i++) {
+        const double at = first + 2 * pen->dash * i;
+
+        if (at + pen->dash > 0)
+            paint_segment(pen, weft_point_move(from, direction, MAX(at, 0)),
+                          weft_point_move(from, direction, MIN(at + pen->dash, length)));
+    }
+}
+
+static Pen
+take_pen(const WeftPixels *pixels, const WeftShape *shape, WeftColour colour, double width)
+{
+    return (Pen){pixels, colour, shape->opacity * WEFT_OPAQUE, width * pixels->scale,
+                 shape->dash * pixels->scale};
+}
+
+void
+weft_pixels_paint_border(const WeftPixels *pixels, const WeftShape *shape, const WeftPoint *corners,
+                         WeftColour colour)
+{
+    Pen pen = take_pen(pixels, shape, colour, shape->polygon.outline);
+
+    for (guint i = 0; i < shape->polygon.n_points; i++)
+        paint_stroke(&pen, to_device(pixels, corners[i]),
+                     to_device(pixels, corners[(i + 1) % shape->polygon.n_points]));
+}
+
+static void
+paint_dashed_ring(Pen *pen, WeftPoint centre, double radius)
+{
+    const guint n_dashes = MAX((guint)(G_PI * radius / pen->dash), 4);
+
+    for (guint i = 0; i < n_dashes; i++) {
+        const double start = 2 * G_PI * i / n_dashes;
+        const double end = start + G_PI / n_dashes;
+
+        paint_segment(pen, weft_point_move(centre, (WeftPoint){cos(start), sin(start)}, radius),
+                      weft_point_move(centre, (WeftPoint){cos(end), sin(end)}, radius));
+    }
+}
+
+/* Row by row. Only the pixels on a rim need their distance. */
+void
+weft_pixels_paint_disc(const WeftPixels *pixels, const WeftShape *shape, WeftColour colour)
+{
+    Pen pen = take_pen(pixels, shape, colour, shape->disc.outline);
+    const WeftPoint centre = to_device(pixels, shape->disc.centre);
+    const double outer = shape->disc.radius * pixels->scale + pen.width / 2 + 0.5;
+    const double inner = pen.width > 0 ? outer - pen.width - 1 : -1;
+    const double plain = pen.width > 0 ? MAX(inner, 0) : MAX(outer - 1, 0);
+    const double plain_square = plain * plain;
+
+    if (pen.width > 0 && pen.dash > 0) {
+        paint_dashed_ring(&pen, centre, shape->disc.radius * pixels->scale);
+        return;
+    }
+    for (int y = to_index(centre.y - outer, pixels->height);
+         y < to_index(centre.y + outer + 1, pixels->height); y++) {
+        const double height = (y + 0.5 - centre.y) * (y + 0.5 - centre.y);
+        const double reach = sqrt(MAX(outer * outer - height, 0));
+        const double plain_reach = height < plain_square ? sqrt(plain_square - height) : 0;
+        const int end = to_index(centre.x + reach + 0.5, pixels->width);
+        const int plain_first = to_index(centre.x - plain_reach + 0.5, pixels->width);
+        const int plain_end = to_index(centre.x + plain_reach + 0.5, pixels->width);
+        WeftColour *row = weft_pixels_at(pixels, 0, y);
+
+        for (int x = plain_first; x < plain_end && pen.width == 0; x++)
+            row[x] = weft_colour_blend(row[x], colour, (guint)pen.opacity);
+        for (int x = to_index(centre.x - reach + 0.5, pixels->width); x < end; x++) {
+            if (x == plain_first && plain_first < plain_end) {
+                x = plain_end - 1;
+                continue;
+            }
+
+            const double distance = sqrt((x + 0.5 - centre.x) * (x + 0.5 - centre.x) + height);
+            cover(&pen, row + x, CLAMP(MIN(outer - distance, distance - inner), 0, 1));
+        }
+    }
+}
+
 void
 weft_pixels_paint_line(const WeftPixels *pixels, const WeftShape *shape, WeftColour colour)
 {
-    const Pen pen = {pixels, colour, shape->opacity * WEFT_OPAQUE,
-                     shape->line.width * pixels->scale};
+    Pen pen = take_pen(pixels, shape, colour, shape->line.width);
     const WeftPoint from = to_device(pixels, shape->line.from);
     const WeftPoint to = to_device(pixels, shape->line.to);
 
     if (shape->kind == WEFT_SHAPE_CURVE) {
         const WeftPoint control = to_device(pixels, shape->line.control);
-        const guint n_pieces =
-            4 + (guint)((weft_point_distance(from, control) + weft_point_distance(control, to)) /
-                        PIECE_LENGTH);
+        const double length = weft_point_distance(from, control) + weft_point_distance(control, to);
+        const guint n_pieces = 4 + (guint)MIN(length / PIECE_LENGTH, MAX_PIECES);
 
         for (guint i = 0; i < n_pieces; i++)
-            paint_segment(&pen, weft_point_on_curve(from, control, to, (double)i / n_pieces),
-                          weft_point_on_curve(from, control, to, (i + 1.0) / n_pieces));
+            paint_stroke(&pen, weft_point_on_curve(from, control, to, (double)i / n_pieces),
+                         weft_point_on_curve(from, control, to, (i + 1.0) / n_pieces));
     } else {
-        paint_segment(&pen, from, to);
+        paint_stroke(&pen, from, to);
     }
 
     if (shape->line.head > 0) {

@@ -24,6 +24,9 @@ weft_pixels_at(const WeftPixels *pixels, int x, int y)
 /* All clip to the image. Boxes are rounded to whole pixels. */
 void weft_pixels_paint_box(const WeftPixels *pixels, const WeftShape *shape, WeftColour colour);
 void weft_pixels_paint_line(const WeftPixels *pixels, const WeftShape *shape, WeftColour colour);
+void weft_pixels_paint_disc(const WeftPixels *pixels, const WeftShape *shape, WeftColour colour);
+void weft_pixels_paint_border(const WeftPixels *pixels, const WeftShape *shape,
+                              const WeftPoint *corners, WeftColour colour);
 
 /* Through an image in CAIRO_FORMAT_A8, whose corner is at that device pixel. */
 void weft_pixels_paint_mask(const WeftPixels *pixels, cairo_surface_t *mask, int left, int top,

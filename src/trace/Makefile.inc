@@ -8,6 +8,7 @@ libtrace_la_SOURCES = \
 	src/trace/anchor.h \
 	src/trace/archive.c \
 	src/trace/archive.h \
+	src/trace/asked.h \
 	src/trace/call-builder.c \
 	src/trace/call-builder.h \
 	src/trace/call-table.c \

@@ -177,8 +177,8 @@ weft_call_table_count_repeats(const WeftCallTable *table, const WeftCall *call)
                : 1;
 }
 
-static gboolean
-find_step(const WeftCallTable *table, WeftTicks time, WeftRow *step)
+gboolean
+weft_call_table_find_step(const WeftCallTable *table, WeftTicks time, WeftRow *step)
 {
     if (table->time.length == 0 || time < table->span.start || time > table->span.end)
         return FALSE;
@@ -191,7 +191,9 @@ weft_call_table_find_path(const WeftCallTable *table, WeftTicks time)
 {
     WeftRow step;
 
-    return find_step(table, time, &step) ? weft_call_table_get_step_path(table, step) : NULL;
+    return weft_call_table_find_step(table, time, &step)
+               ? weft_call_table_get_step_path(table, step)
+               : NULL;
 }
 
 gboolean
@@ -199,7 +201,7 @@ weft_call_table_find_call(const WeftCallTable *table, guint32 depth, WeftTicks t
 {
     WeftRow step;
 
-    if (depth == 0 || !find_step(table, time, &step) ||
+    if (depth == 0 || !weft_call_table_find_step(table, time, &step) ||
         weft_call_table_get_step_path(table, step)->depth < depth)
         return FALSE;
 

@@ -83,6 +83,13 @@ weft_call_table_get_step_offset(const WeftCallTable *table, WeftRow step)
     return (WeftTicks)weft_column_get(&table->time, step);
 }
 
+static inline WeftSpan
+weft_call_table_get_step_span(const WeftCallTable *table, WeftRow step)
+{
+    return (WeftSpan){table->span.start + weft_call_table_get_step_offset(table, step),
+                      table->span.start + weft_call_table_get_step_offset(table, step + 1)};
+}
+
 static inline const WeftPath *
 weft_call_table_get_step_path(const WeftCallTable *table, WeftRow step)
 {
@@ -107,6 +114,9 @@ WeftRow weft_call_table_find_step_of_event(const WeftCallTable *table, WeftTicks
 
 /* How many times the program made it: more than 1 for a run of fruitless polls. */
 guint64 weft_call_table_count_repeats(const WeftCallTable *table, const WeftCall *call);
+
+/* FALSE outside the table's span. */
+gboolean weft_call_table_find_step(const WeftCallTable *table, WeftTicks time, WeftRow *step);
 
 /* The stack at @time, or NULL outside the table's span. */
 const WeftPath *weft_call_table_find_path(const WeftCallTable *table, WeftTicks time);

@@ -11,6 +11,10 @@ enum {
     SENT,
     RECEIVED,
     SKIPPED,
+    N_PART_COLUMNS,
+    SHARE_PART = N_PART_COLUMNS,
+    SHARE_END,
+    SHARE_BYTES,
     N_COLUMNS,
 };
 
@@ -21,6 +25,8 @@ struct WeftCollectiveBuilder {
     WeftColumnBuilder columns[N_COLUMNS];
     WeftIdMap requests;
     WeftRow blocking; /* The row of the blocking collective under way, or WEFT_ID_ABSENT. */
+    WeftEvent asked;  /* What that one is to be, if its beginning says so. */
+    WeftPartTraits asked_traits;
 };
 
 WeftCollectiveBuilder *
@@ -53,7 +59,7 @@ weft_collective_builder_begin(WeftCollectiveBuilder *builder, WeftRank rank, Wef
 static WeftRow
 add_row(WeftCollectiveBuilder *builder, WeftTicks time)
 {
-    for (guint column = 0; column < N_COLUMNS; column++)
+    for (guint column = 0; column < N_PART_COLUMNS; column++)
         weft_column_builder_append(&builder->columns[column], column == START ? (guint64)time : 0);
     return builder->columns[START].column.length - 1;
 }
@@ -70,8 +76,8 @@ find_root(const WeftCollectiveBuilder *builder, WeftCommunicatorId communicator,
 
 /* @row is WEFT_ID_ABSENT if the beginning was not seen. */
 static void
-complete(WeftCollectiveBuilder *builder, WeftRow row, const WeftEvent *event,
-         WeftEventValues values, WeftTicks time)
+complete(WeftCollectiveBuilder *builder, WeftRow row, const WeftEvent *event, WeftPartTraits traits,
+         WeftTicks time)
 {
     WeftCommunicatorId communicator =
         weft_catalog_find_communicator(builder->catalog, event->collective.communicator);
@@ -92,11 +98,7 @@ complete(WeftCollectiveBuilder *builder, WeftRow row, const WeftEvent *event,
     weft_column_builder_set(&columns[DURATION], row,
                             (guint64)time - weft_column_get(&columns[START].column, row));
     weft_column_builder_set(&columns[COMMUNICATOR], row, (guint64)communicator + 1);
-    weft_column_builder_set(&columns[OPERATION], row,
-                            operation | (weft_catalog_find_attribute(builder->catalog, values,
-                                                                     WEFT_ATTRIBUTE_NEIGHBOURHOOD)
-                                             ? WEFT_AMONG_NEIGHBOURS
-                                             : 0));
+    weft_column_builder_set(&columns[OPERATION], row, operation | traits);
     weft_column_builder_set(&columns[ROOT], row, root == WEFT_NONE ? 0 : (guint64)root + 1);
     weft_column_builder_set(&columns[SENT], row, event->collective.sent);
     weft_column_builder_set(&columns[RECEIVED], row, event->collective.received);
@@ -118,14 +120,27 @@ weft_collective_builder_skip(WeftCollectiveBuilder *builder, WeftEventValues val
     }
 }
 
-/* In a process with threads, its completion may come on another. Weft's archives tell at its start
- * what it is, so that it still takes its turn on its communicator. */
-static void
-post(WeftCollectiveBuilder *builder, guint64 request, WeftEventValues values, WeftTicks time)
+void
+weft_collective_builder_add_share(WeftCollectiveBuilder *builder, guint64 bytes, guint32 n_peers)
 {
-    const WeftCatalog *catalog = builder->catalog;
-    const WeftRow row = add_row(builder, time);
-    const WeftEvent posted = {
+    WeftColumnBuilder *columns = builder->columns;
+    const WeftRow part = columns[START].column.length;
+    const WeftRow n_runs = columns[SHARE_PART].column.length;
+    const gboolean goes_on =
+        n_runs > 0 && weft_column_get(&columns[SHARE_PART].column, n_runs - 1) == part;
+
+    weft_column_builder_append(
+        &columns[SHARE_END],
+        n_peers + (goes_on ? weft_column_get(&columns[SHARE_END].column, n_runs - 1) : 0));
+    weft_column_builder_append(&columns[SHARE_PART], part);
+    weft_column_builder_append(&columns[SHARE_BYTES], bytes);
+}
+
+/* Weft's archives tell at its start what it is. In others it reads as one that moves no data. */
+static WeftEvent
+read_asked(const WeftCatalog *catalog, WeftEventValues values)
+{
+    return (WeftEvent){
         .collective = {
             .operation = weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_OPERATION,
                                                     OTF2_COLLECTIVE_OP_CREATE_HANDLE),
@@ -134,34 +149,70 @@ post(WeftCollectiveBuilder *builder, guint64 request, WeftEventValues values, We
             .root = weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_ROOT,
                                                OTF2_COLLECTIVE_ROOT_NONE),
         }};
+}
+
+/* It takes its turn on its communicator even if it never completes. In a process with threads it
+ * may do so on another, so there it does not count as unfinished. */
+static void
+post(WeftCollectiveBuilder *builder, guint64 request, WeftEventValues values, WeftPartTraits traits,
+     WeftTicks time)
+{
+    const WeftRow row = add_row(builder, time);
+    const WeftEvent asked = read_asked(builder->catalog, values);
 
     weft_id_map_insert(&builder->requests, request, row);
-    if (builder->report->loose_ends)
-        complete(builder, row, &posted, values, time);
+    complete(builder, row, &asked,
+             traits | (builder->report->loose_ends ? 0 : WEFT_PART_UNFINISHED), time);
+}
+
+void
+weft_collective_builder_mark_stuck(WeftCollectiveBuilder *builder, gboolean is_in_collective,
+                                   const GArray *awaited)
+{
+    const WeftPartTraits stuck = WEFT_PART_UNFINISHED | WEFT_PART_AWAITED;
+    WeftColumnBuilder *operations = &builder->columns[OPERATION];
+    gsize position = 0;
+    guint64 request;
+    WeftRow row;
+
+    while (weft_id_map_next(&builder->requests, &position, &request, &row)) {
+        if (weft_request_runs_contain(awaited, request))
+            weft_column_builder_set(operations, row,
+                                    weft_column_get(&operations->column, row) | stuck);
+    }
+    if (is_in_collective && builder->blocking != WEFT_ID_ABSENT)
+        complete(builder, builder->blocking, &builder->asked, builder->asked_traits | stuck,
+                 (WeftTicks)weft_column_get(&builder->columns[START].column, builder->blocking));
 }
 
 void
 weft_collective_builder_take(WeftCollectiveBuilder *builder, const WeftEvent *event,
                              WeftEventValues values, WeftTicks time)
 {
+    const WeftPartTraits traits =
+        weft_catalog_find_attribute(builder->catalog, values, WEFT_ATTRIBUTE_NEIGHBOURHOOD)
+            ? WEFT_PART_AMONG_NEIGHBOURS
+            : 0;
     WeftRow row;
 
     switch (event->kind) {
     case WEFT_EVENT_MPI_COLLECTIVE_BEGIN:
         builder->blocking = add_row(builder, time);
+        builder->asked = read_asked(builder->catalog, values);
+        builder->asked_traits = traits;
         break;
     case WEFT_EVENT_MPI_COLLECTIVE_END:
-        complete(builder, builder->blocking, event, values, time);
+        complete(builder, builder->blocking, event, traits, time);
         builder->blocking = WEFT_ID_ABSENT;
         break;
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_REQUEST:
-        post(builder, event->request, values, time);
+        post(builder, event->request, values, traits | WEFT_PART_NON_BLOCKING, time);
         break;
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_COMPLETE:
         row = weft_id_map_remove(&builder->requests, event->collective.request);
         if (row != WEFT_ID_ABSENT ||
             builder->catalog->attributes[WEFT_ATTRIBUTE_OPERATION] == WEFT_UNUSED_ID)
-            complete(builder, row, event, values, time);
+            complete(builder, row, event, traits | WEFT_PART_NON_BLOCKING, time);
         break;
     default:
         break;
@@ -183,5 +234,8 @@ weft_collective_builder_finish(WeftCollectiveBuilder *builder, WeftCollectivePar
         .sent = weft_column_builder_commit(&columns[SENT], store),
         .received = weft_column_builder_commit(&columns[RECEIVED], store),
         .skipped = weft_column_builder_commit(&columns[SKIPPED], store),
+        .share_part = weft_column_builder_commit(&columns[SHARE_PART], store),
+        .share_end = weft_column_builder_commit(&columns[SHARE_END], store),
+        .share_bytes = weft_column_builder_commit(&columns[SHARE_BYTES], store),
     };
 }

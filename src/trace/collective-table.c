@@ -121,19 +121,10 @@ plan_sequences(WeftModel *model, Sequence *sequences)
     }
 }
 
-static inline WeftSpan
-get_part_span(const WeftLocation *location, WeftRow row)
-{
-    WeftTicks start =
-        location->calls.span.start + (WeftTicks)weft_column_get(&location->parts.start, row);
-
-    return (WeftSpan){start, start + (WeftTicks)weft_column_get(&location->parts.duration, row)};
-}
-
 static void
 join(WeftModel *model, Sequence *sequence, WeftRow position, WeftLocation *location, WeftRow row)
 {
-    const WeftSpan span = get_part_span(location, row);
+    const WeftSpan span = weft_collective_table_get_span(location, row);
     const guint64 operation = weft_column_get(&location->parts.operation, row);
 
     if (sequence->recorded) {
@@ -151,14 +142,23 @@ join(WeftModel *model, Sequence *sequence, WeftRow position, WeftLocation *locat
         collective->span = span;
         collective->communicator = get_communicator(location, row);
         collective->operation = (OTF2_CollectiveOp)operation;
-        collective->is_among_neighbours = (operation & WEFT_AMONG_NEIGHBOURS) != 0;
+        collective->is_among_neighbours = (operation & WEFT_PART_AMONG_NEIGHBOURS) != 0;
+        collective->is_non_blocking = (operation & WEFT_PART_NON_BLOCKING) != 0;
+        collective->is_unfinished = TRUE;
         collective->root = WEFT_NONE;
+    }
+    if (collective->is_unfinished && !(operation & WEFT_PART_UNFINISHED)) {
+        collective->is_unfinished = FALSE;
+        model->totals.collectives++;
     }
     if (collective->root == WEFT_NONE)
         collective->root = (WeftRank)weft_column_get(&location->parts.root, row) - 1;
     collective->span.start = MIN(collective->span.start, span.start);
     collective->span.end = MAX(collective->span.end, span.end);
-    collective->last_arrival = MAX(collective->last_arrival, span.start);
+    if (span.start >= collective->last_arrival) {
+        collective->last_arrival = span.start;
+        collective->last_to_arrive = (WeftLocationId)(location - model->locations);
+    }
     collective->bytes += weft_column_get(&location->parts.sent, row);
 }
 
@@ -233,10 +233,28 @@ weft_collective_table_get_part(const WeftModel *model, const WeftCollective *col
 
     return (WeftCollectivePart){
         .location = id,
-        .span = get_part_span(location, row),
+        .span = weft_collective_table_get_span(location, row),
         .sent = weft_column_get(&location->parts.sent, row),
         .received = weft_column_get(&location->parts.received, row),
+        .operation = (OTF2_CollectiveOp)weft_column_get(&location->parts.operation, row),
+        .traits =
+            (WeftPartTraits)weft_column_get(&location->parts.operation, row) & ~(guint)G_MAXUINT8,
+        .row = row,
     };
+}
+
+gboolean
+weft_collective_table_find_share(const WeftModel *model, const WeftCollectivePart *part,
+                                 guint32 peer, guint64 *bytes)
+{
+    const WeftCollectiveParts *parts = &model->locations[part->location].parts;
+    const WeftRowRange runs = weft_column_find_span(
+        &parts->share_part, 0, (WeftSpan){(gint64)part->row, (gint64)part->row});
+    const WeftRow run = weft_column_find_above(&parts->share_end, runs, peer);
+
+    if (run < runs.end)
+        *bytes = weft_column_get(&parts->share_bytes, run);
+    return run < runs.end;
 }
 
 WeftRow

@@ -10,14 +10,34 @@ typedef struct {
     WeftSpan span;
     guint64 sent;
     guint64 received;
+    OTF2_CollectiveOp operation; /* Another than its fellows' in a faulty program. */
+    WeftPartTraits traits;
+    WeftRow row; /* in its location's table */
 } WeftCollectivePart;
 
 /* Joins the parts of all locations. */
 void weft_collective_table_build(WeftModel *model);
 
+/* Of the part in that row of the location's own table. */
+static inline WeftSpan
+weft_collective_table_get_span(const WeftLocation *location, WeftRow row)
+{
+    const WeftCollectiveParts *parts = &location->parts;
+    const WeftTicks start =
+        location->calls.span.start + (WeftTicks)weft_column_get(&parts->start, row);
+
+    if (G_UNLIKELY(weft_column_get(&parts->operation, row) & WEFT_PART_UNFINISHED))
+        return (WeftSpan){start, location->calls.span.end};
+    return (WeftSpan){start, start + (WeftTicks)weft_column_get(&parts->duration, row)};
+}
+
 /* Parts are numbered from 0 up to the collective's n_ranks, in the order of their ranks. */
 WeftCollectivePart weft_collective_table_get_part(const WeftModel *model,
                                                   const WeftCollective *collective, guint32 part);
+
+/* What @part sends to the peer at that place of its listed counts; FALSE if that is not known. */
+gboolean weft_collective_table_find_share(const WeftModel *model, const WeftCollectivePart *part,
+                                          guint32 peer, guint64 *bytes);
 
 /* Appends to @ranges the collectives under way during @span, and returns their number. */
 WeftRow weft_collective_table_find(const WeftModel *model, WeftSpan span, GArray *ranges);

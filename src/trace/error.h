@@ -13,6 +13,7 @@ typedef enum {
     WEFT_ERROR_BAD_VALUE,
     WEFT_ERROR_NOT_FOUND, /* The value is well formed, but this trace has no such thing. */
     WEFT_ERROR_CANCELLED,
+    WEFT_ERROR_NO_ENCODER, /* for a film */
     WEFT_ERROR_FAILED,
 } WeftError;
 

@@ -51,6 +51,12 @@ weft_handovers_resolve(WeftModel *model, WeftProcessId id, const WeftReport *rep
 
         if (posting->end.request != ending->end.request)
             continue;
+        if (posting->end.kind <= WEFT_LOOSE_RECEIVE && ending->end.kind > WEFT_LOOSE_RECEIVE)
+            weft_column_fill(
+                &threads[posting->thread]
+                     .ends[posting->end.kind == WEFT_LOOSE_SEND ? WEFT_SENDS : WEFT_RECEIVES]
+                     .traits,
+                posting->end.row, 0);
         if (posting->end.kind == WEFT_LOOSE_SEND && ending->end.kind == WEFT_LOOSE_CANCELLATION)
             weft_column_fill(&threads[posting->thread].ends[WEFT_SENDS].channel, posting->end.row,
                              WEFT_NO_CHANNEL);

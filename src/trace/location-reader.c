@@ -14,6 +14,15 @@
 /* The threads share one counter of progress, and should seldom touch it. */
 #define PROGRESS_STEP 0.02
 
+/* What the latest call that says so has asked for. It holds while no step has followed. */
+typedef struct {
+    WeftRow n_steps;
+    WeftTicks time;
+    WeftAsked receive;
+    gboolean is_collective;
+    GArray *awaited; /* of WeftRequestRun */
+} OpenCall;
+
 struct WeftLocationReader {
     WeftEventSink sink;
     const WeftArchive *archive;
@@ -26,6 +35,7 @@ struct WeftLocationReader {
     WeftCollectiveBuilder *collectives;
     WeftAccessBuilder accesses;
     GArray *markers;
+    OpenCall open;
 
     WeftLocation *location;
     WeftReport *report;
@@ -62,6 +72,10 @@ take_parameter(WeftLocationReader *reader, const WeftEvent *event, WeftEventValu
 
     if (event->parameter.id == known[WEFT_PARAMETER_MARKER])
         g_array_append_vals(reader->markers, &(WeftMarker){time, value}, 1);
+    else if (event->parameter.id == known[WEFT_PARAMETER_SHARE])
+        weft_collective_builder_add_share(reader->collectives, value,
+                                          (guint32)weft_catalog_get_attribute(
+                                              reader->catalog, values, WEFT_ATTRIBUTE_REPEATS, 1));
     else if (event->parameter.id == known[WEFT_PARAMETER_SKIPPED_SENDS])
         weft_message_builder_skip(reader->messages, WEFT_SENDS, values, value, time);
     else if (event->parameter.id == known[WEFT_PARAMETER_SKIPPED_RECEIVES])
@@ -102,6 +116,80 @@ follow_origin(WeftLocationReader *reader, const WeftEvent *event)
     }
 }
 
+static gboolean
+is_in_open_call(const WeftLocationReader *reader)
+{
+    return reader->open.n_steps == reader->calls.time.column.length;
+}
+
+static OpenCall *
+get_open_call(WeftLocationReader *reader, WeftTicks time)
+{
+    OpenCall *open = &reader->open;
+
+    if (!is_in_open_call(reader)) {
+        open->awaited->len = 0;
+        *open = (OpenCall){reader->calls.time.column.length, time, .awaited = open->awaited};
+    }
+    return open;
+}
+
+static int
+compare_runs(gconstpointer left, gconstpointer right)
+{
+    return WEFT_COMPARE(((const WeftRequestRun *)left)->first,
+                        ((const WeftRequestRun *)right)->first);
+}
+
+/* The events end inside a call. */
+static void
+take_stuck_call(WeftLocationReader *reader)
+{
+    const OpenCall *open = &reader->open;
+
+    g_array_sort(open->awaited, compare_runs);
+    weft_message_builder_mark_awaited(reader->messages, open->awaited);
+    weft_collective_builder_mark_stuck(reader->collectives, open->is_collective, open->awaited);
+    if (open->receive.is_whole)
+        weft_message_builder_add_stuck_receive(reader->messages, open->receive, open->time);
+}
+
+static void
+take_request_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues values,
+                   WeftTicks time)
+{
+    const WeftCatalog *catalog = reader->catalog;
+
+    if (event->kind == WEFT_EVENT_MPI_REQUEST_TEST) {
+        const WeftRequestRun run = {
+            event->request, weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_REPEATS, 1)};
+
+        g_array_append_val(get_open_call(reader, time)->awaited, run);
+        return;
+    }
+    weft_message_builder_take(reader->messages, event, time);
+    if (event->kind == WEFT_EVENT_MPI_RECV) {
+        weft_message_builder_tell_asked(reader->messages, reader->open.receive);
+        reader->open.receive = (WeftAsked){0};
+    } else if (weft_catalog_find_attribute(catalog, values, WEFT_ATTRIBUTE_SKIPPED)) {
+        weft_message_builder_mark_skipped(reader->messages);
+    } else {
+        weft_message_builder_tell_asked(reader->messages, weft_asked_read(catalog, values));
+    }
+}
+
+/* Whether only the builder of messages needs to see it. */
+static inline gboolean
+is_common_message_event(const WeftLocationReader *reader, WeftEventKind kind, gboolean is_plain)
+{
+    if (kind == WEFT_EVENT_MPI_IRECV_REQUEST)
+        return is_plain;
+    if (kind == WEFT_EVENT_MPI_RECV)
+        return !is_in_open_call(reader);
+    return kind >= WEFT_EVENT_MPI_SEND && kind <= WEFT_EVENT_MPI_REQUEST_CANCELLED &&
+           kind != WEFT_EVENT_MPI_REQUEST_TEST;
+}
+
 /* Any but the common kinds without attributes. */
 static void
 take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues values,
@@ -110,11 +198,12 @@ take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues v
     switch (event->kind) {
     case WEFT_EVENT_ENTER:
         weft_call_builder_enter_described(&reader->calls, time, event->region, values);
+        get_open_call(reader, time)->receive = weft_asked_read(reader->catalog, values);
         break;
+    case WEFT_EVENT_MPI_RECV:
     case WEFT_EVENT_MPI_IRECV_REQUEST:
-        weft_message_builder_take(reader->messages, event, time);
-        if (weft_catalog_find_attribute(reader->catalog, values, WEFT_ATTRIBUTE_SKIPPED))
-            weft_message_builder_mark_skipped(reader->messages);
+    case WEFT_EVENT_MPI_REQUEST_TEST:
+        take_request_event(reader, event, values, time);
         break;
     case WEFT_EVENT_RMA_PUT:
     case WEFT_EVENT_RMA_GET:
@@ -137,6 +226,7 @@ take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues v
     case WEFT_EVENT_MPI_COLLECTIVE_END:
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_REQUEST:
     case WEFT_EVENT_NON_BLOCKING_COLLECTIVE_COMPLETE:
+        get_open_call(reader, time)->is_collective = event->kind == WEFT_EVENT_MPI_COLLECTIVE_BEGIN;
         follow_origin(reader, event);
         weft_collective_builder_take(reader->collectives, event, values, time);
         break;
@@ -208,9 +298,7 @@ take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
             weft_call_builder_enter(&reader->calls, time, event->region);
         else if (event->kind == WEFT_EVENT_LEAVE)
             weft_call_builder_leave(&reader->calls, time, event->region);
-        else if (event->kind >= WEFT_EVENT_MPI_SEND &&
-                 event->kind <= WEFT_EVENT_MPI_REQUEST_CANCELLED &&
-                 (is_plain || event->kind != WEFT_EVENT_MPI_IRECV_REQUEST))
+        else if (is_common_message_event(reader, event->kind, is_plain))
             weft_message_builder_take(reader->messages, event, time);
         else
             take_event(reader, event, values, time);
@@ -240,6 +328,7 @@ weft_location_reader_new(const WeftArchive *archive, const WeftCatalog *catalog,
     reader->collectives = weft_collective_builder_new(catalog);
     weft_access_builder_init(&reader->accesses, catalog);
     reader->markers = g_array_new(FALSE, FALSE, sizeof(WeftMarker));
+    reader->open.awaited = g_array_new(FALSE, FALSE, sizeof(WeftRequestRun));
     return reader;
 }
 
@@ -253,6 +342,7 @@ weft_location_reader_free(WeftLocationReader *reader)
     weft_collective_builder_free(reader->collectives);
     weft_access_builder_clear(&reader->accesses);
     g_array_unref(reader->markers);
+    g_array_unref(reader->open.awaited);
     g_free(reader);
 }
 
@@ -266,6 +356,7 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     reader->reported_progress = 0;
     reader->origin = WEFT_NONE;
     reader->first_life_event = 0;
+    reader->open.n_steps = WEFT_ID_ABSENT;
     if (model->processes[location->process].n_locations > 1)
         report->loose_ends = g_array_new(FALSE, FALSE, sizeof(WeftLooseEnd));
     weft_call_builder_begin(&reader->calls, location->kind, report);
@@ -279,6 +370,9 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
         report->read =
             weft_library_reader_read(reader->library, location->archive_id, &reader->sink);
 
+    if (report->read.events == WEFT_READ_WHOLE && reader->calls.current != 0 &&
+        is_in_open_call(reader))
+        take_stuck_call(reader);
     weft_call_builder_finish(&reader->calls, &location->calls, model->store);
     weft_message_builder_finish(reader->messages, location->ends, model->store);
     weft_collective_builder_finish(reader->collectives, &location->parts, model->store);

@@ -10,7 +10,9 @@ typedef struct {
     WeftColumnBuilder channel;
     WeftColumnBuilder tag;
     WeftColumnBuilder bytes;
-    WeftColumnBuilder skipped; /* It may be shorter than the rest until the end. */
+    /* These two may be shorter than the rest until the end. */
+    WeftColumnBuilder skipped;
+    WeftColumnBuilder traits;
 } Side;
 
 struct WeftMessageBuilder {
@@ -21,6 +23,7 @@ struct WeftMessageBuilder {
     WeftIdMap requests;        /* Those under way: row * WEFT_N_SIDES + side. */
     WeftIdMap transfers;       /* The latest of each id that is under way. */
     GArray *earlier_transfers; /* For each: the one before it with its id, or WEFT_ID_ABSENT. */
+    GArray *asked;             /* For each receive up to the last that says so: a WeftAsked. */
 };
 
 WeftMessageBuilder *
@@ -30,6 +33,7 @@ weft_message_builder_new(const WeftCatalog *catalog)
 
     builder->catalog = catalog;
     builder->earlier_transfers = g_array_new(FALSE, FALSE, sizeof(WeftRow));
+    builder->asked = g_array_new(FALSE, TRUE, sizeof(WeftAsked));
     for (WeftSide side = 0; side < WEFT_N_END_TABLES; side++)
         builder->sides[side].channels = g_array_new(FALSE, FALSE, sizeof(WeftChannel));
     return builder;
@@ -47,8 +51,10 @@ weft_message_builder_free(WeftMessageBuilder *builder)
         weft_column_builder_clear(&side->tag);
         weft_column_builder_clear(&side->bytes);
         weft_column_builder_clear(&side->skipped);
+        weft_column_builder_clear(&side->traits);
     }
     g_array_unref(builder->earlier_transfers);
+    g_array_unref(builder->asked);
     weft_id_map_clear(&builder->transfers);
     weft_id_map_clear(&builder->requests);
     g_free(builder);
@@ -62,6 +68,7 @@ weft_message_builder_begin(WeftMessageBuilder *builder, WeftRank rank, WeftRepor
     builder->rank = rank;
     builder->report = report;
     g_array_set_size(builder->earlier_transfers, 0);
+    g_array_set_size(builder->asked, 0);
     weft_id_map_clear(&builder->transfers);
     weft_id_map_clear(&builder->requests);
     for (Side *side = builder->sides; side < builder->sides + WEFT_N_END_TABLES; side++) {
@@ -129,12 +136,22 @@ add_loose_end(WeftMessageBuilder *builder, WeftLooseEnd end)
 }
 
 static void
+add_traits(Side *side, WeftRow row, WeftEndTraits traits)
+{
+    if (row >= side->traits.column.length)
+        weft_column_builder_extend(&side->traits, row + 1);
+    weft_column_builder_set(&side->traits, row,
+                            weft_column_get(&side->traits.column, row) | traits);
+}
+
+static void
 abandon_request(WeftMessageBuilder *builder, guint64 request, guint64 entry)
 {
     WeftSide side = entry % WEFT_N_SIDES;
     WeftRow row = entry / WEFT_N_SIDES;
     WeftTicks time = (WeftTicks)weft_column_get(&builder->sides[side].posted.column, row);
 
+    add_traits(&builder->sides[side], row, WEFT_END_UNFINISHED);
     add_loose_end(builder,
                   (WeftLooseEnd){request, time, row,
                                  side == WEFT_SENDS ? WEFT_LOOSE_SEND : WEFT_LOOSE_RECEIVE});
@@ -214,7 +231,8 @@ weft_message_builder_take(WeftMessageBuilder *builder, const WeftEvent *event, W
                       add_row(&builder->sides[WEFT_RECEIVES], time, WEFT_NO_CHANNEL, 0));
         break;
     case WEFT_EVENT_MPI_ISEND_COMPLETE:
-        end_request(builder, event->request, time);
+        if (end_request(builder, event->request, time) == WEFT_ID_ABSENT)
+            add_loose_end(builder, (WeftLooseEnd){event->request, time, 0, WEFT_LOOSE_SENT});
         break;
     case WEFT_EVENT_MPI_IRECV:
         complete_receive(builder, event, time);
@@ -224,6 +242,49 @@ weft_message_builder_take(WeftMessageBuilder *builder, const WeftEvent *event, W
         break;
     default:
         break;
+    }
+}
+
+void
+weft_message_builder_tell_asked(WeftMessageBuilder *builder, WeftAsked asked)
+{
+    Side *side = &builder->sides[WEFT_RECEIVES];
+    const WeftRow row = side->posted.column.length - 1;
+    const WeftEndTraits traits = (asked.source == WEFT_ASKED_ANY ? WEFT_END_ANY_SOURCE : 0) |
+                                 (asked.tag == WEFT_ASKED_ANY ? WEFT_END_ANY_TAG : 0);
+
+    if (traits)
+        add_traits(side, row, traits);
+    if (asked.is_whole && row < G_MAXINT) {
+        g_array_set_size(builder->asked, (guint)row + 1);
+        g_array_index(builder->asked, WeftAsked, row) = asked;
+    }
+}
+
+void
+weft_message_builder_add_stuck_receive(WeftMessageBuilder *builder, WeftAsked asked, WeftTicks time)
+{
+    Side *side = &builder->sides[WEFT_RECEIVES];
+    const WeftColumn *posted = &side->posted.column;
+
+    if (posted->length > 0)
+        time = MAX(time, (WeftTicks)weft_column_get(posted, posted->length - 1));
+    add_traits(side, add_row(side, time, WEFT_NO_CHANNEL, 0),
+               WEFT_END_UNFINISHED | WEFT_END_AWAITED | WEFT_END_BLOCKING);
+    weft_message_builder_tell_asked(builder, asked);
+}
+
+void
+weft_message_builder_mark_awaited(WeftMessageBuilder *builder, const GArray *awaited)
+{
+    gsize position = 0;
+    guint64 request;
+    guint64 entry;
+
+    while (weft_id_map_next(&builder->requests, &position, &request, &entry)) {
+        if (weft_request_runs_contain(awaited, request))
+            add_traits(&builder->sides[entry % WEFT_N_SIDES], entry / WEFT_N_SIDES,
+                       WEFT_END_AWAITED);
     }
 }
 
@@ -306,6 +367,29 @@ weft_message_builder_take_transfer(WeftMessageBuilder *builder, const WeftEvent 
     }
 }
 
+static void
+list_wishes(const WeftMessageBuilder *builder, WeftMessageEnds *receives, WeftStore *store)
+{
+    g_autoptr(GArray) wishes = g_array_new(FALSE, FALSE, sizeof(WeftWish));
+
+    for (guint row = 0; row < builder->asked->len && receives->traits.width > 0; row++) {
+        const WeftAsked *asked = &g_array_index(builder->asked, WeftAsked, row);
+
+        if (!asked->is_whole || !(weft_column_get(&receives->traits, row) & WEFT_END_UNFINISHED))
+            continue;
+
+        WeftWish wish = {row, WEFT_NONE,
+                         weft_catalog_find_communicator(builder->catalog, asked->communicator),
+                         asked->tag == WEFT_ASKED_ANY ? WEFT_NONE : asked->tag};
+        if (wish.communicator != WEFT_NONE && asked->source != WEFT_ASKED_ANY)
+            wish.peer = weft_catalog_find_peer(builder->catalog, wish.communicator, builder->rank,
+                                               asked->source);
+        g_array_append_val(wishes, wish);
+    }
+    receives->wishes = weft_store_copy_array(store, WeftWish, wishes);
+    receives->n_wishes = wishes->len;
+}
+
 void
 weft_message_builder_finish(WeftMessageBuilder *builder, WeftMessageEnds ends[WEFT_N_END_TABLES],
                             WeftStore *store)
@@ -321,6 +405,7 @@ weft_message_builder_finish(WeftMessageBuilder *builder, WeftMessageEnds ends[WE
         Side *side = &builder->sides[which];
 
         weft_column_builder_extend(&side->skipped, side->posted.column.length);
+        weft_column_builder_extend(&side->traits, side->posted.column.length);
         ends[which] = (WeftMessageEnds){
             .channels = weft_store_copy_array(store, WeftChannel, side->channels),
             .n_channels = side->channels->len,
@@ -330,6 +415,8 @@ weft_message_builder_finish(WeftMessageBuilder *builder, WeftMessageEnds ends[WE
             .tag = weft_column_builder_commit(&side->tag, store),
             .bytes = weft_column_builder_commit(&side->bytes, store),
             .skipped = weft_column_builder_commit(&side->skipped, store),
+            .traits = weft_column_builder_commit(&side->traits, store),
         };
     }
+    list_wishes(builder, &ends[WEFT_RECEIVES], store);
 }

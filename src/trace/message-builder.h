@@ -2,7 +2,7 @@
  * takes its row when it is posted, because MPI matches receives in that order. */
 #pragma once
 
-#include "trace/catalog.h"
+#include "trace/asked.h"
 #include "trace/report.h"
 
 typedef struct WeftMessageBuilder WeftMessageBuilder;
@@ -16,6 +16,14 @@ void weft_message_builder_finish(WeftMessageBuilder *builder,
 
 /* Takes the point-to-point events, from WEFT_EVENT_MPI_SEND to WEFT_EVENT_MPI_REQUEST_CANCELLED. */
 void weft_message_builder_take(WeftMessageBuilder *builder, const WeftEvent *event, WeftTicks time);
+
+/* Of the receive that was just posted or, if it blocks, just completed. */
+void weft_message_builder_tell_asked(WeftMessageBuilder *builder, WeftAsked asked);
+
+/* For the call that the events end in: a blocking receive or probe, and a Wait. */
+void weft_message_builder_add_stuck_receive(WeftMessageBuilder *builder, WeftAsked asked,
+                                            WeftTicks time);
+void weft_message_builder_mark_awaited(WeftMessageBuilder *builder, const GArray *awaited);
 
 /* The receive that was just posted was so during a pause, and only holds a place. */
 void weft_message_builder_mark_skipped(WeftMessageBuilder *builder);

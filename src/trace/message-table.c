@@ -119,6 +119,45 @@ get_span(const WeftSpanSource *base, WeftRow row)
     return (WeftSpan){MIN(own, other), MAX(own, other)};
 }
 
+static WeftSpan
+get_request_span(const WeftSpanSource *base, WeftRow row)
+{
+    const Source *source = (const Source *)base;
+    const WeftMessageEnd end = {(WeftLocationId)(source->location - source->model->locations),
+                                source->side, row};
+    WeftSpan span = weft_message_table_get_request(source->model, end);
+
+    if (G_UNLIKELY(weft_message_table_is_left_open(source->model, end)))
+        span.end = source->model->duration;
+    return span;
+}
+
+const WeftWish *
+weft_message_table_find_wish(const WeftModel *model, WeftMessageEnd end)
+{
+    const WeftMessageEnds *ends = &model->locations[end.location].ends[end.side];
+
+    for (WeftRowRange rest = {0, ends->n_wishes}; rest.first < rest.end;) {
+        const WeftRow middle = rest.first + (rest.end - rest.first) / 2;
+
+        if (ends->wishes[middle].row == end.row)
+            return &ends->wishes[middle];
+        rest = ends->wishes[middle].row < end.row ? (WeftRowRange){middle + 1, rest.end}
+                                                  : (WeftRowRange){rest.first, middle};
+    }
+    return NULL;
+}
+
+WeftRow
+weft_message_table_find_requests(const WeftModel *model, WeftLocationId location, WeftSide side,
+                                 WeftSpan span, GArray *ranges)
+{
+    Source source = {{get_request_span}, model, &model->locations[location], side, NULL};
+
+    return weft_span_index_find(&source.location->ends[side].requests, &source.source, span,
+                                ranges);
+}
+
 WeftRow
 weft_message_table_find(const WeftModel *model, WeftLocationId location, WeftSide side,
                         WeftSpan span, GArray *ranges)
@@ -140,6 +179,8 @@ weft_message_table_index(WeftModel *model, WeftLocationId id)
         guint64 longest = 0;
 
         ends->index = weft_span_index_build(&source.source, ends->posted.length, model->store);
+        source.source.get = get_request_span;
+        ends->requests = weft_span_index_build(&source.source, ends->posted.length, model->store);
         for (WeftRow row = 0; row < ends->pending.length; row++)
             longest = MAX(longest, weft_column_get(&ends->pending, row));
         ends->longest_pending = (WeftTicks)longest;

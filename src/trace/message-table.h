@@ -46,6 +46,43 @@ weft_message_table_get_channel(const WeftModel *model, WeftMessageEnd end)
     return ends->channels[weft_column_get(&ends->channel, end.row)];
 }
 
+static inline WeftEndTraits
+weft_message_table_get_traits(const WeftModel *model, WeftMessageEnd end)
+{
+    return (WeftEndTraits)weft_column_get(&model->locations[end.location].ends[end.side].traits,
+                                          end.row);
+}
+
+/* A send that nobody received, or a receive that never completed. Where the receiver has paused,
+ * nothing can be said of a send. */
+static inline gboolean
+weft_message_table_is_left_open(const WeftModel *model, WeftMessageEnd end)
+{
+    const WeftMessageEnds *ends = &model->locations[end.location].ends[end.side];
+
+    if (end.side != WEFT_SENDS)
+        return weft_column_get(&ends->traits, end.row) & WEFT_END_UNFINISHED &&
+               weft_column_get(&ends->skipped, end.row) == 0;
+    if (G_LIKELY(weft_column_get(&ends->partner, end.row) != 0))
+        return FALSE;
+
+    const WeftRank peer = weft_message_table_get_channel(model, end).peer;
+    return peer != WEFT_NONE && model->totals.unmatched[WEFT_SENDS] > 0 &&
+           weft_column_get(&ends->skipped, end.row) == 0 &&
+           model->processes[peer].n_locations > 0 &&
+           model->locations[model->processes[peer].first_location]
+                   .ends[WEFT_RECEIVES]
+                   .skipped.width == 0;
+}
+
+/* Of a receive that is left open; NULL if the trace does not say. */
+const WeftWish *weft_message_table_find_wish(const WeftModel *model, WeftMessageEnd end);
+
+/* Appends to @ranges the rows of one side of a location that are between posting and completion
+ * during @span, or are left open by its end, and returns their number. */
+WeftRow weft_message_table_find_requests(const WeftModel *model, WeftLocationId location,
+                                         WeftSide side, WeftSpan span, GArray *ranges);
+
 /* Appends to @ranges the rows of one side of a location whose messages are under way during @span,
  * and returns their number. A row without a partner counts for the moment when it was posted. */
 WeftRow weft_message_table_find(const WeftModel *model, WeftLocationId location, WeftSide side,

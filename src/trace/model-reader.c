@@ -113,6 +113,22 @@ find_categories(const WeftModel *model)
     return categories;
 }
 
+static WeftEndTraits
+find_traits(const WeftModel *model)
+{
+    WeftEndTraits found = 0;
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
+            const WeftColumn *traits = &model->locations[id].ends[side].traits;
+
+            for (WeftRow row = 0; traits->width > 0 && row < traits->length; row++)
+                found |= (WeftEndTraits)weft_column_get(traits, row);
+        }
+    }
+    return found;
+}
+
 static gboolean
 read_events(Load *load)
 {
@@ -129,6 +145,7 @@ read_events(Load *load)
 
     model->totals.backward_messages = load->backward_messages;
     model->categories = find_categories(model);
+    model->traits = find_traits(model);
     weft_accesses_place_ordered(model);
     weft_catalog_finish(load->catalog);
     weft_communicator_table_finish(model, load->reports);

@@ -131,6 +131,25 @@ typedef enum {
     WEFT_ATOMIC,
 } WeftTransferOperation;
 
+/* What sets a send or receive apart. Only Weft's own archives tell of wildcards, of what is
+ * awaited, and of a blocking receive that never returned. */
+typedef enum {
+    WEFT_END_ANY_SOURCE = 1 << 0,
+    WEFT_END_ANY_TAG = 1 << 1,
+    WEFT_END_UNFINISHED = 1 << 2, /* It was not seen to complete. */
+    WEFT_END_AWAITED = 1 << 3,    /* Its location's events end in a call that waits for it. */
+    WEFT_END_BLOCKING = 1 << 4,   /* That is the very call that posted it. */
+} WeftEndTraits;
+
+/* What an unfinished receive asked for. Any of the three may be WEFT_NONE: for a wildcard, or
+ * because the trace does not say. */
+typedef struct {
+    WeftRow row;
+    WeftRank peer;
+    WeftCommunicatorId communicator;
+    WeftTag tag;
+} WeftWish;
+
 /* The sends, the receives or the one-sided transfers of one location, in the order in which they
  * were posted. */
 typedef struct {
@@ -145,7 +164,11 @@ typedef struct {
     WeftColumn skipped;
     WeftColumn partner; /* 0 if unmatched, else 1 + the row in the peer's opposite table. */
     WeftColumn partner_thread;
-    WeftSpanIndex index;
+    WeftColumn traits;
+    WeftWish *wishes; /* by row */
+    WeftRow n_wishes;
+    WeftSpanIndex index;    /* By the times of their messages. */
+    WeftSpanIndex requests; /* From posting to completion, or to the end if one stays open. */
     WeftTicks longest_pending;
 } WeftMessageEnds;
 
@@ -158,13 +181,18 @@ typedef enum {
 } WeftSide;
 
 /* Added to the operation of a part. */
-#define WEFT_AMONG_NEIGHBOURS 0x100
+typedef enum {
+    WEFT_PART_AMONG_NEIGHBOURS = 1 << 8,
+    WEFT_PART_NON_BLOCKING = 1 << 9,
+    WEFT_PART_UNFINISHED = 1 << 10, /* It lasts to its location's end. */
+    WEFT_PART_AWAITED = 1 << 11,    /* As for a message. */
+} WeftPartTraits;
 
 /* One location's parts in collectives, in the order in which they began. */
 typedef struct {
     WeftColumn start;
     WeftColumn duration;
-    WeftColumn communicator; /* 0 for a part that never completed, else 1 + the id. */
+    WeftColumn communicator; /* 0 for a part that moves no data or is unknown, else 1 + the id. */
     WeftColumn operation;
     WeftColumn root; /* 0 for none, else 1 + the world rank. */
     WeftColumn sent;
@@ -172,6 +200,11 @@ typedef struct {
     WeftColumn skipped;    /* As for messages. Such a row has no instance. */
     WeftColumn collective; /* The instance. */
     WeftTicks longest;
+
+    /* Where counts are listed and the trace has them: runs of peers that get the same bytes. */
+    WeftColumn share_part;
+    WeftColumn share_end; /* The peer after the run. */
+    WeftColumn share_bytes;
 } WeftCollectiveParts;
 
 /* One collective operation, across all its ranks. */
@@ -181,13 +214,16 @@ typedef struct {
     guint64 bytes;      /* sent, by all ranks together */
     WeftRow first_part; /* in the model's part_location and part_row */
     guint32 n_ranks;
+    WeftLocationId last_to_arrive;
     WeftCommunicatorId communicator;
     WeftRank root;
     OTF2_CollectiveOp operation;
     guint8 is_among_neighbours;
+    guint8 is_non_blocking;
+    guint8 is_unfinished; /* No rank was seen to complete it. */
 } WeftCollective;
 
-G_STATIC_ASSERT(sizeof(WeftCollective) == 56);
+G_STATIC_ASSERT(sizeof(WeftCollective) == 64);
 
 typedef enum {
     WEFT_LOCATION_THREAD,
@@ -216,6 +252,7 @@ typedef struct {
     guint64 messages;
     guint64 message_bytes;
     guint64 unmatched[WEFT_N_SIDES];
+    guint64 collectives;       /* without the unfinished ones */
     guint64 backward_messages; /* Received before they were sent: the clocks disagree. */
     guint64 parallel_regions;
     guint64 transfers;
@@ -232,7 +269,8 @@ typedef struct {
     WeftTicks duration;
     WeftTotals totals;
     WeftCategorySet categories;
-    GPtrArray *warnings; /* Sentences for the user about data that was lost or altered. */
+    WeftEndTraits traits; /* that any send or receive has */
+    GPtrArray *warnings;  /* Sentences for the user about data that was lost or altered. */
 
     WeftNode *nodes;
     WeftNodeId n_nodes;

@@ -23,6 +23,7 @@ typedef enum {
     WEFT_LOOSE_SEND, /* Posted here, and not seen to end. */
     WEFT_LOOSE_RECEIVE,
     WEFT_LOOSE_COMPLETION, /* A receive that completed here, and was not seen to be posted. */
+    WEFT_LOOSE_SENT,       /* The same for a send. */
     WEFT_LOOSE_CANCELLATION,
 } WeftLooseKind;
 

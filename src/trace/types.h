@@ -49,5 +49,8 @@ weft_span_overlaps(WeftSpan a, WeftSpan b)
 /* No time lies further than this from another, so that sums of a few never overflow. */
 #define WEFT_MAX_TICKS (G_GINT64_CONSTANT(1) << 60)
 
+/* The time of what does not happen in the trace: later than any other. */
+#define WEFT_NEVER (WEFT_MAX_TICKS * 2)
+
 /* For sorting: -1, 0 or 1. */
 #define WEFT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

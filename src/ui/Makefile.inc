@@ -10,6 +10,8 @@ libui_la_SOURCES = \
 	src/ui/dialogs.c \
 	src/ui/dialogs.h \
 	src/ui/export-dialog.c \
+	src/ui/exporter.c \
+	src/ui/exporter.h \
 	src/ui/finder.c \
 	src/ui/finder.h \
 	src/ui/form.c \
@@ -19,6 +21,7 @@ libui_la_SOURCES = \
 	src/ui/input/input.h \
 	src/ui/input/overview.c \
 	src/ui/input/panel.c \
+	src/ui/input/stage.c \
 	src/ui/input/timeline-keys.c \
 	src/ui/input/timeline-pointer.c \
 	src/ui/job.c \
@@ -27,10 +30,14 @@ libui_la_SOURCES = \
 	src/ui/notice.h \
 	src/ui/outputs.c \
 	src/ui/outputs.h \
+	src/ui/panel-window.c \
+	src/ui/panel-window.h \
 	src/ui/picture-job.c \
 	src/ui/picture-job.h \
 	src/ui/player-bar.c \
 	src/ui/player-bar.h \
+	src/ui/player.c \
+	src/ui/player.h \
 	src/ui/preferences.c \
 	src/ui/preferences.h \
 	src/ui/recent.c \
@@ -53,6 +60,10 @@ libui_la_SOURCES = \
 	src/ui/sidebar/region-groups.c \
 	src/ui/sidebar/sidebar.h \
 	src/ui/sidebar/source-box.c \
+	src/ui/stage-options.c \
+	src/ui/stage-options.h \
+	src/ui/toast.c \
+	src/ui/toast.h \
 	src/ui/window-keys.c \
 	src/ui/window-keys.h \
 	src/ui/window.c \

@@ -42,6 +42,9 @@ struct _WeftCanvas {
     WeftBox cursor;
 
     gboolean is_stale; /* No job has the present settings. */
+    /* The job under way is of no more use. A moving playhead never does that, or the sums that all
+     * frames share would never be finished. */
+    gboolean is_superseded;
     WeftJob *job;
     guint start_source;
     guint watch_source;
@@ -138,7 +141,7 @@ watch_job(gpointer data)
     gtk_widget_queue_draw_area(GTK_WIDGET(canvas), 0, 0,
                                gtk_widget_get_allocated_width(GTK_WIDGET(canvas)),
                                (int)ceil(PROGRESS_HEIGHT * canvas->zoom));
-    if (canvas->is_stale && weft_progress_get(&canvas->job->progress) < NEARLY_DONE)
+    if (canvas->is_superseded && weft_progress_get(&canvas->job->progress) < NEARLY_DONE)
         start_job(canvas);
     else
         canvas->watch_source = g_timeout_add(WATCH_INTERVAL_MS, watch_job, canvas);
@@ -161,7 +164,7 @@ start_job(WeftCanvas *canvas)
     picture->style = canvas->style;
     picture->owner = canvas;
     picture->image = g_steal_pointer(&canvas->spare);
-    canvas->is_stale = FALSE;
+    canvas->is_stale = canvas->is_superseded = FALSE;
     weft_job_start(&picture->job, &canvas->job);
     remove_source(&canvas->watch_source);
     canvas->watch_source = g_timeout_add(WATCH_INTERVAL_MS, watch_job, canvas);
@@ -180,11 +183,18 @@ start_when_idle(gpointer data)
 
 /* The changes that one event makes share a job. */
 static void
-invalidate(WeftCanvas *canvas)
+refresh(WeftCanvas *canvas)
 {
     canvas->is_stale = TRUE;
     if (!canvas->start_source && gtk_widget_get_mapped(GTK_WIDGET(canvas)))
         canvas->start_source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, start_when_idle, canvas, NULL);
+}
+
+static void
+invalidate(WeftCanvas *canvas)
+{
+    canvas->is_superseded = TRUE;
+    refresh(canvas);
 }
 
 static void
@@ -216,8 +226,10 @@ on_changed(WeftCanvas *canvas, WeftChange changes)
 
     if (followed & WEFT_CHANGE_SELECTED_RANGE && weft_settings_have_selected_range(settings))
         followed &= ~(WeftChange)WEFT_CHANGE_RANGE;
-    if (changes & followed)
+    if (changes & followed & ~(WeftChange)(WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_STAGE))
         invalidate(canvas);
+    else if (changes & followed)
+        refresh(canvas);
     if (gtk_widget_get_mapped(GTK_WIDGET(canvas)) && changes & ~followed)
         lay_out_overlay(canvas);
 }

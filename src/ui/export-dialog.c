@@ -45,18 +45,30 @@ read_controls(Question *question)
 }
 
 static void
+enable_film_controls(const Question *question)
+{
+    WeftFormat format = WEFT_FORMAT_PNG;
+
+    weft_format_find(gtk_combo_box_get_active_id(GTK_COMBO_BOX(get_control(question, "format"))),
+                     NULL, &format, NULL);
+    g_object_set(get_control(question, "fps"), "sensitive", weft_format_is_film(format), NULL);
+    g_object_set(get_control(question, "duration"), "sensitive", weft_format_is_film(format), NULL);
+}
+
+static void
 rename_file(Question *question)
 {
     GtkFileChooser *chooser = GTK_FILE_CHOOSER(question->dialog);
     g_autofree char *name = gtk_file_chooser_get_current_name(chooser);
     WeftFormat format;
 
-    if (weft_export_find_format(name, NULL, &format, NULL))
+    if (weft_format_find(name, NULL, &format, NULL))
         *strrchr(name, '.') = '\0';
 
     g_autofree char *renamed = g_strconcat(
         name, gtk_combo_box_get_active_id(GTK_COMBO_BOX(get_control(question, "format"))), NULL);
     gtk_file_chooser_set_current_name(chooser, renamed);
+    enable_film_controls(question);
 }
 
 static void
@@ -97,6 +109,7 @@ weft_dialogs_choose_export(GtkWindow *parent, const WeftFigure *figure, const ch
         g_signal_connect_swapped(control, "changed", G_CALLBACK(read_controls), question);
     }
     g_object_set(get_control(question, "format"), "active-id", ending, NULL);
+    enable_film_controls(question);
     g_signal_connect_swapped(get_control(question, "format"), "changed", G_CALLBACK(rename_file),
                              question);
 

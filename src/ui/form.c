@@ -32,13 +32,21 @@ dup_field_text(GtkWidget *control, WeftSession *session)
                                 gtk_widget_get_name(control));
 }
 
+static const char *
+get_control_text(GtkWidget *control)
+{
+    if (GTK_IS_TOGGLE_BUTTON(control))
+        return gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(control)) ? "yes" : "no";
+    return GTK_IS_ENTRY(control) ? gtk_entry_get_text(GTK_ENTRY(control))
+                                 : gtk_combo_box_get_active_id(GTK_COMBO_BOX(control));
+}
+
 /* What the user typed stays as it is, for as long as the field keeps the value that it gave. */
 static void
 read_control(GtkWidget *control, WeftSession *session)
 {
     const char *key = gtk_widget_get_name(control);
-    const char *text = GTK_IS_ENTRY(control) ? gtk_entry_get_text(GTK_ENTRY(control))
-                                             : gtk_combo_box_get_active_id(GTK_COMBO_BOX(control));
+    const char *text = get_control_text(control);
     const WeftModel *model = weft_session_get_model(session);
     g_auto(WeftSettings) settings = weft_session_copy_settings(session);
     g_autoptr(GError) error = NULL;
@@ -70,6 +78,8 @@ write_control(GtkWidget *control, WeftChange changes, WeftSession *session)
         if (GTK_IS_ENTRY(control)) {
             gtk_entry_set_text(GTK_ENTRY(control), text);
             weft_form_show_error(GTK_ENTRY(control), NULL);
+        } else if (GTK_IS_TOGGLE_BUTTON(control)) {
+            gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(control), g_str_equal(text, "yes"));
         } else {
             gtk_combo_box_set_active_id(GTK_COMBO_BOX(control), text);
         }
@@ -87,12 +97,16 @@ bind_child(GtkWidget *widget, gpointer session)
 void
 weft_form_bind(GtkWidget *widget, WeftSession *session)
 {
-    if ((GTK_IS_ENTRY(widget) || GTK_IS_COMBO_BOX(widget)) &&
+    if ((GTK_IS_ENTRY(widget) || GTK_IS_COMBO_BOX(widget) || GTK_IS_TOGGLE_BUTTON(widget)) &&
         weft_fields_have_key(gtk_widget_get_name(widget))) {
-        g_signal_connect_object(widget, "changed", G_CALLBACK(read_control), session, 0);
+        g_signal_connect_object(widget, GTK_IS_TOGGLE_BUTTON(widget) ? "toggled" : "changed",
+                                G_CALLBACK(read_control), session, 0);
         g_signal_connect_object(session, "changed", G_CALLBACK(write_control), widget,
                                 G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    } else if (GTK_IS_CONTAINER(widget)) {
+    } else if (GTK_IS_MENU_BUTTON(widget) && gtk_menu_button_get_popover(GTK_MENU_BUTTON(widget))) {
+        gtk_container_forall(GTK_CONTAINER(gtk_menu_button_get_popover(GTK_MENU_BUTTON(widget))),
+                             bind_child, session);
+    } else if (GTK_IS_CONTAINER(widget) && !GTK_IS_POPOVER(widget)) {
         gtk_container_forall(GTK_CONTAINER(widget), bind_child, session);
     }
 }

@@ -5,8 +5,8 @@
 
 #include <gtk/gtk.h>
 
-/* For each entry and combo box in @widget whose name is the key of a field. An entry takes effect
- * as it is typed in, and shows a text that is not valid as an error. */
+/* For each entry, combo box and toggle in @widget whose name is the key of a field. An entry takes
+ * effect as it is typed in, and shows a text that is not valid as an error. */
 void weft_form_bind(GtkWidget *widget, WeftSession *session);
 
 /* NULL clears it. */

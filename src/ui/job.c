@@ -2,6 +2,8 @@
 
 #include "ui/job.h"
 
+#include "layout/memo.h"
+
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -29,6 +31,7 @@ finish(gpointer data)
         job->kind->clear(job);
     weft_settings_clear(&job->settings);
     g_object_unref(job->trace);
+    weft_memo_unref(job->memo);
     g_free(job);
     n_jobs--;
     return G_SOURCE_REMOVE;
@@ -55,6 +58,7 @@ weft_job_new(const WeftJobKind *kind, WeftSession *session)
     job->trace = g_object_ref(weft_session_get_trace(session));
     job->model = weft_trace_get_model(job->trace);
     job->settings = weft_session_copy_settings(session);
+    job->memo = weft_memo_ref(weft_session_get_memo(session));
     return job;
 }
 

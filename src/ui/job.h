@@ -19,6 +19,7 @@ struct WeftJob {
     WeftTrace *trace;
     const WeftModel *model;
     WeftSettings settings;
+    WeftMemo *memo;
     WeftProgress progress;
     gint64 started_us;
     WeftJob **slot;

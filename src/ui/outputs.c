@@ -2,9 +2,8 @@
 
 #include "ui/outputs.h"
 
-#include "render/export.h"
 #include "ui/dialogs.h"
-#include "ui/job.h"
+#include "ui/exporter.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -12,93 +11,14 @@
 #define DATA_KEY "weft-outputs"
 
 typedef struct {
-    WeftWorkspace *workspace;
+    WeftWorkspace *workspace; /* NULL in the window of one panel, */
+    WeftCanvas *panel;        /* which is this. */
     WeftNotice *notice;
     WeftSession *session;
     WeftFigure figure;    /* As the user last chose it; without a size until then. */
-    GPtrArray *slots;     /* One for each job, since no export may replace another. */
     gboolean has_unsaved; /* Bookmarks or groups of regions, which took the user work. */
     GArray *groups;       /* As they were last seen. */
 } Outputs;
-
-typedef struct {
-    WeftJob job;
-    Outputs *outputs;
-    WeftFigure figure;
-    char *path; /* NULL for the clipboard. */
-    char *text; /* The table for that, or why a picture is empty. */
-    GError *error;
-} Export;
-
-/* A playhead that was never moved would only cover the ruler's first label. */
-static void
-hide_resting_playhead(WeftSettings *settings, const WeftView *view)
-{
-    if (view->lay_out_overlay && settings->playhead_s == settings->from_s)
-        settings->playhead_s = NAN;
-}
-
-static void
-run_export(WeftJob *job)
-{
-    Export *export = (Export *)job;
-    WeftRequest request = weft_export_plan(&export->figure, job->model, &job->settings);
-
-    request.progress = &job->progress;
-    if (export->path)
-        weft_export_write(&export->figure, &request, export->path, &export->text, &export->error);
-    else
-        export->text = weft_view_dup_table(export->figure.view, &request);
-}
-
-static void
-finish_export(WeftJob *job)
-{
-    const Export *export = (const Export *)job;
-    WeftNotice *notice = export->outputs->notice;
-
-    g_ptr_array_remove(export->outputs->slots, job->slot);
-    if (export->error) {
-        weft_notice_show(notice, GTK_MESSAGE_ERROR, export->error->message);
-    } else if (export->path) {
-        g_autofree char *name = g_filename_display_basename(export->path);
-        g_autofree char *done = g_strdup_printf(_("Exported to “%s”"), name);
-
-        weft_session_hint(export->outputs->session, done);
-        if (export->text)
-            weft_notice_show(notice, GTK_MESSAGE_WARNING, export->text);
-    } else {
-        gtk_clipboard_set_text(
-            gtk_widget_get_clipboard(GTK_WIDGET(notice), GDK_SELECTION_CLIPBOARD), export->text,
-            -1);
-        weft_session_hint(export->outputs->session, _("Copied as CSV"));
-    }
-}
-
-static void
-clear_export(WeftJob *job)
-{
-    Export *export = (Export *)job;
-
-    g_free(export->path);
-    g_free(export->text);
-    g_clear_error(&export->error);
-}
-
-static void
-start_export(Outputs *outputs, const WeftFigure *figure, const char *path)
-{
-    static const WeftJobKind kind = {sizeof(Export), run_export, finish_export, clear_export};
-    Export *export = (Export *)weft_job_new(&kind, outputs->session);
-    WeftJob **slot = g_new0(WeftJob *, 1);
-
-    export->outputs = outputs;
-    export->figure = *figure;
-    export->path = g_strdup(path);
-    hide_resting_playhead(&export->job.settings, figure->view);
-    g_ptr_array_add(outputs->slots, slot);
-    weft_job_start(&export->job, slot);
-}
 
 /* The timeline is as large as on the screen. The others take the size that suits them. */
 static WeftFigure
@@ -125,8 +45,7 @@ take_export(GtkWindow *window, const char *path, const WeftFigure *figure)
     Outputs *outputs = g_object_get_data(G_OBJECT(window), DATA_KEY);
 
     outputs->figure = *figure;
-    weft_session_hint(outputs->session, _("Exporting…"));
-    start_export(outputs, figure, path);
+    weft_exporter_start(outputs->session, outputs->notice, figure, path);
 }
 
 static void
@@ -135,10 +54,11 @@ choose_export(GSimpleAction *action, GVariant *parameter, gpointer window)
     Outputs *outputs = g_object_get_data(window, DATA_KEY);
     const gboolean is_table = g_str_equal(g_action_get_name(G_ACTION(action)), "save-table");
     const WeftFigure figure =
-        suggest_figure(outputs, is_table ? weft_workspace_get_panel(outputs->workspace)
-                                         : weft_workspace_get_current(outputs->workspace));
+        suggest_figure(outputs, outputs->panel ? outputs->panel
+                                : is_table     ? weft_workspace_get_panel(outputs->workspace)
+                                               : weft_workspace_get_current(outputs->workspace));
 
-    weft_session_set_playing(outputs->session, FALSE);
+    weft_session_pause(outputs->session);
     weft_dialogs_choose_export(window, &figure, is_table ? ".csv" : ".png", take_export);
 }
 
@@ -150,7 +70,7 @@ copy_table(GSimpleAction *action, GVariant *parameter, gpointer window)
                                1, 1};
 
     if (figure.view->write_table)
-        start_export(outputs, &figure, NULL);
+        weft_exporter_start(outputs->session, outputs->notice, &figure, NULL);
 }
 
 static void
@@ -171,7 +91,7 @@ take_view_path(GtkWindow *window, const char *typed)
     g_autofree char *done = g_strdup_printf(_("Saved the view as “%s”"), name);
     g_autoptr(GError) error = NULL;
 
-    hide_resting_playhead(&settings, figure.view);
+    weft_exporter_hide_resting_playhead(&settings, figure.view);
     if (weft_saved_view_write(path, weft_session_get_path(outputs->session),
                               weft_session_get_model(outputs->session), &settings, &figure,
                               &error)) {
@@ -198,7 +118,7 @@ weft_outputs_apply_view(GtkApplicationWindow *window, const WeftSavedView *saved
 
     outputs->figure = (WeftFigure){&weft_timeline_view};
     weft_saved_view_apply(saved, model, &settings, &outputs->figure, warnings);
-    weft_session_set_playing(outputs->session, FALSE);
+    weft_session_pause(outputs->session);
     weft_session_apply(outputs->session, &settings);
     weft_workspace_show_view(outputs->workspace, outputs->figure.view);
     outputs->has_unsaved = FALSE;
@@ -250,18 +170,16 @@ on_delete(GtkWindow *window)
     return GDK_EVENT_STOP;
 }
 
-/* Files that are being written are still finished. */
-static void
-on_destroy(GObject *window)
+void
+weft_outputs_attach_to_panel(GtkApplicationWindow *window, WeftCanvas *panel, WeftNotice *notice)
 {
-    Outputs *outputs = g_object_steal_data(window, DATA_KEY);
+    static const GActionEntry actions[] = {{.name = "export", .activate = choose_export}};
+    Outputs *outputs = g_new(Outputs, 1);
 
-    if (!outputs)
-        return;
-    for (guint i = 0; i < outputs->slots->len; i++)
-        weft_job_detach(outputs->slots->pdata[i]);
-    g_ptr_array_unref(outputs->slots);
-    g_free(outputs);
+    *outputs = (Outputs){
+        NULL, panel, notice, weft_canvas_get_session(panel), {weft_canvas_get_view(panel)}};
+    g_object_set_data_full(G_OBJECT(window), DATA_KEY, outputs, g_free);
+    g_action_map_add_action_entries(G_ACTION_MAP(window), actions, G_N_ELEMENTS(actions), window);
 }
 
 void
@@ -276,14 +194,14 @@ weft_outputs_attach(GtkApplicationWindow *window, WeftWorkspace *workspace, Weft
     Outputs *outputs = g_new(Outputs, 1);
 
     *outputs = (Outputs){workspace,
+                         NULL,
                          notice,
                          weft_canvas_get_session(weft_workspace_get_panel(workspace)),
-                         {&weft_timeline_view},
-                         g_ptr_array_new_with_free_func(g_free)};
-    g_object_set_data(G_OBJECT(window), DATA_KEY, outputs);
+                         {&weft_timeline_view}};
+    g_object_set_data_full(G_OBJECT(window), DATA_KEY, outputs, g_free);
     g_signal_connect_object(outputs->session, "changed", G_CALLBACK(on_changed), window,
                             G_CONNECT_SWAPPED);
     g_signal_connect(window, "delete-event", G_CALLBACK(on_delete), NULL);
-    g_signal_connect(window, "destroy", G_CALLBACK(on_destroy), NULL);
+
     g_action_map_add_action_entries(G_ACTION_MAP(window), actions, G_N_ELEMENTS(actions), window);
 }

@@ -9,6 +9,10 @@
 void weft_outputs_attach(GtkApplicationWindow *window, WeftWorkspace *workspace,
                          WeftNotice *notice);
 
+/* Adds only "export". */
+void weft_outputs_attach_to_panel(GtkApplicationWindow *window, WeftCanvas *panel,
+                                  WeftNotice *notice);
+
 /* What does not fit the trace is added to @warnings. */
 void weft_outputs_apply_view(GtkApplicationWindow *window, const WeftSavedView *saved,
                              GPtrArray *warnings);

@@ -22,6 +22,7 @@ weft_picture_job_run(WeftJob *job)
     request->settings = job->settings;
     request->measurer = weft_typesetter_get_measurer(painter.typesetter);
     request->progress = &job->progress;
+    request->memo = job->memo;
     picture->scene = weft_view_lay_out(picture->view, request);
     if (weft_progress_is_cancelled(&job->progress))
         return;

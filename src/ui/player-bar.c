@@ -4,29 +4,27 @@
 
 #include "layout/caption.h"
 #include "layout/units.h"
+#include "ui/player.h"
 
 #include <glib/gi18n.h>
 
 /* The time is given to this share of the visible range. */
 #define TIME_RESOLUTION 1e-3
 
-enum {
-    HINT_SECONDS = 4,
-};
-
 struct _WeftPlayerBar {
     GtkBox parent;
     GtkWidget *play_button;
     GtkImage *play_icon;
     GtkLabel *time_label;
-    GtkLabel *hint_label;
+
+    GtkRange *scrubber;
+    GtkLabel *speed_label;
+    GtkWidget *view_controls;
     GtkWidget *filter_button;
     GtkLabel *filter_label;
     GtkLabel *range_label;
     WeftSession *session;
-    guint hint_source;
     guint tick;
-    gint64 last_frame_us;
 };
 
 G_DEFINE_TYPE(WeftPlayerBar, weft_player_bar, GTK_TYPE_BOX)
@@ -34,42 +32,66 @@ G_DEFINE_TYPE(WeftPlayerBar, weft_player_bar, GTK_TYPE_BOX)
 static gboolean
 on_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
-    WeftPlayerBar *bar = WEFT_PLAYER_BAR(widget);
-    gint64 now = gdk_frame_clock_get_frame_time(clock);
-    gint64 elapsed = bar->last_frame_us ? now - bar->last_frame_us : 0;
-
-    bar->last_frame_us = now;
-    weft_session_advance(bar->session, (double)elapsed / G_USEC_PER_SEC);
+    weft_player_tick(WEFT_PLAYER_BAR(widget)->session, gdk_frame_clock_get_frame_time(clock));
     return G_SOURCE_CONTINUE;
 }
 
 static void
 update_playing(WeftPlayerBar *bar)
 {
-    gboolean is_playing = weft_session_is_playing(bar->session);
+    const int direction = weft_session_get_direction(bar->session);
 
     gtk_image_set_from_icon_name(bar->play_icon,
-                                 is_playing ? "media-playback-pause-symbolic"
-                                            : "media-playback-start-symbolic",
+                                 direction != 0 ? "media-playback-pause-symbolic"
+                                                : "media-playback-start-symbolic",
                                  GTK_ICON_SIZE_BUTTON);
-    gtk_widget_set_tooltip_text(bar->play_button, is_playing ? _("Pause (Space)")
-                                                             : _("Play the visible range (Space)"));
+    gtk_widget_set_tooltip_text(bar->play_button,
+                                direction != 0 ? _("Pause (Space)")
+                                               : _("Play the selected or visible range (Space)"));
     if (bar->tick)
         gtk_widget_remove_tick_callback(GTK_WIDGET(bar), bar->tick);
-    bar->last_frame_us = 0;
-    bar->tick =
-        is_playing ? gtk_widget_add_tick_callback(GTK_WIDGET(bar), on_frame, NULL, NULL) : 0;
+    bar->tick = direction ? gtk_widget_add_tick_callback(GTK_WIDGET(bar), on_frame, NULL, NULL) : 0;
 }
 
 static void
 update_time(WeftPlayerBar *bar)
 {
     const WeftSettings *settings = weft_session_get_settings(bar->session);
-    g_autofree char *text =
-        weft_units_dup_time(settings->playhead_s, MAX(settings->to_s, settings->playhead_s),
-                            (settings->to_s - settings->from_s) * TIME_RESOLUTION);
+    double from_s;
+    double to_s;
 
+    weft_settings_get_summed_range(settings, &from_s, &to_s);
+
+    g_autofree char *text = weft_units_dup_time(
+        settings->playhead_s, MAX(to_s, settings->playhead_s), (to_s - from_s) * TIME_RESOLUTION);
     gtk_label_set_text(bar->time_label, text);
+    gtk_range_set_value(bar->scrubber,
+                        to_s > from_s ? (settings->playhead_s - from_s) / (to_s - from_s) : 0);
+}
+
+static gboolean
+scrub(WeftPlayerBar *bar, GtkScrollType type, double share)
+{
+    double from_s;
+    double to_s;
+
+    weft_settings_get_summed_range(weft_session_get_settings(bar->session), &from_s, &to_s);
+    weft_session_pause(bar->session);
+    weft_session_set_playhead(bar->session, from_s + (to_s - from_s) * CLAMP(share, 0, 1));
+    return GDK_EVENT_STOP;
+}
+
+static void
+update_speed(WeftPlayerBar *bar)
+{
+    const WeftSettings *settings = weft_session_get_settings(bar->session);
+    g_autofree char *speed = g_strdup_printf(settings->speed < 1 ? "1/%.3g×" : "%.3g×",
+                                             MAX(settings->speed, 1 / settings->speed));
+    /* Translators: after a speed, as in "2× events". */
+    g_autofree char *text =
+        g_strdup_printf(settings->pace == WEFT_PACE_EVENTS ? _("%s events") : "%s", speed);
+
+    gtk_label_set_text(bar->speed_label, text);
 }
 
 static void
@@ -95,33 +117,14 @@ update_filter(WeftPlayerBar *bar)
 static void
 on_changed(WeftPlayerBar *bar, WeftChange changes)
 {
-    if (changes & (WEFT_CHANGE_RANGE | WEFT_CHANGE_PLAYHEAD))
+    if (changes & (WEFT_CHANGE_RANGE | WEFT_CHANGE_SELECTED_RANGE | WEFT_CHANGE_PLAYHEAD))
         update_time(bar);
     if (changes & WEFT_CHANGE_RANGE)
         update_range(bar);
     if (changes & WEFT_CHANGE_FILTER)
         update_filter(bar);
-    if (changes & (WEFT_CHANGE_FILTER | WEFT_CHANGE_QUERY))
-        gtk_label_set_text(bar->hint_label, "");
-}
-
-static gboolean
-clear_hint(gpointer data)
-{
-    WeftPlayerBar *bar = data;
-
-    gtk_label_set_text(bar->hint_label, "");
-    bar->hint_source = 0;
-    return G_SOURCE_REMOVE;
-}
-
-static void
-show_hint(WeftPlayerBar *bar, const char *sentence)
-{
-    if (bar->hint_source)
-        g_source_remove(bar->hint_source);
-    gtk_label_set_text(bar->hint_label, sentence);
-    bar->hint_source = g_timeout_add_seconds(HINT_SECONDS, clear_hint, bar);
+    if (changes & WEFT_CHANGE_PLAYER)
+        update_speed(bar);
 }
 
 static void
@@ -131,9 +134,6 @@ dispose(GObject *object)
 
     if (bar->session)
         g_signal_handlers_disconnect_by_data(bar->session, bar);
-    if (bar->hint_source)
-        g_source_remove(bar->hint_source);
-    bar->hint_source = 0;
     g_clear_object(&bar->session);
     G_OBJECT_CLASS(weft_player_bar_parent_class)->dispose(object);
 }
@@ -149,7 +149,9 @@ weft_player_bar_class_init(WeftPlayerBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, play_icon);
     gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, time_label);
     gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, range_label);
-    gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, hint_label);
+    gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, scrubber);
+    gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, speed_label);
+    gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, view_controls);
     gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, filter_button);
     gtk_widget_class_bind_template_child(widget_class, WeftPlayerBar, filter_label);
 }
@@ -166,6 +168,8 @@ weft_player_bar_bind(WeftPlayerBar *bar, WeftSession *session)
     bar->session = g_object_ref(session);
     g_signal_connect_swapped(session, "playing-changed", G_CALLBACK(update_playing), bar);
     g_signal_connect_swapped(session, "changed", G_CALLBACK(on_changed), bar);
-    g_signal_connect_swapped(session, "hint", G_CALLBACK(show_hint), bar);
+    g_signal_connect_swapped(bar->scrubber, "change-value", G_CALLBACK(scrub), bar);
+    atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(bar->scrubber)), _("Playhead"));
+    gtk_widget_set_visible(bar->view_controls, weft_session_get_leader(session) == session);
     update_playing(bar);
 }

@@ -5,6 +5,7 @@
 #include "layout/details/details.h"
 #include "layout/settings/fields.h"
 #include "layout/timeline/timeline.h"
+#include "ui/player.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -127,7 +128,9 @@ narrow(Context *context, int unused)
 static void
 rewind_playhead(Context *context, int unused)
 {
-    context->settings.playhead_s = context->settings.from_s;
+    double to_s;
+
+    weft_settings_get_summed_range(&context->settings, &context->settings.playhead_s, &to_s);
 }
 
 static void
@@ -181,10 +184,32 @@ expand_all(Context *context, int unused)
                                                 : weft_id_set_new(&(WeftBounds){0, WEFT_NONE}, 1));
 }
 
+/* The key for forwards also pauses playing backwards. */
 static void
-play(WeftSession *session, int unused)
+play(WeftSession *session, int direction)
 {
-    weft_session_set_playing(session, !weft_session_is_playing(session));
+    const int present = weft_session_get_direction(session);
+
+    if (present == direction || (present != 0 && direction > 0))
+        weft_session_pause(session);
+    else
+        weft_player_play(session, direction);
+}
+
+static void
+toggle_loop(Context *context, int unused)
+{
+    context->settings.is_looping = !context->settings.is_looping;
+}
+
+static void
+toggle_pace(Context *context, int unused)
+{
+    const gboolean was_time = context->settings.pace == WEFT_PACE_TIME;
+
+    context->settings.pace = was_time ? WEFT_PACE_EVENTS : WEFT_PACE_TIME;
+    weft_session_hint(context->session,
+                      was_time ? _("Playing event by event") : _("Playing in trace time"));
 }
 
 static void
@@ -230,7 +255,14 @@ static const struct {
     int direction;
     Need need;
 } actions[] = {
-    {"play", .act = play},
+    {"play", NULL, play, 1},
+    {"play-backwards", NULL, play, -1},
+    {"next-event", NULL, weft_player_step, 1},
+    {"previous-event", NULL, weft_player_step, -1},
+    {"faster", NULL, weft_player_change_speed, 1},
+    {"slower", NULL, weft_player_change_speed, -1},
+    {"loop", toggle_loop},
+    {"pace", toggle_pace},
     {"rewind", rewind_playhead},
     {"zoom-in", zoom, .direction = 1},
     {"zoom-out", zoom, .direction = -1},

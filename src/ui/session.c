@@ -2,6 +2,7 @@
 
 #include "ui/session.h"
 
+#include "layout/memo.h"
 #include "layout/settings/fields.h"
 #include "ui/history.h"
 
@@ -10,6 +11,8 @@
 #define MIN_RANGE_S 1e-8
 /* In a run of days a double cannot tell the pixels of a narrower range apart. */
 #define MIN_RANGE_SHARE 1e-12
+
+#define SHARED (WEFT_CHANGE_ALL & ~(WEFT_CHANGE_FILTER | WEFT_CHANGE_STAGE))
 
 enum {
     TRACE_CHANGED,
@@ -33,7 +36,9 @@ struct _WeftSession {
     WeftSettings settings;
     WeftHistory history;
     double duration_s;
-    gboolean is_playing;
+    WeftMemo *memo;
+    WeftSession *leader; /* or NULL */
+    int direction;
 };
 
 G_DEFINE_TYPE(WeftSession, weft_session, G_TYPE_OBJECT)
@@ -46,6 +51,8 @@ finalize(GObject *object)
     WeftSession *session = WEFT_SESSION(object);
 
     g_clear_object(&session->trace);
+    g_clear_object(&session->leader);
+    g_clear_pointer(&session->memo, weft_memo_unref);
     g_free(session->path);
     weft_settings_clear(&session->settings);
     G_OBJECT_CLASS(weft_session_parent_class)->finalize(object);
@@ -100,6 +107,18 @@ weft_session_get_path(WeftSession *session)
     return session->path;
 }
 
+WeftMemo *
+weft_session_get_memo(WeftSession *session)
+{
+    return session->memo;
+}
+
+WeftSession *
+weft_session_get_leader(WeftSession *session)
+{
+    return session->leader ? session->leader : session;
+}
+
 const WeftSettings *
 weft_session_get_settings(WeftSession *session)
 {
@@ -117,8 +136,10 @@ weft_session_set_trace(WeftSession *session, WeftTrace *trace, const char *path)
 {
     WeftSettings *settings = &session->settings;
 
-    weft_session_set_playing(session, FALSE);
+    weft_session_pause(session);
     g_set_object(&session->trace, trace);
+    g_clear_pointer(&session->memo, weft_memo_unref);
+    session->memo = weft_memo_new();
     g_free(session->path);
     session->path = g_strdup(path);
     weft_settings_clear(settings);
@@ -128,6 +149,12 @@ weft_session_set_trace(WeftSession *session, WeftTrace *trace, const char *path)
     session->history = (WeftHistory){0};
     weft_history_add(&session->history, (WeftRange){settings->from_s, settings->to_s}, FALSE);
 
+    weft_session_announce(session);
+}
+
+void
+weft_session_announce(WeftSession *session)
+{
     g_signal_emit(session, signals[TRACE_CHANGED], 0);
     g_signal_emit(session, signals[CHANGED], 0, WEFT_CHANGE_ALL);
 }
@@ -273,6 +300,18 @@ weft_session_select_range(WeftSession *session, double a_s, double b_s)
     weft_session_apply(session, &settings);
 }
 
+static void
+bring_into_view(WeftSettings *settings, double seconds)
+{
+    const double range = settings->to_s - settings->from_s;
+
+    if (seconds < settings->from_s || seconds > settings->to_s) {
+        settings->from_s = seconds - range / 2;
+        settings->to_s = seconds + range / 2;
+        settings->skips_start_up = FALSE;
+    }
+}
+
 void
 weft_session_show(WeftSession *session, WeftSubject subject)
 {
@@ -291,13 +330,10 @@ weft_session_show(WeftSession *session, WeftSubject subject)
         const double time = weft_model_to_seconds(model, is_receive ? span.end : span.start);
 
         settings.playhead_s = is_around ? MAX(time, settings.from_s) : time;
-        if (!is_around && (time < settings.from_s || time > settings.to_s)) {
-            settings.from_s = time - get_range(session) / 2;
-            settings.to_s = time + get_range(session) / 2;
-            settings.skips_start_up = FALSE;
-        }
+        if (!is_around)
+            bring_into_view(&settings, time);
     }
-    weft_session_set_playing(session, FALSE);
+    weft_session_pause(session);
     weft_session_apply(session, &settings);
     if (location != WEFT_NONE)
         g_signal_emit(session, signals[REVEAL], 0, location);
@@ -310,38 +346,67 @@ weft_session_hint(WeftSession *session, const char *sentence)
 }
 
 void
-weft_session_set_playing(WeftSession *session, gboolean is_playing)
+weft_session_go_to(WeftSession *session, double seconds)
 {
-    const WeftSettings *settings = &session->settings;
-    /* Less than a frame of playing. */
-    const double near = get_range(session) / WEFT_PLAY_SECONDS / 100;
+    g_auto(WeftSettings) settings = weft_session_copy_settings(session);
 
-    if (is_playing == session->is_playing)
-        return;
-    if (is_playing &&
-        (settings->playhead_s < settings->from_s || settings->playhead_s >= settings->to_s - near))
-        weft_session_set_playhead(session, settings->from_s);
-    session->is_playing = is_playing;
-    g_signal_emit(session, signals[PLAYING_CHANGED], 0);
-}
-
-gboolean
-weft_session_is_playing(WeftSession *session)
-{
-    return session->is_playing;
+    settings.playhead_s = seconds;
+    bring_into_view(&settings, seconds);
+    weft_session_apply(session, &settings);
 }
 
 void
-weft_session_advance(WeftSession *session, double wall_seconds)
+weft_session_set_direction(WeftSession *session, int direction)
 {
-    const WeftSettings *settings = &session->settings;
-    double seconds = MAX(settings->playhead_s, settings->from_s) +
-                     get_range(session) * wall_seconds / WEFT_PLAY_SECONDS;
+    session = weft_session_get_leader(session);
+    if (direction != session->direction) {
+        session->direction = direction;
+        g_signal_emit(session, signals[PLAYING_CHANGED], 0);
+    }
+}
 
-    /* A zoom may have left the playhead beyond the range. */
-    if (settings->playhead_s > settings->to_s)
-        seconds = settings->from_s;
-    weft_session_set_playhead(session, MIN(seconds, settings->to_s));
-    if (seconds >= settings->to_s || weft_session_get_model(session)->duration == 0)
-        weft_session_set_playing(session, FALSE);
+int
+weft_session_get_direction(WeftSession *session)
+{
+    return weft_session_get_leader(session)->direction;
+}
+
+static void
+take_over(WeftSession *session, WeftChange changes, WeftSession *other)
+{
+    if (!(changes & SHARED) || session->trace != other->trace)
+        return;
+
+    g_auto(WeftSettings) settings = weft_session_copy_settings(session);
+    weft_settings_take_over(&settings, &other->settings, SHARED);
+    weft_session_apply(session, &settings);
+}
+
+static void
+pass_on_playing(WeftSession *follower)
+{
+    g_signal_emit(follower, signals[PLAYING_CHANGED], 0);
+}
+
+static void
+pass_on_reveal(WeftSession *leader, WeftLocationId location)
+{
+    g_signal_emit(leader, signals[REVEAL], 0, location);
+}
+
+WeftSession *
+weft_session_new_follower(WeftSession *leader)
+{
+    WeftSession *follower = weft_session_new();
+
+    weft_session_set_trace(follower, leader->trace, leader->path);
+    weft_session_apply(follower, &leader->settings);
+    follower->leader = g_object_ref(leader);
+    g_signal_connect_object(leader, "changed", G_CALLBACK(take_over), follower, G_CONNECT_SWAPPED);
+    g_signal_connect_object(follower, "changed", G_CALLBACK(take_over), leader, G_CONNECT_SWAPPED);
+    g_signal_connect_object(leader, "playing-changed", G_CALLBACK(pass_on_playing), follower,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(follower, "reveal", G_CALLBACK(pass_on_reveal), leader,
+                            G_CONNECT_SWAPPED);
+    return follower;
 }

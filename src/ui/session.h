@@ -12,13 +12,24 @@ G_DECLARE_FINAL_TYPE(WeftSession, weft_session, WEFT, SESSION, GObject)
 
 WeftSession *weft_session_new(void);
 
+/* For a panel in a window of its own. It has its own filters and cameras, and shares the times, the
+ * selection, the colours and the player with @leader, which must keep its trace. */
+WeftSession *weft_session_new_follower(WeftSession *leader);
+
+/* The one that it follows, or itself. */
+WeftSession *weft_session_get_leader(WeftSession *session);
+
 /* Paused, at the start of the visible range. */
 void weft_session_set_trace(WeftSession *session, WeftTrace *trace, const char *path);
+
+/* Tells its watchers of its trace and all its settings, as if they were new. */
+void weft_session_announce(WeftSession *session);
 
 /* NULL until there is a trace. */
 WeftTrace *weft_session_get_trace(WeftSession *session);
 const WeftModel *weft_session_get_model(WeftSession *session);
 const char *weft_session_get_path(WeftSession *session);
+WeftMemo *weft_session_get_memo(WeftSession *session);
 
 const WeftSettings *weft_session_get_settings(WeftSession *session);
 
@@ -53,9 +64,15 @@ void weft_session_show(WeftSession *session, WeftSubject subject);
 
 void weft_session_hint(WeftSession *session, const char *sentence);
 
-/* Playing begins anew if the playhead is at the end of the visible range, or outside it. */
-void weft_session_set_playing(WeftSession *session, gboolean is_playing);
-gboolean weft_session_is_playing(WeftSession *session);
+/* Puts the playhead there, and brings it into view. */
+void weft_session_go_to(WeftSession *session, double seconds);
 
-/* Moves the playhead by what that much playing covers, and pauses at the end of the range. */
-void weft_session_advance(WeftSession *session, double wall_seconds);
+/* 1 plays forwards, -1 backwards, and 0 pauses. The player moves the playhead. */
+void weft_session_set_direction(WeftSession *session, int direction);
+int weft_session_get_direction(WeftSession *session);
+
+static inline void
+weft_session_pause(WeftSession *session)
+{
+    weft_session_set_direction(session, 0);
+}

@@ -30,7 +30,14 @@ static const struct {
 
     {N_("Player")},
     {N_("Play or pause"), "space", "session.play"},
-    {N_("Back to the start of the view"), "Home", "session.rewind"},
+    {N_("Play backwards"), "<Shift>space", "session.play-backwards"},
+    {N_("The next event"), "n", "session.next-event"},
+    {N_("The previous event"), "b", "session.previous-event"},
+    {N_("Faster"), "greater", "session.faster"},
+    {N_("Slower"), "less", "session.slower"},
+    {N_("Loop"), "l", "session.loop"},
+    {N_("Trace time, or event by event"), "t", "session.pace"},
+    {N_("Back to the start of the range"), "Home", "session.rewind"},
     {N_("Move the playhead"), "<Primary>Left <Primary>Right"},
 
     {N_("Select")},
@@ -66,6 +73,15 @@ static const struct {
     {N_("Copy a panel’s figures"), "<Primary>c", "win.copy-table"},
     {N_("Show or hide the panels"), "q", "win.show-panels"},
     {N_("Show or hide the sidebar"), "F9", "win.show-sidebar"},
+
+    {N_("Animation and Topology")},
+    {N_("Zoom in or out"), "plus minus"},
+    {N_("Show all ranks"), "0"},
+    {N_("Pan"), "<Shift>Left <Shift>Right"},
+    {N_("Turn a grid"), "<Primary>Left <Primary>Right"},
+    {N_("Open in a window of its own"), "<Primary>t", "win.tear-off"},
+    {N_("Zoom"), .gesture = N_("Wheel, or pinch")},
+    {N_("Pan, or turn a grid"), .gesture = N_("Drag; with Shift, always pan")},
 
     {N_("Pointer and Touchpad")},
     {N_("Select a range"), .gesture = N_("Drag")},

@@ -12,9 +12,11 @@ on_key_press(GtkWindow *window, GdkEventKey *event, WeftCanvas *timeline)
 
     if (gtk_window_propagate_key_event(window, event))
         return GDK_EVENT_STOP;
-    if (is_plain && event->keyval == GDK_KEY_space &&
+    if (is_plain && event->keyval == GDK_KEY_space && !(event->state & GDK_SHIFT_MASK) &&
         (GTK_IS_BUTTON(focus) || GTK_IS_LIST_BOX_ROW(focus)))
         return gtk_window_activate_focus(window);
+    if (!timeline)
+        return GDK_EVENT_PROPAGATE;
     if (is_plain && event->keyval == GDK_KEY_Escape && GTK_IS_ENTRY(focus) &&
         gtk_widget_get_mapped(GTK_WIDGET(timeline))) {
         gtk_widget_grab_focus(GTK_WIDGET(timeline));
@@ -41,6 +43,8 @@ void
 weft_window_keys_attach(GtkWindow *window, WeftCanvas *timeline)
 {
     g_signal_connect_object(window, "key-press-event", G_CALLBACK(on_key_press), timeline, 0);
+    if (!timeline)
+        return;
     g_signal_connect_object(window, "key-release-event", G_CALLBACK(on_key_release), timeline, 0);
     g_signal_connect_object(window, "focus-out-event", G_CALLBACK(on_focus_out), timeline, 0);
 }

@@ -66,7 +66,7 @@ static void
 show_page(WeftWindow *window, const char *name)
 {
     static const char *const trace_actions[] = {"export", "save-table", "copy-table", "save-view",
-                                                "search", "panel",      "timeline"};
+                                                "search", "panel",      "timeline",   "tear-off"};
     const gboolean is_trace = g_str_equal(name, "trace");
 
     gtk_stack_set_visible_child_name(window->pages, name);
@@ -169,7 +169,7 @@ load(WeftWindow *window, const char *path)
     g_autofree char *text = g_strdup_printf(_("Opening “%s”"), name);
 
     stop_loading(window);
-    weft_session_set_playing(window->session, FALSE);
+    weft_session_pause(window->session);
     gtk_widget_hide(GTK_WIDGET(window->notice));
     gtk_label_set_text(window->loading_label, text);
     gtk_progress_bar_set_fraction(window->progress, 0);
@@ -339,7 +339,7 @@ dispose(GObject *object)
     WeftWindow *window = WEFT_WINDOW(object);
 
     stop_loading(window);
-    weft_session_set_playing(window->session, FALSE);
+    weft_session_pause(window->session);
     g_clear_object(&window->finder);
     G_OBJECT_CLASS(weft_window_parent_class)->dispose(object);
 }

@@ -4,10 +4,13 @@
 
 #include "ui/form.h"
 #include "ui/input/input.h"
+#include "ui/panel-window.h"
 #include "ui/player-bar.h"
 #include "ui/preferences.h"
 #include "ui/scroller.h"
 #include "ui/sidebar/sidebar.h"
+#include "ui/stage-options.h"
+#include "ui/toast.h"
 
 #include <glib/gi18n.h>
 
@@ -22,9 +25,9 @@ enum {
 };
 
 /* From left to right. */
-static const WeftView *const panel_views[] = {&weft_animation_view, &weft_communicators_view,
-                                              &weft_matrix_view, &weft_profile_view,
-                                              &weft_statistics_view};
+static const WeftView *const panel_views[] = {&weft_animation_view,     &weft_topology_view,
+                                              &weft_communicators_view, &weft_matrix_view,
+                                              &weft_profile_view,       &weft_statistics_view};
 
 struct _WeftWorkspace {
     GtkBox parent;
@@ -141,6 +144,16 @@ go_to_timeline(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 }
 
 static void
+tear_off(GSimpleAction *action, GVariant *parameter, gpointer workspace)
+{
+    WeftCanvas *panel = weft_workspace_get_panel(workspace);
+
+    weft_panel_window_open(weft_canvas_get_view(panel)->camera_offset
+                               ? panel
+                               : weft_workspace_get_canvas(workspace, &weft_animation_view));
+}
+
+static void
 add_toggle(GActionMap *actions, const char *name, GtkWidget *widget)
 {
     g_autoptr(GPropertyAction) action = g_property_action_new(name, widget, "visible");
@@ -170,12 +183,20 @@ add_canvases(WeftWorkspace *workspace, WeftSession *session)
     weft_timeline_pointer_attach(workspace->timeline);
     weft_timeline_keys_attach(workspace->timeline);
     gtk_container_add(GTK_CONTAINER(workspace->upper), GTK_WIDGET(workspace->overview));
-    gtk_container_add(GTK_CONTAINER(workspace->upper), weft_scroller_wrap(workspace->timeline));
+    gtk_container_add(GTK_CONTAINER(workspace->upper),
+                      weft_toast_wrap(weft_scroller_wrap(workspace->timeline), session));
 
     for (guint i = 0; i < G_N_ELEMENTS(panel_views); i++) {
         workspace->panel_canvases[i] =
             new_canvas(workspace, panel_views[i], session, MIN_PANEL_HEIGHT);
-        weft_panel_input_attach(workspace->panel_canvases[i]);
+        if (panel_views[i]->camera_offset) {
+            weft_stage_input_attach(workspace->panel_canvases[i]);
+            gtk_stack_add_named(workspace->panel_options,
+                                weft_stage_options_new(workspace->panel_canvases[i]),
+                                panel_views[i]->name);
+        } else {
+            weft_panel_input_attach(workspace->panel_canvases[i]);
+        }
         gtk_notebook_append_page(workspace->panels,
                                  weft_scroller_wrap(workspace->panel_canvases[i]),
                                  gtk_label_new(_(panel_views[i]->title)));
@@ -195,6 +216,7 @@ weft_workspace_bind(WeftWorkspace *workspace, WeftSession *session, WeftFinder *
     static const GActionEntry entries[] = {
         {.name = "panel", .activate = go_to_panel, .parameter_type = "i"},
         {.name = "timeline", .activate = go_to_timeline},
+        {.name = "tear-off", .activate = tear_off},
     };
 
     add_canvases(workspace, session);

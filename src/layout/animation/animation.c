@@ -1,122 +1,222 @@
-/* The animation: the ranks on a ring, as they are at the playhead. */
+/* The two views that show the ranks at the playhead: in their order, or on a topology. */
 #include "config.h"
 
-#include "layout/animation/ring.h"
-#include "layout/legend.h"
+#include "analysis/communicators.h"
+#include "layout/animation/key.h"
+#include "layout/caption.h"
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define MARGIN 12.0
-#define LEGEND_WIDTH 200.0
-#define HEADING_HEIGHT 26.0
-/* The time is given to this share of the visible range. */
+/* How long a trail takes to fade, in seconds as people watch. */
+#define FADE_SECONDS 0.6
+/* The time is given to this share of the range. */
 #define TIME_RESOLUTION 1e-3
 #define NATURAL_ASPECT 0.6
+#define HISTORY_SHARE 0.3
+#define MIN_HISTORY_WIDTH 250.0
+#define MAX_HISTORY_WIDTH 400.0
+/* How long all ways of one kind may be, for each pixel of the stage. */
+#define WAY_LENGTH_PER_PIXEL 0.09
+#define LEAST_WAY_LENGTH 40000.0
 
-static void
-add_counted(WeftLegend *legend, gboolean is_column, WeftKey key, WeftInk ink, const char *name,
-            const char *count)
+#define FOLLOWS                                                                                    \
+    (WEFT_CHANGE_RANGE | WEFT_CHANGE_SELECTED_RANGE | WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_FILTER |  \
+     WEFT_CHANGE_SELECTION | WEFT_CHANGE_COLOURS | WEFT_CHANGE_PLAYER | WEFT_CHANGE_STAGE)
+
+static double
+get_playhead(const WeftSettings *settings)
 {
-    g_autofree char *label = g_strdup_printf("%s: %s", name, count);
+    double from_s;
+    double to_s;
 
-    if (is_column)
-        weft_legend_break_line(legend);
-    weft_legend_add(legend, key, ink, label);
+    weft_settings_get_summed_range(settings, &from_s, &to_s);
+    return isnan(settings->playhead_s) ? (from_s + to_s) / 2 : settings->playhead_s;
+}
+
+/* Returns what the places mean, or NULL. */
+static char *
+place_on_topology(WeftStage *stage, WeftScene *scene)
+{
+    const WeftLayout layout = stage->request->settings.layout;
+    const WeftLattice *lattice = stage->lattice;
+
+    if (layout == WEFT_LAYOUT_HARDWARE) {
+        weft_stage_place_in_nodes(stage, scene);
+        return g_strdup_printf(ngettext("%u node", "%u nodes", stage->houses->len),
+                               stage->houses->len);
+    }
+    if (layout == WEFT_LAYOUT_TRAFFIC || !lattice->topology) {
+        weft_stage_place_by_traffic(stage, scene);
+        return g_strdup(stage->plan != WEFT_PLAN_GRAPH ? _("In order, since there are no messages")
+                        : lattice->topology
+                            ? _("Placed by traffic")
+                            : _("Placed by traffic, since no topology is declared"));
+    }
+
+    const WeftCommunicatorId id = lattice->topology->communicator;
+    g_autofree char *shape = weft_communicator_dup_topology(lattice->model, id, TRUE);
+    (lattice->topology->is_graph ? weft_stage_place_on_graph : weft_stage_place_on_grid)(stage,
+                                                                                         scene);
+    return lattice->model->communicators[id].is_named
+               ? g_strdup_printf("%s: %s", weft_model_get_communicator_name(lattice->model, id),
+                                 shape)
+               : g_steal_pointer(&shape);
 }
 
 static void
-lay_out_legend(WeftLegend *legend, gboolean is_column, const WeftRingTally *tally)
+add_note(GString *notes, char *note)
 {
-    const WeftModel *model = legend->request->model;
-
-    for (WeftCategory category = 0; category < WEFT_N_CATEGORIES; category++) {
-        g_autofree char *count = weft_units_dup_count(tally->seats[category]);
-
-        if (model->categories & 1U << category)
-            add_counted(legend, is_column, WEFT_KEY_SWATCH, weft_ink_for_category(category),
-                        weft_category_get_label(category), count);
-    }
-    if (model->totals.messages + model->totals.transfers > 0) {
-        g_autofree char *drawn = weft_units_dup_count(tally->in_flight);
-        g_autofree char *count =
-            tally->is_thinned ? g_strdup_printf(_("over %s"), drawn) : g_strdup(drawn);
-
-        add_counted(legend, is_column, WEFT_KEY_DOT, WEFT_INK_MESSAGE, _("Messages in flight"),
-                    count);
-        if (is_column)
-            weft_legend_break_line(legend);
-        weft_legend_add(legend, WEFT_KEY_ARROW, WEFT_INK_DIM_TEXT, _("Just received"));
-    }
-    if (tally->absent > 0) {
-        g_autofree char *count = weft_units_dup_count(tally->absent);
-
-        add_counted(legend, is_column, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT, _("Not running"), count);
-    }
-}
-
-/* With the longest labels, so that the ring stays where it is. */
-static WeftLegend
-measure_legend(WeftLegend legend, gboolean is_column)
-{
-    guint32 most = legend.request->model->n_locations;
-    WeftRingTally tally = {.absent = most, .in_flight = most, .is_thinned = TRUE};
-
-    for (WeftCategory category = 0; category < WEFT_N_CATEGORIES; category++)
-        tally.seats[category] = most;
-    legend.scene = NULL;
-    lay_out_legend(&legend, is_column, &tally);
-    return legend;
+    if (note)
+        g_string_append_printf(notes, "%s%s", notes->len ? "  ·  " : "", note);
+    g_free(note);
 }
 
 static void
-lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
+add_heading(const WeftShow *show, GString *notes, double width, WeftScene *scene)
 {
+    const WeftRequest *request = show->request;
+    const double tick_s = weft_model_to_seconds(show->model, 1);
+    const double seconds = get_playhead(&request->settings);
+    g_autofree char *time =
+        weft_units_dup_time(seconds, MAX(show->tempo->to * tick_s, seconds),
+                            (show->tempo->to - show->tempo->from) * tick_s * TIME_RESOLUTION);
+    g_autofree char *title = g_strdup_printf(
+        show->model->n_processes == 1 ? _("Threads at %s") : _("Ranks at %s"), time);
+    g_autofree char *widest = g_strdelimit(g_strdup(title), "123456789", '0');
+
+    add_note(notes, weft_caption_dup_filter(show->model, &request->settings.filter));
+    if (show->stage->is_dense)
+        add_note(notes, g_strdup(_("Messages are bundled; zoom in for single ones")));
+    else if (show->tally.is_sampled)
+        add_note(notes, g_strdup(_("Not all messages are drawn")));
+
+    const double left = 2 * WEFT_MARGIN + weft_request_measure(request, widest, WEFT_TEXT_BOLD);
+    weft_scene_add_box(scene, WEFT_INK_BACKGROUND, (WeftBox){0, 0, width, WEFT_CAPTION_HEIGHT});
+    weft_scene_add_text(scene, WEFT_INK_TEXT, (WeftPoint){WEFT_MARGIN, WEFT_CAPTION_HEIGHT / 2 + 1},
+                        WEFT_ALIGN_LEFT, WEFT_TEXT_BOLD, title);
+    if (notes->len > 0 && left + 3 * WEFT_MARGIN < width)
+        weft_request_add_label(request, scene, WEFT_INK_DIM_TEXT,
+                               (WeftPoint){left, WEFT_CAPTION_HEIGHT / 2 + 1}, WEFT_ALIGN_LEFT,
+                               width - left - WEFT_MARGIN, notes->str);
+}
+
+static WeftShow
+begin_show(const WeftStage *stage, const WeftColours *colours, const WeftTempo *tempo)
+{
+    const WeftRequest *request = stage->request;
+    const double seconds = get_playhead(&request->settings);
+    const WeftTicks now = weft_tempo_find_tick(request->model, seconds);
+    const double playing_s = weft_tempo_to_playing(
+        tempo, MAX(seconds * (double)request->model->ticks_per_second, (double)now));
+    const double fade_s = FADE_SECONDS * request->settings.speed;
+    const double faded = ceil(weft_tempo_to_ticks(tempo, playing_s - fade_s));
+
+    return (WeftShow){request,
+                      request->model,
+                      stage,
+                      colours,
+                      tempo,
+                      now,
+                      playing_s,
+                      fade_s,
+                      {(WeftTicks)CLAMP(faded, 0, (double)now), now},
+                      g_new0(WeftStanding, stage->n_seats),
+                      .room = MAX(stage->area.width * stage->area.height * WAY_LENGTH_PER_PIXEL,
+                                  LEAST_WAY_LENGTH)};
+}
+
+static void
+add_moment(WeftShow *show, const WeftInk *inks, WeftScene *scene)
+{
+    g_autoptr(GArray) exchanges = weft_show_look(show);
+    g_autoptr(WeftGatherings) gatherings = weft_gatherings_find(show);
+
+    if (show->stage->is_dense)
+        weft_show_add_seats(show, inks, scene);
+    weft_gatherings_add(gatherings, WEFT_LAYER_WAYS, scene);
+    if (show->stage->is_dense) {
+        weft_show_add_bundles(show, scene);
+    } else {
+        weft_show_add_messages(show, exchanges, WEFT_LAYER_WAYS, scene);
+        weft_show_add_seats(show, inks, scene);
+        weft_show_add_messages(show, exchanges, WEFT_LAYER_LOADS, scene);
+    }
+    weft_gatherings_add(gatherings, WEFT_LAYER_LOADS, scene);
+    weft_gatherings_list(gatherings,
+                         (WeftPoint){scene->stage.x + scene->stage.width - WEFT_MARGIN / 2,
+                                     scene->stage.y + WEFT_MARGIN * 0.8},
+                         scene);
+}
+
+static void
+lay_out(const WeftRequest *request, const WeftScope *scope, gboolean is_topology, WeftScene *scene)
+{
+    const WeftModel *model = request->model;
     const WeftSettings *settings = &request->settings;
-    const double seconds = isnan(settings->playhead_s) ? (settings->from_s + settings->to_s) / 2
-                                                       : settings->playhead_s;
-    const WeftTicks now = weft_model_to_ticks(request->model, seconds);
-    const gboolean is_column = request->width > request->height + LEGEND_WIDTH;
-    WeftLegend legend = {request, scene, {MARGIN, MARGIN + HEADING_HEIGHT, LEGEND_WIDTH, 0}, 0};
-    WeftBox area = {0, 0, request->width, request->height};
+    const WeftTicks now = weft_model_to_ticks(model, get_playhead(settings));
 
-    if (now < 0 || now > request->model->duration) {
+    if (now < 0 || now > model->duration) {
         weft_request_set_empty(request, scene, _("This moment lies outside the run."));
         return;
     }
-    if (is_column) {
-        legend.max_height = request->height - legend.area.y;
 
-        /* In a wide picture the ring stays in the middle. */
-        double taken = LEGEND_WIDTH * (1 + measure_legend(legend, TRUE).n_more_columns);
-        area.x = CLAMP(request->height + 2 * (taken + LEGEND_WIDTH) - request->width, 0,
-                       MIN(taken, request->width - request->height));
-        area.width -= area.x;
-    } else {
-        legend.area.width = request->width - 2 * MARGIN;
-        legend.area.y =
-            floor(request->height - measure_legend(legend, FALSE).area.height - MARGIN / 2);
-        area.y = HEADING_HEIGHT;
-        area.height = legend.area.y - area.y;
-    }
+    const double share = MIN(request->width * HISTORY_SHARE, MAX_HISTORY_WIDTH);
+    const double history =
+        settings->shows_history && share >= MIN_HISTORY_WIDTH && model->n_ranks > 0 ? floor(share)
+                                                                                    : 0;
+    const WeftBox room = {0, WEFT_CAPTION_HEIGHT, request->width - history,
+                          request->height - WEFT_CAPTION_HEIGHT};
+    g_auto(WeftColours) colours = weft_colours_choose(request, settings->colouring);
+    g_auto(WeftLattice) lattice = weft_lattice_begin(
+        model, is_topology ? weft_lattice_choose(model, settings->filter.communicator) : WEFT_NONE);
+    WeftKeyContent key = {request, &colours, &lattice, is_topology};
 
-    g_auto(WeftColours) colours = weft_colours_choose(request, WEFT_COLOUR_BY_CATEGORY);
-    g_auto(WeftRing) ring = weft_ring_plan(scope, &colours, area, now);
-    WeftRingTally tally = {0};
-    WeftShape *rim = weft_scene_add_disc(scene, WEFT_INK_GRID, ring.centre, ring.radius);
-    rim->disc.outline = 1;
-    weft_ring_lay_out_collectives(&ring, scene);
-    weft_ring_lay_out_messages(&ring, &tally, scene);
-    weft_ring_lay_out_seats(&ring, &tally, scene);
+    scene->stage = room;
+    if (settings->shows_legend)
+        weft_key_lay_out(&key, &scene->stage, NULL);
 
-    g_autofree char *time = weft_units_dup_time(
-        seconds, settings->to_s, (settings->to_s - settings->from_s) * TIME_RESOLUTION);
-    g_autofree char *heading = g_strdup_printf(
-        request->model->n_processes == 1 ? _("Threads at %s") : _("Ranks at %s"), time);
-    weft_scene_add_text(scene, WEFT_INK_TEXT, (WeftPoint){MARGIN, MARGIN + HEADING_HEIGHT / 3},
-                        WEFT_ALIGN_LEFT, WEFT_TEXT_BOLD, heading);
-    lay_out_legend(&legend, is_column, &tally);
+    g_auto(WeftStage) stage =
+        weft_stage_begin(request, scope, &lattice, scene->stage,
+                         is_topology ? settings->topology_camera : settings->animation_camera);
+    g_autoptr(GString) notes = g_string_new(NULL);
+    if (is_topology)
+        add_note(notes, place_on_topology(&stage, scene));
+    else
+        weft_stage_place_in_order(&stage, scene);
+
+    g_auto(WeftTempo) tempo = weft_tempo_begin_in(request, scope);
+    WeftShow show = begin_show(&stage, &colours, &tempo);
+    g_auto(WeftSums) sums = is_topology ? weft_sums_add(&show, scene) : (WeftSums){0};
+    if (sums.n_drawn < sums.n_pairs)
+        add_note(notes, g_strdup_printf(_("%u of %u edges are drawn"), sums.n_drawn, sums.n_pairs));
+    add_moment(&show, sums.inks, scene);
+
+    key.show = &show;
+    key.sums = &sums;
+    if (settings->shows_legend)
+        weft_key_lay_out(&key, &(WeftBox){room.x, room.y, room.width, room.height}, scene);
+    add_heading(&show, notes, room.width, scene);
+    if (history > 0)
+        weft_show_add_history(&show, (WeftBox){room.width, 0, history + 1, request->height + 1},
+                              scene);
+    g_free(show.standings);
+}
+
+static void
+lay_out_animation(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
+{
+    lay_out(request, scope, FALSE, scene);
+}
+
+static void
+lay_out_topology(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
+{
+    if (request->model->n_processes < 2)
+        weft_request_set_empty(request, scene, _("One process has no topology."));
+    else
+        lay_out(request, scope, TRUE, scene);
 }
 
 static double
@@ -128,8 +228,19 @@ get_natural_height(const WeftRequest *request, const WeftScope *scope)
 const WeftView weft_animation_view = {
     .name = "animation",
     .title = N_("Animation"),
-    .follows =
-        WEFT_CHANGE_RANGE | WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_FILTER | WEFT_CHANGE_SELECTION,
-    .lay_out = lay_out,
+    .follows = FOLLOWS,
+    .lay_out = lay_out_animation,
     .get_natural_height = get_natural_height,
+
+    .camera_offset = offsetof(WeftSettings, animation_camera),
+};
+
+const WeftView weft_topology_view = {
+    .name = "topology",
+    .title = N_("Topology"),
+    .follows = FOLLOWS,
+    .lay_out = lay_out_topology,
+    .get_natural_height = get_natural_height,
+
+    .camera_offset = offsetof(WeftSettings, topology_camera),
 };

@@ -177,6 +177,8 @@ weft_details_describe_shape(WeftDetails *details, const WeftRequest *request,
 {
     const double playhead_s = request->settings.playhead_s;
 
+    if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO)
+        subject = g_array_index(scene->stops, WeftStop, subject.row).subject;
     if (subject.kind == WEFT_SUBJECT_TRACK) {
         describe_track(details, scene, subject, x);
     } else if (subject.kind == WEFT_SUBJECT_SET) {

@@ -12,6 +12,8 @@
 #define MIN_RELATIVE_RANGE 1e-13
 #define MIN_RANGE_S 1e-12
 #define MAX_NUMBER 1e9
+#define MAX_SPEED 1000.0
+#define FULL_TURN 360.0
 
 typedef enum {
     TIME,
@@ -35,6 +37,8 @@ typedef struct {
     Kind kind;
     gsize offset;
     const char *const *words; /* of a choice, in the order of its enumeration */
+    double least;             /* of a number */
+    double most;
 } Field;
 
 #define AT(member) offsetof(WeftSettings, member)
@@ -59,8 +63,8 @@ static const Field fields[] = {
     {"folded", GROUPS, AT(folded)},
     {"pinned", LOCATIONS, AT(pinned)},
     {"expanded", LOCATIONS, AT(expanded)},
-    {"first-row", NUMBER, AT(rows.first)},
-    {"visible-rows", NUMBER, AT(rows.n_visible)},
+    {"first-row", NUMBER, AT(rows.first), .most = MAX_NUMBER},
+    {"visible-rows", NUMBER, AT(rows.n_visible), .most = MAX_NUMBER},
     {"colour", CHOICE, AT(colouring), WORDS("category", "region", "communicator")},
     {"measure", CHOICE, AT(measure), WORDS("count", "bytes", "time", "rate")},
     {"chart", CHOICE, AT(charts), WORDS("all", "sizes", "rates", "durations")},
@@ -69,10 +73,26 @@ static const Field fields[] = {
      WORDS("time", "exclusive", "inclusive", "calls", "name", "spread")},
     {"sort-reversed", CHOICE, AT(is_sort_reversed), WORDS("no", "yes")},
     {"folded-calls", IDS, AT(folded_calls)},
-    {"first-region", NUMBER, AT(profile_rows.first)},
+    {"first-region", NUMBER, AT(profile_rows.first), .most = MAX_NUMBER},
     {"folded-communicators", COMMUNICATORS, AT(folded_communicators)},
     {"listed-alike", COMMUNICATORS, AT(listed_alike)},
-    {"first-communicator", NUMBER, AT(communicator_rows.first)},
+    {"first-communicator", NUMBER, AT(communicator_rows.first), .most = MAX_NUMBER},
+    {"pace", CHOICE, AT(pace), WORDS("time", "events")},
+    {"speed", NUMBER, AT(speed), NULL, 1 / MAX_SPEED, MAX_SPEED},
+    {"loop", CHOICE, AT(is_looping), WORDS("no", "yes")},
+    {"follow-rank", CHOICE, AT(follows_selected_rank), WORDS("no", "yes")},
+    {"animation-zoom", NUMBER, AT(animation_camera.zoom), NULL, 1, WEFT_MAX_ZOOM},
+    {"animation-x", NUMBER, AT(animation_camera.x), NULL, -1, 1},
+    {"animation-y", NUMBER, AT(animation_camera.y), NULL, -1, 1},
+    {"topology-zoom", NUMBER, AT(topology_camera.zoom), NULL, 1, WEFT_MAX_ZOOM},
+    {"topology-x", NUMBER, AT(topology_camera.x), NULL, -1, 1},
+    {"topology-y", NUMBER, AT(topology_camera.y), NULL, -1, 1},
+    {"turn", NUMBER, AT(turn), NULL, -FULL_TURN, FULL_TURN},
+    {"tilt", NUMBER, AT(tilt), NULL, -WEFT_MAX_TILT, WEFT_MAX_TILT},
+    {"layout", CHOICE, AT(layout), WORDS("declared", "hardware", "traffic", "slices")},
+    {"shade", CHOICE, AT(shade), WORDS("state", "time", "wait", "bytes")},
+    {"legend", CHOICE, AT(shows_legend), WORDS("no", "yes")},
+    {"history", CHOICE, AT(shows_history), WORDS("no", "yes")},
 };
 
 const char *
@@ -139,7 +159,8 @@ weft_fields_set(WeftSettings *settings, const WeftModel *model, const char *key,
             settings->skips_start_up = FALSE;
         return set_time(field, &VALUE(double), option, text, error);
     case NUMBER:
-        return weft_values_parse_number(option, text, NULL, 0, MAX_NUMBER, &VALUE(double), error);
+        return weft_values_parse_number(option, text, NULL, field->least, field->most,
+                                        &VALUE(double), error);
     case CHOICE:
         if (!weft_values_parse_choice(option, text, field->words, &VALUE(guint), error))
             return FALSE;

@@ -13,6 +13,8 @@
 #define POINTS_PER_MM (POINTS_PER_INCH / 25.4)
 #define PRINT_FONT_POINTS 7.0
 #define PRINT_DOTS_PER_INCH 300.0
+#define MIN_FILM_SECONDS 0.1
+#define MAX_FILM_SECONDS 3600.0
 #define LENGTH "([0-9]+(?:\\.[0-9]+)?) *(px|mm|cm|in|pt|)"
 
 enum {
@@ -25,9 +27,11 @@ enum {
     MAX_FONT_POINTS = 72,
     MIN_DOTS_PER_INCH = 30,
     MAX_DOTS_PER_INCH = 2400,
+    MAX_FRAMES_PER_SECOND = 120,
 };
 
-static const char *const keys[] = {"view", "size", "font-size", "dpi", "style", NULL};
+static const char *const keys[] = {"view",  "size", "font-size", "dpi",
+                                   "style", "fps",  "duration",  NULL};
 static const char *const styles[] = {"light", "dark", "grey", NULL};
 
 const char *
@@ -123,6 +127,23 @@ set_number(double *number, const char *unit, WeftBounds bounds, const char *opti
                                               (double)bounds.most, number, error);
 }
 
+static gboolean
+set_duration(WeftFigure *figure, const char *option, const char *text, GError **error)
+{
+    double seconds = 0;
+
+    if (*text && !weft_values_parse_time(option, text, &seconds, error))
+        return FALSE;
+    if (*text && (seconds < MIN_FILM_SECONDS || seconds > MAX_FILM_SECONDS)) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                    _("%s takes the length of the film, from 0.1s to an hour, not “%s”."), option,
+                    text);
+        return FALSE;
+    }
+    figure->seconds = seconds;
+    return TRUE;
+}
+
 gboolean
 weft_figure_set(WeftFigure *figure, const char *key, const char *option, const char *text,
                 GError **error)
@@ -137,6 +158,11 @@ weft_figure_set(WeftFigure *figure, const char *key, const char *option, const c
     if (g_str_equal(key, "dpi"))
         return set_number(&figure->dots_per_inch, "dpi",
                           (WeftBounds){MIN_DOTS_PER_INCH, MAX_DOTS_PER_INCH}, option, text, error);
+    if (g_str_equal(key, "fps"))
+        return set_number(&figure->frames_per_second, "fps", (WeftBounds){1, MAX_FRAMES_PER_SECOND},
+                          option, text, error);
+    if (g_str_equal(key, "duration"))
+        return set_duration(figure, option, text, error);
     return weft_values_parse_choice(option, g_str_equal(text, "gray") ? "grey" : text, styles,
                                     &figure->style, error);
 }
@@ -161,6 +187,8 @@ weft_figure_dup_text(const WeftFigure *figure, const char *key)
                       : g_strdup("");
     if (g_str_equal(key, "style"))
         return g_strdup(styles[figure->style]);
+    if (g_str_equal(key, "fps") || g_str_equal(key, "duration"))
+        return dup_number(g_str_equal(key, "fps") ? figure->frames_per_second : figure->seconds);
     return dup_number(g_str_equal(key, "dpi") ? figure->dots_per_inch : figure->font_points);
 }
 

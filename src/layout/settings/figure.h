@@ -18,9 +18,12 @@ typedef struct {
     double font_points; /* of the small type */
     double dots_per_inch;
     WeftStyle style;
+    double frames_per_second; /* These two are for films. */
+    double seconds;
 } WeftFigure;
 
-/* Its keys are view, size, font-size, dpi and style. They work as the fields of the settings do. */
+/* Its keys are view, size, font-size, dpi, style, fps and duration. They work as the fields of the
+ * settings do. */
 const char *weft_figure_get_key(guint position);
 gboolean weft_figure_have_key(const char *key);
 gboolean weft_figure_set(WeftFigure *figure, const char *key, const char *option, const char *text,

@@ -13,6 +13,9 @@
  */
 #define SHORT_MAIN_PHASE 0.25
 #define MAIN_PHASE_MARGIN 0.04
+/* From here few ranks of a small grid hide others. */
+#define USUAL_TURN 25.0
+#define USUAL_TILT 18.0
 
 #define PART(member, change)                                                                       \
     {                                                                                              \
@@ -59,6 +62,18 @@ static const struct {
     LIST(folded_communicators, WEFT_CHANGE_PANELS),
     LIST(listed_alike, WEFT_CHANGE_PANELS),
     PART(communicator_rows, WEFT_CHANGE_PANELS),
+    PART(pace, WEFT_CHANGE_PLAYER),
+    PART(speed, WEFT_CHANGE_PLAYER),
+    PART(is_looping, WEFT_CHANGE_PLAYER),
+    PART(follows_selected_rank, WEFT_CHANGE_PLAYER),
+    PART(animation_camera, WEFT_CHANGE_STAGE),
+    PART(topology_camera, WEFT_CHANGE_STAGE),
+    PART(turn, WEFT_CHANGE_STAGE),
+    PART(tilt, WEFT_CHANGE_STAGE),
+    PART(layout, WEFT_CHANGE_STAGE),
+    PART(shade, WEFT_CHANGE_STAGE),
+    PART(shows_legend, WEFT_CHANGE_STAGE),
+    PART(shows_history, WEFT_CHANGE_STAGE),
 };
 
 WeftSettings
@@ -72,6 +87,13 @@ weft_settings_for_whole_run(const WeftModel *model)
         .filter = WEFT_NO_FILTER,
         .query = weft_query_for_all(WEFT_QUERY_NOTHING),
         .measure = WEFT_MEASURE_BYTES,
+        .speed = 1,
+        .animation_camera.zoom = 1,
+        .topology_camera.zoom = 1,
+        .turn = USUAL_TURN,
+        .tilt = USUAL_TILT,
+        .shows_legend = TRUE,
+        .shows_history = TRUE,
     };
 
     if (model)
@@ -129,6 +151,23 @@ weft_settings_compare(const WeftSettings *a, const WeftSettings *b)
     return changes;
 }
 
+void
+weft_settings_take_over(WeftSettings *settings, const WeftSettings *other, WeftChange wanted)
+{
+    WeftSettings merged = *settings;
+
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (parts[i].change & wanted)
+            memcpy(G_STRUCT_MEMBER_P(&merged, parts[i].offset),
+                   G_STRUCT_MEMBER_P(other, parts[i].offset), parts[i].size);
+    }
+    if (wanted & WEFT_CHANGE_QUERY)
+        merged.query = other->query;
+    merged = weft_settings_copy(&merged);
+    weft_settings_clear(settings);
+    *settings = merged;
+}
+
 static void
 set_item(GArray **list, guint item_size, guint position, gconstpointer item)
 {
@@ -171,6 +210,16 @@ weft_settings_find_region_group(const WeftSettings *settings, const char *name)
     return WEFT_NONE;
 }
 
+WeftProcessId
+weft_settings_get_followed_process(const WeftSettings *settings, const WeftModel *model)
+{
+    const WeftLocationId location = settings->follows_selected_rank
+                                        ? weft_subject_get_location(model, settings->selection)
+                                        : WEFT_NONE;
+
+    return location == WEFT_NONE ? WEFT_NONE : model->locations[location].process;
+}
+
 WeftSpan
 weft_settings_get_visible_span(const WeftSettings *settings, const WeftModel *model)
 {
@@ -178,11 +227,21 @@ weft_settings_get_visible_span(const WeftSettings *settings, const WeftModel *mo
                       weft_model_to_ticks(model, settings->to_s)};
 }
 
+void
+weft_settings_get_summed_range(const WeftSettings *settings, double *from_s, double *to_s)
+{
+    const gboolean is_selected = weft_settings_have_selected_range(settings);
+
+    *from_s = is_selected ? settings->selected_from_s : settings->from_s;
+    *to_s = is_selected ? settings->selected_to_s : settings->to_s;
+}
+
 WeftSpan
 weft_settings_get_summed_span(const WeftSettings *settings, const WeftModel *model)
 {
-    if (!weft_settings_have_selected_range(settings))
-        return weft_settings_get_visible_span(settings, model);
-    return (WeftSpan){weft_model_to_ticks(model, settings->selected_from_s),
-                      weft_model_to_ticks(model, settings->selected_to_s)};
+    double from_s;
+    double to_s;
+
+    weft_settings_get_summed_range(settings, &from_s, &to_s);
+    return (WeftSpan){weft_model_to_ticks(model, from_s), weft_model_to_ticks(model, to_s)};
 }

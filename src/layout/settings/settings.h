@@ -18,7 +18,9 @@ typedef enum {
     WEFT_CHANGE_COLOURS = 1 << 7,
     WEFT_CHANGE_BOOKMARKS = 1 << 8,
     WEFT_CHANGE_PANELS = 1 << 9, /* What belongs to one view below the timeline. */
-    WEFT_CHANGE_ALL = (1 << 10) - 1,
+    WEFT_CHANGE_PLAYER = 1 << 10,
+    WEFT_CHANGE_STAGE = 1 << 11, /* What belongs to the animation and the topology. */
+    WEFT_CHANGE_ALL = (1 << 12) - 1,
 } WeftChange;
 
 typedef enum {
@@ -63,6 +65,35 @@ typedef enum {
     WEFT_CHARTS_RATES,
     WEFT_CHARTS_DURATIONS,
 } WeftCharts;
+
+typedef enum {
+    WEFT_PACE_TIME,
+    WEFT_PACE_EVENTS,
+} WeftPace;
+
+typedef enum {
+    WEFT_LAYOUT_DECLARED, /* Without a declared topology, by traffic. */
+    WEFT_LAYOUT_HARDWARE,
+    WEFT_LAYOUT_TRAFFIC,
+    WEFT_LAYOUT_SLICES, /* As declared, with a grid of three dimensions flat. */
+} WeftLayout;
+
+/* What a rank's colour tells: its state at the playhead, or a sum over the range. */
+typedef enum {
+    WEFT_SHADE_STATE,
+    WEFT_SHADE_TIME,
+    WEFT_SHADE_WAIT,
+    WEFT_SHADE_BYTES,
+} WeftShade;
+
+typedef struct {
+    double zoom; /* 1 shows all. */
+    double x;    /* What is in the middle, from -1 to 1 across the whole. */
+    double y;
+} WeftCamera;
+
+#define WEFT_MAX_ZOOM 256.0
+#define WEFT_MAX_TILT 90.0
 
 /* The texts of these two are interned strings. */
 typedef struct {
@@ -115,6 +146,20 @@ typedef struct {
     WeftIdSet *folded_communicators;
     WeftIdSet *listed_alike; /* Communicators that no longer stand for their alike siblings. */
     WeftScroll communicator_rows;
+
+    WeftPace pace;
+    double speed;
+    gboolean is_looping;
+    gboolean follows_selected_rank; /* Steps and the history keep to it. */
+
+    WeftCamera animation_camera;
+    WeftCamera topology_camera;
+    double turn; /* Of a grid of three dimensions, in degrees. */
+    double tilt;
+    WeftLayout layout;
+    WeftShade shade;
+    gboolean shows_legend;
+    gboolean shows_history;
 } WeftSettings;
 
 /* The whole run, with no playhead. Without a model, a second of it. */
@@ -127,6 +172,9 @@ WeftSettings weft_settings_copy(const WeftSettings *settings);
 void weft_settings_clear(WeftSettings *settings);
 
 WeftChange weft_settings_compare(const WeftSettings *a, const WeftSettings *b);
+
+/* Gives @settings those @parts of @other. */
+void weft_settings_take_over(WeftSettings *settings, const WeftSettings *other, WeftChange parts);
 
 /* Replaces one of the two lists by a copy in which @item is at @position, which may be the end; or
  * in which that position is gone, without an item. */
@@ -149,9 +197,14 @@ weft_settings_have_selected_range(const WeftSettings *settings)
     return settings->selected_from_s <= settings->selected_to_s;
 }
 
+/* The one that steps and the history keep to, or WEFT_NONE. */
+WeftProcessId weft_settings_get_followed_process(const WeftSettings *settings,
+                                                 const WeftModel *model);
+
 WeftSpan weft_settings_get_visible_span(const WeftSettings *settings, const WeftModel *model);
 
-/* What the summaries cover: the selected range, or else the visible one. */
+/* What the summaries cover and the player plays: the selected range, or else the visible one. */
 WeftSpan weft_settings_get_summed_span(const WeftSettings *settings, const WeftModel *model);
+void weft_settings_get_summed_range(const WeftSettings *settings, double *from_s, double *to_s);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftSettings, weft_settings_clear)

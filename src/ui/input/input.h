@@ -5,6 +5,11 @@
 
 /* A click or Enter chooses a shape, and the arrows move between shapes. */
 void weft_panel_input_attach(WeftCanvas *canvas);
+void weft_panel_input_click(WeftCanvas *canvas, WeftPoint point);
+
+/* The same, with a camera to pan, zoom and turn. */
+void weft_stage_input_attach(WeftCanvas *canvas);
+void weft_stage_input_show_all(WeftCanvas *canvas);
 
 void weft_overview_input_attach(WeftCanvas *canvas);
 void weft_timeline_pointer_attach(WeftCanvas *canvas);

@@ -6,6 +6,8 @@
 #include "layout/interaction.h"
 #include "ui/scroller.h"
 
+#define DATA_KEY "weft-panel-input"
+
 typedef struct {
     WeftCanvas *canvas;
     WeftPoint cursor; /* Shapes come and go with each picture, so the keyboard keeps a place. */
@@ -25,9 +27,17 @@ activate(WeftCanvas *canvas, WeftPoint point)
         return;
     weft_interaction_activate(&settings, scene, subject);
     weft_session_apply(session, &settings);
-    if (weft_subject_get_location(weft_session_get_model(session), subject) != WEFT_NONE)
-        g_signal_emit_by_name(session, "reveal",
-                              weft_subject_get_location(weft_session_get_model(session), subject));
+
+    const gboolean is_stop =
+        subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO;
+    const WeftLocationId location = weft_subject_get_location(
+        weft_session_get_model(session), is_stop ? settings.selection : subject);
+    if (is_stop) {
+        weft_session_pause(session);
+        weft_session_go_to(session, settings.playhead_s);
+    }
+    if (location != WEFT_NONE)
+        g_signal_emit_by_name(session, "reveal", location);
 }
 
 /* The topmost one at the keyboard's place. */
@@ -54,15 +64,23 @@ show_cursor(Input *input)
         weft_canvas_set_cursor_shape(input->canvas, find_cursor_shape(input));
 }
 
+void
+weft_panel_input_click(WeftCanvas *canvas, WeftPoint point)
+{
+    Input *input = g_object_get_data(G_OBJECT(canvas), DATA_KEY);
+
+    input->cursor = point;
+    input->has_cursor = TRUE;
+    gtk_widget_grab_focus(GTK_WIDGET(canvas));
+    activate(canvas, point);
+}
+
 static gboolean
 on_button_press(Input *input, GdkEventButton *event)
 {
-    if (event->type != GDK_BUTTON_PRESS || event->button != GDK_BUTTON_PRIMARY)
-        return GDK_EVENT_PROPAGATE;
-    input->cursor = weft_canvas_to_scene(input->canvas, event->x, event->y);
-    input->has_cursor = TRUE;
-    gtk_widget_grab_focus(GTK_WIDGET(input->canvas));
-    activate(input->canvas, input->cursor);
+    if (event->type == GDK_BUTTON_PRESS && event->button == GDK_BUTTON_PRIMARY)
+        weft_panel_input_click(input->canvas,
+                               weft_canvas_to_scene(input->canvas, event->x, event->y));
     return GDK_EVENT_PROPAGATE;
 }
 
@@ -132,7 +150,7 @@ weft_panel_input_attach(WeftCanvas *canvas)
     Input *input = g_new0(Input, 1);
 
     input->canvas = canvas;
-    g_object_set_data_full(G_OBJECT(canvas), "weft-panel-input", input, g_free);
+    g_object_set_data_full(G_OBJECT(canvas), DATA_KEY, input, g_free);
     gtk_widget_set_can_focus(GTK_WIDGET(canvas), TRUE);
     g_signal_connect_swapped(canvas, "button-press-event", G_CALLBACK(on_button_press), input);
     g_signal_connect_swapped(canvas, "motion-notify-event", G_CALLBACK(on_motion), input);

@@ -192,7 +192,7 @@ on_drag_begin(Input *input, double x, double y)
         input->fixed_s = to_seconds(input, input->start.x);
     if (input->kind == DRAG_PLAYHEAD) {
         input->is_click = FALSE;
-        weft_session_set_playing(input->session, FALSE);
+        weft_session_pause(input->session);
         weft_session_set_playhead(input->session, to_seconds(input, input->start.x));
     }
 }

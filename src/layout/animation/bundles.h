@@ -1,0 +1,32 @@
+/* Traffic between patches of a stage, for when its ranks are too many to tell apart. */
+#pragma once
+
+#include "layout/animation/signs.h"
+
+typedef struct {
+    guint32 from; /* patches */
+    guint32 to;
+    WeftTraffic traffic;
+    double strength; /* The most that any of its parts was added with. */
+    gboolean is_stray;
+} WeftBundle;
+
+typedef struct {
+    const WeftStage *stage;
+    guint32 *patch_of_seat; /* WEFT_NONE out of view */
+    WeftSeat *patches;      /* Each as one seat, in the middle of its own. */
+    GArray *bundles;
+    WeftIdMap positions;
+} WeftBundles;
+
+WeftBundles weft_bundles_begin(const WeftStage *stage);
+void weft_bundles_clear(WeftBundles *bundles);
+
+/* From one seat to another. */
+void weft_bundles_add(WeftBundles *bundles, guint32 from, guint32 to, const WeftTraffic *traffic,
+                      double strength);
+
+/* The heaviest, as arrows; what stays within a patch is a ring. */
+void weft_bundles_draw(WeftBundles *bundles, WeftSign sign, WeftScene *scene);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftBundles, weft_bundles_clear)

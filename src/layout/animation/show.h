@@ -1,0 +1,74 @@
+/* One frame of an animation in the making, and the files that each add a part of it. */
+#pragma once
+
+#include "analysis/moment.h"
+#include "layout/animation/signs.h"
+#include "layout/colours.h"
+#include "layout/heat.h"
+#include "layout/tempo.h"
+
+/* How far along its way something stops that has to wait for the other end. */
+#define WEFT_DOORSTEP 0.78
+
+/* What a frame holds, for its legend. */
+typedef struct {
+    guint32 seats[WEFT_N_CATEGORIES];
+    guint32 absent; /* Not started yet, or finished. */
+    guint64 signs[WEFT_N_SIGNS];
+    gboolean is_sampled;
+} WeftTally;
+
+typedef struct {
+    const WeftRequest *request;
+    const WeftModel *model;
+    const WeftStage *stage;
+    const WeftColours *colours;
+    const WeftTempo *tempo;
+    WeftTicks now;
+    double playing_s; /* The same moment in playing time, like the next. */
+    double fade_s;
+    WeftSpan recent; /* What has ended in this still shows. */
+
+    WeftStanding *standings; /* by seat */
+    WeftTally tally;
+    double room; /* How long all ways that are still to be drawn may be, in pixels. */
+} WeftShow;
+
+/* Ways lie under the ranks, and what travels on them lies above. */
+typedef enum {
+    WEFT_LAYER_WAYS,
+    WEFT_LAYER_LOADS,
+} WeftLayer;
+
+/* How far something has come that starts, can be taken, and arrives at those times. Until it can be
+ * taken, it hurries to @stop and waits. */
+double weft_show_get_progress(const WeftShow *show, WeftSpan journey, WeftTicks taken, double stop);
+
+/* From 1 for what ends now, down to 0. */
+double weft_show_get_freshness(const WeftShow *show, WeftTicks end);
+
+/* Whether to draw it: it may be seen, and the frame has room. */
+gboolean weft_show_admit(WeftShow *show, const WeftRoute *route);
+
+/* Fills in the standings. Returns an array of WeftExchange, which is empty on a dense stage. */
+GArray *weft_show_look(WeftShow *show);
+
+void weft_show_add_messages(WeftShow *show, const GArray *exchanges, WeftLayer layer,
+                            WeftScene *scene);
+void weft_show_add_bundles(WeftShow *show, WeftScene *scene);
+
+/* The collectives of a frame. Finding them adds to the standings. */
+typedef struct WeftGatherings WeftGatherings;
+WeftGatherings *weft_gatherings_find(WeftShow *show);
+void weft_gatherings_free(WeftGatherings *gatherings);
+void weft_gatherings_add(const WeftGatherings *gatherings, WeftLayer layer, WeftScene *scene);
+
+/* Says which are under way, in lines that end at @right and go downwards. */
+void weft_gatherings_list(const WeftGatherings *gatherings, WeftPoint right, WeftScene *scene);
+
+/* @inks has one for each seat, or is NULL for their states. */
+void weft_show_add_seats(WeftShow *show, const WeftInk *inks, WeftScene *scene);
+
+void weft_show_add_history(const WeftShow *show, WeftBox area, WeftScene *scene);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftGatherings, weft_gatherings_free)

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "ui/canvas.h"
+
+/* The controls of an animation or a topology. They are still to be bound as a form. */
+GtkWidget *weft_stage_options_new(WeftCanvas *canvas);
