@@ -36,6 +36,9 @@ tests_cli_test_commands_CFLAGS = $(test_cflags)
 TESTS += tests/cli/test-figures
 tests_cli_test_figures_CFLAGS = $(test_cflags)
 
+TESTS += tests/cli/test-films
+tests_cli_test_films_CFLAGS = $(test_cflags)
+
 TESTS += tests/cli/test-other-producers
 tests_cli_test_other_producers_CFLAGS = $(test_cflags)
 
@@ -54,14 +57,23 @@ tests_instrument_test_traffic_CFLAGS = $(test_cflags)
 TESTS += tests/journal/test-format
 tests_journal_test_format_CFLAGS = $(test_cflags)
 
+TESTS += tests/layout/test-collectives
+tests_layout_test_collectives_CFLAGS = $(test_cflags)
+
 TESTS += tests/layout/test-details
 tests_layout_test_details_CFLAGS = $(test_cflags)
+
+TESTS += tests/layout/test-messages
+tests_layout_test_messages_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-rows
 tests_layout_test_rows_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-summaries
 tests_layout_test_summaries_CFLAGS = $(test_cflags)
+
+TESTS += tests/layout/test-topologies
+tests_layout_test_topologies_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-views
 tests_layout_test_views_CFLAGS = $(test_cflags)
@@ -86,6 +98,10 @@ check_LTLIBRARIES += libtest-driver.la
 libtest_driver_la_SOURCES = tests/ui/driver.c tests/ui/driver.h
 libtest_driver_la_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
 libtest_driver_la_LIBADD = libui.la libtest-support.la
+
+TESTS += tests/ui/test-playing
+tests_ui_test_playing_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
+tests_ui_test_playing_LDADD = libtest-driver.la
 
 TESTS += tests/ui/test-window
 tests_ui_test_window_CFLAGS = $(test_cflags) $(GTK_CFLAGS)

@@ -156,8 +156,11 @@ take_send_request(Look *look, WeftMessageEnd end)
 static void
 take_receive(Look *look, WeftMessageEnd end)
 {
+    WeftMessage message;
     WeftExchange exchange;
 
+    if (weft_message_table_get(look->model, end, &message) && message.sent <= look->now)
+        return;
     if (!weft_exchange_get(look->model, end, &exchange) ||
         weft_exchange_get_phase(&exchange, look->now) != WEFT_PHASE_AWAITED)
         return;
@@ -206,6 +209,7 @@ add_completed(Look *look, WeftSide side)
     WeftMoment *moment = look->moment;
     const WeftMessageEnds *ends = &look->model->locations[look->location].ends[side];
     WeftRow n_searched = 0;
+    guint32 n_missing = ends->n_channels - 1;
 
     if (find_requests(look, side, moment->recent) == 0)
         return;
@@ -214,13 +218,16 @@ add_completed(Look *look, WeftSide side)
     for (guint i = moment->ranges->len; i-- > 0;) {
         const WeftRowRange rows = g_array_index(moment->ranges, WeftRowRange, i);
 
-        for (WeftRow row = rows.end; row-- > rows.first && n_searched++ < MAX_RECENT_ROWS;) {
+        for (WeftRow row = rows.end;
+             row-- > rows.first && n_missing > 0 && n_searched++ < MAX_RECENT_ROWS;) {
             const WeftTicks time = weft_message_table_get_request(
                                        look->model, (WeftMessageEnd){look->location, side, row})
                                        .end;
             Latest *latest =
                 &g_array_index(moment->latest, Latest, weft_column_get(&ends->channel, row));
 
+            n_missing -= time <= look->now && latest->row_plus_one == 0 &&
+                         weft_column_get(&ends->channel, row) != WEFT_NO_CHANNEL;
             if (time <= look->now && (latest->row_plus_one == 0 || time > latest->time))
                 *latest = (Latest){row + 1, time};
         }

@@ -18,7 +18,7 @@ weft_point_get_direction(WeftPoint from, WeftPoint to)
 {
     const double length = weft_point_distance(from, to);
 
-    return length > 0 ? (WeftPoint){(to.x - from.x) / length, (to.y - from.y) / length}
+    return length > 0 ? (WeftPoint){(to.x - from.x) * (1 / length), (to.y - from.y) * (1 / length)}
                       : (WeftPoint){0, -1};
 }
 

@@ -16,7 +16,7 @@
 static gboolean
 is_logarithmic(const WeftHeat *heat)
 {
-    return heat->most > heat->least * MIN_LOGARITHMIC_RATIO;
+    return !heat->is_always_linear && heat->most > heat->least * MIN_LOGARITHMIC_RATIO;
 }
 
 void

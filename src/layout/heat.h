@@ -10,6 +10,7 @@ typedef struct {
     double least; /* of those above 0 */
     double most;
     char *(*dup_text)(double figure);
+    gboolean is_always_linear;
 } WeftHeat;
 
 void weft_heat_include(WeftHeat *heat, double figure);

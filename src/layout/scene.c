@@ -43,6 +43,14 @@ weft_scene_free(WeftScene *scene)
     g_free(scene);
 }
 
+void
+weft_scene_reserve(WeftScene *scene, guint n_shapes)
+{
+    const guint length = scene->shapes->len;
+
+    g_array_set_size(g_array_set_size(scene->shapes, length + n_shapes), length);
+}
+
 static WeftShape *
 add_shape(WeftScene *scene, WeftShape shape)
 {

@@ -203,6 +203,9 @@ typedef struct {
 WeftScene *weft_scene_new(double width, double height);
 void weft_scene_free(WeftScene *scene);
 
+/* Only saves time, before many shapes are added. */
+void weft_scene_reserve(WeftScene *scene, guint n_shapes);
+
 /* Each returns the shape, opaque and without a subject. It stays valid until the next is added. */
 WeftShape *weft_scene_add_box(WeftScene *scene, WeftInk ink, WeftBox area);
 WeftShape *weft_scene_add_line(WeftScene *scene, WeftInk ink, WeftPoint from, WeftPoint to);

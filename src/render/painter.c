@@ -5,8 +5,23 @@
 #include "layout/geometry.h"
 #include "render/hatching.h"
 #include "render/strip.h"
+#include "trace/workers.h"
 
 #include <math.h>
+
+enum {
+    /* So many plain shapes in a row are painted on all cores, each in bands of its own. */
+    LONG_RUN = 3000,
+    N_BANDS = 4,
+};
+
+typedef struct {
+    const WeftScene *scene;
+    const WeftPalette *palette;
+    const WeftPixels *pixels;
+    guint first;
+    guint end;
+} Run;
 
 cairo_surface_t *
 weft_painter_new_image(double width, double height, double scale)
@@ -140,40 +155,86 @@ weft_painter_paint(const WeftPainter *painter, const WeftScene *scene, cairo_t *
     }
 }
 
+/* It needs neither Cairo nor a typesetter, so any thread can paint it. */
+static gboolean
+is_plain(const WeftShape *shape)
+{
+    return shape->kind == WEFT_SHAPE_LINE || shape->kind == WEFT_SHAPE_CURVE ||
+           shape->kind == WEFT_SHAPE_DISC ||
+           (shape->kind == WEFT_SHAPE_POLYGON && shape->polygon.outline > 0) ||
+           (shape->kind == WEFT_SHAPE_BOX && shape->box.corner_radius == 0 &&
+            shape->box.outline == 0);
+}
+
+static void
+paint_run(const Run *run, const WeftPixels *pixels)
+{
+    for (guint i = run->first; i < run->end; i++) {
+        const WeftShape *shape = weft_scene_get_shape(run->scene, i);
+        const WeftColour colour = run->palette->inks[shape->ink];
+
+        if (shape->opacity <= 0)
+            continue;
+        if (shape->kind == WEFT_SHAPE_BOX)
+            weft_pixels_paint_box(pixels, shape, colour);
+        else if (shape->kind == WEFT_SHAPE_DISC)
+            weft_pixels_paint_disc(pixels, shape, colour);
+        else if (shape->kind == WEFT_SHAPE_POLYGON)
+            weft_pixels_paint_border(pixels, shape, weft_scene_get_points(run->scene, shape),
+                                     colour);
+        else
+            weft_pixels_paint_line(pixels, shape, colour);
+    }
+}
+
+static void
+paint_bands(WeftTasks *tasks, gpointer shared)
+{
+    const Run *run = shared;
+
+    for (gsize band; weft_tasks_take(tasks, &band);) {
+        WeftPixels pixels = *run->pixels;
+
+        pixels.top = pixels.height * (int)band / N_BANDS;
+        pixels.height = pixels.height * ((int)band + 1) / N_BANDS;
+        paint_run(run, &pixels);
+    }
+}
+
 void
 weft_painter_paint_image(const WeftPainter *painter, const WeftScene *scene, cairo_surface_t *image)
 {
     g_autoptr(cairo_t) cairo = cairo_create(image);
     const WeftPixels pixels = weft_pixels_for_surface(image);
     const WeftPalette palette = weft_palette_for_style(painter->style, scene);
+    const gboolean is_hatched = painter->style == WEFT_STYLE_GREY;
 
     cairo_surface_flush(image);
-    for (guint i = 0; i < scene->shapes->len; i++) {
-        const WeftShape *shape = weft_scene_get_shape(scene, i);
-        WeftColour colour = weft_palette_get_shape_colour(&palette, shape);
+    for (Run run = {scene, &palette, &pixels, 0, 1}; run.first < scene->shapes->len;
+         run.first = run.end++) {
+        const WeftShape *shape = weft_scene_get_shape(scene, run.first);
 
         if (shape->opacity <= 0)
             continue;
-        if (shape->kind == WEFT_SHAPE_STRIP) {
+        while (is_plain(shape) && !is_hatched && run.end < scene->shapes->len &&
+               is_plain(weft_scene_get_shape(scene, run.end)))
+            run.end++;
+        if (run.end - run.first >= LONG_RUN) {
+            weft_workers_run(N_BANDS, paint_bands, &run);
+        } else if (is_plain(shape)) {
+            paint_run(&run, &pixels);
+        } else if (shape->kind == WEFT_SHAPE_STRIP) {
             weft_strip_paint_pixels(scene, shape, &palette, &pixels);
-        } else if (shape->kind == WEFT_SHAPE_LINE || shape->kind == WEFT_SHAPE_CURVE) {
-            weft_pixels_paint_line(&pixels, shape, colour);
-        } else if (shape->kind == WEFT_SHAPE_DISC) {
-            weft_pixels_paint_disc(&pixels, shape, colour);
-        } else if (shape->kind == WEFT_SHAPE_POLYGON && shape->polygon.outline > 0) {
-            weft_pixels_paint_border(&pixels, shape, weft_scene_get_points(scene, shape), colour);
         } else if (shape->kind == WEFT_SHAPE_TEXT) {
             weft_typesetter_paint_pixels(painter->typesetter, shape,
-                                         weft_scene_get_text(scene, shape), colour, &pixels);
-        } else if (shape->kind == WEFT_SHAPE_BOX && shape->box.corner_radius == 0 &&
-                   shape->box.outline == 0) {
-            weft_pixels_paint_box(&pixels, shape, colour);
+                                         weft_scene_get_text(scene, shape),
+                                         weft_palette_get_shape_colour(&palette, shape), &pixels);
         } else {
             cairo_surface_mark_dirty(image);
             paint_with_cairo(painter, &palette, scene, shape, cairo);
             cairo_surface_flush(image);
         }
-        if (painter->style == WEFT_STYLE_GREY) {
+        if (is_hatched) {
             cairo_surface_mark_dirty(image);
             weft_hatching_paint(scene, shape, &palette, cairo);
             cairo_surface_flush(image);

@@ -11,6 +11,7 @@ enum {
     PIECE_LENGTH = 10,
     /* Curves far beyond the image may be of any length. */
     MAX_PIECES = 400,
+    SUBPIXELS = 256,
 };
 
 typedef struct {
@@ -42,14 +43,20 @@ to_index(double coordinate, int limit)
     return (int)CLAMP(coordinate, 0, limit);
 }
 
+static int
+to_row(const WeftPixels *pixels, double y)
+{
+    return (int)CLAMP(y, pixels->top, pixels->height);
+}
+
 void
 weft_pixels_paint_box(const WeftPixels *pixels, const WeftShape *shape, WeftColour colour)
 {
     const WeftBox box = shape->box.area;
     const int left = to_index(box.x * pixels->scale + 0.5, pixels->width);
     const int right = to_index((box.x + box.width) * pixels->scale + 0.5, pixels->width);
-    const int top = to_index(box.y * pixels->scale + 0.5, pixels->height);
-    const int bottom = to_index((box.y + box.height) * pixels->scale + 0.5, pixels->height);
+    const int top = to_row(pixels, box.y * pixels->scale + 0.5);
+    const int bottom = to_row(pixels, (box.y + box.height) * pixels->scale + 0.5);
     const guint opacity = (guint)(shape->opacity * WEFT_OPAQUE);
 
     for (int y = top; y < bottom && right > left; y++) {
@@ -81,6 +88,8 @@ paint_segment(const Pen *pen, WeftPoint from, WeftPoint to)
     const WeftPoint b = is_steep ? (WeftPoint){to.y, to.x} : to;
     const int n_along = is_steep ? pixels->height : pixels->width;
     const int n_across = is_steep ? pixels->width : pixels->height;
+    const int first_along = is_steep ? pixels->top : 0;
+    const int first_across = is_steep ? 0 : pixels->top;
     const gsize along_stride = is_steep ? pixels->stride : 1;
     const gsize across_stride = is_steep ? 1 : pixels->stride;
     const double start = MIN(a.x, b.x);
@@ -91,15 +100,21 @@ paint_segment(const Pen *pen, WeftPoint from, WeftPoint to)
 
     const double slope = (b.y - a.y) / (b.x - a.x);
     const double half = pen->width * sqrt(1 + slope * slope) / 2;
-    for (int along = to_index(start, n_along); along < n_along && along < end; along++) {
-        double length = MIN(along + 1, end) - MAX(along, start);
-        double middle = a.y + (along + 0.5 - a.x) * slope;
-        WeftColour *line = pixels->data + (gsize)along * along_stride;
+    const WeftColour colour = pen->colour;
+    for (int along = MAX(to_index(start, n_along), first_along); along < n_along && along < end;
+         along++) {
+        const double middle = a.y + (along + 0.5 - a.x) * slope;
+        const int opacity = (int)(pen->opacity * (MIN(along + 1, end) - MAX(along, start)));
+        const int low = (int)(CLAMP(middle - half, first_across, n_across) * SUBPIXELS);
+        const int high = (int)(CLAMP(middle + half, first_across, n_across) * SUBPIXELS);
+        WeftColour *pixel =
+            pixels->data + (gsize)along * along_stride + (gsize)(low / SUBPIXELS) * across_stride;
 
-        for (int across = to_index(middle - half, n_across);
-             across < n_across && across < middle + half; across++)
-            cover(pen, line + (gsize)across * across_stride,
-                  length * (MIN(across + 1, middle + half) - MAX(across, middle - half)));
+        for (int edge = low / SUBPIXELS * SUBPIXELS; edge < high;
+             edge += SUBPIXELS, pixel += across_stride)
+            *pixel = weft_colour_blend(
+                *pixel, colour,
+                (guint)(opacity * (MIN(edge + SUBPIXELS, high) - MAX(edge, low))) / SUBPIXELS);
     }
 }
 
@@ -122,7 +137,7 @@ paint_triangle(const Pen *pen, const WeftPoint corners[3])
         low = (WeftPoint){MIN(low.x, next.x), MIN(low.y, next.y)};
         high = (WeftPoint){MAX(high.x, next.x), MAX(high.y, next.y)};
     }
-    for (int y = to_index(low.y, pixels->height); y < to_index(high.y + 1, pixels->height); y++) {
+    for (int y = to_row(pixels, low.y); y < to_row(pixels, high.y + 1); y++) {
         for (int x = to_index(low.x, pixels->width); x < to_index(high.x + 1, pixels->width); x++) {
             double inside = 0.5;
 
@@ -216,8 +231,7 @@ weft_pixels_paint_disc(const WeftPixels *pixels, const WeftShape *shape, WeftCol
         paint_dashed_ring(&pen, centre, shape->disc.radius * pixels->scale);
         return;
     }
-    for (int y = to_index(centre.y - outer, pixels->height);
-         y < to_index(centre.y + outer + 1, pixels->height); y++) {
+    for (int y = to_row(pixels, centre.y - outer); y < to_row(pixels, centre.y + outer + 1); y++) {
         const double height = (y + 0.5 - centre.y) * (y + 0.5 - centre.y);
         const double reach = sqrt(MAX(outer * outer - height, 0));
         const double plain_reach = height < plain_square ? sqrt(plain_square - height) : 0;
@@ -246,9 +260,14 @@ weft_pixels_paint_line(const WeftPixels *pixels, const WeftShape *shape, WeftCol
     Pen pen = take_pen(pixels, shape, colour, shape->line.width);
     const WeftPoint from = to_device(pixels, shape->line.from);
     const WeftPoint to = to_device(pixels, shape->line.to);
+    const WeftPoint control =
+        shape->kind == WEFT_SHAPE_CURVE ? to_device(pixels, shape->line.control) : from;
+    const double margin = pen.width + shape->line.head * pixels->scale + 1;
 
+    if (MAX(MAX(from.y, to.y), control.y) + margin < pixels->top ||
+        MIN(MIN(from.y, to.y), control.y) - margin > pixels->height)
+        return;
     if (shape->kind == WEFT_SHAPE_CURVE) {
-        const WeftPoint control = to_device(pixels, shape->line.control);
         const double length = weft_point_distance(from, control) + weft_point_distance(control, to);
         const guint n_pieces = 4 + (guint)MIN(length / PIECE_LENGTH, MAX_PIECES);
 

@@ -11,6 +11,7 @@ typedef struct {
     int width;
     int height;
     double scale; /* Device pixels to a logical one. */
+    int top;      /* Boxes, lines and discs are only painted from this row on, up to `height`. */
 } WeftPixels;
 
 WeftPixels weft_pixels_for_surface(cairo_surface_t *surface);

@@ -2,13 +2,25 @@
 
 #include "trace/message-table.h"
 
+/* What building the indexes of a table finds out. */
+typedef struct {
+    guint64 n_backward;
+    WeftTicks longest_flight;
+    WeftTicks longest_request;
+    WeftTicks longest_pending;
+} Survey;
+
 typedef struct {
     WeftSpanSource source;
     const WeftModel *model;
     const WeftLocation *location;
     WeftSide side;
-    guint64 *n_backward;
+    Survey *survey;
 } Source;
+
+enum {
+    FEW_ROWS = 32,
+};
 
 /* A message leaves when its send is posted, and arrives when its receive completes. */
 static inline WeftTicks
@@ -92,17 +104,21 @@ weft_message_table_get(const WeftModel *model, WeftMessageEnd end, WeftMessage *
     return TRUE;
 }
 
-static WeftSpan
-get_span(const WeftSpanSource *base, WeftRow row)
+static inline WeftMessageEnd
+get_end(const Source *source, WeftRow row)
 {
-    const Source *source = (const Source *)base;
+    return (WeftMessageEnd){(WeftLocationId)(source->location - source->model->locations),
+                            source->side, row};
+}
+
+/* From its own end to the other. */
+static inline WeftSpan
+get_way(const Source *source, WeftRow row)
+{
     WeftMessageEnd partner;
 
     if (G_UNLIKELY(source->side == WEFT_TRANSFERS))
-        return weft_message_table_get_request(
-            source->model,
-            (WeftMessageEnd){(WeftLocationId)(source->location - source->model->locations),
-                             WEFT_TRANSFERS, row});
+        return weft_message_table_get_request(source->model, get_end(source, row));
     if (!find_partner(source->model, source->location, source->side, row, &partner)) {
         WeftTicks posted =
             source->location->calls.span.start +
@@ -110,24 +126,26 @@ get_span(const WeftSpanSource *base, WeftRow row)
 
         return (WeftSpan){posted, posted};
     }
+    return (WeftSpan){
+        get_time(source->location, source->side, row),
+        get_time(&source->model->locations[partner.location], partner.side, partner.row)};
+}
 
-    WeftTicks own = get_time(source->location, source->side, row);
-    WeftTicks other =
-        get_time(&source->model->locations[partner.location], partner.side, partner.row);
-    if (G_UNLIKELY(source->side == WEFT_SENDS && other < own && source->n_backward))
-        ++*source->n_backward;
-    return (WeftSpan){MIN(own, other), MAX(own, other)};
+static WeftSpan
+get_span(const WeftSpanSource *source, WeftRow row)
+{
+    const WeftSpan way = get_way((const Source *)source, row);
+
+    return (WeftSpan){MIN(way.start, way.end), MAX(way.start, way.end)};
 }
 
 static WeftSpan
 get_request_span(const WeftSpanSource *base, WeftRow row)
 {
     const Source *source = (const Source *)base;
-    const WeftMessageEnd end = {(WeftLocationId)(source->location - source->model->locations),
-                                source->side, row};
-    WeftSpan span = weft_message_table_get_request(source->model, end);
+    WeftSpan span = weft_message_table_get_request(source->model, get_end(source, row));
 
-    if (G_UNLIKELY(weft_message_table_is_left_open(source->model, end)))
+    if (G_UNLIKELY(weft_message_table_is_left_open(source->model, get_end(source, row))))
         span.end = source->model->duration;
     return span;
 }
@@ -148,23 +166,77 @@ weft_message_table_find_wish(const WeftModel *model, WeftMessageEnd end)
     return NULL;
 }
 
-WeftRow
-weft_message_table_find_requests(const WeftModel *model, WeftLocationId location, WeftSide side,
-                                 WeftSpan span, GArray *ranges)
+/* Mostly few rows were posted late enough to matter, and to look at those beats the index. */
+static inline WeftRow
+find(const Source *source, const WeftSpanIndex *index, WeftTicks longest, WeftSpan span,
+     GArray *ranges)
 {
-    Source source = {{get_request_span}, model, &model->locations[location], side, NULL};
+    const WeftColumn *posted = &source->location->ends[source->side].posted;
+    const WeftRow end =
+        longest < 0
+            ? 0
+            : weft_column_count_up_to(posted, span.end - source->location->calls.span.start);
+    const WeftTicks earliest = span.start - longest - source->location->calls.span.start;
+    WeftRow n_found = 0;
 
-    return weft_span_index_find(&source.location->ends[side].requests, &source.source, span,
-                                ranges);
+    if (longest < 0 ||
+        (end > FEW_ROWS && (WeftTicks)weft_column_get(posted, end - FEW_ROWS) >= earliest))
+        return weft_span_index_find(index, &source->source, span, ranges);
+    for (WeftRow row = weft_column_find_above(posted, (WeftRowRange){end - MIN(end, FEW_ROWS), end},
+                                              earliest - 1);
+         row < end; row++) {
+        if (!weft_span_overlaps(source->source.get(&source->source, row), span))
+            continue;
+        if (n_found++ > 0 && g_array_index(ranges, WeftRowRange, ranges->len - 1).end == row)
+            g_array_index(ranges, WeftRowRange, ranges->len - 1).end++;
+        else
+            g_array_append_vals(ranges, &(WeftRowRange){row, row + 1}, 1);
+    }
+    return n_found;
 }
 
 WeftRow
 weft_message_table_find(const WeftModel *model, WeftLocationId location, WeftSide side,
                         WeftSpan span, GArray *ranges)
 {
-    Source source = {{get_span}, model, &model->locations[location], side, NULL};
+    const Source source = {{get_span}, model, &model->locations[location], side};
+    const WeftMessageEnds *ends = &source.location->ends[side];
 
-    return weft_span_index_find(&source.location->ends[side].index, &source.source, span, ranges);
+    return find(&source, &ends->index, ends->longest_flight, span, ranges);
+}
+
+WeftRow
+weft_message_table_find_requests(const WeftModel *model, WeftLocationId location, WeftSide side,
+                                 WeftSpan span, GArray *ranges)
+{
+    const Source source = {{get_request_span}, model, &model->locations[location], side};
+    const WeftMessageEnds *ends = &source.location->ends[side];
+
+    return find(&source, &ends->requests, ends->longest_request, span, ranges);
+}
+
+static WeftSpan
+survey_span(const WeftSpanSource *source, WeftRow row)
+{
+    Survey *survey = ((const Source *)source)->survey;
+    const WeftSpan way = get_way((const Source *)source, row);
+
+    survey->n_backward += way.end < way.start;
+    survey->longest_flight = MAX(survey->longest_flight, way.end - way.start);
+    return (WeftSpan){MIN(way.start, way.end), MAX(way.start, way.end)};
+}
+
+static WeftSpan
+survey_request(const WeftSpanSource *base, WeftRow row)
+{
+    const Source *source = (const Source *)base;
+    const WeftSpan span = get_request_span(base, row);
+
+    source->survey->longest_request = MAX(source->survey->longest_request, span.end - span.start);
+    source->survey->longest_pending =
+        MAX(source->survey->longest_pending,
+            (WeftTicks)weft_column_get(&source->location->ends[source->side].pending, row));
+    return span;
 }
 
 guint64
@@ -174,16 +246,18 @@ weft_message_table_index(WeftModel *model, WeftLocationId id)
     guint64 n_backward = 0;
 
     for (WeftSide side = 0; side < WEFT_N_END_TABLES; side++) {
-        Source source = {{get_span}, model, location, side, &n_backward};
+        Survey survey = {0};
+        Source source = {{survey_span}, model, location, side, &survey};
         WeftMessageEnds *ends = &location->ends[side];
-        guint64 longest = 0;
 
         ends->index = weft_span_index_build(&source.source, ends->posted.length, model->store);
-        source.source.get = get_request_span;
+        source.source.get = survey_request;
         ends->requests = weft_span_index_build(&source.source, ends->posted.length, model->store);
-        for (WeftRow row = 0; row < ends->pending.length; row++)
-            longest = MAX(longest, weft_column_get(&ends->pending, row));
-        ends->longest_pending = (WeftTicks)longest;
+        ends->longest_pending = survey.longest_pending;
+        ends->longest_request = survey.longest_request;
+        ends->longest_flight =
+            side == WEFT_RECEIVES || survey.n_backward > 0 ? -1 : survey.longest_flight;
+        n_backward += side == WEFT_SENDS ? survey.n_backward : 0;
     }
     return n_backward;
 }

@@ -170,6 +170,8 @@ typedef struct {
     WeftSpanIndex index;    /* By the times of their messages. */
     WeftSpanIndex requests; /* From posting to completion, or to the end if one stays open. */
     WeftTicks longest_pending;
+    WeftTicks longest_request; /* The longest span in each index; */
+    WeftTicks longest_flight;  /* -1 if some start before their posting. */
 } WeftMessageEnds;
 
 typedef enum {

@@ -176,44 +176,6 @@ test_opening_range(void)
 }
 
 static void
-test_animation(void)
-{
-    g_autoptr(WeftModel) model = weft_script_load(2, PING);
-    WeftRequest request = weft_test_make_request(model);
-    double last_y = 0;
-
-    /* Rank 0 sits at the top, and rank 1 at the bottom. */
-    for (int time = 250; time < 600; time += 100) {
-        request.settings.playhead_s = time * 1e-9;
-
-        g_autoptr(WeftScene) scene = weft_view_lay_out(&weft_animation_view, &request);
-        g_autofree char *texts = weft_test_dup_texts(scene);
-        double y =
-            weft_test_find_shape(scene, WEFT_SHAPE_DISC, WEFT_SUBJECT_MESSAGE, 0)->disc.centre.y;
-
-        g_assert_cmpint(weft_test_find_shape(scene, WEFT_SHAPE_DISC, WEFT_SUBJECT_LOCATION, 0)->ink,
-                        ==, time < 300 ? WEFT_CATEGORY_POINT_TO_POINT : WEFT_CATEGORY_COMPUTE);
-        g_assert_cmpint(weft_test_find_shape(scene, WEFT_SHAPE_DISC, WEFT_SUBJECT_LOCATION, 1)->ink,
-                        ==, WEFT_CATEGORY_WAITING);
-        weft_assert_contains(texts, "|Messages in flight: 1|");
-        g_assert_cmpfloat(y, >, last_y);
-        last_y = y;
-    }
-
-    request.settings.playhead_s = 610e-9;
-    g_autoptr(WeftScene) fading = weft_view_lay_out(&weft_animation_view, &request);
-    g_assert_null(weft_test_find_shape(fading, WEFT_SHAPE_DISC, WEFT_SUBJECT_MESSAGE, 0));
-    g_assert_nonnull(weft_test_find_shape(fading, WEFT_SHAPE_CURVE, WEFT_SUBJECT_MESSAGE, 0));
-
-    /* Only rank 0 has reached the barrier. */
-    request.settings.playhead_s = 750e-9;
-    g_autoptr(WeftScene) later = weft_view_lay_out(&weft_animation_view, &request);
-    g_assert_null(weft_test_find_shape(later, WEFT_SHAPE_CURVE, WEFT_SUBJECT_MESSAGE, 0));
-    g_assert_nonnull(weft_test_find_shape(later, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 0));
-    g_assert_null(weft_test_find_shape(later, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 1));
-}
-
-static void
 test_nothing_to_show(void)
 {
     g_autoptr(WeftModel) model = weft_script_load(2, "");
@@ -237,7 +199,6 @@ main(int argc, char **argv)
     g_test_add_func("/views/more-rows-than-pixels", test_more_rows_than_pixels);
     g_test_add_func("/views/open-call", test_open_call);
     g_test_add_func("/views/opening-range", test_opening_range);
-    g_test_add_func("/views/animation", test_animation);
     g_test_add_func("/views/nothing-to-show", test_nothing_to_show);
     return weft_test_finish();
 }

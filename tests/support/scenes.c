@@ -2,6 +2,8 @@
 
 #include "support/scenes.h"
 
+#include "layout/geometry.h"
+
 #include "layout/details/details.h"
 #include "layout/interaction.h"
 #include "layout/settings/fields.h"
@@ -143,4 +145,94 @@ weft_test_click(WeftRequest *request, const WeftScene *scene, WeftPoint point)
     weft_interaction_activate(
         &request->settings, scene,
         weft_interaction_resolve(request->model, scene, weft_scene_pick(scene, point), point));
+}
+
+WeftScene *
+weft_test_lay_out_at(const WeftView *view, WeftRequest *request, double nanoseconds)
+{
+    request->settings.playhead_s = nanoseconds * 1e-9;
+    return weft_view_lay_out(view, request);
+}
+
+const WeftShape *
+weft_test_find_sign(const WeftScene *scene, WeftSign sign, guint skipped)
+{
+    for (guint i = 0; i < scene->shapes->len; i++) {
+        const WeftShape *shape = weft_scene_get_shape(scene, i);
+
+        if (shape->sign == sign &&
+            (shape->subject.kind != WEFT_SUBJECT_NONE || sign == WEFT_SIGN_EDGE) && skipped-- == 0)
+            return shape;
+    }
+    return NULL;
+}
+
+guint
+weft_test_count_signs(const WeftScene *scene, WeftSign sign)
+{
+    guint count = 0;
+
+    while (weft_test_find_sign(scene, sign, count))
+        count++;
+    return count;
+}
+
+WeftPoint
+weft_test_get_place(const WeftShape *shape)
+{
+    g_assert_nonnull(shape);
+    if (shape->kind == WEFT_SHAPE_LINE || shape->kind == WEFT_SHAPE_CURVE)
+        return shape->line.to;
+    return weft_box_get_centre(weft_shape_get_bounds(shape));
+}
+
+const WeftShape *
+weft_test_find_seat(const WeftScene *scene, WeftLocationId location)
+{
+    for (guint i = 0; i < scene->shapes->len; i++) {
+        const WeftShape *shape = weft_scene_get_shape(scene, i);
+
+        if (shape->sign == WEFT_SIGN_RANK && shape->subject.location == location)
+            return shape;
+    }
+    g_error("location %u has no seat", location);
+}
+
+WeftPoint
+weft_test_locate_seat(const WeftScene *scene, WeftLocationId location)
+{
+    return weft_test_get_place(weft_test_find_seat(scene, location));
+}
+
+WeftLocationId
+weft_test_find_nearest(const WeftScene *scene, WeftPoint point)
+{
+    const WeftShape *nearest = weft_test_find_sign(scene, WEFT_SIGN_RANK, 0);
+    const WeftShape *seat;
+
+    for (guint i = 1; (seat = weft_test_find_sign(scene, WEFT_SIGN_RANK, i)); i++) {
+        if (weft_point_distance(weft_test_get_place(seat), point) <
+            weft_point_distance(weft_test_get_place(nearest), point))
+            nearest = seat;
+    }
+    return nearest->subject.location;
+}
+
+void
+weft_test_assert_signs_at(const WeftScene *scene, WeftSign sign, const char *expected)
+{
+    g_autoptr(GString) found = g_string_new(NULL);
+    const WeftShape *seat;
+    const WeftShape *shape;
+
+    for (WeftLocationId location = 0; weft_test_find_sign(scene, WEFT_SIGN_RANK, location);
+         location++) {
+        seat = weft_test_find_sign(scene, WEFT_SIGN_RANK, location);
+        for (guint i = 0; (shape = weft_test_find_sign(scene, sign, i)); i++) {
+            if (weft_test_find_nearest(scene, weft_test_get_place(shape)) == seat->subject.location)
+                g_string_append_printf(found, "%s%u", found->len ? " " : "",
+                                       seat->subject.location);
+        }
+    }
+    g_assert_cmpstr(found->str, ==, expected);
 }

@@ -37,3 +37,23 @@ weft_test_clear_request(WeftRequest *request)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftRequest, weft_test_clear_request)
+
+/* A view of the whole run at that many nanoseconds. */
+WeftScene *weft_test_lay_out_at(const WeftView *view, WeftRequest *request, double nanoseconds);
+
+/* Of those that stand for something, and so not in the legend. NULL if there are no more. */
+const WeftShape *weft_test_find_sign(const WeftScene *scene, WeftSign sign, guint skipped);
+guint weft_test_count_signs(const WeftScene *scene, WeftSign sign);
+
+/* Of a disc or a box; the end of a line. */
+WeftPoint weft_test_get_place(const WeftShape *shape);
+
+/* It must be there. */
+const WeftShape *weft_test_find_seat(const WeftScene *scene, WeftLocationId location);
+WeftPoint weft_test_locate_seat(const WeftScene *scene, WeftLocationId location);
+
+/* The location whose seat is nearest. */
+WeftLocationId weft_test_find_nearest(const WeftScene *scene, WeftPoint point);
+
+/* Those nearest to each such sign, in rising order: "0 2 2". */
+void weft_test_assert_signs_at(const WeftScene *scene, WeftSign sign, const char *expected);

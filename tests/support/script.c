@@ -20,6 +20,8 @@ typedef struct {
     WeftRegistry names;
     WeftRegistry locations;
     GPtrArray *communicators; /* Their lines, after "comm". */
+    GPtrArray *topologies;    /* Their whole lines. */
+    WeftRegistry attributes;
 } Script;
 
 static OTF2_RegionRef
@@ -32,67 +34,99 @@ get_region(Script *script, const char *name, guint32 rank)
 }
 
 static gboolean
-write_message_event(OTF2_EvtWriter *events, OTF2_TimeStamp time, const char *word, const guint64 *n)
+write_message_event(OTF2_EvtWriter *events, OTF2_AttributeList *attributes, OTF2_TimeStamp time,
+                    const char *word, const guint64 *n)
 {
     if (g_str_equal(word, "send"))
-        OTF2_EvtWriter_MpiSend(events, NULL, time, (guint32)n[0], (guint32)n[1], (guint32)n[2],
-                               n[3]);
+        OTF2_EvtWriter_MpiSend(events, attributes, time, (guint32)n[0], (guint32)n[1],
+                               (guint32)n[2], n[3]);
     else if (g_str_equal(word, "recv"))
-        OTF2_EvtWriter_MpiRecv(events, NULL, time, (guint32)n[0], (guint32)n[1], (guint32)n[2],
-                               n[3]);
+        OTF2_EvtWriter_MpiRecv(events, attributes, time, (guint32)n[0], (guint32)n[1],
+                               (guint32)n[2], n[3]);
     else if (g_str_equal(word, "isend"))
-        OTF2_EvtWriter_MpiIsend(events, NULL, time, (guint32)n[0], (guint32)n[1], (guint32)n[2],
-                                n[3], n[4]);
+        OTF2_EvtWriter_MpiIsend(events, attributes, time, (guint32)n[0], (guint32)n[1],
+                                (guint32)n[2], n[3], n[4]);
     else if (g_str_equal(word, "irecv"))
-        OTF2_EvtWriter_MpiIrecv(events, NULL, time, (guint32)n[0], (guint32)n[1], (guint32)n[2],
-                                n[3], n[4]);
+        OTF2_EvtWriter_MpiIrecv(events, attributes, time, (guint32)n[0], (guint32)n[1],
+                                (guint32)n[2], n[3], n[4]);
     else if (g_str_equal(word, "post"))
-        OTF2_EvtWriter_MpiIrecvRequest(events, NULL, time, n[0]);
+        OTF2_EvtWriter_MpiIrecvRequest(events, attributes, time, n[0]);
     else if (g_str_equal(word, "sent"))
-        OTF2_EvtWriter_MpiIsendComplete(events, NULL, time, n[0]);
+        OTF2_EvtWriter_MpiIsendComplete(events, attributes, time, n[0]);
     else if (g_str_equal(word, "cancel"))
-        OTF2_EvtWriter_MpiRequestCancelled(events, NULL, time, n[0]);
+        OTF2_EvtWriter_MpiRequestCancelled(events, attributes, time, n[0]);
+    else if (g_str_equal(word, "test"))
+        OTF2_EvtWriter_MpiRequestTest(events, attributes, time, n[0]);
+    else if (g_str_equal(word, "put"))
+        OTF2_EvtWriter_RmaPut(events, attributes, time, 0, (guint32)n[0], n[1], n[2]);
+    else if (g_str_equal(word, "get"))
+        OTF2_EvtWriter_RmaGet(events, attributes, time, 0, (guint32)n[0], n[1], n[2]);
+    else if (g_str_equal(word, "done"))
+        OTF2_EvtWriter_RmaOpCompleteNonBlocking(events, attributes, time, 0, n[0]);
+    else if (g_str_equal(word, "share"))
+        OTF2_EvtWriter_ParameterUnsignedInt(events, attributes, time, 0, n[0]);
     else
         return FALSE;
     return TRUE;
 }
 
 static void
-write_other_event(OTF2_EvtWriter *events, OTF2_TimeStamp time, const char *word, const guint64 *n)
+write_other_event(OTF2_EvtWriter *events, OTF2_AttributeList *attributes, OTF2_TimeStamp time,
+                  const char *word, const guint64 *n)
 {
     if (g_str_equal(word, "begin"))
-        OTF2_EvtWriter_MpiCollectiveBegin(events, NULL, time);
+        OTF2_EvtWriter_MpiCollectiveBegin(events, attributes, time);
     else if (g_str_equal(word, "end"))
-        OTF2_EvtWriter_MpiCollectiveEnd(events, NULL, time, (guint8)n[0], (guint32)n[1],
-                                        (guint32)n[2], n[3], 0);
+        OTF2_EvtWriter_MpiCollectiveEnd(events, attributes, time, (guint8)n[0], (guint32)n[1],
+                                        (guint32)n[2], n[3], n[4]);
     else if (g_str_equal(word, "ibegin"))
-        OTF2_EvtWriter_NonBlockingCollectiveRequest(events, NULL, time, n[0]);
+        OTF2_EvtWriter_NonBlockingCollectiveRequest(events, attributes, time, n[0]);
     else if (g_str_equal(word, "iend"))
-        OTF2_EvtWriter_NonBlockingCollectiveComplete(events, NULL, time, (guint8)n[0],
+        OTF2_EvtWriter_NonBlockingCollectiveComplete(events, attributes, time, (guint8)n[0],
                                                      (guint32)n[1], (guint32)n[2], n[3], 0, n[4]);
     else if (g_str_equal(word, "on") || g_str_equal(word, "off"))
-        OTF2_EvtWriter_MeasurementOnOff(events, NULL, time,
+        OTF2_EvtWriter_MeasurementOnOff(events, attributes, time,
                                         g_str_equal(word, "on") ? OTF2_MEASUREMENT_ON
                                                                 : OTF2_MEASUREMENT_OFF);
     else if (g_str_equal(word, "fork"))
-        OTF2_EvtWriter_ThreadFork(events, NULL, time, OTF2_PARADIGM_OPENMP, 2);
+        OTF2_EvtWriter_ThreadFork(events, attributes, time, OTF2_PARADIGM_OPENMP, 2);
     else if (g_str_equal(word, "create"))
-        OTF2_EvtWriter_CommCreate(events, NULL, time, (guint32)n[0]);
+        OTF2_EvtWriter_CommCreate(events, attributes, time, (guint32)n[0]);
     else if (g_str_equal(word, "destroy"))
-        OTF2_EvtWriter_CommDestroy(events, NULL, time, (guint32)n[0]);
+        OTF2_EvtWriter_CommDestroy(events, attributes, time, (guint32)n[0]);
     else if (g_str_equal(word, "sample"))
-        OTF2_EvtWriter_CallingContextSample(events, NULL, time, (guint32)n[0], (guint32)n[1], 0);
+        OTF2_EvtWriter_CallingContextSample(events, attributes, time, (guint32)n[0], (guint32)n[1],
+                                            0);
     else if (g_str_equal(word, "push"))
-        OTF2_EvtWriter_CallingContextEnter(events, NULL, time, (guint32)n[0], (guint32)n[1]);
+        OTF2_EvtWriter_CallingContextEnter(events, attributes, time, (guint32)n[0], (guint32)n[1]);
     else if (g_str_equal(word, "pop"))
-        OTF2_EvtWriter_CallingContextLeave(events, NULL, time, (guint32)n[0]);
+        OTF2_EvtWriter_CallingContextLeave(events, attributes, time, (guint32)n[0]);
     else
         g_error("no such event: %s", word);
 }
 
+/* Cuts them off @text. */
+static OTF2_AttributeList *
+take_attributes(Script *script, char *text)
+{
+    OTF2_AttributeList *attributes = OTF2_AttributeList_New();
+
+    for (char *mark; (mark = strrchr(text, '@')); *mark = '\0') {
+        g_auto(GStrv) parts = g_strsplit(mark + 1, "=", 2);
+        g_autofree char *name = g_strconcat("weft::", parts[0], NULL);
+
+        OTF2_AttributeList_AddUint32(attributes, weft_registry_add_text(&script->attributes, name),
+                                     (guint32)g_ascii_strtoll(parts[1], NULL, 10));
+    }
+    return attributes;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OTF2_AttributeList, OTF2_AttributeList_Delete)
+
 static void
 write_event(Script *script, OTF2_EvtWriter *events, guint32 rank, char *text)
 {
+    g_autoptr(OTF2_AttributeList) attributes = take_attributes(script, text);
     g_auto(GStrv) words = g_strsplit(g_strstrip(text), " ", 3);
     guint64 numbers[MAX_ARGUMENTS] = {0};
 
@@ -105,11 +139,11 @@ write_event(Script *script, OTF2_EvtWriter *events, guint32 rank, char *text)
         numbers[i] = (guint64)g_ascii_strtoll(rest, &rest, 10);
 
     if (g_str_equal(words[1], "enter"))
-        OTF2_EvtWriter_Enter(events, NULL, time, get_region(script, words[2], rank));
+        OTF2_EvtWriter_Enter(events, attributes, time, get_region(script, words[2], rank));
     else if (g_str_equal(words[1], "leave"))
-        OTF2_EvtWriter_Leave(events, NULL, time, get_region(script, words[2], rank));
-    else if (!write_message_event(events, time, words[1], numbers))
-        write_other_event(events, time, words[1], numbers);
+        OTF2_EvtWriter_Leave(events, attributes, time, get_region(script, words[2], rank));
+    else if (!write_message_event(events, attributes, time, words[1], numbers))
+        write_other_event(events, attributes, time, words[1], numbers);
 }
 
 static OTF2_EvtWriter *
@@ -130,6 +164,8 @@ write_line(Script *script, char *line)
 
     if (g_str_has_prefix(line, "comm "))
         g_ptr_array_add(script->communicators, line + strlen("comm "));
+    if (g_str_has_prefix(line, "grid ") || g_str_has_prefix(line, "graph "))
+        g_ptr_array_add(script->topologies, line);
     if (*rest != ':')
         return;
 
@@ -208,11 +244,57 @@ write_hosts(Script *script, OTF2_GlobalDefWriter *writer)
 }
 
 static void
+write_grid(OTF2_GlobalDefWriter *writer, guint32 id, OTF2_CommRef communicator, char *rest)
+{
+    OTF2_CartDimensionRef dimensions[MAX_ARGUMENTS] = {0};
+    guint8 count = 0;
+
+    for (; *rest; count++) {
+        const guint32 size = (guint32)g_ascii_strtoull(rest, &rest, 10);
+
+        dimensions[count] = id * MAX_ARGUMENTS + count;
+        OTF2_GlobalDefWriter_WriteCartDimension(
+            writer, dimensions[count], OTF2_UNDEFINED_STRING, size,
+            *rest == 'p' ? OTF2_CART_PERIODIC_TRUE : OTF2_CART_PERIODIC_FALSE);
+        rest += *rest == 'p';
+    }
+    OTF2_GlobalDefWriter_WriteCartTopology(writer, id, OTF2_UNDEFINED_STRING, communicator, count,
+                                           dimensions);
+}
+
+static void
+write_extras(Script *script, OTF2_GlobalDefWriter *writer)
+{
+    for (guint32 i = 0; i < script->attributes.length; i++)
+        OTF2_GlobalDefWriter_WriteAttribute(
+            writer, i, weft_registry_add_text(&script->names, script->attributes.entries[i]->bytes),
+            OTF2_UNDEFINED_STRING, OTF2_TYPE_UINT32);
+    OTF2_GlobalDefWriter_WriteString(writer, FIRST_REGION - 1, "weft::share");
+    OTF2_GlobalDefWriter_WriteParameter(writer, 0, FIRST_REGION - 1, OTF2_PARAMETER_TYPE_UINT64);
+    OTF2_GlobalDefWriter_WriteRmaWin(writer, 0, OTF2_UNDEFINED_STRING, WEFT_SCRIPT_WORLD,
+                                     OTF2_RMA_WIN_FLAG_NONE);
+    for (guint i = 0; i < script->topologies->len; i++) {
+        char *rest = strchr(script->topologies->pdata[i], ' ');
+        const guint32 number = (guint32)g_ascii_strtoull(rest, &rest, 10);
+
+        if (g_str_has_prefix(script->topologies->pdata[i], "grid"))
+            write_grid(writer, i, number, rest + 1);
+        else
+            OTF2_GlobalDefWriter_WriteLocationGroupProperty(
+                writer, number, weft_registry_add_text(&script->names, "weft::neighbours"),
+                OTF2_TYPE_STRING,
+                (OTF2_AttributeValue){.stringRef =
+                                          weft_registry_add_text(&script->names, rest + 2)});
+    }
+}
+
+static void
 write_definitions(Script *script, OTF2_GlobalDefWriter *writer)
 {
     write_communicators(script, writer);
     write_defined_communicators(script, writer);
     write_hosts(script, writer);
+    write_extras(script, writer);
     for (guint32 context = 0; context < N_CONTEXTS; context++) {
         const char name[] = {'c', (char)('0' + context), '\0'};
 
@@ -247,8 +329,9 @@ weft_script_write(guint32 n_ranks, const char *text)
     char *folder = weft_test_dup_fresh_name();
     WeftFailure failure;
     g_autoptr(GPtrArray) communicators = g_ptr_array_new();
+    g_autoptr(GPtrArray) topologies = g_ptr_array_new();
     Script script = {weft_output_open(folder, OTF2_CHUNK_SIZE_MIN, &failure), n_ranks,
-                     .communicators = communicators};
+                     .communicators = communicators, .topologies = topologies};
     g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
 
     OTF2_Archive_OpenEvtFiles(script.archive);
@@ -265,6 +348,7 @@ weft_script_write(guint32 n_ranks, const char *text)
     write_definitions(&script, OTF2_Archive_GetGlobalDefWriter(script.archive));
     g_assert_true(weft_output_close(script.archive, folder, &failure));
     weft_registry_clear(&script.names);
+    weft_registry_clear(&script.attributes);
     weft_registry_clear(&script.locations);
     return folder;
 }

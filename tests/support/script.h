@@ -5,14 +5,18 @@
  *   enter NAME, leave NAME       "undefined" is a region without a definition
  *   send, recv  PEER COMM TAG BYTES
  *   isend, irecv  PEER COMM TAG BYTES REQUEST
- *   post, sent, cancel  REQUEST
- *   begin, end OPERATION COMM ROOT BYTES             a collective
+ *   post, sent, cancel, test  REQUEST
+ *   put, get  PEER BYTES ID, done ID                 on a window of the world
+ *   begin, end OPERATION COMM ROOT SENT [RECEIVED]   a collective
+ *   share BYTES                                      for the next peer of the next one
  *   ibegin REQUEST, iend OPERATION COMM ROOT BYTES REQUEST
  *   on, off, fork, create COMM, destroy COMM
  *   sample, push  CONTEXT DISTANCE, pop CONTEXT      context N is regions c0 to cN, nested
  *
- * A line "comm PARENT: RANK RANK ..." defines the next communicator, from WEFT_SCRIPT_DEFINED on.
- * Ranks 2N and 2N + 1 are on the host "hostN".
+ * An event may end in Weft's attributes, as in "@source=-1 @tag=7". A line "grid COMM: 3p 2"
+ * declares a grid, here periodic in its first dimension, and "graph RANK: COMM PEER PEER ..." a
+ * rank's edges. A line "comm PARENT: RANK RANK ..." defines the next communicator, from
+ * WEFT_SCRIPT_DEFINED on. Ranks 2N and 2N + 1 are on the host "hostN".
  *
  * Like the archives of real producers, it has sparse ids, late definitions, wrong declared counts,
  * a region id per rank, and no paradigms on its regions. */

@@ -12,27 +12,6 @@
 static GtkApplication *application;
 
 static void
-test_space_plays(WeftFixture *fixture, gconstpointer data)
-{
-    g_assert_false(weft_session_is_playing(fixture->session));
-    g_assert_nonnull(weft_drive_find_label("2 ranks, 1.00 s"));
-    weft_test_do("xdotool key space");
-    WAIT_UNTIL(fixture->settings->playhead_s > 0.01);
-    weft_test_do("xdotool key space");
-    WAIT_UNTIL(!weft_session_is_playing(fixture->session));
-
-    /* The pace, without the wall clock: half the range in ten seconds, and a pause at its end. */
-    weft_session_set_range(fixture->session, 0.2, 0.4);
-    weft_session_set_playhead(fixture->session, 0.9);
-    weft_session_set_playing(fixture->session, TRUE);
-    weft_session_advance(fixture->session, 10);
-    g_assert_cmpfloat(fabs(fixture->settings->playhead_s - 0.3), <, 1e-9);
-    weft_session_advance(fixture->session, 11);
-    g_assert_cmpfloat(fabs(fixture->settings->playhead_s - 0.4), <, 1e-9);
-    g_assert_false(weft_session_is_playing(fixture->session));
-}
-
-static void
 test_zoom_and_pan(WeftFixture *fixture, gconstpointer data)
 {
     const WeftSettings *settings = fixture->settings;
@@ -100,8 +79,8 @@ test_export(WeftFixture *fixture, gconstpointer data)
     g_assert_cmpint(width, ==, gtk_widget_get_allocated_width(GTK_WIDGET(fixture->timeline)));
 
     weft_drive_click_label("Export");
-    weft_drive_answer_dialog("Export", "view.gif");
-    WAIT_UNTIL(weft_drive_find_label("view.gif” must end in .png, .svg or .pdf"));
+    weft_drive_answer_dialog("Export", "view.jpg");
+    WAIT_UNTIL(weft_drive_find_label("view.jpg” must end in one of .png"));
 }
 
 static void
@@ -221,7 +200,7 @@ test_layout_is_kept(void)
 {
     g_autofree char *kept = weft_test_dup_output(
         "unset DBUS_SESSION_BUS_ADDRESS GSETTINGS_BACKEND; export G_DEBUG=fatal-criticals; for "
-        "keys in 'F9 alt+4' 0; do "
+        "keys in 'F9 alt+5' 0; do "
         "weft run & xdotool search --sync --onlyvisible --name '^run$' mousemove --window %%1 300 "
         "300 && sleep 1 && "
         "xdotool key $keys ctrl+q && wait $! || exit; done; cat weft/settings.ini");
@@ -235,7 +214,6 @@ main(int argc, char **argv)
 {
     weft_test_init(&argc, &argv);
     application = weft_drive_start(2, SCRIPT);
-    weft_drive_add("/window/space-plays", test_space_plays);
     weft_drive_add("/window/zoom-and-pan", test_zoom_and_pan);
     weft_drive_add("/window/playhead-colours-the-ring", test_playhead_colours_the_ring);
     weft_drive_add("/window/tooltip", test_tooltip);

@@ -127,21 +127,25 @@ begin_show(const WeftStage *stage, const WeftColours *colours, const WeftTempo *
                                   LEAST_WAY_LENGTH)};
 }
 
+/* On a dense stage the ranks are the ground that all else lies on. */
 static void
-add_moment(WeftShow *show, const WeftInk *inks, WeftScene *scene)
+add_moment(WeftShow *show, WeftSums *sums, WeftScene *scene)
 {
     g_autoptr(GArray) exchanges = weft_show_look(show);
     g_autoptr(WeftGatherings) gatherings = weft_gatherings_find(show);
 
+    weft_scene_reserve(scene, 2 * (show->stage->n_seats + exchanges->len));
     if (show->stage->is_dense)
-        weft_show_add_seats(show, inks, scene);
+        weft_show_add_seats(show, sums->inks, scene);
+    if (sums->flows)
+        weft_sums_add_edges(sums, *show, scene);
     weft_gatherings_add(gatherings, WEFT_LAYER_WAYS, scene);
     if (show->stage->is_dense) {
         weft_show_add_bundles(show, scene);
     } else {
-        weft_show_add_messages(show, exchanges, WEFT_LAYER_WAYS, scene);
-        weft_show_add_seats(show, inks, scene);
-        weft_show_add_messages(show, exchanges, WEFT_LAYER_LOADS, scene);
+        g_autoptr(GArray) parcels = weft_show_add_ways(show, exchanges, scene);
+        weft_show_add_seats(show, sums->inks, scene);
+        weft_show_add_loads(show, parcels, scene);
     }
     weft_gatherings_add(gatherings, WEFT_LAYER_LOADS, scene);
     weft_gatherings_list(gatherings,
@@ -188,10 +192,10 @@ lay_out(const WeftRequest *request, const WeftScope *scope, gboolean is_topology
 
     g_auto(WeftTempo) tempo = weft_tempo_begin_in(request, scope);
     WeftShow show = begin_show(&stage, &colours, &tempo);
-    g_auto(WeftSums) sums = is_topology ? weft_sums_add(&show, scene) : (WeftSums){0};
-    if (sums.n_drawn < sums.n_pairs)
-        add_note(notes, g_strdup_printf(_("%u of %u edges are drawn"), sums.n_drawn, sums.n_pairs));
-    add_moment(&show, sums.inks, scene);
+    g_auto(WeftSums) sums = is_topology ? weft_sums_begin(&stage) : (WeftSums){0};
+    add_moment(&show, &sums, scene);
+    if (sums.is_thinned)
+        add_note(notes, g_strdup(_("Only the heaviest edges are drawn")));
 
     key.show = &show;
     key.sums = &sums;

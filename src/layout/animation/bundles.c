@@ -6,9 +6,13 @@
 
 #include <math.h>
 
-#define PATCH_SIZE 72.0
-#define PATCH_RADIUS 11.0
-#define MAX_WIDTH 5.0
+#define PATCH_SIZE 84.0
+#define LEAST_PATCHES 8
+/* Of a patch's size. */
+#define RADIUS_SHARE 0.2
+#define WIDTH_SHARE 0.035
+#define SUM_WIDTH_SHARE 0.085
+#define WRAP_SHARE 0.55
 #define LEAST_WIDTH 0.8
 #define DETOUR 0.12
 #define OPACITY 0.75
@@ -20,30 +24,49 @@ enum {
     MAX_ROWS = 16,
 };
 
+/* Of the seats in view. */
+static WeftBox
+find_bounds(const WeftStage *stage)
+{
+    WeftPoint low = {INFINITY, INFINITY};
+    WeftPoint high = {-INFINITY, -INFINITY};
+
+    for (const WeftSeat *seat = stage->seats; seat < stage->seats + stage->n_seats; seat++) {
+        low = (WeftPoint){MIN(low.x, seat->centre.x), MIN(low.y, seat->centre.y)};
+        high = (WeftPoint){MAX(high.x, seat->centre.x), MAX(high.y, seat->centre.y)};
+    }
+    return weft_box_intersect(
+        weft_box_grow((WeftBox){low.x, low.y, high.x - low.x, high.y - low.y}, stage->pitch / 2),
+        stage->area);
+}
+
 WeftBundles
 weft_bundles_begin(const WeftStage *stage)
 {
-    const WeftBox area = stage->area;
-    const double size = stage->pitch * MAX(round(PATCH_SIZE / stage->pitch), 1);
-    const guint32 columns = (guint32)(area.width / size) + 1;
-    const guint32 n_patches = columns * ((guint32)(area.height / size) + 1);
-    g_autofree guint32 *counts = g_new0(guint32, n_patches);
-    WeftBundles bundles = {stage, g_new(guint32, stage->n_seats), g_new0(WeftSeat, n_patches),
+    const WeftBox area = find_bounds(stage);
+    const double size =
+        CLAMP(MAX(area.width, area.height) / LEAST_PATCHES, PATCH_SIZE / 2, PATCH_SIZE);
+    const guint32 columns = (guint32)MAX(round(area.width / size), 1);
+    const guint32 rows = (guint32)MAX(round(area.height / size), 1);
+    g_autofree guint32 *counts = g_new0(guint32, (gsize)columns * rows);
+    WeftBundles bundles = {stage, g_new(guint32, stage->n_seats), size,
+                           g_new0(WeftSeat, (gsize)columns * rows),
                            g_array_new(FALSE, FALSE, sizeof(WeftBundle))};
 
     for (guint32 i = 0; i < stage->n_seats; i++) {
         const WeftPoint centre = stage->seats[i].centre;
-        const guint32 patch = weft_box_contains(area, centre)
-                                  ? (guint32)((centre.y - area.y) / size) * columns +
-                                        (guint32)((centre.x - area.x) / size)
-                                  : WEFT_NONE;
 
-        bundles.patch_of_seat[i] = patch;
-        if (patch != WEFT_NONE)
-            bundles.patches[patch] =
-                (WeftSeat){.centre = weft_point_between(bundles.patches[patch].centre, centre,
-                                                        1.0 / ++counts[patch]),
-                           .radius = PATCH_RADIUS};
+        bundles.patch_of_seat[i] = WEFT_NONE;
+        if (!weft_box_contains(area, centre))
+            continue;
+
+        const guint32 patch = bundles.patch_of_seat[i] =
+            MIN((guint32)((centre.y - area.y) / area.height * rows), rows - 1) * columns +
+            MIN((guint32)((centre.x - area.x) / area.width * columns), columns - 1);
+        bundles.patches[patch] =
+            (WeftSeat){.centre = weft_point_between(bundles.patches[patch].centre, centre,
+                                                    1.0 / ++counts[patch]),
+                       .radius = size * RADIUS_SHARE};
     }
     return bundles;
 }
@@ -61,9 +84,14 @@ void
 weft_bundles_add(WeftBundles *bundles, guint32 from, guint32 to, const WeftTraffic *traffic,
                  double strength)
 {
-    const WeftBundle empty = {bundles->patch_of_seat[from], bundles->patch_of_seat[to],
-                              .is_stray = weft_stage_is_stray(bundles->stage, from, to)};
-    const guint64 key = weft_id_pair(empty.from, empty.to) * 2 + (guint)empty.is_stray;
+    const WeftStage *stage = bundles->stage;
+    WeftBundle empty = {bundles->patch_of_seat[from], bundles->patch_of_seat[to],
+                        .is_stray = weft_stage_is_stray(stage, from, to)};
+    const WeftRoute route = empty.from != empty.to && stage->lattice->n_axes > 1 && !empty.is_stray
+                                ? weft_route_find(stage, from, to)
+                                : (WeftRoute){0};
+    const guint64 key =
+        weft_id_pair(empty.from, empty.to) * 4 + (empty.is_stray ? 2 : 0) + (route.wraps ? 1 : 0);
     guint64 position = weft_id_map_lookup(&bundles->positions, key);
 
     if (empty.from == WEFT_NONE || empty.to == WEFT_NONE)
@@ -71,6 +99,8 @@ weft_bundles_add(WeftBundles *bundles, guint32 from, guint32 to, const WeftTraff
     if (position == WEFT_ID_ABSENT) {
         position = bundles->bundles->len;
         weft_id_map_insert(&bundles->positions, key, position);
+        if (route.wraps)
+            empty.wrap = weft_point_get_direction(route.from, route.exit);
         g_array_append_val(bundles->bundles, empty);
     }
 
@@ -91,45 +121,65 @@ compare_bundles(gconstpointer a, gconstpointer b)
     return WEFT_COMPARE(weigh(b), weigh(a));
 }
 
-void
-weft_bundles_draw(WeftBundles *bundles, WeftSign sign, WeftScene *scene)
+static WeftRoute
+find_route(const WeftBundles *bundles, const WeftBundle *bundle)
 {
+    const WeftSeat *from = &bundles->patches[bundle->from];
+    const WeftSeat *to = &bundles->patches[bundle->to];
+
+    if (bundle->wrap.x != 0 || bundle->wrap.y != 0)
+        return weft_route_wrap(
+            from, to,
+            weft_point_move((WeftPoint){0}, bundle->wrap, bundles->patch_size * WRAP_SHARE));
+    return weft_route_between(
+        from, to,
+        weft_point_distance(from->centre, to->centre) < 1.6 * bundles->patch_size ? 0 : DETOUR);
+}
+
+void
+weft_bundles_draw(WeftBundles *bundles, WeftHeat *heat, WeftScene *scene)
+{
+    const double widest = bundles->patch_size * (heat ? SUM_WIDTH_SHARE : WIDTH_SHARE);
     double room = MAX_LENGTH;
     double most[2] = {0};
 
     g_array_sort(bundles->bundles, compare_bundles);
-    for (guint i = 0; i < bundles->bundles->len && room > 0; i++) {
+    for (guint i = 0; i < bundles->bundles->len && heat; i++)
+        weft_heat_include(heat, g_array_index(bundles->bundles, WeftBundle, i).traffic.bytes);
+    for (guint i = 0; i < bundles->bundles->len; i++) {
         const WeftBundle *bundle = &g_array_index(bundles->bundles, WeftBundle, i);
-        const WeftSeat *from = &bundles->patches[bundle->from];
-        const WeftSeat *to = &bundles->patches[bundle->to];
-        const gboolean is_inside = from == to;
-        const double share =
-            sqrt(weigh(bundle) / (most[is_inside] = MAX(most[is_inside], weigh(bundle))));
-        const WeftStroke stroke = {bundle->is_stray           ? WEFT_INK_STRAY
-                                   : sign == WEFT_SIGN_BUNDLE ? WEFT_INK_MESSAGE
-                                                              : WEFT_INK_BAR,
-                                   MAX(MAX_WIDTH * share, LEAST_WIDTH),
+        const gboolean is_inside = bundle->from == bundle->to;
+        const WeftRoute route = find_route(bundles, bundle);
+
+        if (room < 0 && !is_inside && route.is_curved)
+            continue;
+        most[is_inside] = MAX(most[is_inside], weigh(bundle));
+
+        const double share = sqrt(weigh(bundle) / most[is_inside]);
+        const double width = MAX(widest * share, LEAST_WIDTH);
+        const WeftStroke stroke = {bundle->is_stray ? WEFT_INK_STRAY
+                                   : heat           ? weft_heat_get_ink(heat, bundle->traffic.bytes)
+                                                    : WEFT_INK_MESSAGE,
+                                   width,
                                    OPACITY * bundle->strength,
                                    0,
-                                   4 + 2 * MAX_WIDTH * share,
-                                   sign,
+                                   heat ? 0 : 4 + 2 * width,
+                                   heat ? WEFT_SIGN_TRAFFIC : WEFT_SIGN_BUNDLE,
                                    weft_scene_add_set(scene, weft_query_for_all(WEFT_QUERY_NOTHING),
                                                       bundle->traffic, NULL)};
-
         if (is_inside) {
-            WeftShape *ring = weft_scene_add_disc(scene, stroke.ink, from->centre,
-                                                  (PATCH_RADIUS - 3) * MAX(share, 0.3));
+            WeftShape *ring = weft_scene_add_disc(
+                scene, stroke.ink, bundles->patches[bundle->from].centre,
+                bundles->patch_size * RADIUS_SHARE * (heat ? 0.75 : 0.5) * MAX(share, 0.3));
 
-            ring->disc.outline = 2;
+            ring->disc.outline = MAX(width / 2, 1);
             ring->opacity = stroke.opacity;
-            ring->sign = sign;
+            ring->sign = stroke.sign;
             ring->subject = stroke.subject;
-            continue;
+        } else {
+            weft_route_add(&route, 1, &stroke, scene);
+            room -= weft_route_get_length(&route) * MAX(width / 2, 1);
         }
-
-        const WeftRoute route = weft_route_between(from, to, DETOUR);
-        weft_route_add(&route, 1, &stroke, scene);
-        room -= weft_route_get_length(&route) * MAX(stroke.width / 2, 1);
     }
 }
 
@@ -183,5 +233,5 @@ weft_show_add_bundles(WeftShow *show, WeftScene *scene)
         if (show->model->totals.transfers > 0)
             add_recent(show, &bundles, weft_scope_get_location(scope, i), WEFT_TRANSFERS);
     }
-    weft_bundles_draw(&bundles, WEFT_SIGN_BUNDLE, scene);
+    weft_bundles_draw(&bundles, NULL, scene);
 }

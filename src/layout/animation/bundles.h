@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layout/animation/signs.h"
+#include "layout/heat.h"
 
 typedef struct {
     guint32 from; /* patches */
@@ -9,12 +10,14 @@ typedef struct {
     WeftTraffic traffic;
     double strength; /* The most that any of its parts was added with. */
     gboolean is_stray;
+    WeftPoint wrap; /* Which way it leaves a grid to come back on the other side; or zeros. */
 } WeftBundle;
 
 typedef struct {
     const WeftStage *stage;
     guint32 *patch_of_seat; /* WEFT_NONE out of view */
-    WeftSeat *patches;      /* Each as one seat, in the middle of its own. */
+    double patch_size;
+    WeftSeat *patches; /* Each as one seat, in the middle of its own. */
     GArray *bundles;
     WeftIdMap positions;
 } WeftBundles;
@@ -26,7 +29,8 @@ void weft_bundles_clear(WeftBundles *bundles);
 void weft_bundles_add(WeftBundles *bundles, guint32 from, guint32 to, const WeftTraffic *traffic,
                       double strength);
 
-/* The heaviest, as arrows; what stays within a patch is a ring. */
-void weft_bundles_draw(WeftBundles *bundles, WeftSign sign, WeftScene *scene);
+/* The heaviest, as arrows; what stays within a patch is a ring. With a @heat, which gets their
+ * scale, they are the sums of a range; else what has just been sent. */
+void weft_bundles_draw(WeftBundles *bundles, WeftHeat *heat, WeftScene *scene);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftBundles, weft_bundles_clear)

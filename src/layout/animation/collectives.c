@@ -302,12 +302,13 @@ weft_gatherings_add(const WeftGatherings *gatherings, WeftLayer layer, WeftScene
             add_presence(show, gathering, scene);
         }
 
+        add_legs(show, gathering, layer, scene);
+
         /* One that was too short for a frame is named while it fades. */
-        if (layer == WEFT_LAYER_LOADS &&
+        if (layer == WEFT_LAYER_WAYS &&
             (gathering->is_over ? gatherings->n_under_way == 0 && count == 1
                                 : gatherings->n_under_way <= MAX_NAMED))
             add_name(show, gathering, scene);
-        add_legs(show, gathering, layer, scene);
         if (layer == WEFT_LAYER_LOADS && has_hub(gathering->meeting.kind))
             add_hub(show, gathering, scene);
         if (layer == WEFT_LAYER_LOADS && !gathering->is_over) {

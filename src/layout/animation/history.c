@@ -7,16 +7,18 @@
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define LINE_HEIGHT 18.0
+#define MAX_LINE_HEIGHT 26.0
 #define PADDING 8.0
 #define DOT_RADIUS 2.5
-#define FRESH_OPACITY 0.14
+#define FRESH_OPACITY 0.2
 /* Its times tell apart this share of the range. */
 #define TIME_RESOLUTION 1e-4
 
 enum {
-    MAX_LINES = 60,
+    MAX_LINES = 24,
     /* What more of them do cannot be read, and would cost a frame's time to find. */
     MAX_LOCATIONS = 1024,
 };
@@ -80,7 +82,9 @@ add_line(const WeftShow *show, const WeftHappening *happening, WeftBox line, dou
         weft_scene_add_box(scene, is_selected ? WEFT_INK_SELECTION : WEFT_INK_PLAYHEAD, line);
 
     ground->opacity =
-        FRESH_OPACITY * (is_selected ? 1 : weft_show_get_freshness(show, happening->time));
+        FRESH_OPACITY *
+        (is_selected ? 1
+                     : weft_show_get_freshness(show, happening->time) / (1 + scene->stops->len));
     ground->subject = weft_subject_for_control(WEFT_CONTROL_GO_TO, scene->stops->len);
     g_array_append_val(scene->stops, stop);
     weft_scene_add_text(scene, WEFT_INK_DIM_TEXT, (WeftPoint){left - PADDING, y}, WEFT_ALIGN_RIGHT,
@@ -102,7 +106,9 @@ weft_show_add_history(const WeftShow *show, WeftBox area, WeftScene *scene)
         show->stage->scope, choose_locations(show, &heading), show->now, -1, n_lines);
     g_autofree char *fitted =
         weft_request_dup_fitted(show->request, heading, WEFT_TEXT_BOLD, area.width - 2 * PADDING);
-    WeftBox line = {area.x + 1, area.y + 1.5 * LINE_HEIGHT, area.width - 1, LINE_HEIGHT};
+    WeftBox line = {
+        area.x + 1, area.y + 1.5 * LINE_HEIGHT, area.width - 1,
+        floor(CLAMP((area.height - 2 * LINE_HEIGHT) / MAX_LINES, LINE_HEIGHT, MAX_LINE_HEIGHT))};
 
     weft_scene_add_box(scene, WEFT_INK_SHADE, area);
     weft_scene_add_box(scene, WEFT_INK_GRID, (WeftBox){area.x, area.y, 1, area.height});
@@ -114,7 +120,7 @@ weft_show_add_history(const WeftShow *show, WeftBox area, WeftScene *scene)
                                (WeftPoint){area.x + PADDING, line.y + LINE_HEIGHT / 2},
                                WEFT_ALIGN_LEFT, area.width - 2 * PADDING,
                                _("No communication so far."));
-    for (guint i = 0; i < happenings->len; i++, line.y += LINE_HEIGHT)
+    for (guint i = 0; i < happenings->len; i++, line.y += line.height)
         add_line(show, &g_array_index(happenings, WeftHappening, i), line,
                  weft_request_measure(show->request, longest, WEFT_TEXT_SMALL), scene);
 }

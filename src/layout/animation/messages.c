@@ -13,7 +13,8 @@
 #define SOCKET_SIZE 0.2
 /* Of a seat's radius: how far the ring of an arrival spreads. */
 #define RIPPLE_SIZE 0.6
-#define MIN_RIPPLE_RADIUS 9.0
+/* Smaller seats do without ripples, and without the faint way between neighbours. */
+#define MIN_ROOMY_RADIUS 9.0
 
 enum {
     /* More would lie on top of each other. */
@@ -27,7 +28,9 @@ typedef struct {
     WeftInk ink;
     double size;
     gboolean is_stray;
+    gboolean is_selected;
     WeftSubject subject;
+    double progress;
 } Parcel;
 
 static WeftSign
@@ -62,6 +65,9 @@ add_way(const WeftShow *show, const Parcel *parcel, WeftScene *scene)
     WeftStroke stroke = {parcel->is_stray ? WEFT_INK_STRAY : parcel->ink, 1, WAY_OPACITY,
                          .subject = parcel->subject};
 
+    if (parcel->is_selected)
+        weft_route_add(&parcel->route, 1, &(WeftStroke){WEFT_INK_SELECTION, parcel->size + 2, 0.5},
+                       scene);
     if (parcel->sign == WEFT_SIGN_POSTED) {
         weft_route_add(&parcel->route, 1,
                        &(WeftStroke){weft_sign_get_ink(WEFT_SIGN_POSTED), MAX(parcel->size / 3, 1),
@@ -81,11 +87,12 @@ add_way(const WeftShow *show, const Parcel *parcel, WeftScene *scene)
         stroke.opacity = TAIL_OPACITY;
         stroke.sign = WEFT_SIGN_STRAY;
     }
-    weft_route_add(&parcel->route, 1, &stroke, scene);
+    if (parcel->is_stray || show->stage->radius >= MIN_ROOMY_RADIUS || parcel->route.is_curved)
+        weft_route_add(&parcel->route, 1, &stroke, scene);
 
     /* The sender holds on to it until its send completes. */
     if (show->now < exchange->send_completed)
-        weft_route_add(&parcel->route, get_progress(show, exchange),
+        weft_route_add(&parcel->route, parcel->progress,
                        &(WeftStroke){parcel->ink, parcel->size * WIDTH_PER_SIZE, TAIL_OPACITY,
                                      .subject = parcel->subject},
                        scene);
@@ -100,7 +107,7 @@ add_load(const WeftShow *show, const Parcel *parcel, WeftScene *scene)
     if (parcel->sign == WEFT_SIGN_COMPLETED) {
         const double freshness = weft_show_get_freshness(show, parcel->exchange->received);
 
-        if (radius >= MIN_RIPPLE_RADIUS && freshness > 0.5) {
+        if (radius >= MIN_ROOMY_RADIUS && freshness > 0.5) {
             WeftShape *ripple =
                 weft_scene_add_disc(scene, parcel->ink, mark.centre,
                                     parcel->size + RIPPLE_SIZE * radius * 2 * (1 - freshness));
@@ -115,14 +122,14 @@ add_load(const WeftShow *show, const Parcel *parcel, WeftScene *scene)
                           mark.centre, MAX(radius * SOCKET_SIZE, 1.5),
                           1,           mark.subject};
     else
-        mark.centre = weft_route_get_point(&parcel->route, get_progress(show, parcel->exchange));
+        mark.centre = weft_route_get_point(&parcel->route, parcel->progress);
     weft_sign_add(mark, scene);
 }
 
 /* A wildcard names no source, so no way is drawn even where the trace knows who will send. Returns
  * whether that was all there is to draw. */
 static gboolean
-add_open_receive(WeftShow *show, const WeftExchange *exchange, WeftLayer layer, WeftScene *scene)
+add_open_receive(WeftShow *show, const WeftExchange *exchange, WeftScene *scene)
 {
     const WeftSeat *seat = &show->stage->seats[show->stage->seat_of_location[exchange->receiver]];
     const WeftEndTraits traits = exchange->traits[WEFT_RECEIVES];
@@ -138,12 +145,11 @@ add_open_receive(WeftShow *show, const WeftExchange *exchange, WeftLayer layer, 
     if (!is_wild && exchange->sender != WEFT_NONE)
         return FALSE;
     if (!is_wild) {
-        mark.centre.y -= seat->radius;
         mark.size = MAX(seat->radius * SOCKET_SIZE, 1.5);
+        mark.centre.y -= seat->radius + mark.size;
     }
-    show->tally.signs[WEFT_SIGN_WILDCARD] += is_wild && layer == WEFT_LAYER_WAYS;
-    if (layer == (is_wild ? WEFT_LAYER_WAYS : WEFT_LAYER_LOADS))
-        weft_sign_add(mark, scene);
+    show->tally.signs[WEFT_SIGN_WILDCARD] += (guint)is_wild;
+    weft_sign_add(mark, scene);
     return traits & WEFT_END_ANY_SOURCE || exchange->sender == WEFT_NONE;
 }
 
@@ -175,47 +181,69 @@ is_selected(const WeftShow *show, const WeftExchange *exchange)
                    : selection);
 }
 
-void
-weft_show_add_messages(WeftShow *show, const GArray *exchanges, WeftLayer layer, WeftScene *scene)
+/* FALSE if it has no way of its own to be drawn on. */
+static gboolean
+wrap(WeftShow *show, const WeftExchange *exchange, WeftIdMap *crowds, Parcel *parcel)
 {
     const WeftStage *stage = show->stage;
+    const WeftSign sign = choose_sign(exchange, show->now);
+    const guint32 from = stage->seat_of_location[exchange->sender];
+    const guint32 to = stage->seat_of_location[exchange->receiver];
+    const guint64 key = weft_id_pair(from, to) * 2 + (sign == WEFT_SIGN_POSTED);
+    const guint64 n_before = weft_id_map_lookup(crowds, key) + 1;
+    const gboolean is_chosen = is_selected(show, exchange);
+    /* Between small seats, a trail would only blot the message that follows it. */
+    const gboolean stands_alone = sign == WEFT_SIGN_POSTED ||
+                                  (sign == WEFT_SIGN_COMPLETED && stage->radius < MIN_ROOMY_RADIUS);
+
+    if (n_before >= (stands_alone ? 1 : MAX_PER_PAIR) && !is_chosen)
+        return FALSE;
+    weft_id_map_insert(crowds, key, n_before);
+
+    const gboolean is_stray = weft_stage_is_stray(stage, from, to);
+    *parcel = (Parcel){
+        exchange,
+        sign,
+        weft_route_find(stage, from, to),
+        choose_ink(show, exchange, sign, is_stray),
+        weft_sign_weigh(stage, sign == WEFT_SIGN_POSTED ? 0 : (double)exchange->bytes),
+        is_stray,
+        is_chosen,
+        weft_subject_for_end(exchange->end),
+        sign == WEFT_SIGN_POSTED || sign == WEFT_SIGN_COMPLETED ? 1 : get_progress(show, exchange)};
+    return weft_show_admit(show, &parcel->route) || is_chosen;
+}
+
+GArray *
+weft_show_add_ways(WeftShow *show, const GArray *exchanges, WeftScene *scene)
+{
+    GArray *parcels = g_array_sized_new(FALSE, FALSE, sizeof(Parcel), exchanges->len);
     const double room = show->room;
     g_auto(WeftIdMap) crowds = {0};
 
-    for (guint i = 0; i < exchanges->len; i++) {
-        const WeftExchange *exchange = &g_array_index(exchanges, WeftExchange, i);
+    /* Those under way come first, where there is not room for all. */
+    for (guint i = 0; i < 2 * exchanges->len; i++) {
+        const WeftExchange *exchange = &g_array_index(exchanges, WeftExchange, i % exchanges->len);
+        Parcel parcel;
+
+        if ((exchange->received <= show->now) != (i >= exchanges->len))
+            continue;
+
         const WeftSign sign = choose_sign(exchange, show->now);
-
-        show->tally.signs[sign] += layer == WEFT_LAYER_WAYS;
-        if (sign == WEFT_SIGN_POSTED && add_open_receive(show, exchange, layer, scene))
-            continue;
-
-        const guint32 from = stage->seat_of_location[exchange->sender];
-        const guint32 to = stage->seat_of_location[exchange->receiver];
-        const guint64 key = weft_id_pair(from, to) * WEFT_N_SIGNS + sign;
-        const guint64 n_before = weft_id_map_lookup(&crowds, key) + 1;
-        const gboolean is_chosen = is_selected(show, exchange);
-        if (n_before >= (sign == WEFT_SIGN_POSTED ? 1 : MAX_PER_PAIR) && !is_chosen)
-            continue;
-        weft_id_map_insert(&crowds, key, n_before);
-
-        const gboolean is_stray = weft_stage_is_stray(stage, from, to);
-        const Parcel parcel = {
-            exchange,
-            sign,
-            weft_route_find(stage, from, to),
-            choose_ink(show, exchange, sign, is_stray),
-            weft_sign_weigh(stage, sign == WEFT_SIGN_POSTED ? 0 : (double)exchange->bytes),
-            is_stray,
-            weft_subject_for_end(exchange->end)};
-        if (!weft_show_admit(show, &parcel.route) && !is_chosen)
-            continue;
-        if (is_chosen && layer == WEFT_LAYER_WAYS)
-            weft_route_add(&parcel.route, 1,
-                           &(WeftStroke){WEFT_INK_SELECTION, parcel.size + 2, 0.5}, scene);
-        (layer == WEFT_LAYER_WAYS ? add_way : add_load)(show, &parcel, scene);
+        show->tally.signs[sign]++;
+        if ((sign != WEFT_SIGN_POSTED || !add_open_receive(show, exchange, scene)) &&
+            wrap(show, exchange, &crowds, &parcel)) {
+            add_way(show, &parcel, scene);
+            g_array_append_val(parcels, parcel);
+        }
     }
-
-    /* Both layers must admit the same. */
     show->room = room;
+    return parcels;
+}
+
+void
+weft_show_add_loads(const WeftShow *show, const GArray *parcels, WeftScene *scene)
+{
+    for (guint i = 0; i < parcels->len; i++)
+        add_load(show, &g_array_index(parcels, Parcel, i), scene);
 }

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define OUTLINE_OPACITY 0.35
+#define MIN_OUTLINED_RADIUS 9.0
 #define MIN_NUMBERED_RADIUS 7.5
 #define MIN_BOLD_RADIUS 13.0
 #define MIN_LABELLED_PITCH 62.0
@@ -95,21 +96,33 @@ add_labels(const WeftShow *show, guint32 position, WeftScene *scene)
         stage->pitch >= MIN_COORDINATES_PITCH && stage->plan != WEFT_PLAN_RING
             ? weft_lattice_dup_coordinates(stage->lattice, seat->process)
             : NULL;
-    if (coordinates)
-        weft_request_add_label(show->request, scene, WEFT_INK_DIM_TEXT,
-                               weft_point_move(seat->centre, (WeftPoint){1.25, 0.85}, seat->radius),
-                               WEFT_ALIGN_LEFT, stage->pitch / 2, coordinates);
+    if (coordinates &&
+        weft_request_measure(show->request, coordinates, WEFT_TEXT_SMALL) <= stage->pitch * 0.42)
+        weft_sign_add_tag(
+            show->request,
+            (WeftMark){.ink = WEFT_INK_DIM_TEXT,
+                       .centre = weft_point_move(seat->centre, (WeftPoint){1.3, 0.9}, seat->radius),
+                       .opacity = 1},
+            WEFT_ALIGN_LEFT, coordinates, scene);
 }
 
+static guint32
+get_number(const WeftShow *show, const WeftSeat *seat)
+{
+    return show->model->n_processes == 1 ? show->model->locations[seat->location].thread
+                                         : seat->process;
+}
+
+/* Only if the longest fits too. */
 static void
 add_number(const WeftShow *show, const WeftSeat *seat, WeftInk ink, WeftScene *scene)
 {
     const WeftTextStyle style = seat->radius >= MIN_BOLD_RADIUS ? WEFT_TEXT_BOLD : WEFT_TEXT_SMALL;
     char number[sizeof "4294967295"];
-    const int length =
-        g_snprintf(number, sizeof number, "%u",
-                   show->model->n_processes == 1 ? show->model->locations[seat->location].thread
-                                                 : seat->process);
+    const WeftSeat *last = &show->stage->seats[show->stage->n_seats - 1];
+    const int length = g_snprintf(number, sizeof number, "%u", get_number(show, last));
+
+    g_snprintf(number, sizeof number, "%u", get_number(show, seat));
 
     if (seat->radius >= MIN_NUMBERED_RADIUS &&
         length * WEFT_SMALL_TEXT_PIXELS * 0.6 <= 2 * seat->radius)
@@ -154,9 +167,11 @@ add_seat(const WeftShow *show, guint32 position, WeftInk ink, WeftScene *scene)
     if (show->stage->is_dense)
         return;
 
-    shape = weft_scene_add_disc(scene, WEFT_INK_TEXT, seat->centre, seat->radius);
-    shape->disc.outline = 1;
-    shape->opacity = OUTLINE_OPACITY * (1 - HAZE * seat->depth);
+    if (seat->radius >= MIN_OUTLINED_RADIUS || ink == WEFT_INK_BACKGROUND) {
+        shape = weft_scene_add_disc(scene, WEFT_INK_TEXT, seat->centre, seat->radius);
+        shape->disc.outline = 1;
+        shape->opacity = OUTLINE_OPACITY * (1 - HAZE * seat->depth);
+    }
     add_number(show, seat, ink, scene);
     if (standing->n_requests > 0)
         add_requests(seat, standing->n_requests, subject, scene);

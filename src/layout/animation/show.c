@@ -2,13 +2,24 @@
 
 #include "layout/animation/show.h"
 
+#include "trace/workers.h"
+
 enum {
     /* Shared among the locations, for each table. */
     MOST_ROWS = 16384,
     LEAST_ROWS = 32,
     /* Of more, only those in view are looked at. */
     MAX_ALL_WATCHED = 2048,
+    /* The locations that one thread looks at in one go. */
+    BATCH = 256,
 };
+
+typedef struct {
+    const WeftShow *show;
+    const guint8 *is_watched;
+    WeftMoment *moments;     /* by batch */
+    WeftStanding *standings; /* by position in the scope */
+} Looking;
 
 static double
 to_playing(const WeftShow *show, WeftTicks time)
@@ -61,34 +72,78 @@ weft_show_admit(WeftShow *show, const WeftRoute *route)
     return TRUE;
 }
 
-GArray *
-weft_show_look(WeftShow *show)
+static void
+look_at_batches(WeftTasks *tasks, gpointer shared)
 {
-    const WeftStage *stage = show->stage;
-    const WeftScope *scope = stage->scope;
-    const gboolean watches_all = stage->n_seats <= MAX_ALL_WATCHED && !stage->is_dense;
-    g_autofree guint8 *is_watched = watches_all ? NULL : g_new0(guint8, show->model->n_locations);
-    g_auto(WeftMoment) moment = weft_moment_begin(
-        scope, show->recent, MAX(MOST_ROWS / scope->locations->len, LEAST_ROWS), is_watched);
+    const Looking *looking = shared;
+    const WeftShow *show = looking->show;
+    const WeftScope *scope = show->stage->scope;
 
-    for (guint i = 0; i < scope->locations->len && is_watched && !stage->is_dense; i++) {
-        const WeftLocationId id = weft_scope_get_location(scope, i);
+    for (gsize batch; weft_tasks_take(tasks, &batch);) {
+        WeftMoment moment = weft_moment_begin(scope, show->recent,
+                                              MAX(MOST_ROWS / scope->locations->len, LEAST_ROWS),
+                                              looking->is_watched);
+
+        for (guint i = (guint)batch * BATCH; i < MIN((batch + 1) * BATCH, scope->locations->len);
+             i++) {
+            const WeftLocationId id = weft_scope_get_location(scope, i);
+
+            looking->standings[i] = !looking->is_watched || looking->is_watched[id]
+                                        ? weft_moment_look_at(&moment, id)
+                                        : weft_standing_find(show->model, id, show->now);
+        }
+        looking->moments[batch] = moment;
+    }
+}
+
+/* NULL for all. */
+static guint8 *
+choose_watched(const WeftStage *stage)
+{
+    if (stage->n_seats <= MAX_ALL_WATCHED && !stage->is_dense)
+        return NULL;
+
+    guint8 *is_watched = g_new0(guint8, stage->scope->model->n_locations);
+    for (guint i = 0; i < stage->scope->locations->len && !stage->is_dense; i++) {
+        const WeftLocationId id = weft_scope_get_location(stage->scope, i);
 
         is_watched[id] =
             (guint8)weft_stage_shows(stage, stage->seats[stage->seat_of_location[id]].centre);
     }
-    for (guint i = 0; i < scope->locations->len; i++) {
-        const WeftLocationId id = weft_scope_get_location(scope, i);
+    return is_watched;
+}
+
+GArray *
+weft_show_look(WeftShow *show)
+{
+    const WeftStage *stage = show->stage;
+    const guint n_locations = stage->scope->locations->len;
+    const guint n_batches = (n_locations + BATCH - 1) / BATCH;
+    g_autofree guint8 *is_watched = choose_watched(stage);
+    g_autofree WeftMoment *moments = g_new0(WeftMoment, n_batches);
+    g_autofree WeftStanding *standings = g_new0(WeftStanding, n_locations);
+    guint n_exchanges = 0;
+
+    weft_workers_run(n_batches, look_at_batches, &(Looking){show, is_watched, moments, standings});
+
+    /* A rank shows the call of its first thread, and the requests of all. */
+    for (guint i = 0; i < n_locations; i++) {
+        const WeftLocationId id = weft_scope_get_location(stage->scope, i);
         const guint32 seat = stage->seat_of_location[id];
 
-        /* A rank shows the call of its first thread, and the requests of all. */
         if (stage->seats[seat].location == id)
-            show->standings[seat] = watches_all || is_watched[id]
-                                        ? weft_moment_look_at(&moment, id)
-                                        : weft_standing_find(show->model, id, show->now);
-        else if (watches_all || is_watched[id])
-            show->standings[seat].n_requests += weft_moment_look_at(&moment, id).n_requests;
+            show->standings[seat] = standings[i];
+        else
+            show->standings[seat].n_requests += standings[i].n_requests;
     }
-    show->tally.is_sampled |= moment.is_sampled || (!watches_all && !stage->is_dense);
-    return g_array_ref(moment.exchanges);
+    for (guint i = 0; i < n_batches; i++)
+        n_exchanges += moments[i].exchanges->len;
+
+    GArray *exchanges = g_array_sized_new(FALSE, FALSE, sizeof(WeftExchange), n_exchanges);
+    for (guint i = 0; i < n_batches; i++) {
+        g_array_append_vals(exchanges, moments[i].exchanges->data, moments[i].exchanges->len);
+        show->tally.is_sampled |= moments[i].is_sampled || (is_watched && !stage->is_dense);
+        weft_moment_clear(&moments[i]);
+    }
+    return exchanges;
 }

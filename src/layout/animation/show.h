@@ -53,8 +53,9 @@ gboolean weft_show_admit(WeftShow *show, const WeftRoute *route);
 /* Fills in the standings. Returns an array of WeftExchange, which is empty on a dense stage. */
 GArray *weft_show_look(WeftShow *show);
 
-void weft_show_add_messages(WeftShow *show, const GArray *exchanges, WeftLayer layer,
-                            WeftScene *scene);
+/* The first returns what the second needs. */
+GArray *weft_show_add_ways(WeftShow *show, const GArray *exchanges, WeftScene *scene);
+void weft_show_add_loads(const WeftShow *show, const GArray *parcels, WeftScene *scene);
 void weft_show_add_bundles(WeftShow *show, WeftScene *scene);
 
 /* The collectives of a frame. Finding them adds to the standings. */

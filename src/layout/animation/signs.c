@@ -8,7 +8,7 @@
 
 #define LEAST_SIZE 2.0
 #define SIZE_PER_DOUBLING 0.27
-#define USUAL_RADIUS 17.0
+#define USUAL_RADIUS 19.0
 #define MIN_LETTERED_SIZE 5.5
 #define HALO_OPACITY 0.3
 #define TAG_HEIGHT 14.0
@@ -61,7 +61,7 @@ double
 weft_sign_weigh(const WeftStage *stage, double bytes)
 {
     return (LEAST_SIZE + SIZE_PER_DOUBLING * log2(bytes + 1)) *
-           CLAMP(stage->radius / USUAL_RADIUS, 0.4, 1.3);
+           CLAMP(stage->radius / USUAL_RADIUS, 0.33, 1.3);
 }
 
 static WeftShape *

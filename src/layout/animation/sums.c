@@ -139,6 +139,7 @@ shade_ranks(const WeftStage *stage, WeftSums *sums)
 
     sums->ranks.dup_text =
         shade == WEFT_SHADE_BYTES ? weft_units_dup_total_bytes : weft_units_dup_duration;
+    sums->ranks.is_always_linear = TRUE;
     sums->inks = g_new(WeftInk, stage->n_seats);
     for (guint32 i = 0; i < stage->n_seats; i++)
         weft_heat_include(&sums->ranks,
@@ -194,7 +195,7 @@ add_edge(WeftShow *show, const WeftSums *sums, const WeftFlow *flow, WeftScene *
 }
 
 static void
-add_bundled(const WeftStage *stage, const GArray *flows, WeftScene *scene)
+add_bundled(const WeftStage *stage, const GArray *flows, WeftHeat *heat, WeftScene *scene)
 {
     g_auto(WeftBundles) bundles = weft_bundles_begin(stage);
 
@@ -205,7 +206,8 @@ add_bundled(const WeftStage *stage, const GArray *flows, WeftScene *scene)
                          weft_stage_find_seat_of_rank(stage, flow->destination), &flow->traffic,
                          EDGE_OPACITY);
     }
-    weft_bundles_draw(&bundles, WEFT_SIGN_TRAFFIC, scene);
+    heat->least = heat->most = 0;
+    weft_bundles_draw(&bundles, heat, scene);
 }
 
 static int
@@ -288,35 +290,40 @@ add_node_flows(WeftShow *show, WeftSums *sums, WeftScene *scene)
 }
 
 WeftSums
-weft_sums_add(WeftShow *show, WeftScene *scene)
+weft_sums_begin(const WeftStage *stage)
 {
     static const WeftMemoKind totals_kind = {TRUE, sum_totals};
-    const WeftStage *stage = show->stage;
-    g_autoptr(GArray) flows = weft_memo_recall(stage->request, stage->scope, &pairs_kind);
     g_autoptr(GArray) kept = weft_memo_recall(stage->request, stage->scope, &totals_kind);
     const Totals *totals = &g_array_index(kept, Totals, 0);
-    const WeftShow before = *show;
     WeftSums sums = {totals->heat, .all = totals->all, .stray = totals->stray,
-                     .between_nodes = totals->between_nodes, .n_pairs = flows->len};
+                     .between_nodes = totals->between_nodes,
+                     .flows = weft_memo_recall(stage->request, stage->scope, &pairs_kind)};
 
-    if (stage->houses)
-        add_node_flows(show, &sums, scene);
-    if (stage->is_dense && !stage->houses)
-        add_bundled(stage, flows, scene);
-    sums.n_drawn = stage->is_dense ? MIN(flows->len, MAX_BUNDLED) : 0;
-    for (guint i = 0, first = scene->sets->len;
-         i < MIN(flows->len, MAX_BUNDLED) && scene->sets->len - first < MAX_EDGES &&
-         !stage->is_dense;
-         i++)
-        sums.n_drawn += (guint)add_edge(show, &sums, &g_array_index(flows, WeftFlow, i), scene);
     if (stage->request->settings.shade != WEFT_SHADE_STATE)
         shade_ranks(stage, &sums);
-    *show = before;
     return sums;
+}
+
+void
+weft_sums_add_edges(WeftSums *sums, WeftShow show, WeftScene *scene)
+{
+    const WeftStage *stage = show.stage;
+    const guint count = MIN(sums->flows->len, MAX_BUNDLED);
+    guint n_drawn = stage->is_dense ? count : 0;
+
+    if (stage->houses)
+        add_node_flows(&show, sums, scene);
+    else if (stage->is_dense)
+        add_bundled(stage, sums->flows, &sums->edges, scene);
+    for (guint i = 0, first = scene->sets->len;
+         i < count && scene->sets->len - first < MAX_EDGES && !stage->is_dense; i++)
+        n_drawn += (guint)add_edge(&show, sums, &g_array_index(sums->flows, WeftFlow, i), scene);
+    sums->is_thinned = n_drawn < sums->flows->len;
 }
 
 void
 weft_sums_clear(WeftSums *sums)
 {
     g_free(sums->inks);
+    g_clear_pointer(&sums->flows, g_array_unref);
 }

@@ -10,12 +10,12 @@ typedef struct {
     WeftTraffic all;
     WeftTraffic stray; /* between ranks that the declared topology does not join */
     WeftTraffic between_nodes;
-    guint n_pairs;
-    guint n_drawn;
+    GArray *flows; /* of WeftFlow, the heaviest first */
+    gboolean is_thinned;
 } WeftSums;
 
-/* Also draws the edges. */
-WeftSums weft_sums_add(WeftShow *show, WeftScene *scene);
+WeftSums weft_sums_begin(const WeftStage *stage);
+void weft_sums_add_edges(WeftSums *sums, WeftShow show, WeftScene *scene);
 void weft_sums_clear(WeftSums *sums);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftSums, weft_sums_clear)

@@ -19,10 +19,18 @@ add_bounds(WeftDetails *details, const char *label, WeftBounds bounds,
         weft_details_take_fact(details, label, dup_text(bounds));
 }
 
+/* A bundle of messages has no query that would find just those. */
+static gboolean
+is_of_messages(const WeftQuery *query, const WeftTraffic *total)
+{
+    return query->kind == WEFT_QUERY_MESSAGES ||
+           (query->kind == WEFT_QUERY_NOTHING && total && total->bytes > 0);
+}
+
 static void
 add_total(WeftDetails *details, const WeftQuery *query, const WeftTraffic *total)
 {
-    const gboolean is_messages = query->kind == WEFT_QUERY_MESSAGES;
+    const gboolean is_messages = is_of_messages(query, total);
     const double seconds = weft_traffic_get_seconds(details->model, total);
 
     if (query->kind != WEFT_QUERY_NOTHING || total->count > 0)
@@ -53,7 +61,7 @@ weft_details_describe_set(WeftDetails *details, const WeftQuery *query, const We
             g_strdup_printf(query->is_whole_name ? "%s" : _("Calls with “%s”"), query->name));
     else
         weft_details_take_title(
-            details, g_strdup(query->kind == WEFT_QUERY_MESSAGES ? _("Messages") : _("Calls")));
+            details, g_strdup(is_of_messages(query, total) ? _("Messages") : _("Calls")));
     add_bounds(details, _("Rank"), query->rank, weft_caption_dup_count_bounds);
     add_bounds(details, _("From rank"), query->source, weft_caption_dup_count_bounds);
     add_bounds(details, _("To rank"), query->destination, weft_caption_dup_count_bounds);
@@ -176,6 +184,8 @@ weft_details_describe_shape(WeftDetails *details, const WeftRequest *request,
                             const WeftScene *scene, WeftSubject subject, double x)
 {
     const double playhead_s = request->settings.playhead_s;
+
+    details->communicator = request->settings.filter.communicator;
 
     if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO)
         subject = g_array_index(scene->stops, WeftStop, subject.row).subject;

@@ -2,6 +2,8 @@
 
 #include "layout/details/parts.h"
 
+#include "analysis/topology.h"
+
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
@@ -21,6 +23,7 @@ weft_details_new(const WeftModel *model)
                              NULL,
                              g_array_new(FALSE, FALSE, sizeof(WeftFact)),
                              g_array_new(FALSE, FALSE, sizeof(WeftLink)),
+                             WEFT_NONE,
                              WEFT_NONE};
     return details;
 }
@@ -165,6 +168,11 @@ describe_location(WeftDetails *details, WeftLocationId id, WeftTicks time)
     if (node != WEFT_NONE)
         weft_details_take_fact(details, _("Host"),
                                g_strdup(weft_model_get_name(model, model->nodes[node].name)));
+
+    g_auto(WeftLattice) lattice =
+        weft_lattice_begin(model, weft_lattice_choose(model, details->communicator));
+    weft_details_take_fact(details, _("Coordinates"),
+                           weft_lattice_dup_coordinates(&lattice, location->process));
     weft_details_take_fact(details, _("Events"), weft_units_dup_count(location->n_events));
     if (now.kind == WEFT_SUBJECT_NONE)
         return;

@@ -22,7 +22,8 @@ typedef struct {
     const char *title; /* NULL if there is nothing to say. */
     GArray *facts;
     GArray *links;
-    WeftSiteId site; /* or WEFT_NONE */
+    WeftSiteId site;                 /* or WEFT_NONE */
+    WeftCommunicatorId communicator; /* The chosen one, if the caller sets it: for coordinates. */
     /* Along the flow of data: where it comes from, and where it goes. */
     WeftSubject backward;
     WeftSubject forward;

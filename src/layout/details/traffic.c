@@ -4,8 +4,8 @@
 #include "layout/details/parts.h"
 
 #include "analysis/communicators.h"
+#include "analysis/meeting.h"
 #include "layout/units.h"
-#include "trace/collective-table.h"
 
 #include <glib/gi18n.h>
 
@@ -60,13 +60,45 @@ dup_size(const WeftModel *model, WeftMessageEnd end)
 }
 
 static void
+add_wish(WeftDetails *details, WeftMessageEnd end)
+{
+    const WeftWish *wish = weft_message_table_find_wish(details->model, end);
+
+    weft_details_add_sentence(details, weft_message_table_is_left_open(details->model, end)
+                                           ? _("It never completed.")
+                                           : _("The request was cancelled."));
+    if (!wish || wish->communicator == WEFT_NONE)
+        return;
+    weft_details_take_fact(details, _("From"),
+                           wish->peer == WEFT_NONE
+                               ? g_strdup(_("any rank"))
+                               : dup_peer(details->model, wish->peer, wish->communicator));
+    weft_details_take_fact(details, _("Tag"),
+                           wish->tag == WEFT_NONE ? g_strdup(_("any"))
+                                                  : g_strdup_printf("%u", wish->tag));
+    add_communicator(details, wish->communicator);
+}
+
+static void
+add_wildcards(WeftDetails *details, WeftEndTraits traits)
+{
+    static const char *const texts[] = {[WEFT_END_ANY_SOURCE] = N_("any source"),
+                                        [WEFT_END_ANY_TAG] = N_("any tag"),
+                                        [WEFT_END_ANY_SOURCE | WEFT_END_ANY_TAG] =
+                                            N_("any source and any tag")};
+    const char *text = texts[traits & (WEFT_END_ANY_SOURCE | WEFT_END_ANY_TAG)];
+
+    weft_details_take_fact(details, _("Received with"), text ? g_strdup(_(text)) : NULL);
+}
+
+static void
 add_envelope(WeftDetails *details, WeftMessageEnd end)
 {
     const WeftModel *model = details->model;
     const WeftChannel channel = weft_message_table_get_channel(model, end);
 
     if (channel.peer == WEFT_NONE) {
-        weft_details_add_sentence(details, _("The request was cancelled, or never completed."));
+        add_wish(details, end);
         return;
     }
     weft_details_take_fact(details, is_incoming(model, end) ? _("From") : _("To"),
@@ -120,7 +152,9 @@ weft_details_dup_operation(const WeftModel *model, WeftSubject subject)
     const WeftMessageEnd end = weft_subject_get_end(subject);
     const WeftRank peer = weft_message_table_get_channel(model, end).peer;
     if (peer == WEFT_NONE)
-        return g_strdup(_("A request that moved nothing"));
+        return g_strdup(weft_message_table_is_left_open(model, end)
+                            ? _("A receive that never completed")
+                            : _("A request that moved nothing"));
 
     g_autofree char *size = dup_size(model, end);
     g_autofree char *label = weft_model_dup_process_label(model, peer);
@@ -210,6 +244,7 @@ weft_details_describe_message(WeftDetails *details, WeftSubject subject)
                                                                        : _("Message from %s to %s"),
                                             sender, receiver));
     add_envelope(details, end);
+    add_wildcards(details, weft_message_table_get_traits(model, message.receive));
     weft_details_add_span(details, (WeftSpan){message.sent, message.received});
     if (message.received > message.sent && message.bytes > 0)
         weft_details_take_fact(
@@ -255,9 +290,11 @@ weft_details_describe_collective(WeftDetails *details, const WeftCollective *col
     const WeftModel *model = details->model;
     const WeftTicks delay = collective->last_arrival - collective->span.start;
 
-    weft_details_take_title(details, g_strdup(weft_collective_get_operation_name(collective)));
+    weft_details_take_title(details, weft_collective_dup_call_name(collective));
     add_collective(details, collective);
     weft_details_add_span(details, collective->span);
+    if (collective->is_unfinished)
+        weft_details_add_sentence(details, _("It never completed."));
     if (delay > 0)
         link_arrival(details, collective, collective->span.start, _("First to arrive: %s"));
     details->backward =

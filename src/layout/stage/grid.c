@@ -330,7 +330,8 @@ add_sub_grids(const Grid *grid, WeftScene *scene)
         const WeftCommunicatorId id = model->topologies[i].communicator;
 
         if (!weft_lattice_has_sub_grid(grid->lattice, id) ||
-            !weft_filter_has_communicator(stage->scope->filter, id) ||
+            (!weft_filter_has_communicator(stage->scope->filter, id) &&
+             stage->scope->filter->communicator != grid->lattice->topology->communicator) ||
             (stage->scope->filter->communicator != id &&
              (model->communicators[id].first_alike != id || stage->is_dense)))
             continue;

@@ -15,21 +15,30 @@
 /* In pitches: nothing lies between two seats that are nearer. */
 #define NEAR 1.5
 
+enum {
+    /* On a larger ring, neighbours lie too close for a curve. */
+    MAX_CURVED_NEIGHBOURS = 12,
+};
+
 static WeftPoint
 turn_right(WeftPoint direction)
 {
     return (WeftPoint){-direction.y, direction.x};
 }
 
+static inline WeftPoint
+step_off(const WeftSeat *seat, WeftPoint ahead, double reach, double side)
+{
+    return weft_point_move(weft_point_move(seat->centre, ahead, reach), turn_right(ahead),
+                           side * LANE_SHARE * seat->radius);
+}
+
 static WeftPoint
 leave(const WeftSeat *seat, WeftPoint towards, double side)
 {
-    const WeftPoint ahead = weft_point_get_direction(seat->centre, towards);
-    const double reach =
-        MIN(seat->radius + RIM_GAP, weft_point_distance(seat->centre, towards) * 0.9);
-
-    return weft_point_move(weft_point_move(seat->centre, ahead, reach), turn_right(ahead),
-                           side * LANE_SHARE * seat->radius);
+    return step_off(seat, weft_point_get_direction(seat->centre, towards),
+                    MIN(seat->radius + RIM_GAP, weft_point_distance(seat->centre, towards) * 0.9),
+                    side);
 }
 
 static WeftRoute
@@ -53,9 +62,23 @@ weft_route_between(const WeftSeat *from, const WeftSeat *to, double bend)
     if (bend != 0)
         return curve_through(from, to, find_detour(from, to, bend));
 
-    WeftRoute route = {leave(from, to->centre, 1), .to = leave(to, from->centre, -1)};
-    route.control = weft_point_between(route.from, route.to, 0.5);
-    return route;
+    const WeftPoint ahead = weft_point_get_direction(from->centre, to->centre);
+    const double most = weft_point_distance(from->centre, to->centre) * 0.9;
+    const WeftPoint start = step_off(from, ahead, MIN(from->radius + RIM_GAP, most), 1);
+    const WeftPoint end = step_off(to, ahead, -MIN(to->radius + RIM_GAP, most), 1);
+    return (WeftRoute){start, weft_point_between(start, end, 0.5), end};
+}
+
+WeftRoute
+weft_route_wrap(const WeftSeat *from, const WeftSeat *to, WeftPoint reach)
+{
+    const WeftPoint beyond = weft_point_move(from->centre, reach, 1);
+    const WeftPoint behind = weft_point_move(to->centre, reach, -1);
+    const WeftPoint side = turn_right(weft_point_get_direction(from->centre, beyond));
+
+    return (WeftRoute){leave(from, beyond, 1), .to = leave(to, behind, -1), .wraps = TRUE,
+                       .exit = weft_point_move(beyond, side, LANE_SHARE * from->radius),
+                       .entry = weft_point_move(behind, side, LANE_SHARE * to->radius)};
 }
 
 static WeftRoute
@@ -86,7 +109,8 @@ follow_grid(const WeftStage *stage, const WeftSeat *from, const WeftSeat *to, We
         const guint32 distance = MAX(source, target) - MIN(source, target);
         const int direction = (target > source) == (distance == axis->stride) ? 1 : -1;
 
-        if ((stage->steps[i].x == 0 && stage->steps[i].y == 0) ||
+        if ((distance != axis->stride && distance != (axis->size - 1) * axis->stride) ||
+            (stage->steps[i].x == 0 && stage->steps[i].y == 0) ||
             weft_axis_step(axis, source, direction) != target)
             continue;
         if (distance == axis->stride) {
@@ -94,15 +118,9 @@ follow_grid(const WeftStage *stage, const WeftSeat *from, const WeftSeat *to, We
             return TRUE;
         }
 
-        const WeftSeat beyond = {
-            .centre = weft_point_move(from->centre, stage->steps[i], direction * WEFT_WRAP_REACH)};
-        const WeftSeat behind = {
-            .centre = weft_point_move(to->centre, stage->steps[i], -direction * WEFT_WRAP_REACH)};
-        const WeftPoint side = turn_right(weft_point_get_direction(from->centre, beyond.centre));
-        *route = (WeftRoute){
-            leave(from, beyond.centre, 1), .to = leave(to, behind.centre, -1), .wraps = TRUE,
-            .exit = weft_point_move(beyond.centre, side, LANE_SHARE * from->radius),
-            .entry = weft_point_move(behind.centre, side, LANE_SHARE * to->radius)};
+        *route = weft_route_wrap(
+            from, to,
+            weft_point_move((WeftPoint){0}, stage->steps[i], direction * WEFT_WRAP_REACH));
         return TRUE;
     }
     return FALSE;
@@ -118,6 +136,9 @@ weft_route_find(const WeftStage *stage, guint32 from, guint32 to)
 
     if (from == to)
         return find_loop(stage, a);
+    if (stage->plan == WEFT_PLAN_RING && stage->n_seats > MAX_CURVED_NEIGHBOURS &&
+        distance < NEAR * stage->pitch)
+        return weft_route_between(a, b, 0);
     if (stage->plan == WEFT_PLAN_RING)
         return curve_through(
             a, b,

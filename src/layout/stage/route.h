@@ -32,6 +32,9 @@ WeftRoute weft_route_find(const WeftStage *stage, guint32 from, guint32 to);
 /* Between any two discs. @bend is a share of their distance. */
 WeftRoute weft_route_between(const WeftSeat *from, const WeftSeat *to, double bend);
 
+/* It leaves that far from the first, and comes back as far before the second. */
+WeftRoute weft_route_wrap(const WeftSeat *from, const WeftSeat *to, WeftPoint reach);
+
 WeftPoint weft_route_get_point(const WeftRoute *route, double fraction);
 double weft_route_get_length(const WeftRoute *route);
 

@@ -11,7 +11,7 @@
 #define DENSE_SHARE 0.42
 #define RING_SHARE 0.3
 #define GRID_SHARE 0.19
-#define TIGHT_SHARE 0.25
+#define TIGHT_SHARE 0.23
 #define TIGHT_RADIUS 10.0
 /* How much smaller a seat at the back is. */
 #define DEPTH_SHRINK 0.3
