@@ -120,7 +120,7 @@ test_bad_input(void)
         {"dump run", 2, "--table"},
         {"dump run --table x", 2, "messages, calls"},
         {"export run", 2, "-o"},
-        {"export run -o a.jpg", 2, "“a.gif”"},
+        {"export run -o a.jpg", 2, "“a.jpg”"},
         {"export run -o nowhere/a.png", 1, "“nowhere/a.png”: No such file"},
         {"export run -o a.png --view x", 2, "timeline, overview"},
         {"export run -o a.png --from 1,5ms", 2, "--from"},

@@ -12,6 +12,8 @@
 #define LINE_HEIGHT 18.0
 #define MAX_LINE_HEIGHT 26.0
 #define PADDING 8.0
+/* Times are left out where they would leave less. */
+#define SENTENCE_WIDTH 280.0
 #define DOT_RADIUS 2.5
 #define FRESH_OPACITY 0.2
 /* Its times tell apart this share of the range. */
@@ -75,7 +77,7 @@ add_line(const WeftShow *show, const WeftHappening *happening, WeftBox line, dou
     const gboolean is_selected =
         weft_subject_equal(happening->subject, show->request->settings.selection);
     const double y = line.y + line.height / 2;
-    const double left = line.x + PADDING + time_width + PADDING;
+    const double left = line.x + PADDING + (time_width > 0 ? time_width + PADDING : DOT_RADIUS);
     g_autofree char *time = dup_time(show, happening->time);
     g_autofree char *text = weft_narration_dup(show->model, happening);
     WeftShape *ground =
@@ -87,8 +89,9 @@ add_line(const WeftShow *show, const WeftHappening *happening, WeftBox line, dou
                      : weft_show_get_freshness(show, happening->time) / (1 + scene->stops->len));
     ground->subject = weft_subject_for_control(WEFT_CONTROL_GO_TO, scene->stops->len);
     g_array_append_val(scene->stops, stop);
-    weft_scene_add_text(scene, WEFT_INK_DIM_TEXT, (WeftPoint){left - PADDING, y}, WEFT_ALIGN_RIGHT,
-                        WEFT_TEXT_SMALL, time);
+    if (time_width > 0)
+        weft_scene_add_text(scene, WEFT_INK_DIM_TEXT, (WeftPoint){left - PADDING, y},
+                            WEFT_ALIGN_RIGHT, WEFT_TEXT_SMALL, time);
     weft_scene_add_disc(scene, get_ink(happening), (WeftPoint){left, y}, DOT_RADIUS)->disc.outline =
         happening->kind >= WEFT_HAPPENING_RECEIVE ? 1 : 0;
     weft_request_add_label(show->request, scene, WEFT_INK_TEXT, (WeftPoint){left + PADDING, y},
@@ -106,6 +109,7 @@ weft_show_add_history(const WeftShow *show, WeftBox area, WeftScene *scene)
         show->stage->scope, choose_locations(show, &heading), show->now, -1, n_lines);
     g_autofree char *fitted =
         weft_request_dup_fitted(show->request, heading, WEFT_TEXT_BOLD, area.width - 2 * PADDING);
+    const double time_width = weft_request_measure(show->request, longest, WEFT_TEXT_SMALL);
     WeftBox line = {
         area.x + 1, area.y + 1.5 * LINE_HEIGHT, area.width - 1,
         floor(CLAMP((area.height - 2 * LINE_HEIGHT) / MAX_LINES, LINE_HEIGHT, MAX_LINE_HEIGHT))};
@@ -122,5 +126,5 @@ weft_show_add_history(const WeftShow *show, WeftBox area, WeftScene *scene)
                                _("No communication so far."));
     for (guint i = 0; i < happenings->len; i++, line.y += line.height)
         add_line(show, &g_array_index(happenings, WeftHappening, i), line,
-                 weft_request_measure(show->request, longest, WEFT_TEXT_SMALL), scene);
+                 area.width - time_width < SENTENCE_WIDTH ? 0 : time_width, scene);
 }

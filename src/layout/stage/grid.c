@@ -131,7 +131,7 @@ arrange_space(Grid *grid)
         grid->stage->steps[i] = steps[i];
         nearest += MIN(sinks[i], 0) * (axes[i].size - 1);
         extent += fabs(sinks[i]) * (axes[i].size - 1);
-        if (axes[i].is_periodic && axes[i].size > 2)
+        if (axes[i].is_periodic)
             grid->margin = (WeftPoint){WRAP_MARGIN, WRAP_MARGIN};
     }
     for (guint32 place = 0; place < grid->lattice->n_places; place++) {
