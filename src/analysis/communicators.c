@@ -101,6 +101,14 @@ weft_communicator_dup_topology(const WeftModel *model, WeftCommunicatorId id,
 }
 
 char *
+weft_communicator_dup_short_label(const WeftModel *model, WeftCommunicatorId id)
+{
+    return model->communicators[id].is_named
+               ? g_strdup(weft_model_get_communicator_name(model, id))
+               : g_strdup_printf("#%u", model->communicators[id].archive_id);
+}
+
+char *
 weft_communicator_dup_label(const WeftModel *model, WeftCommunicatorId id)
 {
     const WeftCommunicator *communicator = &model->communicators[id];

@@ -6,6 +6,9 @@
 /* Its name; or, if it has none, its number and what sets it apart: "#7: even ranks". */
 char *weft_communicator_dup_label(const WeftModel *model, WeftCommunicatorId id);
 
+/* Its name, or only its number. */
+char *weft_communicator_dup_short_label(const WeftModel *model, WeftCommunicatorId id);
+
 /* "ranks 0–3", "ranks 0, 4, …, 60" */
 char *weft_communicator_dup_members(const WeftModel *model, WeftCommunicatorId id);
 

@@ -32,6 +32,25 @@ weft_collective_get_flow_kind(const WeftCollective *collective)
                                                        : WEFT_FLOW_BARRIER;
 }
 
+gboolean
+weft_collective_is_binding(const WeftCollective *collective)
+{
+    switch (collective->operation) {
+    case OTF2_COLLECTIVE_OP_BARRIER:
+        return TRUE;
+    case OTF2_COLLECTIVE_OP_BCAST:
+    case OTF2_COLLECTIVE_OP_SCATTER:
+    case OTF2_COLLECTIVE_OP_GATHER:
+    case OTF2_COLLECTIVE_OP_REDUCE:
+    case OTF2_COLLECTIVE_OP_ALLREDUCE:
+    case OTF2_COLLECTIVE_OP_ALLGATHER:
+    case OTF2_COLLECTIVE_OP_ALLTOALL:
+        return collective->bytes > 0 && !collective->is_among_neighbours;
+    default:
+        return FALSE;
+    }
+}
+
 char *
 weft_collective_dup_call_name(const WeftCollective *collective)
 {
@@ -130,13 +149,15 @@ list_neighbours(WeftMeeting *meeting)
     }
 }
 
-/* A rank that left before another came did not need it. One that has no part in a collective that
- * others finished was only not recorded. */
+/* A rank that left before another came did not need it, unless the operation rules that out and so
+ * their clocks disagree. One that has no part in a collective that others finished was only not
+ * recorded. */
 static void
-need(WeftAttendee *attendee, WeftTicks arrival)
+need(const WeftMeeting *meeting, WeftAttendee *attendee, WeftTicks arrival)
 {
-    if (arrival <= attendee->part.span.end)
-        attendee->ready = MAX(attendee->ready, arrival);
+    if (arrival <= attendee->part.span.end ||
+        (arrival != WEFT_NEVER && weft_collective_is_binding(meeting->collective)))
+        attendee->ready = MAX(attendee->ready, MIN(arrival, attendee->part.span.end));
 }
 
 static void
@@ -153,21 +174,21 @@ find_needs(WeftMeeting *meeting)
         attendee->ready = attendee->part.span.start;
         before = MAX(before, attendee->ready);
         if (kind == WEFT_FLOW_BROADCAST || kind == WEFT_FLOW_SCATTER)
-            need(attendee, root);
+            need(meeting, attendee, root);
         else if (kind == WEFT_FLOW_SCAN)
-            need(attendee, before);
+            need(meeting, attendee, before);
         else if (kind != WEFT_FLOW_NEIGHBOURS &&
                  ((kind != WEFT_FLOW_GATHER && kind != WEFT_FLOW_REDUCE) || i == meeting->root))
-            need(attendee, meeting->complete);
+            need(meeting, attendee, meeting->complete);
 
         /* Whatever the operation means, one that never ends waits for those who never come. */
         if (attendee->part.span.end == WEFT_NEVER && kind != WEFT_FLOW_NEIGHBOURS)
-            need(attendee, meeting->complete);
+            need(meeting, attendee, meeting->complete);
     }
     for (guint i = 0; i < meeting->neighbours->len; i++) {
         const WeftNeighbours pair = g_array_index(meeting->neighbours, WeftNeighbours, i);
 
-        need(&meeting->attendees[pair.to], meeting->attendees[pair.from].part.span.start);
+        need(meeting, &meeting->attendees[pair.to], meeting->attendees[pair.from].part.span.start);
     }
 }
 
@@ -200,6 +221,22 @@ weft_meeting_begin(const WeftModel *model, const WeftCollective *collective, gui
         list_neighbours(&meeting);
     find_needs(&meeting);
     return meeting;
+}
+
+gboolean
+weft_meeting_needs(const WeftMeeting *meeting, const WeftAttendee *own, const WeftAttendee *other)
+{
+    for (guint i = 0; i < meeting->neighbours->len; i++) {
+        const WeftNeighbours pair = g_array_index(meeting->neighbours, WeftNeighbours, i);
+
+        if (&meeting->attendees[pair.to] == own && &meeting->attendees[pair.from] == other)
+            return TRUE;
+    }
+    if (meeting->kind == WEFT_FLOW_NEIGHBOURS || own->part.span.end == WEFT_NEVER)
+        return meeting->kind != WEFT_FLOW_NEIGHBOURS;
+    if (meeting->kind == WEFT_FLOW_BROADCAST || meeting->kind == WEFT_FLOW_SCATTER)
+        return other - meeting->attendees == meeting->root;
+    return meeting->kind != WEFT_FLOW_SCAN || other < own;
 }
 
 void

@@ -48,10 +48,17 @@ typedef struct {
 
 WeftFlowKind weft_collective_get_flow_kind(const WeftCollective *collective);
 
+/* Whether no rank can leave it before all that it needs have come, whatever the MPI. */
+gboolean weft_collective_is_binding(const WeftCollective *collective);
+
 /* With more than @most members, the attendees are a sample that has the root and the last. */
 WeftMeeting weft_meeting_begin(const WeftModel *model, const WeftCollective *collective,
                                guint32 most);
 void weft_meeting_clear(WeftMeeting *meeting);
+
+/* Whether the operation makes @own depend on @other. */
+gboolean weft_meeting_needs(const WeftMeeting *meeting, const WeftAttendee *own,
+                            const WeftAttendee *other);
 
 /* "Iallreduce" for the non-blocking form. Not translated. */
 char *weft_collective_dup_call_name(const WeftCollective *collective);

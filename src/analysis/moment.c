@@ -5,6 +5,8 @@
 enum {
     /* Of the rows that completed lately, only so many are searched for each pair's latest. */
     MAX_RECENT_ROWS = 4096,
+    /* How many receives after a probe may be that of its message. */
+    MAX_PROBED_ROWS = 8,
 };
 
 typedef struct {
@@ -54,6 +56,18 @@ weft_standing_find(const WeftModel *model, WeftLocationId location, WeftTicks ti
         return (WeftStanding){0};
     return (WeftStanding){weft_call_table_get_step_path(table, step),
                           weft_call_table_get_step_span(table, step)};
+}
+
+gboolean
+weft_standing_is_held(const WeftStanding *standing, const WeftModel *model,
+                      const WeftAttendee *attendee, WeftTicks time)
+{
+    const WeftCollectivePart *part = &attendee->part;
+
+    return part->span.start <= time && time < attendee->ready &&
+           (!(part->traits & WEFT_PART_UNFINISHED) || part->traits & WEFT_PART_AWAITED) &&
+           weft_standing_awaits(
+               standing, MIN(part->span.end, model->locations[part->location].calls.span.end));
 }
 
 static void
@@ -203,6 +217,42 @@ take_blocking_receives(Look *look)
     }
 }
 
+static gboolean
+is_probing(const Look *look)
+{
+    const WeftPath *path = look->standing.path;
+
+    if (!path || path->region == WEFT_NONE || !weft_category_is_mpi(path->category))
+        return FALSE;
+
+    const char *name = weft_model_get_region_name(look->model, path->region);
+    return g_str_equal(name, "MPI_Probe") || g_str_equal(name, "MPI_Mprobe");
+}
+
+/* A probe that returned leaves no record. It waited for a message that is sent while it lasts and
+ * received after it. */
+static void
+take_probe(Look *look)
+{
+    const WeftLocation *location = &look->model->locations[look->location];
+    const WeftRowRange rows =
+        weft_column_find_span(&location->ends[WEFT_RECEIVES].posted, location->calls.span.start,
+                              (WeftSpan){look->standing.step.end, location->calls.span.end});
+
+    for (WeftRow row = rows.first; row < MIN(rows.end, rows.first + MAX_PROBED_ROWS); row++) {
+        WeftExchange exchange;
+
+        if (weft_exchange_get(look->model, (WeftMessageEnd){look->location, WEFT_RECEIVES, row},
+                              &exchange) &&
+            exchange.sent > look->now && exchange.sent <= look->standing.step.end) {
+            exchange.posted = look->standing.step.start;
+            add(look, &exchange);
+            look->standing.is_blocked = TRUE;
+            return;
+        }
+    }
+}
+
 static void
 add_completed(Look *look, WeftSide side)
 {
@@ -253,6 +303,8 @@ weft_moment_look_at(WeftMoment *moment, WeftLocationId location)
     add_completed(&look, WEFT_RECEIVES);
     take_rows(&look, WEFT_RECEIVES, find_requests(&look, WEFT_RECEIVES, now), take_receive_request);
     take_blocking_receives(&look);
+    if (is_probing(&look))
+        take_probe(&look);
     take_rows(&look, WEFT_SENDS, find_messages(&look, WEFT_SENDS), take_sent);
     take_rows(&look, WEFT_SENDS, find_requests(&look, WEFT_SENDS, now), take_send_request);
     if (moment->is_watched)

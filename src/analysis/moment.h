@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/exchange.h"
+#include "analysis/meeting.h"
 
 /* Of one location. */
 typedef struct {
@@ -40,6 +41,10 @@ weft_standing_awaits(const WeftStanding *standing, WeftTicks completion)
     return standing->path && weft_category_is_mpi(standing->path->category) &&
            completion <= standing->step.end;
 }
+
+/* Whether its part in a collective blocks it at @time. */
+gboolean weft_standing_is_held(const WeftStanding *standing, const WeftModel *model,
+                               const WeftAttendee *attendee, WeftTicks time);
 
 /* Adds the exchanges of @location, so that each comes once. Collectives are not considered. */
 WeftStanding weft_moment_look_at(WeftMoment *moment, WeftLocationId location);

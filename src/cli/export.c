@@ -121,6 +121,47 @@ apply_options(const Options *options, const WeftModel *model, WeftSettings *sett
     return TRUE;
 }
 
+/* Options that belong to some views only. */
+static const struct {
+    const char *keys;
+    const char *views;
+} owners[] = {
+    {" group folded pinned expanded ", " timeline "},
+    {" measure ", " matrix "},
+    {" chart ", " statistics "},
+    {" profile sort ", " profile "},
+    {" layout shade turn tilt ", " topology "},
+    {" legend history ", " animation topology "},
+};
+
+static gboolean
+has_word(const char *words, const char *word)
+{
+    g_autofree char *spaced = g_strconcat(" ", word, " ", NULL);
+
+    return strstr(words, spaced) != NULL;
+}
+
+static void
+warn_of_idle_options(const Options *options, const WeftView *view, WeftFormat format)
+{
+    const gboolean moves = weft_format_is_film(format);
+
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (!options->values[i])
+            continue;
+        if (has_word(moves ? " at " : " fps duration ", keys[i].key))
+            weft_command_warn(moves ? _("--%s has no effect on a film.")
+                                    : _("--%s has an effect on films only."),
+                              keys[i].key);
+        for (guint j = 0; j < G_N_ELEMENTS(owners); j++) {
+            if (has_word(owners[j].keys, keys[i].key) && !has_word(owners[j].views, view->name))
+                weft_command_warn(_("--%s has no effect on the view “%s”."), keys[i].key,
+                                  view->name);
+        }
+    }
+}
+
 /* All that can be told before the trace is loaded. */
 static gboolean
 check_usage(const Options *options, const WeftSavedView *saved, WeftFigure *figure, GError **error)
@@ -141,7 +182,10 @@ check_usage(const Options *options, const WeftSavedView *saved, WeftFigure *figu
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE, _("--to must be later than --from."));
         return FALSE;
     }
-    return weft_format_find(options->output, figure->view, &format, error);
+    if (!weft_format_find(options->output, figure->view, &format, error))
+        return FALSE;
+    warn_of_idle_options(options, figure->view, format);
+    return TRUE;
 }
 
 static void
@@ -192,6 +236,15 @@ write_watched(const WeftFigure *figure, WeftRequest request, const char *path, c
     return is_written;
 }
 
+static gboolean
+is_film(const Options *options, const WeftFigure *figure)
+{
+    WeftFormat format;
+
+    return weft_format_find(options->output, figure->view, &format, NULL) &&
+           weft_format_is_film(format);
+}
+
 static int
 export_model(const WeftModel *model, const Options *options, const WeftSavedView *saved,
              WeftFigure figure)
@@ -203,6 +256,8 @@ export_model(const WeftModel *model, const Options *options, const WeftSavedView
     g_autoptr(GError) error = NULL;
     g_autofree char *empty_reason = NULL;
 
+    if (is_film(options, &figure))
+        weft_settings_skip_start_up(&settings, model);
     if (saved)
         weft_saved_view_apply(saved, model, &settings, &figure, warnings);
     for (guint i = 0; i < warnings->len; i++)

@@ -11,6 +11,7 @@ liblayout_la_SOURCES = \
 	src/layout/animation/key.c \
 	src/layout/animation/key.h \
 	src/layout/animation/messages.c \
+	src/layout/animation/roll-call.c \
 	src/layout/animation/seats.c \
 	src/layout/animation/show.c \
 	src/layout/animation/show.h \
@@ -31,6 +32,7 @@ liblayout_la_SOURCES = \
 	src/layout/details/call.c \
 	src/layout/details/details.c \
 	src/layout/details/details.h \
+	src/layout/details/location.c \
 	src/layout/details/narration.c \
 	src/layout/details/narration.h \
 	src/layout/details/parts.h \

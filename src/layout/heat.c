@@ -32,10 +32,12 @@ WeftInk
 weft_heat_get_ink(const WeftHeat *heat, double figure)
 {
     if (!(figure > 0))
-        return weft_ink_for_heat(0);
-    return weft_ink_for_heat(is_logarithmic(heat)
-                                 ? log(figure / heat->least) / log(heat->most / heat->least)
-                                 : figure / heat->most);
+        return weft_ink_for_heat(heat->palest);
+
+    const double share = is_logarithmic(heat)
+                             ? log(figure / heat->least) / log(heat->most / heat->least)
+                             : figure / heat->most;
+    return weft_ink_for_heat(heat->palest + (1 - heat->palest) * share);
 }
 
 double

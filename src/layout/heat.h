@@ -11,6 +11,7 @@ typedef struct {
     double most;
     char *(*dup_text)(double figure);
     gboolean is_always_linear;
+    double palest; /* The share of the colours that is left out, where they would be too faint. */
 } WeftHeat;
 
 void weft_heat_include(WeftHeat *heat, double figure);

@@ -16,6 +16,9 @@
 #define FLOW_SECONDS 1.4
 #define ROUNDING_TICKS 1e-3
 
+#define RESOLUTION_SHARE 1e-4
+#define COARSEST_RESOLUTION_S 1e-6
+
 enum {
     /* Days of playing. Of more events, a sample sets the pace. */
     MAX_BEATS = 1 << 20,
@@ -164,4 +167,14 @@ weft_tempo_find_tick(const WeftModel *model, double seconds)
     const WeftTicks nearest = weft_model_to_ticks(model, seconds);
 
     return nearest - ((double)nearest - exact > ROUNDING_TICKS + 4 * DBL_EPSILON * exact);
+}
+
+double
+weft_tempo_get_resolution(const WeftSettings *settings)
+{
+    double from_s;
+    double to_s;
+
+    weft_settings_get_summed_range(settings, &from_s, &to_s);
+    return MIN((to_s - from_s) * RESOLUTION_SHARE, COARSEST_RESOLUTION_S);
 }

@@ -32,4 +32,7 @@ double weft_tempo_to_ticks(const WeftTempo *tempo, double playing_s);
 /* The tick that has begun at a time in seconds, which may miss it by rounding. */
 WeftTicks weft_tempo_find_tick(const WeftModel *model, double seconds);
 
+/* In seconds: how finely a clock must tell the playhead for a step to show. */
+double weft_tempo_get_resolution(const WeftSettings *settings);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftTempo, weft_tempo_clear)

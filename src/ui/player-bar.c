@@ -3,13 +3,11 @@
 #include "ui/player-bar.h"
 
 #include "layout/caption.h"
+#include "layout/tempo.h"
 #include "layout/units.h"
 #include "ui/player.h"
 
 #include <glib/gi18n.h>
-
-/* The time is given to this share of the visible range. */
-#define TIME_RESOLUTION 1e-3
 
 struct _WeftPlayerBar {
     GtkBox parent;
@@ -63,7 +61,7 @@ update_time(WeftPlayerBar *bar)
     weft_settings_get_summed_range(settings, &from_s, &to_s);
 
     g_autofree char *text = weft_units_dup_time(
-        settings->playhead_s, MAX(to_s, settings->playhead_s), (to_s - from_s) * TIME_RESOLUTION);
+        settings->playhead_s, MAX(to_s, settings->playhead_s), weft_tempo_get_resolution(settings));
     gtk_label_set_text(bar->time_label, text);
     gtk_range_set_value(bar->scrubber,
                         to_s > from_s ? (settings->playhead_s - from_s) / (to_s - from_s) : 0);

@@ -263,6 +263,30 @@ test_hang(void)
     g_assert_cmpuint(model->totals.collectives, ==, 0);
 }
 
+/* By its clock, rank 0 leaves the first barrier before rank 1 comes. */
+static void
+test_one_after_another(void)
+{
+    g_autoptr(WeftModel) model =
+        weft_script_load(2, "0: 0 enter main; 1000 enter MPI_Barrier; 1000 begin; 3990 end 0 1 -1 "
+                            "0; 3990 leave MPI_Barrier; "
+                            "4100 enter MPI_Bcast; 4100 begin; 7000 end 1 1 1 0 8; 7000 leave "
+                            "MPI_Bcast; 10000 leave main\n"
+                            "1: 0 enter main; 4000 enter MPI_Barrier; 4000 begin; 4010 end 0 1 -1 "
+                            "0; 4010 leave MPI_Barrier; "
+                            "6000 enter MPI_Bcast; 6000 begin; 7000 end 1 1 1 8 0; 7000 leave "
+                            "MPI_Bcast; 10000 leave main");
+    WeftRequest request = weft_test_make_request(model);
+    AT(skewed, 2000);
+    AT(between, 4050);
+    AT(next, 4150);
+
+    weft_test_assert_signs_at(skewed, WEFT_SIGN_BLOCKED, "0");
+    weft_test_assert_texts(between, "|Barrier is over|");
+    g_assert_cmpuint(weft_test_count_signs(next, WEFT_SIGN_HUB), ==, 0);
+    g_assert_cmpuint(weft_test_count_signs(next, WEFT_SIGN_DELIVERED), ==, 0);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -278,6 +302,7 @@ main(int argc, char **argv)
     g_test_add_func("/collectives/non-blocking", test_non_blocking);
     g_test_add_func("/collectives/at-once", test_at_once);
     g_test_add_func("/collectives/across-groups", test_across_groups);
+    g_test_add_func("/collectives/one-after-another", test_one_after_another);
     g_test_add_func("/collectives/hang", test_hang);
     return weft_test_finish();
 }

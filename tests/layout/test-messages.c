@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "analysis/happenings.h"
+#include "layout/details/details.h"
 #include "layout/geometry.h"
 #include "layout/memo.h"
 #include "layout/tempo.h"
@@ -329,6 +330,42 @@ test_against_naive(void)
     }
 }
 
+static void
+test_probe(void)
+{
+    g_autoptr(WeftModel) model =
+        weft_script_load(2, WHOLE "0: 3000 enter MPI_Send; 3000 send 1 1 7 8; 3100 leave MPI_Send\n"
+                                  "1: 1000 enter MPI_Probe; 4000 leave MPI_Probe; 4100 enter "
+                                  "MPI_Recv; 4200 recv 0 1 7 0; 4200 leave MPI_Recv" END);
+    WeftRequest request = weft_test_make_request(model);
+    AT(found, 3500);
+    AT(probing, 2000);
+
+    weft_test_assert_signs_at(probing, WEFT_SIGN_BLOCKED, "1");
+    weft_test_assert_signs_at(probing, WEFT_SIGN_POSTED, "1");
+    weft_test_assert_signs_at(found, WEFT_SIGN_BLOCKED, "");
+
+    g_autoptr(WeftDetails) details = weft_details_new(model);
+    weft_details_describe(details, (WeftSubject){WEFT_SUBJECT_LOCATION, 1}, 2000);
+    g_autofree char *text = weft_details_dup_text(details);
+    g_assert_nonnull(strstr(text, "There for: 1.00 µs\nWaits for: rank 0"));
+}
+
+static void
+test_queue(void)
+{
+    g_autoptr(WeftModel) model =
+        weft_script_load(2, WHOLE "0: 1000 send 1 1 7 8; 1100 send 1 1 8 8\n"
+                                  "1: 8000 recv 0 1 7 0; 8100 recv 0 1 8 0" END);
+    WeftRequest request = weft_test_make_request(model);
+    AT(scene, 5000);
+    const WeftShape *first = weft_test_find_sign(scene, WEFT_SIGN_EARLY, 0);
+    const WeftShape *second = weft_test_find_sign(scene, WEFT_SIGN_EARLY, 1);
+
+    g_assert_cmpfloat(first->disc.centre.x - second->disc.centre.x, >,
+                      first->disc.radius + second->disc.radius);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -340,6 +377,8 @@ main(int argc, char **argv)
     g_test_add_func("/messages/hang", test_hang);
     g_test_add_func("/messages/one-sided", test_one_sided);
     g_test_add_func("/messages/history-and-clicks", test_history_and_clicks);
+    g_test_add_func("/messages/probe", test_probe);
+    g_test_add_func("/messages/queue", test_queue);
     g_test_add_func("/messages/paces", test_paces);
     g_test_add_func("/messages/against-naive", test_against_naive);
     return weft_test_finish();

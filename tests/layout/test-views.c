@@ -40,7 +40,8 @@ test_timeline(void)
     weft_test_assert_tooltip(
         &request, scene, weft_point_between(arrow->line.from, arrow->line.to, 0.5),
         "Message from rank 0 to rank 1\nTo: rank 1\nSize: 2 KiB\nTag: 7\nCommunicator: world\n"
-        "Duration: 400 ns\nStart: 200 ns\nEnd: 600 ns\nRate: 4.8 GiB/s");
+        "Duration: 400 ns\nStart: 200 ns\nEnd: 600 ns\nRate: 4.8 GiB/s\nReceive posted earlier by: "
+        "100 ns");
     weft_test_assert_tooltip(
         &request, scene, (WeftPoint){area.x + 0.15 * area.width, second_band.y + 2},
         "MPI_Wait\nWaiting, on rank 1\nDuration: 500 ns\nStart: 100 ns\nEnd: 600 ns\n"

@@ -11,8 +11,7 @@
 
 /* How long a trail takes to fade, in seconds as people watch. */
 #define FADE_SECONDS 0.6
-/* The time is given to this share of the range. */
-#define TIME_RESOLUTION 1e-3
+
 #define NATURAL_ASPECT 0.6
 #define HISTORY_SHARE 0.3
 #define MIN_HISTORY_WIDTH 250.0
@@ -73,15 +72,15 @@ add_note(GString *notes, char *note)
     g_free(note);
 }
 
-static void
+/* Returns the room that is left in it. */
+static WeftBox
 add_heading(const WeftShow *show, GString *notes, double width, WeftScene *scene)
 {
     const WeftRequest *request = show->request;
     const double tick_s = weft_model_to_seconds(show->model, 1);
     const double seconds = get_playhead(&request->settings);
-    g_autofree char *time =
-        weft_units_dup_time(seconds, MAX(show->tempo->to * tick_s, seconds),
-                            (show->tempo->to - show->tempo->from) * tick_s * TIME_RESOLUTION);
+    g_autofree char *time = weft_units_dup_time(seconds, MAX(show->tempo->to * tick_s, seconds),
+                                                weft_tempo_get_resolution(&request->settings));
     g_autofree char *title = g_strdup_printf(
         show->model->n_processes == 1 ? _("Threads at %s") : _("Ranks at %s"), time);
     g_autofree char *widest = g_strdelimit(g_strdup(title), "123456789", '0');
@@ -100,6 +99,12 @@ add_heading(const WeftShow *show, GString *notes, double width, WeftScene *scene
         weft_request_add_label(request, scene, WEFT_INK_DIM_TEXT,
                                (WeftPoint){left, WEFT_CAPTION_HEIGHT / 2 + 1}, WEFT_ALIGN_LEFT,
                                width - left - WEFT_MARGIN, notes->str);
+
+    const double used =
+        left + (notes->len > 0
+                    ? weft_request_measure(request, notes->str, WEFT_TEXT_SMALL) + WEFT_MARGIN
+                    : 0);
+    return (WeftBox){used, 1, width - used - WEFT_MARGIN / 2, WEFT_CAPTION_HEIGHT};
 }
 
 static WeftShow
@@ -128,11 +133,11 @@ begin_show(const WeftStage *stage, const WeftColours *colours, const WeftTempo *
 }
 
 /* On a dense stage the ranks are the ground that all else lies on. */
-static void
+static WeftGatherings *
 add_moment(WeftShow *show, WeftSums *sums, WeftScene *scene)
 {
     g_autoptr(GArray) exchanges = weft_show_look(show);
-    g_autoptr(WeftGatherings) gatherings = weft_gatherings_find(show);
+    WeftGatherings *gatherings = weft_gatherings_find(show);
 
     weft_scene_reserve(scene, 2 * (show->stage->n_seats + exchanges->len));
     if (show->stage->is_dense)
@@ -148,10 +153,7 @@ add_moment(WeftShow *show, WeftSums *sums, WeftScene *scene)
         weft_show_add_loads(show, parcels, scene);
     }
     weft_gatherings_add(gatherings, WEFT_LAYER_LOADS, scene);
-    weft_gatherings_list(gatherings,
-                         (WeftPoint){scene->stage.x + scene->stage.width - WEFT_MARGIN / 2,
-                                     scene->stage.y + WEFT_MARGIN * 0.8},
-                         scene);
+    return gatherings;
 }
 
 static void
@@ -193,7 +195,7 @@ lay_out(const WeftRequest *request, const WeftScope *scope, gboolean is_topology
     g_auto(WeftTempo) tempo = weft_tempo_begin_in(request, scope);
     WeftShow show = begin_show(&stage, &colours, &tempo);
     g_auto(WeftSums) sums = is_topology ? weft_sums_begin(&stage) : (WeftSums){0};
-    add_moment(&show, &sums, scene);
+    g_autoptr(WeftGatherings) gatherings = add_moment(&show, &sums, scene);
     if (sums.is_thinned)
         add_note(notes, g_strdup(_("Only the heaviest edges are drawn")));
 
@@ -201,7 +203,7 @@ lay_out(const WeftRequest *request, const WeftScope *scope, gboolean is_topology
     key.sums = &sums;
     if (settings->shows_legend)
         weft_key_lay_out(&key, &(WeftBox){room.x, room.y, room.width, room.height}, scene);
-    add_heading(&show, notes, room.width, scene);
+    weft_gatherings_list(gatherings, add_heading(&show, notes, room.width, scene), scene);
     if (history > 0)
         weft_show_add_history(&show, (WeftBox){room.width, 0, history + 1, request->height + 1},
                               scene);

@@ -161,7 +161,7 @@ weft_bundles_draw(WeftBundles *bundles, WeftHeat *heat, WeftScene *scene)
                                    : heat           ? weft_heat_get_ink(heat, bundle->traffic.bytes)
                                                     : WEFT_INK_MESSAGE,
                                    width,
-                                   OPACITY * bundle->strength,
+                                   OPACITY * sqrt(bundle->strength),
                                    0,
                                    heat ? 0 : 4 + 2 * width,
                                    heat ? WEFT_SIGN_TRAFFIC : WEFT_SIGN_BUNDLE,

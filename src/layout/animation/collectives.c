@@ -3,7 +3,6 @@
 
 #include "layout/animation/gatherings.h"
 
-#include "analysis/communicators.h"
 #include "analysis/legs.h"
 #include "layout/stage/outline.h"
 
@@ -11,6 +10,7 @@
 #include <math.h>
 
 #define FILL_OPACITY 0.06
+#define SIDE_OPACITY 0.14
 #define OUTLINE_OPACITY 0.7
 #define OUTLINE_WIDTH 1.4
 #define WAY_OPACITY 0.35
@@ -19,14 +19,16 @@
 #define BADGE_SHARE 0.42
 #define MIN_BADGE_SIZE 6.0
 #define MAX_BADGE_SIZE 8.0
+#define BADGE_RIM 3.0
 #define LINE_HEIGHT 14.0
-#define NAME_WIDTH 150.0
 #define MIN_LETTERED_HUB 7.0
+/* Among smaller seats, the names of several would lie on the ranks. */
+#define MIN_NAMED_RADIUS 11.0
 
 enum {
     MAX_FILLED = 4,
     MAX_NAMED = 8,
-    MAX_LISTED = 4,
+
     MAX_HUB_LEGS = 96,
     /* The pieces of all are drawn as so many. */
     PIECES_IN_ALL = 4,
@@ -64,6 +66,26 @@ add_outline(const WeftGatherings *gatherings, const WeftGathering *gathering, We
     border->dash = collective->is_non_blocking ? 2 * (float)WEFT_DASH : 0;
     border->sign = WEFT_SIGN_OUTLINE;
     border->subject = gathering->subject;
+}
+
+/* The two sides of an inter-communicator. */
+static void
+add_sides(const WeftStage *stage, const WeftGathering *gathering, WeftScene *scene)
+{
+    const WeftCommunicatorId id = gathering->meeting.collective->communicator;
+    const WeftCommunicator *communicator = &stage->scope->model->communicators[id];
+    const guint32 limits[] = {0, communicator->n_first_group, communicator->n_members};
+
+    for (guint side = 0; side < 2 && communicator->kind == WEFT_COMMUNICATOR_INTER; side++) {
+        g_autoptr(GArray) outline = weft_outline_find_ranks(
+            stage, weft_model_get_members(stage->scope->model, id) + limits[side],
+            limits[side + 1] - limits[side], stage->radius * 1.3);
+
+        if (outline->len > 0)
+            weft_scene_add_polygon(scene, gathering->ink, &g_array_index(outline, WeftPoint, 0),
+                                   outline->len)
+                ->opacity = SIDE_OPACITY;
+    }
 }
 
 static void
@@ -196,11 +218,15 @@ add_badge(const WeftShow *show, const WeftGathering *gathering, WeftSign sign, W
 
     const WeftSeat *seat = &show->stage->seats[gathering->seats[attendee]];
     const double size = CLAMP(seat->radius * BADGE_SHARE + 2, MIN_BADGE_SIZE, MAX_BADGE_SIZE);
-    weft_sign_add_badge((WeftMark){sign, weft_sign_get_ink(sign),
-                                   weft_point_move(seat->centre, (WeftPoint){-1, is_root ? -1 : 1},
-                                                   seat->radius * 0.72 + size * 0.3),
-                                   size, 1, gathering->subject},
-                        weft_sign_get_letter(sign), scene);
+    const WeftPoint centre = weft_point_move(seat->centre, (WeftPoint){-1, is_root ? -1 : 1},
+                                             seat->radius * 0.72 + size * 0.3);
+
+    /* Among several, a rim says whose it is. */
+    if (show->tally.signs[WEFT_SIGN_OUTLINE] > 1)
+        weft_scene_add_disc(scene, gathering->ink, centre, size + BADGE_RIM);
+    weft_sign_add_badge(
+        (WeftMark){sign, weft_sign_get_ink(sign), centre, size, 1, gathering->subject},
+        weft_sign_get_letter(sign), scene);
 }
 
 static void
@@ -233,58 +259,13 @@ add_name(const WeftShow *show, const WeftGathering *gathering, WeftScene *scene)
                      .opacity = 1,
                      .subject = gathering->subject};
 
-    mark.centre.y +=
-        has_hub(gathering->meeting.kind) ? gathering->hub.radius * 1.7 + LINE_HEIGHT : 0;
-    weft_sign_add_tag(show->request, mark, WEFT_ALIGN_CENTRE, name, scene);
-}
+    /* Translators: a collective that has just ended, as in "Barrier is over". */
+    g_autofree char *over = g_strdup_printf(_("%s is over"), name);
 
-static char *
-dup_state(const WeftShow *show, const WeftMeeting *meeting)
-{
-    g_autofree char *name = weft_collective_dup_call_name(meeting->collective);
-    g_autofree char *label =
-        weft_communicator_dup_label(show->model, meeting->collective->communicator);
-    g_autofree char *fitted =
-        weft_request_dup_fitted(show->request, label, WEFT_TEXT_SMALL, NAME_WIDTH);
-    g_autofree char *title = g_strdup_printf(_("%s on %s"), name, fitted);
-    guint32 n_arrived = 0;
-
-    for (guint32 i = 0; i < meeting->n_attendees; i++)
-        n_arrived += meeting->attendees[i].part.span.start <= show->now;
-    if (show->now >= meeting->complete || meeting->n_attendees < meeting->n_members)
-        return g_steal_pointer(&title);
-    /* Translators: as in "Allreduce on grid: 3 of 8 have come". */
-    return g_strdup_printf(ngettext("%s: %u of %u has come", "%s: %u of %u have come", n_arrived),
-                           title, n_arrived, meeting->n_members);
-}
-
-void
-weft_gatherings_list(const WeftGatherings *gatherings, WeftPoint right, WeftScene *scene)
-{
-    const WeftShow *show = gatherings->show;
-    const guint count = (guint)show->tally.signs[WEFT_SIGN_OUTLINE];
-    const guint n_listed = count > MAX_LISTED ? MAX_LISTED - 1 : count;
-    WeftMark mark = {
-        .ink = WEFT_INK_TEXT, .centre = {right.x - LINE_HEIGHT, right.y}, .opacity = 1};
-
-    for (guint i = 0; i < n_listed; i++, mark.centre.y += LINE_HEIGHT + 1) {
-        const WeftGathering *gathering = &g_array_index(gatherings->all, WeftGathering, i);
-        g_autofree char *state = dup_state(show, &gathering->meeting);
-        g_autofree char *fitted = weft_request_dup_fitted(
-            show->request, state, WEFT_TEXT_SMALL, show->stage->area.width - 3 * LINE_HEIGHT);
-
-        mark.subject = gathering->subject;
-        weft_sign_add_tag(show->request, mark, WEFT_ALIGN_RIGHT, fitted, scene);
-        weft_scene_add_disc(scene, gathering->ink,
-                            (WeftPoint){right.x - LINE_HEIGHT / 3, mark.centre.y},
-                            LINE_HEIGHT / 3.5);
-    }
-
-    g_autofree char *rest = g_strdup_printf(_("and %u more"), count - n_listed);
-    if (n_listed < count)
-        weft_sign_add_tag(show->request,
-                          (WeftMark){.ink = WEFT_INK_DIM_TEXT, .centre = mark.centre, .opacity = 1},
-                          WEFT_ALIGN_RIGHT, rest, scene);
+    if (has_hub(gathering->meeting.kind) || show->tally.signs[WEFT_SIGN_OUTLINE] > 1)
+        mark.centre.y += gathering->hub.radius * 1.7 + LINE_HEIGHT;
+    weft_sign_add_tag(show->request, mark, WEFT_ALIGN_CENTRE, gathering->is_over ? over : name,
+                      scene);
 }
 
 void
@@ -299,6 +280,7 @@ weft_gatherings_add(const WeftGatherings *gatherings, WeftLayer layer, WeftScene
 
         if (layer == WEFT_LAYER_WAYS && !gathering->is_over) {
             add_outline(gatherings, gathering, scene);
+            add_sides(show->stage, gathering, scene);
             add_presence(show, gathering, scene);
         }
 
@@ -307,7 +289,8 @@ weft_gatherings_add(const WeftGatherings *gatherings, WeftLayer layer, WeftScene
         /* One that was too short for a frame is named while it fades. */
         if (layer == WEFT_LAYER_WAYS &&
             (gathering->is_over ? gatherings->n_under_way == 0 && count == 1
-                                : gatherings->n_under_way <= MAX_NAMED))
+                                : gatherings->n_under_way <=
+                                      (show->stage->radius < MIN_NAMED_RADIUS ? 1 : MAX_NAMED)))
             add_name(show, gathering, scene);
         if (layer == WEFT_LAYER_LOADS && has_hub(gathering->meeting.kind))
             add_hub(show, gathering, scene);

@@ -53,13 +53,33 @@ list_under_way(const WeftShow *show)
     return rows;
 }
 
-/* The latest of each communicator. The others would lie beneath it. */
+/* Whether one of @rows is among the same ranks. */
+static gboolean
+is_superseded(const WeftModel *model, const WeftCollective *collective, const GArray *rows,
+              guint count)
+{
+    const WeftCommunicator *own = &model->communicators[collective->communicator];
+
+    for (guint i = 0; i < count; i++) {
+        const WeftCommunicator *other =
+            &model->communicators[model->collectives[g_array_index(rows, WeftRow, i)].communicator];
+
+        if (other->first_alike == own->first_alike ||
+            MAX(other->n_members, own->n_members) >= model->n_ranks)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The latest of each communicator, since the others would lie beneath it; and none where the next
+ * is under way, since its trails would pass for that one's. */
 static void
 append_over(const WeftShow *show, GArray *rows)
 {
     const WeftCollective *collectives = show->model->collectives;
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
-    const guint limit = rows->len + MAX_OVER;
+    const guint n_under_way = rows->len;
+    const guint limit = n_under_way + MAX_OVER;
     WeftCommunicatorId taken = WEFT_NONE;
     guint n_searched = 0;
 
@@ -77,7 +97,8 @@ append_over(const WeftShow *show, GArray *rows)
                 weft_filter_has_communicator(show->stage->scope->filter,
                                              collective->communicator)) {
                 taken = collective->communicator;
-                g_array_append_val(rows, row);
+                if (!is_superseded(show->model, collective, rows, n_under_way))
+                    g_array_append_val(rows, row);
             }
         }
     }
@@ -96,7 +117,8 @@ is_free(const WeftGatherings *gatherings, const WeftSeat *hub, gboolean avoids_o
     for (guint i = 0; i < gatherings->all->len && avoids_others; i++) {
         const WeftPoint other = g_array_index(gatherings->all, WeftGathering, i).hub.centre;
 
-        if (fabs(other.x - hub->centre.x) < HUB_WIDTH && fabs(other.y - hub->centre.y) < HUB_HEIGHT)
+        if (fabs(other.x - hub->centre.x) < HUB_WIDTH &&
+            fabs(other.y - hub->centre.y) < MAX(HUB_HEIGHT, 3 * hub->radius + HUB_HEIGHT / 2))
             return FALSE;
     }
     return TRUE;
@@ -138,10 +160,31 @@ tell_standing(WeftShow *show, const WeftAttendee *attendee, guint32 seat)
     if (part->span.start > show->now || part->span.end <= show->now)
         return;
     standing->n_requests += (part->traits & WEFT_PART_NON_BLOCKING) != 0;
-    if (part->location == show->stage->seats[seat].location && show->now < attendee->ready &&
-        (!(part->traits & WEFT_PART_UNFINISHED) || part->traits & WEFT_PART_AWAITED))
-        standing->is_blocked |= weft_standing_awaits(
-            standing, MIN(part->span.end, show->model->locations[part->location].calls.span.end));
+    if (part->location == show->stage->seats[seat].location)
+        standing->is_blocked |= weft_standing_is_held(standing, show->model, attendee, show->now);
+}
+
+static gboolean
+is_ink_taken(const WeftGatherings *gatherings, WeftInk ink)
+{
+    for (guint i = 0; i < gatherings->all->len; i++) {
+        if (g_array_index(gatherings->all, WeftGathering, i).ink == ink)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Its communicator's, unless another that is under way has that. */
+static WeftInk
+choose_ink(const WeftGatherings *gatherings, WeftCommunicatorId id, gboolean is_over)
+{
+    const WeftInk own = weft_outline_get_ink(gatherings->show->stage, id);
+    WeftInk ink = own;
+
+    for (guint i = 1; i < WEFT_N_SERIES && !is_over && is_ink_taken(gatherings, ink); i++)
+        ink = WEFT_INK_FIRST_SERIES + i;
+    return weft_colours_get_communicator_ink(gatherings->show->colours, id,
+                                             is_ink_taken(gatherings, ink) ? own : ink);
 }
 
 static void
@@ -152,9 +195,7 @@ add_gathering(WeftGatherings *gatherings, WeftRow row, guint32 most, gboolean is
     WeftGathering gathering = {weft_meeting_begin(show->model, collective, most),
                                {WEFT_SUBJECT_COLLECTIVE, .row = row},
                                is_over,
-                               .ink = weft_colours_get_communicator_ink(
-                                   show->colours, collective->communicator,
-                                   weft_outline_get_ink(show->stage, collective->communicator))};
+                               .ink = choose_ink(gatherings, collective->communicator, is_over)};
     WeftPoint centroid = {0};
     guint32 n_seated = 0;
 

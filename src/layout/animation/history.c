@@ -13,11 +13,9 @@
 #define MAX_LINE_HEIGHT 26.0
 #define PADDING 8.0
 /* Times are left out where they would leave less. */
-#define SENTENCE_WIDTH 280.0
+#define SENTENCE_WIDTH 230.0
 #define DOT_RADIUS 2.5
 #define FRESH_OPACITY 0.2
-/* Its times tell apart this share of the range. */
-#define TIME_RESOLUTION 1e-4
 
 enum {
     MAX_LINES = 24,
@@ -65,8 +63,7 @@ dup_time(const WeftShow *show, WeftTicks time)
 
     return weft_units_dup_time(weft_model_to_seconds(show->model, time),
                                weft_model_to_seconds(show->model, MAX(range.end, show->now)),
-                               weft_model_to_seconds(show->model, MAX(range.end - range.start, 1)) *
-                                   TIME_RESOLUTION);
+                               weft_tempo_get_resolution(&show->request->settings));
 }
 
 static void

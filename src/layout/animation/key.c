@@ -18,6 +18,10 @@
 #define MIN_STAGE_ASPECT 1.15
 #define MIN_STAGE_SHARE 0.5
 
+enum {
+    ENTRIES_OF_SCALE = 2,
+};
+
 typedef struct {
     WeftSign sign; /* WEFT_SIGN_TRAFFIC for a scale of colours, and none for a plain note. */
     WeftInk ink;
@@ -87,7 +91,8 @@ add_scale(GArray *entries, const char *label, const WeftHeat *heat)
         heat && heat->most > 0 ? heat->dup_text(weft_heat_get_least(heat)) : NULL;
     g_autofree char *most = heat && heat->most > 0 ? heat->dup_text(heat->most) : NULL;
     const Entry note = {.label = g_strdup(label)};
-    const Entry scale = {WEFT_SIGN_TRAFFIC, .label = g_strdup(""), .room = "000 MiB – 000 MiB",
+    const Entry scale = {WEFT_SIGN_TRAFFIC, weft_ink_for_heat(heat ? heat->palest : 0),
+                         .label = g_strdup(""), .room = "000 MiB – 000 MiB",
                          .value =
                              most ? g_strdup_printf("%s – %s", least, most) : g_strdup(_("none"))};
 
@@ -127,8 +132,12 @@ add_messages(const WeftKeyContent *content, GArray *entries)
 {
     const WeftModel *model = content->request->model;
 
-    if (model->totals.messages + model->totals.unmatched[WEFT_SENDS] > 0 || model->traits) {
+    const gboolean has_messages =
+        model->totals.messages + model->totals.unmatched[WEFT_SENDS] > 0 || model->traits;
+
+    if (has_messages || model->n_collectives > 0)
         add_sign(content, entries, WEFT_SIGN_REQUESTS, _("Open requests"));
+    if (has_messages) {
         add_sign(content, entries, WEFT_SIGN_POSTED, _("Receive posted"));
         if (model->traits & (WEFT_END_ANY_SOURCE | WEFT_END_ANY_TAG))
             add_sign(content, entries, WEFT_SIGN_WILDCARD, _("Wildcard receive"));
@@ -173,6 +182,7 @@ list_entries(const WeftKeyContent *content, gboolean is_dense)
         if (!is_dense) {
             add_sign(content, entries, WEFT_SIGN_ARRIVED, _("In a collective"));
             add_sign(content, entries, WEFT_SIGN_MISSING, _("Yet to come"));
+            add_sign(content, entries, WEFT_SIGN_CARGO, _("A rank’s data"));
         }
         add_sign(content, entries, WEFT_SIGN_ROOT, _("Root"));
         add_sign(content, entries, WEFT_SIGN_LAST, _("Last to arrive"));
@@ -191,15 +201,22 @@ add_key(const Entry *entry, WeftPoint left, WeftScene *scene)
     case WEFT_SIGN_NONE:
         break;
     case WEFT_SIGN_TRAFFIC:
-        for (guint level = 0; level < WEFT_N_HEAT_LEVELS; level += 2)
-            weft_scene_add_box(
-                scene, WEFT_INK_FIRST_HEAT + level,
-                (WeftBox){left.x + SCALE_WIDTH * level / WEFT_N_HEAT_LEVELS, left.y - 4,
-                          SCALE_WIDTH * (WEFT_N_HEAT_LEVELS - level) / WEFT_N_HEAT_LEVELS, 8});
+        for (WeftInk ink = entry->ink; ink < WEFT_INK_FIRST_HEAT + WEFT_N_HEAT_LEVELS; ink += 2) {
+            const double x = SCALE_WIDTH * (ink - entry->ink) /
+                             (WEFT_INK_FIRST_HEAT + WEFT_N_HEAT_LEVELS - entry->ink);
+
+            weft_scene_add_box(scene, ink, (WeftBox){left.x + x, left.y - 4, SCALE_WIDTH - x, 8});
+        }
         break;
     case WEFT_SIGN_RANK:
         weft_scene_add_disc(scene, entry->ink, mark.centre, 5.5);
         weft_scene_add_disc(scene, WEFT_INK_REST, mark.centre, 5.5)->disc.outline = 0.7;
+        break;
+    case WEFT_SIGN_CARGO:
+        for (guint i = 0; i < 3; i++)
+            weft_scene_add_disc(scene, WEFT_INK_FIRST_SERIES + i,
+                                (WeftPoint){left.x + DOT + i * (KEY_WIDTH - 2 * DOT) / 2, left.y},
+                                DOT - 0.5);
         break;
     case WEFT_SIGN_COMPLETED:
     case WEFT_SIGN_BUNDLE:
@@ -319,18 +336,11 @@ lay_out_note(const WeftRequest *request, WeftBox *area, WeftScene *scene)
             WEFT_ALIGN_LEFT, area->width - 2 * WEFT_MARGIN, parts[i]);
 }
 
-void
-weft_key_lay_out(const WeftKeyContent *content, WeftBox *area, WeftScene *scene)
+/* FALSE if it would leave the stage too little. @all makes the room, and @shown is drawn in it. */
+static gboolean
+place(const WeftRequest *request, const GArray *all, const GArray *shown, WeftBox *area,
+      WeftScene *scene)
 {
-    const WeftRequest *request = content->request;
-    g_autoptr(GArray) all = list_entries(content, FALSE);
-    g_autoptr(GArray) shown = content->show && content->show->stage->is_dense
-                                  ? list_entries(content, TRUE)
-                                  : g_array_ref(all);
-
-    if (request->model->n_collectives > 0)
-        lay_out_note(request, area, scene);
-
     WeftBox box = {area->x + WEFT_MARGIN, area->y, area->width - 2 * WEFT_MARGIN, area->height};
     const double width = flow(request, all, box, TRUE, NULL) + WEFT_MARGIN;
     const double height = flow(request, all, box, FALSE, NULL);
@@ -338,7 +348,7 @@ weft_key_lay_out(const WeftKeyContent *content, WeftBox *area, WeftScene *scene)
     const double above = MIN(area->width / MIN_STAGE_ASPECT, area->height - height);
 
     if (MAX(beside, above) < MIN_STAGE_SHARE * MIN(area->width / MIN_STAGE_ASPECT, area->height))
-        return;
+        return FALSE;
     if (beside >= above) {
         if (scene)
             weft_scene_add_box(scene, WEFT_INK_BACKGROUND,
@@ -350,4 +360,29 @@ weft_key_lay_out(const WeftKeyContent *content, WeftBox *area, WeftScene *scene)
     }
     if (scene)
         flow(request, shown, box, beside >= above, scene);
+    return TRUE;
+}
+
+void
+weft_key_lay_out(const WeftKeyContent *content, WeftBox *area, WeftScene *scene)
+{
+    const WeftRequest *request = content->request;
+    g_autoptr(GArray) all = list_entries(content, FALSE);
+    g_autoptr(GArray) shown = content->show && content->show->stage->is_dense
+                                  ? list_entries(content, TRUE)
+                                  : g_array_ref(all);
+    guint n_colours = 0;
+
+    if (request->model->n_collectives > 0)
+        lay_out_note(request, area, scene);
+    if (place(request, all, shown, area, scene))
+        return;
+
+    /* A small picture tells only the colours of its ranks. */
+    while (g_array_index(all, Entry, n_colours).sign == WEFT_SIGN_RANK)
+        g_array_index(all, Entry, n_colours++).room = NULL;
+    for (guint i = 0; i < n_colours; i++)
+        g_clear_pointer(&g_array_index(all, Entry, i).value, g_free);
+    g_array_set_size(all, n_colours > 0 ? n_colours : ENTRIES_OF_SCALE);
+    place(request, all, all, area, scene);
 }

@@ -9,8 +9,12 @@
 #define WAY_OPACITY 0.2
 #define TAIL_OPACITY 0.7
 #define TRAIL_OPACITY 0.6
+/* For trails that pass between small seats. */
+#define CROSSING_OPACITY 0.25
 #define POSTED_OPACITY 0.8
 #define SOCKET_SIZE 0.2
+#define QUEUE_PITCH 3.0
+#define QUEUE_GAP 7.0
 /* Of a seat's radius: how far the ring of an arrival spreads. */
 #define RIPPLE_SIZE 0.6
 /* Smaller seats do without ripples, and without the faint way between neighbours. */
@@ -51,11 +55,17 @@ choose_sign(const WeftExchange *exchange, WeftTicks now)
     return sign;
 }
 
+/* Those that wait on one way queue up. */
 static double
-get_progress(const WeftShow *show, const WeftExchange *exchange)
+get_progress(const WeftShow *show, const Parcel *parcel, guint64 n_ahead)
 {
+    const WeftExchange *exchange = parcel->exchange;
+    const double place =
+        (QUEUE_PITCH * parcel->size + QUEUE_GAP) / MAX(weft_route_get_length(&parcel->route), 1);
+
     return weft_show_get_progress(show, (WeftSpan){exchange->sent, exchange->received},
-                                  exchange->posted, WEFT_DOORSTEP);
+                                  exchange->posted,
+                                  MAX(WEFT_DOORSTEP - (double)n_ahead * place, 0));
 }
 
 static void
@@ -77,7 +87,10 @@ add_way(const WeftShow *show, const Parcel *parcel, WeftScene *scene)
     }
     if (parcel->sign == WEFT_SIGN_COMPLETED) {
         stroke.width = parcel->size * WIDTH_PER_SIZE;
-        stroke.opacity = TRAIL_OPACITY * weft_show_get_freshness(show, exchange->received);
+        stroke.opacity =
+            (show->stage->radius < MIN_ROOMY_RADIUS && parcel->route.is_curved ? CROSSING_OPACITY
+                                                                               : TRAIL_OPACITY) *
+            weft_show_get_freshness(show, exchange->received);
         stroke.head = LEAST_HEAD + parcel->size * HEAD_PER_SIZE;
         stroke.sign = WEFT_SIGN_COMPLETED;
         weft_route_add(&parcel->route, 1, &stroke, scene);
@@ -201,16 +214,18 @@ wrap(WeftShow *show, const WeftExchange *exchange, WeftIdMap *crowds, Parcel *pa
     weft_id_map_insert(crowds, key, n_before);
 
     const gboolean is_stray = weft_stage_is_stray(stage, from, to);
-    *parcel = (Parcel){
-        exchange,
-        sign,
-        weft_route_find(stage, from, to),
-        choose_ink(show, exchange, sign, is_stray),
-        weft_sign_weigh(stage, sign == WEFT_SIGN_POSTED ? 0 : (double)exchange->bytes),
-        is_stray,
-        is_chosen,
-        weft_subject_for_end(exchange->end),
-        sign == WEFT_SIGN_POSTED || sign == WEFT_SIGN_COMPLETED ? 1 : get_progress(show, exchange)};
+    *parcel =
+        (Parcel){exchange,
+                 sign,
+                 weft_route_find(stage, from, to),
+                 choose_ink(show, exchange, sign, is_stray),
+                 weft_sign_weigh(stage, sign == WEFT_SIGN_POSTED ? 0 : (double)exchange->bytes),
+                 is_stray,
+                 is_chosen,
+                 weft_subject_for_end(exchange->end),
+                 1};
+    if (sign != WEFT_SIGN_POSTED && sign != WEFT_SIGN_COMPLETED)
+        parcel->progress = get_progress(show, parcel, n_before);
     return weft_show_admit(show, &parcel->route) || is_chosen;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     guint32 absent; /* Not started yet, or finished. */
     guint64 signs[WEFT_N_SIGNS];
     gboolean is_sampled;
-} WeftTally;
+} WeftShowTally;
 
 typedef struct {
     const WeftRequest *request;
@@ -30,7 +30,7 @@ typedef struct {
     WeftSpan recent; /* What has ended in this still shows. */
 
     WeftStanding *standings; /* by seat */
-    WeftTally tally;
+    WeftShowTally tally;
     double room; /* How long all ways that are still to be drawn may be, in pixels. */
 } WeftShow;
 
@@ -64,8 +64,8 @@ WeftGatherings *weft_gatherings_find(WeftShow *show);
 void weft_gatherings_free(WeftGatherings *gatherings);
 void weft_gatherings_add(const WeftGatherings *gatherings, WeftLayer layer, WeftScene *scene);
 
-/* Says which are under way, in lines that end at @right and go downwards. */
-void weft_gatherings_list(const WeftGatherings *gatherings, WeftPoint right, WeftScene *scene);
+/* Says which are under way, as far as @line has room. */
+void weft_gatherings_list(const WeftGatherings *gatherings, WeftBox line, WeftScene *scene);
 
 /* @inks has one for each seat, or is NULL for their states. */
 void weft_show_add_seats(WeftShow *show, const WeftInk *inks, WeftScene *scene);

@@ -11,6 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define PALEST_EDGE 0.25
 #define EDGE_OPACITY 0.55
 #define FAR_OPACITY 0.3
 #define STRAY_OPACITY 0.9
@@ -311,6 +312,7 @@ weft_sums_add_edges(WeftSums *sums, WeftShow show, WeftScene *scene)
     const guint count = MIN(sums->flows->len, MAX_BUNDLED);
     guint n_drawn = stage->is_dense ? count : 0;
 
+    sums->edges.palest = PALEST_EDGE;
     if (stage->houses)
         add_node_flows(&show, sums, scene);
     else if (stage->is_dense)

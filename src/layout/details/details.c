@@ -2,8 +2,6 @@
 
 #include "layout/details/parts.h"
 
-#include "analysis/topology.h"
-
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
@@ -156,35 +154,6 @@ describe_marker(WeftDetails *details, WeftSubject subject)
     weft_details_take_fact(details, _("Time"), weft_details_dup_time(model, span.start, span));
 }
 
-static void
-describe_location(WeftDetails *details, WeftLocationId id, WeftTicks time)
-{
-    const WeftModel *model = details->model;
-    const WeftLocation *location = &model->locations[id];
-    const WeftNodeId node = model->processes[location->process].node;
-    const WeftSubject now = weft_subject_for_time(model, id, time, 0);
-
-    weft_details_take_title(details, weft_model_dup_location_label(model, id));
-    if (node != WEFT_NONE)
-        weft_details_take_fact(details, _("Host"),
-                               g_strdup(weft_model_get_name(model, model->nodes[node].name)));
-
-    g_auto(WeftLattice) lattice =
-        weft_lattice_begin(model, weft_lattice_choose(model, details->communicator));
-    weft_details_take_fact(details, _("Coordinates"),
-                           weft_lattice_dup_coordinates(&lattice, location->process));
-    weft_details_take_fact(details, _("Events"), weft_units_dup_count(location->n_events));
-    if (now.kind == WEFT_SUBJECT_NONE)
-        return;
-
-    const WeftCall call = weft_subject_get_call(model, now);
-    weft_details_take_fact(details, _("At the playhead"),
-                           g_strdup(call.depth > 0 ? weft_model_get_region_name(model, call.region)
-                                                   : weft_category_get_label(call.category)));
-    weft_details_link_call(details, now, FALSE, "%s");
-    details->forward = now;
-}
-
 void
 weft_details_describe(WeftDetails *details, WeftSubject subject, WeftTicks time)
 {
@@ -202,7 +171,7 @@ weft_details_describe(WeftDetails *details, WeftSubject subject, WeftTicks time)
         describe_marker(details, subject);
         break;
     case WEFT_SUBJECT_LOCATION:
-        describe_location(details, subject.location, time);
+        weft_details_describe_location(details, subject.location, time);
         break;
     case WEFT_SUBJECT_COMMUNICATOR:
         weft_details_describe_communicator(details, (WeftCommunicatorId)subject.row);

@@ -17,7 +17,7 @@ dup_of_collective(const WeftModel *model, const WeftHappening *happening, const 
         collective->last_to_arrive == happening->location && collective->n_ranks > 1 &&
         collective->n_ranks == model->communicators[collective->communicator].n_members;
     g_autofree char *name = weft_collective_dup_call_name(collective);
-    g_autofree char *label = weft_communicator_dup_label(model, collective->communicator);
+    g_autofree char *label = weft_communicator_dup_short_label(model, collective->communicator);
 
     if (happening->kind == WEFT_HAPPENING_LEAVE)
         return g_strdup_printf(collective->is_non_blocking ? _("%s completes %s on %s")

@@ -21,6 +21,7 @@ void weft_details_link_call(WeftDetails *details, WeftSubject call, gboolean is_
                             const char *format);
 
 void weft_details_describe_call(WeftDetails *details, WeftSubject subject);
+void weft_details_describe_location(WeftDetails *details, WeftLocationId id, WeftTicks time);
 void weft_details_describe_message(WeftDetails *details, WeftSubject subject);
 void weft_details_describe_collective(WeftDetails *details, const WeftCollective *collective);
 void weft_details_describe_communicator(WeftDetails *details, WeftCommunicatorId id);

@@ -3,6 +3,8 @@
 
 #include "layout/details/parts.h"
 
+#include "analysis/exchange.h"
+
 #include "analysis/communicators.h"
 #include "analysis/meeting.h"
 #include "layout/units.h"
@@ -211,6 +213,19 @@ link_other_end(WeftDetails *details, WeftSubject subject, const WeftMessage *mes
     details->forward = is_receive ? call : other;
 }
 
+/* Which end was ready first, and for how long. */
+static void
+add_lead(WeftDetails *details, const WeftMessage *message)
+{
+    const WeftTicks lead =
+        message->sent - weft_exchange_get_posting(details->model, message->receive);
+
+    if (lead != 0)
+        weft_details_take_fact(
+            details, lead > 0 ? _("Receive posted earlier by") : _("Receive posted later by"),
+            weft_details_dup_duration(details->model, ABS(lead)));
+}
+
 void
 weft_details_describe_message(WeftDetails *details, WeftSubject subject)
 {
@@ -251,6 +266,8 @@ weft_details_describe_message(WeftDetails *details, WeftSubject subject)
             details, _("Rate"),
             weft_units_dup_rate((double)message.bytes /
                                 weft_model_to_seconds(model, message.received - message.sent)));
+    if (end.side != WEFT_TRANSFERS)
+        add_lead(details, &message);
     if (message.received < message.sent)
         weft_details_add_sentence(details,
                                   _("It arrives before it leaves: the two clocks disagree."));

@@ -102,20 +102,28 @@ weft_settings_for_whole_run(const WeftModel *model)
     return settings;
 }
 
+void
+weft_settings_skip_start_up(WeftSettings *settings, const WeftModel *model)
+{
+    const WeftSpan phase = weft_main_phase_find(model);
+    const double margin = weft_model_to_seconds(model, phase.end - phase.start) * MAIN_PHASE_MARGIN;
+
+    if (phase.end > phase.start && phase.end - phase.start < model->duration) {
+        settings->from_s = MAX(weft_model_to_seconds(model, phase.start) - margin, 0);
+        settings->to_s = MIN(weft_model_to_seconds(model, phase.end) + margin,
+                             weft_model_to_seconds(model, model->duration));
+        settings->skips_start_up = TRUE;
+    }
+}
+
 WeftSettings
 weft_settings_for_opening(const WeftModel *model)
 {
     const WeftSpan phase = weft_main_phase_find(model);
-    const double length = weft_model_to_seconds(model, phase.end - phase.start);
     WeftSettings settings = weft_settings_for_whole_run(model);
 
-    if (length > 0 && length < settings.to_s * SHORT_MAIN_PHASE) {
-        settings.from_s =
-            MAX(weft_model_to_seconds(model, phase.start) - length * MAIN_PHASE_MARGIN, 0);
-        settings.to_s = MIN(weft_model_to_seconds(model, phase.end) + length * MAIN_PHASE_MARGIN,
-                            settings.to_s);
-        settings.skips_start_up = TRUE;
-    }
+    if (weft_model_to_seconds(model, phase.end - phase.start) < settings.to_s * SHORT_MAIN_PHASE)
+        weft_settings_skip_start_up(&settings, model);
     return settings;
 }
 

@@ -168,6 +168,9 @@ WeftSettings weft_settings_for_whole_run(const WeftModel *model);
 /* What to show first: the whole run, unless MPI_Init and MPI_Finalize would fill the picture. */
 WeftSettings weft_settings_for_opening(const WeftModel *model);
 
+/* Shows the time between MPI_Init and MPI_Finalize. */
+void weft_settings_skip_start_up(WeftSettings *settings, const WeftModel *model);
+
 WeftSettings weft_settings_copy(const WeftSettings *settings);
 void weft_settings_clear(WeftSettings *settings);
 

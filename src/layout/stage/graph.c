@@ -3,11 +3,12 @@
 
 #include "layout/memo.h"
 #include "layout/stage/embedding.h"
-#include "layout/stage/stage.h"
+#include "layout/stage/route.h"
 
 #define MARGIN 0.55
 #define MAX_STRETCH 1.6
 #define EDGE_WIDTH 1.5
+#define EDGE_HEAD 12.0
 /* A little traffic, such as reports to rank 0, would pull all together. So a pair counts only with
  * this share of what each of the two has with its best partner. */
 #define LEAST_SHARE 0.02
@@ -129,13 +130,16 @@ weft_stage_place_on_graph(WeftStage *stage, WeftScene *scene)
     for (guint i = 0; edges && i < edges->len; i++) {
         const WeftGraphEdge edge = g_array_index(edges, WeftGraphEdge, i);
 
-        if (edge.from > edge.to && !weft_stage_is_stray(stage, edge.to, edge.from))
-            continue;
+        const gboolean is_one_way = weft_stage_is_stray(stage, edge.to, edge.from);
+        const WeftRoute route =
+            weft_route_between(&stage->seats[edge.from], &stage->seats[edge.to], 0);
 
-        WeftShape *line = weft_scene_add_line(scene, WEFT_INK_GRID, stage->seats[edge.from].centre,
-                                              stage->seats[edge.to].centre);
-        line->line.width = EDGE_WIDTH;
-        line->sign = WEFT_SIGN_EDGE;
+        if (edge.from < edge.to || is_one_way)
+            weft_route_add(&route, 1,
+                           &(WeftStroke){is_one_way ? WEFT_INK_REST : WEFT_INK_GRID, EDGE_WIDTH, 1,
+                                         0, is_one_way ? MIN(stage->radius, EDGE_HEAD) : 0,
+                                         WEFT_SIGN_EDGE},
+                           scene);
     }
 }
 

@@ -33,12 +33,19 @@ GArray *
 weft_outline_find(const WeftStage *stage, WeftCommunicatorId communicator, double margin)
 {
     const WeftModel *model = stage->scope->model;
+
+    return weft_outline_find_ranks(stage, weft_model_get_members(model, communicator),
+                                   model->communicators[communicator].n_members, margin);
+}
+
+GArray *
+weft_outline_find_ranks(const WeftStage *stage, const WeftRank *ranks, guint32 count, double margin)
+{
     g_autoptr(GArray) centres = g_array_new(FALSE, FALSE, sizeof(WeftPoint));
     GArray *outline = g_array_new(FALSE, FALSE, sizeof(WeftPoint));
 
-    for (guint32 i = 0; i < model->communicators[communicator].n_members; i++) {
-        const guint32 seat =
-            weft_stage_find_seat_of_rank(stage, weft_model_get_members(model, communicator)[i]);
+    for (guint32 i = 0; i < count; i++) {
+        const guint32 seat = weft_stage_find_seat_of_rank(stage, ranks[i]);
 
         if (seat != WEFT_NONE)
             append(centres, stage->seats[seat].centre);

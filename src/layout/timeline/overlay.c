@@ -82,6 +82,19 @@ add_range(const WeftSettings *settings, const WeftTimeAxis *axis, WeftScene *sce
         weft_scene_add_box(scene, WEFT_INK_SELECTION, (WeftBox){right - 1, top, 1, height});
 }
 
+static WeftBox
+step_aside(WeftBox flag, WeftBox other, double width)
+{
+    const double left = other.x - flag.width - 2;
+    const double right = other.x + other.width + 2;
+
+    if (other.width > 0 && flag.x > left && flag.x < right)
+        flag.x = right + flag.width > width || (flag.x - left < right - flag.x && left >= 0)
+                     ? left
+                     : right;
+    return flag;
+}
+
 void
 weft_timeline_lay_out_overlay(const WeftRequest *request, const WeftScene *picture,
                               WeftScene *scene)
@@ -101,10 +114,12 @@ weft_timeline_lay_out_overlay(const WeftRequest *request, const WeftScene *pictu
                                 : NULL;
     const double x = to_x(&axis, settings->playhead_s);
     const WeftBox playhead_flag = place_flag(request, x, time);
-    const WeftBox range_flag = place_flag(
-        request,
-        (to_x(&axis, settings->selected_from_s) + to_x(&axis, settings->selected_to_s)) / 2,
-        length);
+    const WeftBox range_flag = step_aside(
+        place_flag(request,
+                   (to_x(&axis, settings->selected_from_s) + to_x(&axis, settings->selected_to_s)) /
+                       2,
+                   length),
+        playhead_flag, request->width);
     WeftBox bracket = range_flag;
 
     if (has_range) {
@@ -120,9 +135,7 @@ weft_timeline_lay_out_overlay(const WeftRequest *request, const WeftScene *pictu
         weft_scene_add_box(scene, WEFT_INK_PLAYHEAD,
                            (WeftBox){x - PLAYHEAD_WIDTH / 2, FLAG_TOP, PLAYHEAD_WIDTH,
                                      axis.area.y + axis.area.height - FLAG_TOP});
-        if (playhead_flag.x > range_flag.x + range_flag.width ||
-            playhead_flag.x + playhead_flag.width < range_flag.x || !has_range)
-            add_flag(playhead_flag, WEFT_INK_PLAYHEAD, time, scene);
+        add_flag(playhead_flag, WEFT_INK_PLAYHEAD, time, scene);
     }
     if (has_range)
         add_flag(range_flag, WEFT_INK_SELECTION, length, scene);
