@@ -26,6 +26,7 @@ locale/%/LC_MESSAGES/weft.mo: $(srcdir)/po/%.po
 
 include src/journal/Makefile.inc
 include src/instrument/Makefile.inc
+include src/pack/Makefile.inc
 include src/trace/Makefile.inc
 include src/analysis/Makefile.inc
 include src/layout/Makefile.inc

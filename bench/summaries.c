@@ -24,7 +24,7 @@ main(int argc, char **argv)
     const WeftSettings whole = weft_settings_for_whole_run(model);
     for (guint i = 0; i < G_N_ELEMENTS(views); i++) {
         const WeftRequest request =
-            weft_export_plan(&(WeftFigure){views[i], 1920, 1080}, model, &whole);
+            weft_export_plan(&(WeftFigure){views[i], 1920, 1080}, &(WeftRequest){model, whole});
         const gint64 start = g_get_monotonic_time();
 
         weft_scene_free(weft_view_lay_out(views[i], &request));

@@ -1,4 +1,17 @@
-examples = examples/collectives examples/halo examples/torus
+examples = examples/collectives examples/halo examples/torus \
+	examples/faults/buffered-sends \
+	examples/faults/chain \
+	examples/faults/deadlock \
+	examples/faults/early-reduce \
+	examples/faults/flood \
+	examples/faults/imbalance \
+	examples/faults/late-broadcast \
+	examples/faults/late-receiver \
+	examples/faults/late-sender \
+	examples/faults/lost-requests \
+	examples/faults/one-writer \
+	examples/faults/polling \
+	examples/faults/wrong-order
 
 # Built with the first MPI that was found.
 if WITH_OPENMPI
@@ -24,3 +37,55 @@ examples_collectives_LDADD = $(mpi_libs)
 examples_torus_SOURCES = examples/torus.c
 examples_torus_CFLAGS = $(mpi_cflags)
 examples_torus_LDADD = $(mpi_libs)
+
+examples_faults_buffered_sends_SOURCES = examples/faults/buffered-sends.c examples/faults/plant.h
+examples_faults_buffered_sends_CFLAGS = $(mpi_cflags)
+examples_faults_buffered_sends_LDADD = $(mpi_libs)
+
+examples_faults_chain_SOURCES = examples/faults/chain.c examples/faults/plant.h
+examples_faults_chain_CFLAGS = $(mpi_cflags)
+examples_faults_chain_LDADD = $(mpi_libs)
+
+examples_faults_deadlock_SOURCES = examples/faults/deadlock.c examples/faults/plant.h
+examples_faults_deadlock_CFLAGS = $(mpi_cflags)
+examples_faults_deadlock_LDADD = $(mpi_libs)
+
+examples_faults_early_reduce_SOURCES = examples/faults/early-reduce.c examples/faults/plant.h
+examples_faults_early_reduce_CFLAGS = $(mpi_cflags)
+examples_faults_early_reduce_LDADD = $(mpi_libs)
+
+examples_faults_flood_SOURCES = examples/faults/flood.c examples/faults/plant.h
+examples_faults_flood_CFLAGS = $(mpi_cflags)
+examples_faults_flood_LDADD = $(mpi_libs)
+
+examples_faults_imbalance_SOURCES = examples/faults/imbalance.c examples/faults/plant.h
+examples_faults_imbalance_CFLAGS = $(mpi_cflags)
+examples_faults_imbalance_LDADD = $(mpi_libs)
+
+examples_faults_late_broadcast_SOURCES = examples/faults/late-broadcast.c examples/faults/plant.h
+examples_faults_late_broadcast_CFLAGS = $(mpi_cflags)
+examples_faults_late_broadcast_LDADD = $(mpi_libs)
+
+examples_faults_late_receiver_SOURCES = examples/faults/late-receiver.c examples/faults/plant.h
+examples_faults_late_receiver_CFLAGS = $(mpi_cflags)
+examples_faults_late_receiver_LDADD = $(mpi_libs)
+
+examples_faults_late_sender_SOURCES = examples/faults/late-sender.c examples/faults/plant.h
+examples_faults_late_sender_CFLAGS = $(mpi_cflags)
+examples_faults_late_sender_LDADD = $(mpi_libs)
+
+examples_faults_lost_requests_SOURCES = examples/faults/lost-requests.c examples/faults/plant.h
+examples_faults_lost_requests_CFLAGS = $(mpi_cflags)
+examples_faults_lost_requests_LDADD = $(mpi_libs)
+
+examples_faults_one_writer_SOURCES = examples/faults/one-writer.c examples/faults/plant.h
+examples_faults_one_writer_CFLAGS = $(mpi_cflags)
+examples_faults_one_writer_LDADD = $(mpi_libs)
+
+examples_faults_polling_SOURCES = examples/faults/polling.c examples/faults/plant.h
+examples_faults_polling_CFLAGS = $(mpi_cflags)
+examples_faults_polling_LDADD = $(mpi_libs)
+
+examples_faults_wrong_order_SOURCES = examples/faults/wrong-order.c examples/faults/plant.h
+examples_faults_wrong_order_CFLAGS = $(mpi_cflags)
+examples_faults_wrong_order_LDADD = $(mpi_libs)

@@ -7,6 +7,42 @@ libanalysis_la_SOURCES = \
 	src/analysis/communicators.h \
 	src/analysis/csv.c \
 	src/analysis/csv.h \
+	src/analysis/diagnosis/causes.c \
+	src/analysis/diagnosis/causes.h \
+	src/analysis/diagnosis/clocks.c \
+	src/analysis/diagnosis/clocks.h \
+	src/analysis/diagnosis/comparison.c \
+	src/analysis/diagnosis/comparison.h \
+	src/analysis/diagnosis/critical-path.c \
+	src/analysis/diagnosis/critical-path.h \
+	src/analysis/diagnosis/delays.c \
+	src/analysis/diagnosis/delays.h \
+	src/analysis/diagnosis/diagnosis.c \
+	src/analysis/diagnosis/diagnosis.h \
+	src/analysis/diagnosis/efficiency.c \
+	src/analysis/diagnosis/efficiency.h \
+	src/analysis/diagnosis/habits.c \
+	src/analysis/diagnosis/habits.h \
+	src/analysis/diagnosis/hang.c \
+	src/analysis/diagnosis/hang.h \
+	src/analysis/diagnosis/ledger.c \
+	src/analysis/diagnosis/ledger.h \
+	src/analysis/diagnosis/logical.c \
+	src/analysis/diagnosis/logical.h \
+	src/analysis/diagnosis/loops.c \
+	src/analysis/diagnosis/loops.h \
+	src/analysis/diagnosis/needs.c \
+	src/analysis/diagnosis/needs.h \
+	src/analysis/diagnosis/replay.c \
+	src/analysis/diagnosis/replay.h \
+	src/analysis/diagnosis/roles.c \
+	src/analysis/diagnosis/roles.h \
+	src/analysis/diagnosis/turns.c \
+	src/analysis/diagnosis/turns.h \
+	src/analysis/diagnosis/waits.c \
+	src/analysis/diagnosis/waits.h \
+	src/analysis/diagnosis/wants.c \
+	src/analysis/diagnosis/wants.h \
 	src/analysis/exchange.c \
 	src/analysis/exchange.h \
 	src/analysis/happenings.c \
@@ -40,4 +76,4 @@ libanalysis_la_SOURCES = \
 	src/analysis/values.c \
 	src/analysis/values.h
 libanalysis_la_CFLAGS = $(trace_cflags)
-libanalysis_la_LIBADD = libtrace.la
+libanalysis_la_LIBADD = libtrace.la libpack.la

@@ -14,6 +14,9 @@ weft_SOURCES = \
 	src/cli/claim.h \
 	src/cli/command.c \
 	src/cli/command.h \
+	src/cli/compare-output.c \
+	src/cli/compare-output.h \
+	src/cli/compare.c \
 	src/cli/descendants.c \
 	src/cli/descendants.h \
 	src/cli/dump.c \
@@ -21,13 +24,20 @@ weft_SOURCES = \
 	src/cli/finishing.c \
 	src/cli/finishing.h \
 	src/cli/info.c \
+	src/cli/json.c \
+	src/cli/json.h \
 	src/cli/keeper.c \
 	src/cli/keeper.h \
 	src/cli/main.c \
 	src/cli/preload.c \
 	src/cli/preload.h \
+	src/cli/prose.c \
+	src/cli/prose.h \
 	src/cli/record.c \
 	src/cli/recover.c \
+	src/cli/report-json.c \
+	src/cli/report-json.h \
+	src/cli/report.c \
 	src/cli/view.c
 weft_CFLAGS = $(render_cflags) $(JSON_CFLAGS)
 weft_LDADD = librender.la libinstallation.la $(JSON_LIBS)

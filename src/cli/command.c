@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 
+#include "analysis/diagnosis/clocks.h"
 #include "trace/model-reader.h"
 #include "trace/text.h"
 
@@ -136,7 +137,7 @@ weft_watch_stop(WeftWatch *watch)
 }
 
 WeftModel *
-weft_command_load(const char *path)
+weft_command_load(const char *path, gboolean fixes_clocks)
 {
     g_autoptr(GError) error = NULL;
     WeftWatch watch = {0};
@@ -151,5 +152,35 @@ weft_command_load(const char *path)
     }
     for (guint i = 0; i < model->warnings->len; i++)
         weft_command_warn("%s", (const char *)model->warnings->pdata[i]);
-    return model;
+    if (!fixes_clocks)
+        return model;
+
+    WeftModel *mended = weft_clocks_fix(model, NULL);
+    mended->source = model;
+    return mended;
+}
+
+GOptionEntry
+weft_command_get_clock_option(gboolean *fixes_clocks)
+{
+    return (GOptionEntry){
+        "fix-clocks",
+        0,
+        0,
+        G_OPTION_ARG_NONE,
+        fixes_clocks,
+        N_("Shift the ranks’ clocks so that no message arrives before it is sent"),
+        NULL};
+}
+
+WeftDiagnosis *
+weft_command_diagnose(const WeftModel *model, WeftDiagnosisParts parts)
+{
+    WeftWatch watch = {0};
+
+    weft_watch_start(&watch, _("Analysing…"));
+
+    WeftDiagnosis *diagnosis = weft_diagnosis_new(model, parts, &watch.progress);
+    weft_watch_stop(&watch);
+    return diagnosis;
 }

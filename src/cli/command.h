@@ -1,8 +1,7 @@
 /* What the subcommands of `weft` share. */
 #pragma once
 
-#include "trace/model.h"
-#include "trace/progress.h"
+#include "analysis/diagnosis/diagnosis.h"
 
 typedef enum {
     WEFT_EXIT_SUCCESS,
@@ -27,6 +26,8 @@ extern const WeftCommand weft_recover_command;
 extern const WeftCommand weft_info_command;
 extern const WeftCommand weft_dump_command;
 extern const WeftCommand weft_export_command;
+extern const WeftCommand weft_report_command;
+extern const WeftCommand weft_compare_command;
 
 /* Each prints one line to standard error, with control characters made harmless. The first two
  * return the status to exit with. */
@@ -56,4 +57,7 @@ void weft_watch_start(WeftWatch *watch, const char *text);
 void weft_watch_stop(WeftWatch *watch);
 
 /* Shows progress on a terminal, and prints the warnings; or complains and returns NULL. */
-WeftModel *weft_command_load(const char *path);
+WeftModel *weft_command_load(const char *path, gboolean fixes_clocks);
+GOptionEntry weft_command_get_clock_option(gboolean *fixes_clocks);
+
+WeftDiagnosis *weft_command_diagnose(const WeftModel *model, WeftDiagnosisParts parts);

@@ -292,9 +292,11 @@ static int
 run(const WeftCommand *command, char **arguments)
 {
     g_autofree char *name = NULL;
+    gboolean fixes_clocks = FALSE;
     const GOptionEntry options[] = {
         {"table", 0, 0, G_OPTION_ARG_STRING, &name,
          N_("messages, calls, regions, collectives, io, transfers or markers"), N_("NAME")},
+        weft_command_get_clock_option(&fixes_clocks),
         {0},
     };
     g_autofree char *path = weft_command_parse_path(command, arguments, options);
@@ -303,7 +305,7 @@ run(const WeftCommand *command, char **arguments)
     if (!table)
         return WEFT_EXIT_USAGE;
 
-    g_autoptr(WeftModel) model = weft_command_load(path);
+    g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks);
     if (!model)
         return WEFT_EXIT_FAILURE;
 

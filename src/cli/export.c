@@ -18,8 +18,8 @@ static const struct {
     const char *help;
 } keys[] = {
     {"view", N_("NAME"),
-     N_("timeline (the default), overview, animation, topology, communicators, matrix, profile or "
-        "statistics")},
+     N_("timeline (the default), overview, animation, topology, communicators, matrix, profile, "
+        "statistics, logical, iterations or hang")},
     {"from", N_("TIME"), N_("Start of the range, such as 1.5ms")},
     {"to", N_("TIME"), N_("End of the range")},
     {"at", N_("TIME"), N_("The playhead; an animation shows the middle of the range without it")},
@@ -34,6 +34,8 @@ static const struct {
     {"pinned", N_("LIST"), N_("Pin these rows, such as 0,3.1")},
     {"expanded", N_("LIST"), N_("Expand these rows into their nested calls, or all")},
     {"colour", N_("WHAT"), N_("Colour by category, region or communicator")},
+    {"waits", N_("yes|no"), N_("Whether the timeline marks the waiting part of calls")},
+    {"critical-path", N_("yes|no"), N_("Whether it shows the critical path")},
     {"measure", N_("WHAT"), N_("In the matrix: count, bytes, time or rate")},
     {"chart", N_("WHICH"), N_("In the statistics: all, sizes, rates or durations")},
     {"profile", N_("FORM"), N_("In the profile: flat, tree or groups")},
@@ -56,6 +58,7 @@ static const struct {
 typedef struct {
     char *output;
     char *settings;
+    gboolean fixes_clocks;
     char *values[G_N_ELEMENTS(keys)];
 } Options;
 
@@ -80,8 +83,9 @@ parse_options(const WeftCommand *command, char **arguments, Options *options)
          N_("FILE")},
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings,
          N_("A saved view, which the other options then change"), N_("FILE")},
+        weft_command_get_clock_option(&options->fixes_clocks),
     };
-    GOptionEntry entries[G_N_ELEMENTS(own) + G_N_ELEMENTS(keys) + 1] = {own[0], own[1]};
+    GOptionEntry entries[G_N_ELEMENTS(own) + G_N_ELEMENTS(keys) + 1] = {own[0], own[1], own[2]};
 
     for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
         entries[G_N_ELEMENTS(own) + i] = (GOptionEntry){
@@ -126,7 +130,7 @@ static const struct {
     const char *keys;
     const char *views;
 } owners[] = {
-    {" group folded pinned expanded ", " timeline "},
+    {" group folded pinned expanded waits critical-path ", " timeline "},
     {" measure ", " matrix "},
     {" chart ", " statistics "},
     {" profile sort ", " profile "},
@@ -266,8 +270,12 @@ export_model(const WeftModel *model, const Options *options, const WeftSavedView
         return weft_command_fail_usage("%s", error->message);
     complete_range(model, &settings);
 
-    if (!write_watched(&figure, weft_export_plan(&figure, model, &settings), options->output,
-                       &empty_reason, &error))
+    const WeftDiagnosisParts needs = weft_view_get_needs(figure.view, &settings);
+    g_autoptr(WeftDiagnosis) diagnosis = needs ? weft_command_diagnose(model, needs) : NULL;
+    if (!write_watched(
+            &figure,
+            weft_export_plan(&figure, &(WeftRequest){model, settings, .diagnosis = diagnosis}),
+            options->output, &empty_reason, &error))
         return weft_command_fail("%s", error->message);
     if (empty_reason)
         weft_command_warn(_("nothing to show. %s"), empty_reason);
@@ -294,7 +302,7 @@ run(const WeftCommand *command, char **arguments)
     if (!weft_export_check(options.output, figure.view, &error))
         return weft_command_fail("%s", error->message);
 
-    g_autoptr(WeftModel) model = weft_command_load(path);
+    g_autoptr(WeftModel) model = weft_command_load(path, options.fixes_clocks);
     return model ? export_model(model, &options, saved, figure) : WEFT_EXIT_FAILURE;
 }
 

@@ -3,10 +3,10 @@
 
 #include "analysis/communicators.h"
 #include "cli/command.h"
+#include "cli/json.h"
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
-#include <json-glib/json-glib.h>
 #include <stdio.h>
 
 enum {
@@ -16,34 +16,6 @@ enum {
 };
 
 static void
-add_count(JsonBuilder *json, const char *key, guint64 count)
-{
-    json_builder_set_member_name(json, key);
-    /* Only garbage in a trace adds up to more. */
-    if (count > G_MAXINT64)
-        json_builder_add_null_value(json);
-    else
-        json_builder_add_int_value(json, (gint64)count);
-}
-
-static void
-add_text(JsonBuilder *json, const char *key, const char *text)
-{
-    json_builder_set_member_name(json, key);
-    if (*text)
-        json_builder_add_string_value(json, text);
-    else
-        json_builder_add_null_value(json);
-}
-
-static void
-begin_list(JsonBuilder *json, const char *key)
-{
-    json_builder_set_member_name(json, key);
-    json_builder_begin_array(json);
-}
-
-static void
 add_communicator(JsonBuilder *json, const WeftModel *model, const WeftCommunicator *communicator)
 {
     static const char *const kinds[] = {[WEFT_COMMUNICATOR_INTRA] = "intra",
@@ -51,10 +23,10 @@ add_communicator(JsonBuilder *json, const WeftModel *model, const WeftCommunicat
                                         [WEFT_COMMUNICATOR_SELF] = "self"};
 
     json_builder_begin_object(json);
-    add_count(json, "id", communicator->archive_id);
-    add_text(json, "name", weft_model_get_name(model, communicator->name));
-    add_text(json, "kind", kinds[communicator->kind]);
-    begin_list(json, "ranks");
+    weft_json_add_count(json, "id", communicator->archive_id);
+    weft_json_add_text(json, "name", weft_model_get_name(model, communicator->name));
+    weft_json_add_text(json, "kind", kinds[communicator->kind]);
+    weft_json_begin_list(json, "ranks");
     for (guint32 i = 0; i < communicator->n_members; i++) {
         WeftRank rank = model->members[communicator->first_member + i];
 
@@ -73,16 +45,18 @@ add_topology(JsonBuilder *json, const WeftModel *model, const WeftTopology *topo
     const WeftDimension *dimensions = &model->dimensions[topology->first_dimension];
 
     json_builder_begin_object(json);
-    add_text(json, "kind", topology->is_graph ? "graph" : "cartesian");
+    weft_json_add_text(json, "kind", topology->is_graph ? "graph" : "cartesian");
     if (topology->is_graph)
-        add_count(json, "edges", topology->edges.end - topology->edges.first);
-    add_text(json, "communicator", weft_model_get_communicator_name(model, topology->communicator));
-    add_count(json, "communicator_id", model->communicators[topology->communicator].archive_id);
-    begin_list(json, "dims");
+        weft_json_add_count(json, "edges", topology->edges.end - topology->edges.first);
+    weft_json_add_text(json, "communicator",
+                       weft_model_get_communicator_name(model, topology->communicator));
+    weft_json_add_count(json, "communicator_id",
+                        model->communicators[topology->communicator].archive_id);
+    weft_json_begin_list(json, "dims");
     for (guint32 i = 0; i < topology->n_dimensions; i++)
         json_builder_add_int_value(json, dimensions[i].size);
     json_builder_end_array(json);
-    begin_list(json, "periods");
+    weft_json_begin_list(json, "periods");
     for (guint32 i = 0; i < topology->n_dimensions; i++)
         json_builder_add_boolean_value(json, dimensions[i].is_periodic);
     json_builder_end_array(json);
@@ -96,39 +70,32 @@ print_json(const WeftModel *model)
     g_autoptr(JsonBuilder) json = json_builder_new();
 
     json_builder_begin_object(json);
-    add_text(json, "creator", weft_model_get_name(model, model->creator));
-    add_count(json, "locations", model->n_locations);
-    add_count(json, "processes", model->n_processes);
-    add_count(json, "events", totals->events);
+    weft_json_add_text(json, "creator", weft_model_get_name(model, model->creator));
+    weft_json_add_count(json, "locations", model->n_locations);
+    weft_json_add_count(json, "processes", model->n_processes);
+    weft_json_add_count(json, "events", totals->events);
     json_builder_set_member_name(json, "duration_s");
     json_builder_add_double_value(json, weft_model_to_seconds(model, model->duration));
-    add_count(json, "messages", totals->messages);
-    add_count(json, "message_bytes", totals->message_bytes);
-    add_count(json, "unmatched_sends", totals->unmatched[WEFT_SENDS]);
-    add_count(json, "unmatched_receives", totals->unmatched[WEFT_RECEIVES]);
-    add_count(json, "backward_messages", totals->backward_messages);
-    add_count(json, "collectives", model->totals.collectives);
-    add_count(json, "transfers", totals->transfers);
-    add_count(json, "io_operations", totals->accesses);
-    add_count(json, "parallel_regions", totals->parallel_regions);
+    weft_json_add_count(json, "messages", totals->messages);
+    weft_json_add_count(json, "message_bytes", totals->message_bytes);
+    weft_json_add_count(json, "unmatched_sends", totals->unmatched[WEFT_SENDS]);
+    weft_json_add_count(json, "unmatched_receives", totals->unmatched[WEFT_RECEIVES]);
+    weft_json_add_count(json, "backward_messages", totals->backward_messages);
+    weft_json_add_count(json, "collectives", model->totals.collectives);
+    weft_json_add_count(json, "transfers", totals->transfers);
+    weft_json_add_count(json, "io_operations", totals->accesses);
+    weft_json_add_count(json, "parallel_regions", totals->parallel_regions);
 
-    begin_list(json, "communicators");
+    weft_json_begin_list(json, "communicators");
     for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
         add_communicator(json, model, &model->communicators[id]);
     json_builder_end_array(json);
-    begin_list(json, "topologies");
+    weft_json_begin_list(json, "topologies");
     for (guint32 i = 0; i < model->n_topologies; i++)
         add_topology(json, model, &model->topologies[i]);
     json_builder_end_array(json);
-    begin_list(json, "warnings");
-    for (guint i = 0; i < model->warnings->len; i++)
-        json_builder_add_string_value(json, model->warnings->pdata[i]);
-    json_builder_end_array(json);
-    json_builder_end_object(json);
-
-    g_autoptr(JsonNode) root = json_builder_get_root(json);
-    g_autofree char *text = json_to_string(root, TRUE);
-    puts(text);
+    weft_json_add_texts(json, "warnings", model->warnings);
+    weft_json_print(json);
 }
 
 /* Takes @value. */
@@ -215,8 +182,10 @@ static int
 run(const WeftCommand *command, char **arguments)
 {
     gboolean wants_json = FALSE;
+    gboolean fixes_clocks = FALSE;
     const GOptionEntry options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &wants_json, N_("Print JSON, for scripts"), NULL},
+        weft_command_get_clock_option(&fixes_clocks),
         {0},
     };
     g_autofree char *path = weft_command_parse_path(command, arguments, options);
@@ -224,7 +193,7 @@ run(const WeftCommand *command, char **arguments)
     if (!path)
         return WEFT_EXIT_USAGE;
 
-    g_autoptr(WeftModel) model = weft_command_load(path);
+    g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks);
     if (!model)
         return WEFT_EXIT_FAILURE;
     if (wants_json)

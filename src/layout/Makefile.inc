@@ -39,6 +39,25 @@ liblayout_la_SOURCES = \
 	src/layout/details/source.c \
 	src/layout/details/source.h \
 	src/layout/details/traffic.c \
+	src/layout/findings/comparison-view.c \
+	src/layout/findings/costs.c \
+	src/layout/findings/differences.c \
+	src/layout/findings/differences.h \
+	src/layout/findings/faults.c \
+	src/layout/findings/faults.h \
+	src/layout/findings/figures.c \
+	src/layout/findings/figures.h \
+	src/layout/findings/findings.c \
+	src/layout/findings/findings.h \
+	src/layout/findings/hang-view.c \
+	src/layout/findings/iterations-view.c \
+	src/layout/findings/logical-view.c \
+	src/layout/findings/phrases.c \
+	src/layout/findings/phrases.h \
+	src/layout/findings/scaling-plot.c \
+	src/layout/findings/scaling-plot.h \
+	src/layout/findings/stuck.c \
+	src/layout/findings/writer.h \
 	src/layout/geometry.c \
 	src/layout/geometry.h \
 	src/layout/heat.c \
@@ -93,6 +112,7 @@ liblayout_la_SOURCES = \
 	src/layout/timeline/calls.c \
 	src/layout/timeline/columns.c \
 	src/layout/timeline/columns.h \
+	src/layout/timeline/delays.c \
 	src/layout/timeline/frame.c \
 	src/layout/timeline/frame.h \
 	src/layout/timeline/gutter.c \

@@ -156,6 +156,17 @@ weft_scene_add_chevron(WeftScene *scene, WeftPoint centre, gboolean is_open)
 }
 
 WeftSubject
+weft_scene_add_stop(WeftScene *scene, WeftStop stop, const char *note)
+{
+    if (note) {
+        stop.note = scene->bytes->len + 1;
+        g_byte_array_append(scene->bytes, (const guint8 *)note, (guint)strlen(note) + 1);
+    }
+    g_array_append_val(scene->stops, stop);
+    return weft_subject_for_control(WEFT_CONTROL_GO_TO, scene->stops->len - 1);
+}
+
+WeftSubject
 weft_scene_add_set(WeftScene *scene, WeftQuery query, WeftTraffic total, const char *note)
 {
     const WeftSet set = {query, total, note ? scene->bytes->len + 1 : 0};

@@ -62,10 +62,11 @@ typedef struct {
     guint note; /* 0, or 1 + the place among the scene's bytes of more lines about it. */
 } WeftSet;
 
-/* A line of a history. */
+/* A moment to go to, such as a line of a history. */
 typedef struct {
     WeftSubject subject;
     double seconds;
+    guint note; /* As for a set. It is told in place of the subject. */
 } WeftStop;
 
 /* What a shape of an animation shows. */
@@ -227,6 +228,8 @@ void weft_scene_add_chevron(WeftScene *scene, WeftPoint centre, gboolean is_open
 /* @note may be NULL. */
 WeftSubject weft_scene_add_set(WeftScene *scene, WeftQuery query, WeftTraffic total,
                                const char *note);
+
+WeftSubject weft_scene_add_stop(WeftScene *scene, WeftStop stop, const char *note);
 
 /* The subject of the topmost shape at or near @point. */
 WeftSubject weft_scene_pick(const WeftScene *scene, WeftPoint point);

@@ -9,10 +9,19 @@ enum {
     MAX_FITTED_CHARACTERS = 200,
 };
 
-const WeftView *const weft_views[] = {
-    &weft_timeline_view, &weft_overview_view,      &weft_animation_view,
-    &weft_topology_view, &weft_communicators_view, &weft_matrix_view,
-    &weft_profile_view,  &weft_statistics_view,    NULL};
+const WeftView *const weft_views[] = {&weft_timeline_view,
+                                      &weft_overview_view,
+                                      &weft_animation_view,
+                                      &weft_topology_view,
+                                      &weft_communicators_view,
+                                      &weft_matrix_view,
+                                      &weft_profile_view,
+                                      &weft_statistics_view,
+                                      &weft_logical_view,
+                                      &weft_iterations_view,
+                                      &weft_hang_view,
+                                      &weft_comparison_view,
+                                      NULL};
 
 const WeftView *
 weft_view_find(const char *name)
@@ -22,6 +31,15 @@ weft_view_find(const char *name)
             return *view;
     }
     return NULL;
+}
+
+WeftDiagnosisParts
+weft_view_get_needs(const WeftView *view, const WeftSettings *settings)
+{
+    if (view != &weft_timeline_view)
+        return view->needs;
+    return (settings->shows_waits ? WEFT_DIAGNOSE_WAITS : 0) |
+           (settings->shows_critical_path ? WEFT_DIAGNOSE_PATH : 0);
 }
 
 static WeftScope
@@ -36,12 +54,14 @@ begin_scope(const WeftView *view, const WeftRequest *request)
 }
 
 static const char *
-explain_emptiness(const WeftScope *scope)
+explain_emptiness(const WeftView *view, const WeftRequest *request, const WeftScope *scope)
 {
     const WeftFilter *filter = scope->filter;
 
     if (scope->model->totals.events == 0)
         return _("The trace has no events.");
+    if (view->needs && !request->diagnosis)
+        return _("The run is being analysed…");
     if (scope->locations->len > 0)
         return NULL;
     if (filter->row_name || filter->communicator != WEFT_NONE)
@@ -56,7 +76,7 @@ weft_view_lay_out(const WeftView *view, const WeftRequest *request)
     g_auto(WeftScope) scope = begin_scope(view, request);
     WeftScene *scene = weft_scene_new(request->width, request->height);
     const GArray *groups = request->settings.region_groups;
-    const char *reason = explain_emptiness(&scope);
+    const char *reason = explain_emptiness(view, request, &scope);
 
     for (guint i = 0; i < MIN(weft_settings_count(groups), WEFT_N_OWN_INKS); i++)
         scene->own_colours[i] = g_array_index(groups, WeftRegionGroup, i).colour;
@@ -82,7 +102,7 @@ weft_view_get_natural_height(const WeftView *view, const WeftRequest *request)
 {
     g_auto(WeftScope) scope = begin_scope(view, request);
 
-    return explain_emptiness(&scope) ? 0 : view->get_natural_height(request, &scope);
+    return explain_emptiness(view, request, &scope) ? 0 : view->get_natural_height(request, &scope);
 }
 
 char *
@@ -91,7 +111,8 @@ weft_view_dup_table(const WeftView *view, const WeftRequest *request)
     g_auto(WeftScope) scope = begin_scope(view, request);
     g_auto(WeftCsv) csv = weft_csv_begin(NULL);
 
-    view->write_table(request, &scope, &csv);
+    if (!view->needs || request->diagnosis)
+        view->write_table(request, &scope, &csv);
     return g_strdup(csv.buffer->str);
 }
 

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "analysis/csv.h"
+#include "analysis/diagnosis/comparison.h"
 #include "layout/scene.h"
 
 #define WEFT_SUMMARY_FOLLOWS                                                                       \
     (WEFT_CHANGE_ALL & ~(WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_ROWS | WEFT_CHANGE_BOOKMARKS |         \
-                         WEFT_CHANGE_PLAYER | WEFT_CHANGE_STAGE))
+                         WEFT_CHANGE_PLAYER | WEFT_CHANGE_STAGE | WEFT_CHANGE_DIAGNOSIS))
 
 typedef struct WeftMemo WeftMemo;
 
@@ -23,9 +24,11 @@ typedef struct {
     double height;
     double scale; /* Device pixels to a logical one. */
     WeftTextMeasurer *measurer;
-    gboolean has_controls;  /* It is for the window, and shows what can be clicked. */
-    WeftProgress *progress; /* May be NULL. Once it is cancelled, the scene is of no use. */
-    WeftMemo *memo;         /* May be NULL. It only saves time. */
+    gboolean has_controls;          /* It is for the window, and shows what can be clicked. */
+    WeftProgress *progress;         /* May be NULL. Once it is cancelled, the scene is of no use. */
+    WeftMemo *memo;                 /* May be NULL. It only saves time. */
+    const WeftDiagnosis *diagnosis; /* Of the model; NULL until it is there, like the next. */
+    const WeftComparison *comparison;
 } WeftRequest;
 
 typedef struct {
@@ -41,9 +44,10 @@ typedef struct {
     double (*get_natural_height)(const WeftRequest *request, const WeftScope *scope);
     /* May be NULL. Its figures, with a header. */
     void (*write_table)(const WeftRequest *request, const WeftScope *scope, WeftCsv *csv);
-    double natural_width; /* or 0 for the usual one */
-    gsize scroll_offset;  /* Of its WeftScroll in the settings, or 0. */
-    gsize camera_offset;  /* The same for its WeftCamera. */
+    double natural_width;     /* or 0 for the usual one */
+    gsize scroll_offset;      /* Of its WeftScroll in the settings, or 0. */
+    gsize camera_offset;      /* The same for its WeftCamera. */
+    WeftDiagnosisParts needs; /* It shows nothing without them. */
 } WeftView;
 
 extern const WeftView weft_timeline_view;
@@ -54,11 +58,18 @@ extern const WeftView weft_communicators_view;
 extern const WeftView weft_matrix_view;
 extern const WeftView weft_profile_view;
 extern const WeftView weft_statistics_view;
+extern const WeftView weft_logical_view;
+extern const WeftView weft_iterations_view;
+extern const WeftView weft_hang_view;
+extern const WeftView weft_comparison_view;
 
 /* Ends in NULL. */
 extern const WeftView *const weft_views[];
 
 const WeftView *weft_view_find(const char *name);
+
+/* What a diagnosis must have for the whole picture. */
+WeftDiagnosisParts weft_view_get_needs(const WeftView *view, const WeftSettings *settings);
 
 /* The picture without its overlay. */
 WeftScene *weft_view_lay_out(const WeftView *view, const WeftRequest *request);

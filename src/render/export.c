@@ -34,17 +34,16 @@ weft_export_check(const char *path, const WeftView *view, GError **error)
 }
 
 WeftRequest
-weft_export_plan(const WeftFigure *figure, const WeftModel *model, const WeftSettings *settings)
+weft_export_plan(const WeftFigure *figure, const WeftRequest *content)
 {
     const double zoom = weft_figure_get_zoom(figure);
     const WeftView *view = figure->view;
-    WeftRequest request = {model,
-                           *settings,
-                           figure->width / zoom,
-                           figure->height / zoom,
-                           zoom * weft_figure_get_density(figure),
-                           weft_typesetter_get_measurer(weft_typesetter_get(WEFT_EXPORT_FONT))};
+    WeftRequest request = *content;
 
+    request.width = figure->width / zoom;
+    request.height = figure->height / zoom;
+    request.scale = zoom * weft_figure_get_density(figure);
+    request.measurer = weft_typesetter_get_measurer(weft_typesetter_get(WEFT_EXPORT_FONT));
     if (figure->width == 0) {
         request.width = view->natural_width > 0 ? view->natural_width : DEFAULT_WIDTH;
         request.height = ceil(weft_view_get_natural_height(view, &request));

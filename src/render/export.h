@@ -10,9 +10,8 @@
 /* Fails now with the error that writing would end in, as far as that can be told. */
 gboolean weft_export_check(const char *path, const WeftView *view, GError **error);
 
-/* The request for the scene of @figure, with this thread's way to measure text. */
-WeftRequest weft_export_plan(const WeftFigure *figure, const WeftModel *model,
-                             const WeftSettings *settings);
+/* @content, with the size of @figure and this thread's way to measure text. */
+WeftRequest weft_export_plan(const WeftFigure *figure, const WeftRequest *content);
 
 /* The file appears whole or not at all. If the view has nothing to show, the picture says why, and
  * so does *@empty_reason. */

@@ -75,6 +75,8 @@ libtrace_la_SOURCES = \
 	src/trace/records.def \
 	src/trace/report.c \
 	src/trace/report.h \
+	src/trace/retiming.c \
+	src/trace/retiming.h \
 	src/trace/span-index.c \
 	src/trace/span-index.h \
 	src/trace/store.c \

@@ -27,6 +27,7 @@ struct WeftCollectiveBuilder {
     WeftRow blocking; /* The row of the blocking collective under way, or WEFT_ID_ABSENT. */
     WeftEvent asked;  /* What that one is to be, if its beginning says so. */
     WeftPartTraits asked_traits;
+    guint32 stuck_on;
 };
 
 WeftCollectiveBuilder *
@@ -52,6 +53,7 @@ weft_collective_builder_begin(WeftCollectiveBuilder *builder, WeftRank rank, Wef
 {
     builder->rank = rank;
     builder->report = report;
+    builder->stuck_on = 0;
     builder->blocking = WEFT_ID_ABSENT;
     weft_id_map_clear(&builder->requests);
 }
@@ -180,7 +182,13 @@ weft_collective_builder_mark_stuck(WeftCollectiveBuilder *builder, gboolean is_i
             weft_column_builder_set(operations, row,
                                     weft_column_get(&operations->column, row) | stuck);
     }
-    if (is_in_collective && builder->blocking != WEFT_ID_ABSENT)
+    if (is_in_collective &&
+        builder->asked.collective.operation >= OTF2_COLLECTIVE_OP_CREATE_HANDLE &&
+        builder->asked.collective.operation <= OTF2_COLLECTIVE_OP_DESTROY_HANDLE_AND_DEALLOCATE)
+        builder->stuck_on = weft_catalog_find_communicator(builder->catalog,
+                                                           builder->asked.collective.communicator) +
+                            1;
+    else if (is_in_collective && builder->blocking != WEFT_ID_ABSENT)
         complete(builder, builder->blocking, &builder->asked, builder->asked_traits | stuck,
                  (WeftTicks)weft_column_get(&builder->columns[START].column, builder->blocking));
 }
@@ -234,6 +242,7 @@ weft_collective_builder_finish(WeftCollectiveBuilder *builder, WeftCollectivePar
         .sent = weft_column_builder_commit(&columns[SENT], store),
         .received = weft_column_builder_commit(&columns[RECEIVED], store),
         .skipped = weft_column_builder_commit(&columns[SKIPPED], store),
+        .stuck_on = builder->stuck_on,
         .share_part = weft_column_builder_commit(&columns[SHARE_PART], store),
         .share_end = weft_column_builder_commit(&columns[SHARE_END], store),
         .share_bytes = weft_column_builder_commit(&columns[SHARE_BYTES], store),

@@ -22,6 +22,7 @@ weft_model_free(WeftModel *model)
 {
     g_ptr_array_unref(model->warnings);
     weft_store_free(model->store);
+    g_clear_pointer(&model->source, weft_model_free);
     g_free(model);
 }
 

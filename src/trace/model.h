@@ -203,6 +203,9 @@ typedef struct {
     WeftColumn collective; /* The instance. */
     WeftTicks longest;
 
+    /* If its events end in making or freeing a handle: 1 + the communicator of that. Else 0. */
+    guint32 stuck_on;
+
     /* Where counts are listed and the trace has them: runs of peers that get the same bytes. */
     WeftColumn share_part;
     WeftColumn share_end; /* The peer after the run. */
@@ -262,8 +265,11 @@ typedef struct {
     guint64 markers;
 } WeftTotals;
 
-typedef struct {
+typedef struct WeftModel WeftModel;
+struct WeftModel {
     WeftStore *store;
+    WeftModel *source; /* One that it shares tables with and owns, or NULL. */
+    gboolean is_retimed;
     const char *names;
     WeftName title;
     WeftName creator;
@@ -302,7 +308,7 @@ typedef struct {
     WeftColumn part_location;
     WeftColumn part_row;
     WeftSpanIndex collective_index;
-} WeftModel;
+};
 
 WeftModel *weft_model_new(void);
 void weft_model_free(WeftModel *model);

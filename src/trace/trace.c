@@ -5,6 +5,7 @@
 struct _WeftTrace {
     GObject parent;
     WeftModel *model;
+    WeftTrace *base;
 };
 
 G_DEFINE_TYPE(WeftTrace, weft_trace, G_TYPE_OBJECT)
@@ -13,6 +14,7 @@ static void
 finalize(GObject *object)
 {
     weft_model_free(WEFT_TRACE(object)->model);
+    g_clear_object(&WEFT_TRACE(object)->base);
     G_OBJECT_CLASS(weft_trace_parent_class)->finalize(object);
 }
 
@@ -40,4 +42,19 @@ const WeftModel *
 weft_trace_get_model(WeftTrace *trace)
 {
     return trace->model;
+}
+
+WeftTrace *
+weft_trace_new_derived(WeftModel *model, WeftTrace *base)
+{
+    WeftTrace *trace = weft_trace_new_take(model);
+
+    trace->base = g_object_ref(base);
+    return trace;
+}
+
+WeftTrace *
+weft_trace_get_base(WeftTrace *trace)
+{
+    return trace->base;
 }

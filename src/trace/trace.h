@@ -10,3 +10,9 @@ G_DECLARE_FINAL_TYPE(WeftTrace, weft_trace, WEFT, TRACE, GObject)
 
 WeftTrace *weft_trace_new_take(WeftModel *model);
 const WeftModel *weft_trace_get_model(WeftTrace *trace);
+
+/* For a model that shares tables with that of @base. */
+WeftTrace *weft_trace_new_derived(WeftModel *model, WeftTrace *base);
+
+/* NULL unless it is derived. */
+WeftTrace *weft_trace_get_base(WeftTrace *trace);

@@ -7,6 +7,8 @@ libui_la_SOURCES = \
 	src/ui/application.h \
 	src/ui/canvas.c \
 	src/ui/canvas.h \
+	src/ui/diagnoser.c \
+	src/ui/diagnoser.h \
 	src/ui/dialogs.c \
 	src/ui/dialogs.h \
 	src/ui/export-dialog.c \
@@ -46,6 +48,8 @@ libui_la_SOURCES = \
 	src/ui/scroller.h \
 	src/ui/search-box.c \
 	src/ui/search-box.h \
+	src/ui/second-run.c \
+	src/ui/second-run.h \
 	src/ui/session-actions.c \
 	src/ui/session-actions.h \
 	src/ui/session.c \
@@ -55,9 +59,12 @@ libui_la_SOURCES = \
 	src/ui/sidebar/bookmarks.c \
 	src/ui/sidebar/communicator-choice.c \
 	src/ui/sidebar/details-page.c \
+	src/ui/sidebar/findings-page.c \
 	src/ui/sidebar/list-editor.c \
 	src/ui/sidebar/list-editor.h \
 	src/ui/sidebar/region-groups.c \
+	src/ui/sidebar/section.c \
+	src/ui/sidebar/section.h \
 	src/ui/sidebar/sidebar.h \
 	src/ui/sidebar/source-box.c \
 	src/ui/stage-options.c \

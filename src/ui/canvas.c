@@ -70,6 +70,8 @@ weft_canvas_get_request(WeftCanvas *canvas)
         .scale = gtk_widget_get_scale_factor(widget) * canvas->zoom,
         .measurer = weft_typesetter_get_measurer(weft_typesetter_get(canvas->font_family)),
         .has_controls = TRUE,
+        .diagnosis = weft_session_get_diagnosis(canvas->session),
+        .comparison = weft_session_get_comparison(canvas->session),
     };
 }
 

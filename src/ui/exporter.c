@@ -47,8 +47,15 @@ static void
 run(WeftJob *job)
 {
     Export *export = (Export *)job;
-    WeftRequest request = weft_export_plan(&export->figure, job->model, &job->settings);
+    const WeftDiagnosisParts needs =
+        job->diagnosis ? 0 : weft_view_get_needs(export->figure.view, &job->settings);
 
+    if (needs)
+        job->diagnosis = weft_diagnosis_new(job->model, needs, NULL);
+
+    WeftRequest request = weft_export_plan(
+        &export->figure, &(WeftRequest){job->model, job->settings, .diagnosis = job->diagnosis,
+                                        .comparison = job->comparison});
     request.progress = &job->progress;
     if (export->path)
         weft_export_write(&export->figure, &request, export->path, &export->text, &export->error);

@@ -30,6 +30,8 @@ finish(gpointer data)
     if (job->kind->clear)
         job->kind->clear(job);
     weft_settings_clear(&job->settings);
+    g_clear_pointer(&job->diagnosis, weft_diagnosis_unref);
+    g_clear_pointer(&job->comparison, weft_comparison_unref);
     g_object_unref(job->trace);
     weft_memo_unref(job->memo);
     g_free(job);
@@ -59,6 +61,10 @@ weft_job_new(const WeftJobKind *kind, WeftSession *session)
     job->model = weft_trace_get_model(job->trace);
     job->settings = weft_session_copy_settings(session);
     job->memo = weft_memo_ref(weft_session_get_memo(session));
+    if (weft_session_get_diagnosis(session))
+        job->diagnosis = weft_diagnosis_ref(weft_session_get_diagnosis(session));
+    if (weft_session_get_comparison(session))
+        job->comparison = weft_comparison_ref(weft_session_get_comparison(session));
     return job;
 }
 

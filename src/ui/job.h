@@ -20,6 +20,8 @@ struct WeftJob {
     const WeftModel *model;
     WeftSettings settings;
     WeftMemo *memo;
+    WeftDiagnosis *diagnosis; /* or NULL, like the next */
+    WeftComparison *comparison;
     WeftProgress progress;
     gint64 started_us;
     WeftJob **slot;

@@ -213,6 +213,32 @@ toggle_pace(Context *context, int unused)
 }
 
 static void
+toggle_critical_path(Context *context, int unused)
+{
+    context->settings.shows_critical_path = !context->settings.shows_critical_path;
+}
+
+static void
+step_by_iteration(WeftSession *session, int direction)
+{
+    const WeftModel *model = weft_session_get_model(session);
+    const WeftProgramLoop *loop =
+        &g_array_index(weft_session_get_diagnosis(session)->loops, WeftProgramLoop, 0);
+    const WeftTicks now =
+        weft_model_to_ticks(model, weft_session_get_settings(session)->playhead_s);
+    const guint number = direction > 0
+                             ? MIN(weft_loop_count_begun(loop, now), loop->iterations->len - 1)
+                             : MAX(weft_loop_count_begun(loop, now - 1), 1) - 1;
+    g_autofree char *text =
+        g_strdup_printf(_("Iteration %u of %u"), number + 1, loop->iterations->len);
+
+    weft_session_pause(session);
+    weft_session_go_to(session,
+                       weft_model_to_seconds(model, weft_loop_get_iteration(loop, number).start));
+    weft_session_hint(session, text);
+}
+
+static void
 step_along_row(WeftSession *session, int direction)
 {
     weft_session_show(session, weft_subject_get_neighbour(
@@ -244,6 +270,7 @@ typedef enum {
     NEEDS_COMMUNICATOR,
     NEEDS_GROUPS,
     NEEDS_GROUPED_ROW,
+    NEEDS_LOOP,
     NEEDS_HISTORY,
 } Need;
 
@@ -259,6 +286,9 @@ static const struct {
     {"play-backwards", NULL, play, -1},
     {"next-event", NULL, weft_player_step, 1},
     {"previous-event", NULL, weft_player_step, -1},
+    {"next-iteration", NULL, step_by_iteration, 1, NEEDS_LOOP},
+    {"previous-iteration", NULL, step_by_iteration, -1, NEEDS_LOOP},
+    {"critical-path", toggle_critical_path},
     {"faster", NULL, weft_player_change_speed, 1},
     {"slower", NULL, weft_player_change_speed, -1},
     {"loop", toggle_loop},
@@ -324,6 +354,8 @@ update(GActionMap *group, WeftChange changes, WeftSession *session)
         [NEEDS_COMMUNICATOR] =
             weft_subject_get_communicator(model, selection) != WEFT_NONE &&
             weft_subject_get_communicator(model, selection) != settings->filter.communicator,
+        [NEEDS_LOOP] = weft_session_get_diagnosis(session) &&
+                       weft_session_get_diagnosis(session)->loops->len > 0,
         [NEEDS_GROUPS] = settings->grouping != WEFT_GROUP_BY_NOTHING,
         [NEEDS_GROUPED_ROW] = has_row && settings->grouping != WEFT_GROUP_BY_NOTHING,
     };

@@ -37,6 +37,8 @@ struct _WeftSession {
     WeftHistory history;
     double duration_s;
     WeftMemo *memo;
+    WeftDiagnosis *diagnosis;
+    WeftComparison *comparison;
     WeftSession *leader; /* or NULL */
     int direction;
 };
@@ -45,11 +47,20 @@ G_DEFINE_TYPE(WeftSession, weft_session, G_TYPE_OBJECT)
 
 static guint signals[N_SIGNALS];
 
+/* It must go before its trace. */
+static void
+forget_diagnosis(WeftSession *session)
+{
+    g_clear_pointer(&session->diagnosis, weft_diagnosis_unref);
+    g_clear_pointer(&session->comparison, weft_comparison_unref);
+}
+
 static void
 finalize(GObject *object)
 {
     WeftSession *session = WEFT_SESSION(object);
 
+    forget_diagnosis(session);
     g_clear_object(&session->trace);
     g_clear_object(&session->leader);
     g_clear_pointer(&session->memo, weft_memo_unref);
@@ -113,6 +124,35 @@ weft_session_get_memo(WeftSession *session)
     return session->memo;
 }
 
+WeftDiagnosis *
+weft_session_get_diagnosis(WeftSession *session)
+{
+    return session->leader && session->leader->trace == session->trace ? session->leader->diagnosis
+                                                                       : session->diagnosis;
+}
+
+void
+weft_session_set_diagnosis(WeftSession *session, WeftDiagnosis *diagnosis)
+{
+    g_clear_pointer(&session->diagnosis, weft_diagnosis_unref);
+    session->diagnosis = weft_diagnosis_ref(diagnosis);
+    g_signal_emit(session, signals[CHANGED], 0, WEFT_CHANGE_DIAGNOSIS);
+}
+
+WeftComparison *
+weft_session_get_comparison(WeftSession *session)
+{
+    return session->comparison;
+}
+
+void
+weft_session_set_comparison(WeftSession *session, WeftComparison *comparison)
+{
+    g_clear_pointer(&session->comparison, weft_comparison_unref);
+    session->comparison = comparison ? weft_comparison_ref(comparison) : NULL;
+    g_signal_emit(session, signals[CHANGED], 0, WEFT_CHANGE_DIAGNOSIS);
+}
+
 WeftSession *
 weft_session_get_leader(WeftSession *session)
 {
@@ -137,6 +177,7 @@ weft_session_set_trace(WeftSession *session, WeftTrace *trace, const char *path)
     WeftSettings *settings = &session->settings;
 
     weft_session_pause(session);
+    forget_diagnosis(session);
     g_set_object(&session->trace, trace);
     g_clear_pointer(&session->memo, weft_memo_unref);
     session->memo = weft_memo_new();

@@ -31,6 +31,12 @@ const WeftModel *weft_session_get_model(WeftSession *session);
 const char *weft_session_get_path(WeftSession *session);
 WeftMemo *weft_session_get_memo(WeftSession *session);
 
+/* Each is NULL until it is set, and again with a new trace. Setting takes a reference. */
+WeftDiagnosis *weft_session_get_diagnosis(WeftSession *session);
+void weft_session_set_diagnosis(WeftSession *session, WeftDiagnosis *diagnosis);
+WeftComparison *weft_session_get_comparison(WeftSession *session);
+void weft_session_set_comparison(WeftSession *session, WeftComparison *comparison);
+
 const WeftSettings *weft_session_get_settings(WeftSession *session);
 
 /* To change something, change a copy and apply that. Times are kept within the run, and a new range

@@ -33,6 +33,8 @@ static const struct {
     {N_("Play backwards"), "<Shift>space", "session.play-backwards"},
     {N_("The next event"), "n", "session.next-event"},
     {N_("The previous event"), "b", "session.previous-event"},
+    {N_("The next iteration"), "i", "session.next-iteration"},
+    {N_("The previous iteration"), "u", "session.previous-iteration"},
     {N_("Faster"), "greater", "session.faster"},
     {N_("Slower"), "less", "session.slower"},
     {N_("Loop"), "l", "session.loop"},
@@ -63,6 +65,7 @@ static const struct {
     {N_("Pin the selected row"), "p", "session.pin"},
     {N_("Fold the selected row’s group"), "g", "session.fold"},
     {N_("Show only the selected communicator"), "c", "session.narrow"},
+    {N_("Show or hide the critical path"), "k", "session.critical-path"},
     {N_("Clear all filters"), "<Primary>l", "session.clear-filters"},
 
     {N_("Panels")},
@@ -94,6 +97,7 @@ static const struct {
 
     {N_("General")},
     {N_("Open a trace"), "<Primary>o", "win.open"},
+    {N_("Compare with another run"), "<Primary>m", "win.compare"},
     {N_("New window"), "<Primary>n", "app.new-window"},
     {N_("Export"), "<Primary>e", "win.export"},
     {N_("Save the view"), "<Primary>s", "win.save-view"},

@@ -65,8 +65,9 @@ enable_action(WeftWindow *window, const char *name, gboolean is_enabled)
 static void
 show_page(WeftWindow *window, const char *name)
 {
-    static const char *const trace_actions[] = {"export", "save-table", "copy-table", "save-view",
-                                                "search", "panel",      "timeline",   "tear-off"};
+    static const char *const trace_actions[] = {
+        "export",   "save-table", "copy-table", "save-view", "search",       "panel",
+        "timeline", "tear-off",   "view",       "compare",   "compare-path", "fix-clocks"};
     const gboolean is_trace = g_str_equal(name, "trace");
 
     gtk_stack_set_visible_child_name(window->pages, name);
@@ -399,7 +400,8 @@ weft_window_init(WeftWindow *window)
 
     window->session = weft_session_new();
     window->finder = weft_finder_new(window->session);
-    weft_workspace_bind(window->workspace, window->session, window->finder, G_ACTION_MAP(window));
+    weft_workspace_bind(window->workspace, window->session, window->finder, G_ACTION_MAP(window),
+                        window->notice);
     weft_search_box_bind(window->search, window->session, window->finder, G_ACTION_MAP(window));
     weft_outputs_attach(GTK_APPLICATION_WINDOW(window), window->workspace, window->notice);
     weft_recent_bind(window->recent);

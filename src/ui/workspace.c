@@ -2,12 +2,14 @@
 
 #include "ui/workspace.h"
 
+#include "ui/diagnoser.h"
 #include "ui/form.h"
 #include "ui/input/input.h"
 #include "ui/panel-window.h"
 #include "ui/player-bar.h"
 #include "ui/preferences.h"
 #include "ui/scroller.h"
+#include "ui/second-run.h"
 #include "ui/sidebar/sidebar.h"
 #include "ui/stage-options.h"
 #include "ui/toast.h"
@@ -25,9 +27,10 @@ enum {
 };
 
 /* From left to right. */
-static const WeftView *const panel_views[] = {&weft_animation_view,     &weft_topology_view,
-                                              &weft_communicators_view, &weft_matrix_view,
-                                              &weft_profile_view,       &weft_statistics_view};
+static const WeftView *const panel_views[] = {
+    &weft_animation_view, &weft_topology_view,   &weft_communicators_view, &weft_matrix_view,
+    &weft_profile_view,   &weft_statistics_view, &weft_iterations_view,    &weft_logical_view,
+    &weft_hang_view,      &weft_comparison_view};
 
 struct _WeftWorkspace {
     GtkBox parent;
@@ -35,11 +38,13 @@ struct _WeftWorkspace {
     GtkPaned *rows;
     GtkBox *upper;
     WeftPlayerBar *player;
+
     GtkNotebook *panels;
     GtkStack *panel_options;
     GtkWidget *table_buttons;
     GtkWidget *sidebar;
     GtkStack *sidebar_pages;
+    GtkBox *findings;
     GtkBox *details;
     GtkComboBoxText *communicator_choice;
     GtkBox *region_groups;
@@ -116,13 +121,46 @@ on_canvas_focused(WeftWorkspace *workspace, GdkEvent *event, WeftCanvas *canvas)
     return GDK_EVENT_PROPAGATE;
 }
 
+/* Some panels have a tab only while they have something to show, and then come to the front. */
+static void
+offer_panel(WeftWorkspace *workspace, const WeftView *view, gboolean is_offered, gboolean is_urgent)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(panel_views); i++) {
+        GtkWidget *page = gtk_notebook_get_nth_page(workspace->panels, (int)i);
+
+        if (panel_views[i] != view || !page || gtk_widget_get_visible(page) == is_offered)
+            continue;
+        if (!is_offered && weft_workspace_get_panel(workspace) == workspace->panel_canvases[i])
+            bring_to_front(workspace, panel_views[0]);
+        gtk_widget_set_visible(page, is_offered);
+        if (is_offered && is_urgent)
+            bring_to_front(workspace, view);
+    }
+}
+
+static void
+offer_panels(WeftWorkspace *workspace, WeftSession *session)
+{
+    const WeftDiagnosis *diagnosis = weft_session_get_diagnosis(session);
+
+    offer_panel(workspace, &weft_hang_view,
+                diagnosis && (!diagnosis->hang.is_finished || diagnosis->unsafe_cycle),
+                diagnosis && diagnosis->hang.wants->len > 0);
+    offer_panel(workspace, &weft_comparison_view, weft_session_get_comparison(session) != NULL,
+                TRUE);
+}
+
 /* What has just been chosen should be seen. */
 static void
 on_changed(WeftWorkspace *workspace, WeftChange changes, WeftSession *session)
 {
     const WeftSettings *settings = weft_session_get_settings(session);
 
-    if (changes == WEFT_CHANGE_BOOKMARKS)
+    if (changes & WEFT_CHANGE_DIAGNOSIS)
+        offer_panels(workspace, session);
+    if (changes == WEFT_CHANGE_ALL)
+        gtk_stack_set_visible_child_name(workspace->sidebar_pages, "findings");
+    else if (changes == WEFT_CHANGE_BOOKMARKS)
         gtk_stack_set_visible_child_name(workspace->sidebar_pages, "bookmarks");
     else if (changes & WEFT_CHANGE_SELECTION && settings->selection.kind != WEFT_SUBJECT_NONE)
         gtk_stack_set_visible_child_name(workspace->sidebar_pages, "details");
@@ -135,6 +173,15 @@ go_to_panel(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 
     if (position < G_N_ELEMENTS(panel_views))
         weft_workspace_show_view(workspace, panel_views[position]);
+}
+
+static void
+go_to_view(GSimpleAction *action, GVariant *parameter, gpointer workspace)
+{
+    const WeftView *view = weft_view_find(g_variant_get_string(parameter, NULL));
+
+    if (view)
+        weft_workspace_show_view(workspace, view);
 }
 
 static void
@@ -182,6 +229,7 @@ add_canvases(WeftWorkspace *workspace, WeftSession *session)
     weft_overview_input_attach(workspace->overview);
     weft_timeline_pointer_attach(workspace->timeline);
     weft_timeline_keys_attach(workspace->timeline);
+    weft_diagnoser_attach(workspace->timeline);
     gtk_container_add(GTK_CONTAINER(workspace->upper), GTK_WIDGET(workspace->overview));
     gtk_container_add(GTK_CONTAINER(workspace->upper),
                       weft_toast_wrap(weft_scroller_wrap(workspace->timeline), session));
@@ -201,6 +249,7 @@ add_canvases(WeftWorkspace *workspace, WeftSession *session)
                                  weft_scroller_wrap(workspace->panel_canvases[i]),
                                  gtk_label_new(_(panel_views[i]->title)));
     }
+    offer_panels(workspace, session);
     if (panel)
         bring_to_front(workspace, weft_view_find(g_variant_get_string(panel, NULL)));
     g_signal_connect_object(workspace->panels, "notify::page", G_CALLBACK(on_panel_changed),
@@ -211,15 +260,22 @@ add_canvases(WeftWorkspace *workspace, WeftSession *session)
 
 void
 weft_workspace_bind(WeftWorkspace *workspace, WeftSession *session, WeftFinder *finder,
-                    GActionMap *actions)
+                    GActionMap *actions, WeftNotice *notice)
 {
     static const GActionEntry entries[] = {
         {.name = "panel", .activate = go_to_panel, .parameter_type = "i"},
         {.name = "timeline", .activate = go_to_timeline},
+        {.name = "view", .activate = go_to_view, .parameter_type = "s"},
         {.name = "tear-off", .activate = tear_off},
     };
 
+    g_autoptr(GAction) clocks = weft_diagnoser_new_clock_switch(session);
+
     add_canvases(workspace, session);
+    gtk_container_add(GTK_CONTAINER(workspace->upper),
+                      weft_second_run_new(session, actions, notice));
+    g_action_map_add_action(actions, clocks);
+    weft_findings_page_bind(workspace->findings, session);
     weft_player_bar_bind(workspace->player, session);
     weft_details_page_bind(workspace->details, session, finder);
     weft_communicator_choice_bind(workspace->communicator_choice, session);
@@ -299,6 +355,7 @@ weft_workspace_class_init(WeftWorkspaceClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, table_buttons);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, sidebar);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, sidebar_pages);
+    gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, findings);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, details);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, communicator_choice);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, region_groups);

@@ -3,13 +3,14 @@
 
 #include "ui/canvas.h"
 #include "ui/finder.h"
+#include "ui/notice.h"
 
 #define WEFT_TYPE_WORKSPACE (weft_workspace_get_type())
 G_DECLARE_FINAL_TYPE(WeftWorkspace, weft_workspace, WEFT, WORKSPACE, GtkBox)
 
 /* Once. It adds its actions to those of its window. */
 void weft_workspace_bind(WeftWorkspace *workspace, WeftSession *session, WeftFinder *finder,
-                         GActionMap *actions);
+                         GActionMap *actions, WeftNotice *notice);
 
 WeftCanvas *weft_workspace_get_canvas(WeftWorkspace *workspace, const WeftView *view);
 

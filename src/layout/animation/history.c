@@ -84,8 +84,7 @@ add_line(const WeftShow *show, const WeftHappening *happening, WeftBox line, dou
         FRESH_OPACITY *
         (is_selected ? 1
                      : weft_show_get_freshness(show, happening->time) / (1 + scene->stops->len));
-    ground->subject = weft_subject_for_control(WEFT_CONTROL_GO_TO, scene->stops->len);
-    g_array_append_val(scene->stops, stop);
+    ground->subject = weft_scene_add_stop(scene, stop, NULL);
     if (time_width > 0)
         weft_scene_add_text(scene, WEFT_INK_DIM_TEXT, (WeftPoint){left - PADDING, y},
                             WEFT_ALIGN_RIGHT, WEFT_TEXT_SMALL, time);

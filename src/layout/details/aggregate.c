@@ -187,8 +187,17 @@ weft_details_describe_shape(WeftDetails *details, const WeftRequest *request,
 
     details->communicator = request->settings.filter.communicator;
 
-    if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO)
-        subject = g_array_index(scene->stops, WeftStop, subject.row).subject;
+    details->diagnosis = request->diagnosis;
+    if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO) {
+        const WeftStop *stop = &g_array_index(scene->stops, WeftStop, subject.row);
+
+        if (stop->note) {
+            weft_details_take_title(details,
+                                    g_strdup((const char *)scene->bytes->data + stop->note - 1));
+            return;
+        }
+        subject = stop->subject;
+    }
     if (subject.kind == WEFT_SUBJECT_TRACK) {
         describe_track(details, scene, subject, x);
     } else if (subject.kind == WEFT_SUBJECT_SET) {

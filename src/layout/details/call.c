@@ -90,6 +90,25 @@ add_operations(WeftDetails *details, WeftSubject subject, const WeftCall *call)
         weft_details_take_fact(details, _("Operations"), weft_units_dup_count(count));
 }
 
+static void
+add_waits(WeftDetails *details, WeftLocationId location, WeftSpan call)
+{
+    const WeftWaitList *list = &details->diagnosis->waits.lists[location];
+
+    for (guint32 i = weft_wait_list_count_ended(list, call.start);
+         i < list->length && list->waits[i].span.start < call.end; i++) {
+        const WeftWait *wait = &list->waits[i];
+        g_autofree char *time =
+            weft_details_dup_duration(details->model, wait->span.end - wait->span.start);
+        g_autofree char *cause = weft_model_dup_location_label(details->model, wait->cause);
+
+        /* Translators: as in "Waits 3 ms for rank 2 (Late sender)." */
+        weft_details_take_fact(details, NULL,
+                               g_strdup_printf(_("Waits %s for %s (%s)."), time, cause,
+                                               weft_wait_kind_get_label(wait->kind)));
+    }
+}
+
 void
 weft_details_describe_call(WeftDetails *details, WeftSubject subject)
 {
@@ -109,6 +128,8 @@ weft_details_describe_call(WeftDetails *details, WeftSubject subject)
                                ? g_strdup_printf(_("%s, on %s"), category, label)
                                : g_strdup_printf(_("On %s, outside any recorded call"), label));
     weft_details_add_span(details, call.span);
+    if (details->diagnosis && weft_category_is_mpi(call.category))
+        add_waits(details, subject.location, call.span);
     if (call.is_open)
         weft_details_add_sentence(details, _("It had not returned when the trace ended."));
     if (n_polls > 1)

@@ -27,6 +27,7 @@ typedef struct {
     /* Along the flow of data: where it comes from, and where it goes. */
     WeftSubject backward;
     WeftSubject forward;
+    const WeftDiagnosis *diagnosis; /* If the caller sets it, a call tells how long it waited. */
 } WeftDetails;
 
 WeftDetails *weft_details_new(const WeftModel *model);

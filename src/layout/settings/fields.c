@@ -66,6 +66,8 @@ static const Field fields[] = {
     {"first-row", NUMBER, AT(rows.first), .most = MAX_NUMBER},
     {"visible-rows", NUMBER, AT(rows.n_visible), .most = MAX_NUMBER},
     {"colour", CHOICE, AT(colouring), WORDS("category", "region", "communicator")},
+    {"waits", CHOICE, AT(shows_waits), WORDS("no", "yes")},
+    {"critical-path", CHOICE, AT(shows_critical_path), WORDS("no", "yes")},
     {"measure", CHOICE, AT(measure), WORDS("count", "bytes", "time", "rate")},
     {"chart", CHOICE, AT(charts), WORDS("all", "sizes", "rates", "durations")},
     {"profile", CHOICE, AT(profile_form), WORDS("flat", "tree", "groups")},

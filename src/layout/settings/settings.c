@@ -50,6 +50,8 @@ static const struct {
     LIST(pinned, WEFT_CHANGE_ROWS),
     LIST(expanded, WEFT_CHANGE_ROWS),
     PART(colouring, WEFT_CHANGE_COLOURS),
+    PART(shows_waits, WEFT_CHANGE_COLOURS),
+    PART(shows_critical_path, WEFT_CHANGE_COLOURS),
     LIST(region_groups, WEFT_CHANGE_COLOURS),
     LIST(bookmarks, WEFT_CHANGE_BOOKMARKS),
     PART(measure, WEFT_CHANGE_PANELS),
@@ -62,6 +64,7 @@ static const struct {
     LIST(folded_communicators, WEFT_CHANGE_PANELS),
     LIST(listed_alike, WEFT_CHANGE_PANELS),
     PART(communicator_rows, WEFT_CHANGE_PANELS),
+    PART(comparison_rows, WEFT_CHANGE_PANELS),
     PART(pace, WEFT_CHANGE_PLAYER),
     PART(speed, WEFT_CHANGE_PLAYER),
     PART(is_looping, WEFT_CHANGE_PLAYER),
@@ -93,6 +96,7 @@ weft_settings_for_whole_run(const WeftModel *model)
         .turn = USUAL_TURN,
         .tilt = USUAL_TILT,
         .shows_legend = TRUE,
+        .shows_waits = TRUE,
         .shows_history = TRUE,
     };
 

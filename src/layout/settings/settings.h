@@ -19,8 +19,9 @@ typedef enum {
     WEFT_CHANGE_BOOKMARKS = 1 << 8,
     WEFT_CHANGE_PANELS = 1 << 9, /* What belongs to one view below the timeline. */
     WEFT_CHANGE_PLAYER = 1 << 10,
-    WEFT_CHANGE_STAGE = 1 << 11, /* What belongs to the animation and the topology. */
-    WEFT_CHANGE_ALL = (1 << 12) - 1,
+    WEFT_CHANGE_STAGE = 1 << 11,     /* What belongs to the animation and the topology. */
+    WEFT_CHANGE_DIAGNOSIS = 1 << 12, /* No setting: a diagnosis or a comparison has come. */
+    WEFT_CHANGE_ALL = (1 << 13) - 1,
 } WeftChange;
 
 typedef enum {
@@ -133,6 +134,8 @@ typedef struct {
     WeftIdSet *expanded; /* locations */
 
     WeftColouring colouring;
+    gboolean shows_waits;
+    gboolean shows_critical_path;
     GArray *region_groups; /* of WeftRegionGroup, or NULL */
     GArray *bookmarks;     /* of WeftBookmark, or NULL */
 
@@ -146,6 +149,7 @@ typedef struct {
     WeftIdSet *folded_communicators;
     WeftIdSet *listed_alike; /* Communicators that no longer stand for their alike siblings. */
     WeftScroll communicator_rows;
+    WeftScroll comparison_rows;
 
     WeftPace pace;
     double speed;

@@ -70,16 +70,29 @@ count_lines(const WeftChart *chart)
     return MAX(floor(chart->area.height / MIN_LINE_DISTANCE), 1);
 }
 
+/* To 1, 2 or 5 times a power of ten. */
+static double
+round_up(double least)
+{
+    const double power = pow(10, floor(log10(least)));
+
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+void
+weft_chart_add_duration_axis(WeftChart *chart, double most, double unit_s)
+{
+    const double step_s = round_up(most * unit_s / (count_lines(chart) + 1));
+
+    chart->top = most;
+    for (guint i = 0; i * step_s <= most * unit_s; i++)
+        take_line(chart, i * step_s / unit_s, weft_units_dup_duration(i * step_s));
+}
+
 void
 weft_chart_add_count_axis(WeftChart *chart, guint64 most)
 {
-    const double least_step = MAX((double)most / count_lines(chart), 1);
-    const double power = pow(10, floor(log10(least_step)));
-    const guint64 round_step = (guint64)(power * (least_step <= power       ? 1
-                                                  : least_step <= 2 * power ? 2
-                                                  : least_step <= 5 * power ? 5
-                                                                            : 10));
-
+    const guint64 round_step = (guint64)round_up(MAX((double)most / count_lines(chart), 1));
     const guint64 step = MIN(round_step, most);
 
     chart->top = (double)most;

@@ -20,6 +20,9 @@ WeftChart weft_chart_begin(const WeftRequest *request, WeftBox box, const char *
 /* From 0 up to a round count. */
 void weft_chart_add_count_axis(WeftChart *chart, guint64 most);
 
+/* From 0, for figures in units of that many seconds. */
+void weft_chart_add_duration_axis(WeftChart *chart, double most, double unit_s);
+
 /* For figures that are the binary logarithms of rates. */
 void weft_chart_add_rate_axis(WeftChart *chart, double least, double most);
 

@@ -80,6 +80,9 @@ double weft_timeline_measure_gutter(const WeftRows *rows, double *group_width);
 void weft_timeline_lay_out_gutter(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_calls(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_hits(const WeftTimelineFrame *frame, WeftScene *scene);
+/* These two need a diagnosis. */
+void weft_timeline_lay_out_waits(const WeftTimelineFrame *frame, WeftScene *scene);
+void weft_timeline_lay_out_critical_path(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_markers(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_bookmarks(const WeftTimelineFrame *frame, WeftScene *scene);
 WeftTally weft_timeline_lay_out_collectives(const WeftTimelineFrame *frame, WeftScene *scene);

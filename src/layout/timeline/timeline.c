@@ -47,6 +47,10 @@ lay_out_legend(const WeftColours *colours, double top, const Tallies *tallies, W
         request, scene, {WEFT_MARGIN, top + LEGEND_PADDING, request->width - 2 * WEFT_MARGIN, 0}};
 
     weft_colours_add_to_legend(colours, &legend);
+    if (request->settings.shows_waits && model->totals.messages + model->n_collectives > 0)
+        weft_legend_add(&legend, WEFT_KEY_UNDERLINE, WEFT_INK_TEXT, _("Waits for another"));
+    if (request->settings.shows_critical_path)
+        weft_legend_add(&legend, WEFT_KEY_UNDERLINE, WEFT_INK_STRAY, _("Critical path"));
     if (model->totals.messages > 0)
         add_link_entry(&legend, WEFT_KEY_ARROW, WEFT_INK_MESSAGE, _("Messages"), tallies->messages);
     if (model->totals.transfers > 0)
@@ -129,10 +133,14 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     weft_ruler_lay_out(request, &frame.axis, WEFT_RULER_HEIGHT, scene);
     weft_timeline_lay_out_gutter(&frame, scene);
     weft_timeline_lay_out_calls(&frame, scene);
+    if (request->diagnosis && request->settings.shows_waits)
+        weft_timeline_lay_out_waits(&frame, scene);
     if (request->settings.query.kind == WEFT_QUERY_CALLS)
         weft_timeline_lay_out_hits(&frame, scene);
 
     const Tallies tallies = lay_out_links(&frame, scene);
+    if (request->diagnosis && request->settings.shows_critical_path)
+        weft_timeline_lay_out_critical_path(&frame, scene);
     if (request->model->totals.markers > 0)
         weft_timeline_lay_out_markers(&frame, scene);
     weft_timeline_lay_out_bookmarks(&frame, scene);
@@ -154,7 +162,8 @@ const WeftView weft_timeline_view = {
     .name = "timeline",
     .title = N_("Timeline"),
     .follows = WEFT_CHANGE_RANGE | WEFT_CHANGE_ROWS | WEFT_CHANGE_FILTER | WEFT_CHANGE_SELECTION |
-               WEFT_CHANGE_QUERY | WEFT_CHANGE_COLOURS | WEFT_CHANGE_BOOKMARKS,
+               WEFT_CHANGE_QUERY | WEFT_CHANGE_COLOURS | WEFT_CHANGE_BOOKMARKS |
+               WEFT_CHANGE_DIAGNOSIS,
     .lay_out = lay_out,
     .lay_out_overlay = weft_timeline_lay_out_overlay,
     .get_natural_height = get_natural_height,

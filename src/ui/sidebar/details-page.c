@@ -2,18 +2,17 @@
 
 #include "ui/sidebar/sidebar.h"
 
-#include "layout/details/details.h"
 #include "ui/form.h"
+#include "ui/sidebar/section.h"
 
 #include <glib/gi18n.h>
 
 enum {
     /* A range that is being dragged would otherwise make new widgets for every frame. */
     DELAY_MS = 40,
-    /* GTK also lays out each label at its least width, which is slow with a letter a line. */
-    LEAST_CHARACTERS = 13,
+
     SPACING = 6,
-    COLUMN_SPACING = 12,
+
     LINK_INDENT = 14,
 };
 
@@ -23,42 +22,6 @@ typedef struct {
     WeftFinder *finder;
     guint source;
 } Page;
-
-static GtkWidget *
-new_label(const char *text, const char *style_class)
-{
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "yalign", 0.0,
-                                    "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
-                                    LEAST_CHARACTERS, "max-width-chars", LEAST_CHARACTERS,
-                                    "hexpand", TRUE, "selectable", TRUE, "can-focus", FALSE, NULL);
-
-    if (style_class)
-        gtk_style_context_add_class(gtk_widget_get_style_context(label), style_class);
-    return label;
-}
-
-static void
-add_facts(GtkWidget *section, const WeftDetails *details)
-{
-    GtkGrid *grid =
-        g_object_new(GTK_TYPE_GRID, "column-spacing", COLUMN_SPACING, "row-spacing", 2, NULL);
-
-    for (guint i = 0; i < details->facts->len; i++) {
-        const WeftFact *fact = &g_array_index(details->facts, WeftFact, i);
-
-        if (fact->label) {
-            GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", fact->label, "xalign", 0.0,
-                                            "yalign", 0.0, NULL);
-
-            gtk_style_context_add_class(gtk_widget_get_style_context(label),
-                                        GTK_STYLE_CLASS_DIM_LABEL);
-            gtk_grid_attach(grid, label, 0, (int)i, 1, 1);
-        }
-        gtk_grid_attach(grid, new_label(fact->value, NULL), fact->label != NULL, (int)i,
-                        fact->label ? 1 : 2, 1);
-    }
-    gtk_container_add(GTK_CONTAINER(section), GTK_WIDGET(grid));
-}
 
 static void
 follow_link(GtkButton *button, Page *page)
@@ -79,7 +42,8 @@ add_link(Page *page, GtkWidget *section, const WeftLink *link)
     gtk_container_add(GTK_CONTAINER(button),
                       g_object_new(GTK_TYPE_LABEL, "label", link->text, "xalign", 0.0, "wrap", TRUE,
                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
-                                   LEAST_CHARACTERS, "max-width-chars", LEAST_CHARACTERS, NULL));
+                                   WEFT_LEAST_CHARACTERS, "max-width-chars", WEFT_LEAST_CHARACTERS,
+                                   NULL));
     gtk_style_context_add_class(gtk_widget_get_style_context(button), "jump");
     g_signal_connect(button, "clicked", G_CALLBACK(follow_link), page);
     gtk_container_add(GTK_CONTAINER(section), button);
@@ -102,12 +66,12 @@ add_section(Page *page, const WeftDetails *details)
     GtkWidget *section = gtk_box_new(GTK_ORIENTATION_VERTICAL, SPACING);
     GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
     GtkWidget *links = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    GtkWidget *title = new_label(details->title, "heading");
+    GtkWidget *title = weft_section_new_label(details->title, "heading");
 
     gtk_label_set_yalign(GTK_LABEL(title), 0.5F);
     gtk_container_add(GTK_CONTAINER(heading), title);
     gtk_container_add(GTK_CONTAINER(section), heading);
-    add_facts(section, details);
+    weft_section_add_facts(section, details);
     for (guint i = 0; i < details->links->len; i++)
         add_link(page, links, &g_array_index(details->links, WeftLink, i));
     gtk_container_add(GTK_CONTAINER(section), links);
@@ -123,6 +87,7 @@ add_selection(Page *page, const WeftModel *model, const WeftSettings *settings)
 {
     g_autoptr(WeftDetails) details = weft_details_new(model);
 
+    details->diagnosis = weft_session_get_diagnosis(page->session);
     weft_details_describe(details, settings->selection,
                           weft_model_to_ticks(model, settings->playhead_s));
 
@@ -185,12 +150,13 @@ fill(gpointer data)
 
     g_autoptr(GList) sections = gtk_container_get_children(GTK_CONTAINER(page->box));
     if (!sections)
-        gtk_container_add(GTK_CONTAINER(page->box),
-                          new_label(_("Click a call, a message or a collective to see its "
-                                      "details.\n\nDrag over the timeline to "
-                                      "measure a range.\n\nZoom with W and S, and pan with A and "
-                                      "D. Press ? for all keys."),
-                                    GTK_STYLE_CLASS_DIM_LABEL));
+        gtk_container_add(
+            GTK_CONTAINER(page->box),
+            weft_section_new_label(_("Click a call, a message or a collective to see its "
+                                     "details.\n\nDrag over the timeline to "
+                                     "measure a range.\n\nZoom with W and S, and pan with A and "
+                                     "D. Press ? for all keys."),
+                                   GTK_STYLE_CLASS_DIM_LABEL));
     gtk_widget_show_all(GTK_WIDGET(page->box));
     if (had_focus)
         gtk_widget_child_focus(GTK_WIDGET(page->box), GTK_DIR_TAB_FORWARD);
@@ -213,7 +179,7 @@ on_changed(GtkBox *box, WeftChange changes)
     if (changes == WEFT_CHANGE_ALL)
         weft_form_empty(GTK_CONTAINER(box));
     if (changes & (WEFT_CHANGE_SELECTION | WEFT_CHANGE_SELECTED_RANGE | WEFT_CHANGE_QUERY |
-                   WEFT_CHANGE_FILTER))
+                   WEFT_CHANGE_FILTER | WEFT_CHANGE_DIAGNOSIS))
         queue_fill(box);
 }
 

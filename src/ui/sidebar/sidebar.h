@@ -5,6 +5,9 @@
 
 #include <gtk/gtk.h>
 
+/* Of the session's diagnosis, with the efficiencies of the selected range. */
+void weft_findings_page_bind(GtkBox *box, WeftSession *session);
+
 /* Of the selected thing, the selected set and the selected range. */
 void weft_details_page_bind(GtkBox *box, WeftSession *session, WeftFinder *finder);
 

@@ -1,0 +1,18 @@
+/* Odd ranks wait to receive from even ones, which work longer. */
+#include "plant.h"
+
+int
+main(void)
+{
+    const World world = start();
+    double value = 0;
+
+    for (int i = 0; i < ITERATIONS; i++) {
+        work(USUAL_S + (world.rank % 2 ? 0 : EXTRA_S));
+        if (world.rank % 2)
+            MPI_Recv(&value, 1, MPI_DOUBLE, world.partner, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        else
+            MPI_Send(&value, 1, MPI_DOUBLE, world.partner, 0, MPI_COMM_WORLD);
+    }
+    return finish(world, ITERATIONS * EXTRA_S * world.n_pairs);
+}

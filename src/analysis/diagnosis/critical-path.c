@@ -1,0 +1,79 @@
+#include "config.h"
+
+#include "analysis/diagnosis/critical-path.h"
+
+static void
+add_regions(WeftCriticalPath *path, const WeftModel *model, WeftStretch stretch)
+{
+    const WeftCallTable *table = &model->locations[stretch.location].calls;
+    const WeftRowRange steps = weft_call_table_find_steps(table, stretch.span);
+
+    for (WeftRow step = steps.first; step < steps.end; step++) {
+        const WeftSpan span = weft_call_table_get_step_span(table, step);
+        const WeftTicks ticks =
+            MIN(span.end, stretch.span.end) - MAX(span.start, stretch.span.start);
+
+        if (ticks > 0)
+            weft_ledger_add(&path->by_region, weft_call_table_get_step_path(table, step)->region,
+                            (double)ticks, (WeftInstance){stretch.location, step});
+    }
+}
+
+static void
+reverse(GArray *stretches)
+{
+    for (guint i = 0; i < stretches->len / 2; i++) {
+        const WeftStretch first = g_array_index(stretches, WeftStretch, i);
+
+        g_array_index(stretches, WeftStretch, i) =
+            g_array_index(stretches, WeftStretch, stretches->len - 1 - i);
+        g_array_index(stretches, WeftStretch, stretches->len - 1 - i) = first;
+    }
+}
+
+/* Backwards from the end: each wait hands the path to the rank that ended it. No wait is used
+ * twice, so it ends even where the trace contradicts itself. */
+WeftCriticalPath
+weft_critical_path_find(const WeftWaits *waits)
+{
+    const WeftModel *model = waits->model;
+    WeftCriticalPath path = {g_array_new(FALSE, FALSE, sizeof(WeftStretch)), 0,
+                             g_new0(WeftTicks, model->n_processes + 1)};
+    g_autofree guint32 *n_unused = g_new(guint32, model->n_locations + 1);
+    WeftTicks time = waits->phase.end;
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++)
+        n_unused[id] = waits->lists[id].length;
+    for (WeftLocationId id = waits->last; id != WEFT_NONE && time > waits->phase.start;) {
+        const WeftLocation *location = &model->locations[id];
+        const WeftWait *list = waits->lists[id].waits;
+
+        while (n_unused[id] > 0 && list[n_unused[id] - 1].span.end > time)
+            n_unused[id]--;
+
+        const WeftWait *wait = n_unused[id] > 0 ? &list[--n_unused[id]] : NULL;
+        const WeftStretch stretch = {
+            id,
+            {CLAMP(wait ? wait->span.end : location->calls.span.start, waits->phase.start, time),
+             time}};
+        if (stretch.span.start < time) {
+            g_array_append_val(path.stretches, stretch);
+            path.length += time - stretch.span.start;
+            path.by_process[location->process] += time - stretch.span.start;
+            add_regions(&path, model, stretch);
+        }
+        time = stretch.span.start;
+        id = wait ? wait->cause : location->thread > 0 ? id - location->thread : WEFT_NONE;
+    }
+    reverse(path.stretches);
+    weft_ledger_sort(&path.by_region);
+    return path;
+}
+
+void
+weft_critical_path_clear(WeftCriticalPath *path)
+{
+    g_clear_pointer(&path->stretches, g_array_unref);
+    g_free(path->by_process);
+    weft_ledger_clear(&path->by_region);
+}

@@ -1,0 +1,116 @@
+#include "config.h"
+
+#include "analysis/diagnosis/diagnosis.h"
+
+#include "trace/workers.h"
+
+#define WAITS_SHARE 0.3
+
+/* They only read the turns and the waits, so they run side by side. The longest come first. */
+typedef enum {
+    CAUSES,
+    EFFICIENCY,
+    UNSAFE_CYCLE,
+    LOGICAL,
+    HABITS,
+    LOOPS,
+    PATH,
+    HANG,
+    N_TASKS,
+} Task;
+
+typedef struct {
+    WeftDiagnosis *diagnosis;
+    WeftProgress *progress;
+} Work;
+
+static void
+run_task(WeftDiagnosis *diagnosis, Task task, WeftProgress *progress)
+{
+    const WeftTurns *turns = &diagnosis->turns;
+    const WeftWaits *waits = &diagnosis->waits;
+
+    switch (task) {
+    case CAUSES:
+        diagnosis->causes = weft_causes_find(waits, turns->roles, progress);
+        break;
+    case EFFICIENCY:
+        diagnosis->efficiency = weft_efficiency_compute(turns, waits->phase, progress);
+        break;
+    case UNSAFE_CYCLE:
+        diagnosis->unsafe_cycle = weft_habits_find_unsafe_cycle(turns, progress);
+        break;
+    case LOGICAL:
+        diagnosis->logical = weft_logical_time_find(turns, progress);
+        break;
+    case HABITS:
+        diagnosis->habits = weft_habits_find(turns, waits, progress);
+        break;
+    case LOOPS:
+        diagnosis->loops = weft_loops_find(turns, waits->phase, progress);
+        break;
+    case PATH:
+        diagnosis->path = weft_critical_path_find(waits);
+        break;
+    default:
+        diagnosis->hang = weft_hang_find(diagnosis->model, turns->roles);
+    }
+}
+
+static void
+run_tasks(WeftTasks *tasks, gpointer shared)
+{
+    static const WeftDiagnosisParts parts[N_TASKS] = {
+        WEFT_DIAGNOSE_CAUSES, WEFT_DIAGNOSE_EFFICIENCY, WEFT_DIAGNOSE_HANG, WEFT_DIAGNOSE_LOGICAL,
+        WEFT_DIAGNOSE_CAUSES, WEFT_DIAGNOSE_LOOPS,      WEFT_DIAGNOSE_PATH, WEFT_DIAGNOSE_HANG};
+    const Work *work = shared;
+
+    for (gsize task;
+         weft_tasks_take(tasks, &task) && !weft_progress_is_cancelled(work->progress);) {
+        if (work->diagnosis->parts & parts[task])
+            run_task(work->diagnosis, (Task)task, work->progress);
+        weft_progress_add(work->progress, (1 - WAITS_SHARE) / N_TASKS);
+    }
+}
+
+WeftDiagnosis *
+weft_diagnosis_new(const WeftModel *model, WeftDiagnosisParts parts, WeftProgress *progress)
+{
+    g_autoptr(WeftDiagnosis) diagnosis = weft_diagnosis_ref(g_new0(WeftDiagnosis, 1));
+    WeftProgress unwatched = {0};
+
+    progress = progress ? progress : &unwatched;
+    diagnosis->model = model;
+    diagnosis->parts = parts | WEFT_DIAGNOSE_WAITS;
+    diagnosis->turns = weft_turns_build(model, progress);
+    if (weft_progress_is_cancelled(progress))
+        return NULL;
+    diagnosis->waits = weft_waits_find(&diagnosis->turns, progress);
+    weft_progress_add(progress, WAITS_SHARE);
+    weft_workers_run(N_TASKS, run_tasks, &(Work){diagnosis, progress});
+    return weft_progress_is_cancelled(progress) ? NULL : g_steal_pointer(&diagnosis);
+}
+
+WeftDiagnosis *
+weft_diagnosis_ref(WeftDiagnosis *diagnosis)
+{
+    diagnosis->n_references++;
+    return diagnosis;
+}
+
+void
+weft_diagnosis_unref(WeftDiagnosis *diagnosis)
+{
+    if (--diagnosis->n_references > 0)
+        return;
+    weft_habits_clear(&diagnosis->habits);
+    g_clear_pointer(&diagnosis->causes, g_array_unref);
+    g_clear_pointer(&diagnosis->unsafe_cycle, g_array_unref);
+    weft_hang_clear(&diagnosis->hang);
+    weft_logical_time_clear(&diagnosis->logical);
+    g_clear_pointer(&diagnosis->loops, g_array_unref);
+    weft_critical_path_clear(&diagnosis->path);
+    weft_waits_clear(&diagnosis->waits);
+    weft_turns_clear(&diagnosis->turns);
+    g_free(diagnosis);
+}

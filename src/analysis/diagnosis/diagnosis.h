@@ -1,0 +1,55 @@
+/* All that Weft works out about why a run is slow or stuck. It never changes once made, so threads
+ * share it. */
+#pragma once
+
+#include "analysis/diagnosis/causes.h"
+#include "analysis/diagnosis/critical-path.h"
+#include "analysis/diagnosis/efficiency.h"
+#include "analysis/diagnosis/habits.h"
+#include "analysis/diagnosis/hang.h"
+#include "analysis/diagnosis/logical.h"
+#include "analysis/diagnosis/loops.h"
+
+/* The turns and the waits are always there, if any part is. */
+typedef enum {
+    WEFT_DIAGNOSE_WAITS = 1 << 0,
+    WEFT_DIAGNOSE_PATH = 1 << 1,
+    WEFT_DIAGNOSE_LOOPS = 1 << 2,
+    WEFT_DIAGNOSE_LOGICAL = 1 << 3,
+    WEFT_DIAGNOSE_HANG = 1 << 4, /* with the unsafe cycle */
+    WEFT_DIAGNOSE_EFFICIENCY = 1 << 5,
+    WEFT_DIAGNOSE_CAUSES = 1 << 6, /* with the habits */
+    WEFT_DIAGNOSE_ALL = (1 << 7) - 1,
+    WEFT_DIAGNOSE_REPORT = WEFT_DIAGNOSE_ALL & ~WEFT_DIAGNOSE_LOGICAL,
+} WeftDiagnosisParts;
+
+typedef struct {
+    atomic_uint n_references;
+    const WeftModel *model; /* Borrowed. */
+    WeftDiagnosisParts parts;
+    WeftTurns turns;
+    WeftWaits waits;
+    WeftCriticalPath path;
+    GArray *loops;
+    WeftLogicalTime logical;
+    WeftHang hang;
+    GArray *unsafe_cycle; /* or NULL */
+    WeftEfficiency efficiency;
+    GArray *causes;
+    WeftHabits habits;
+} WeftDiagnosis;
+
+/* NULL if it is cancelled. @progress may be NULL. */
+WeftDiagnosis *weft_diagnosis_new(const WeftModel *model, WeftDiagnosisParts parts,
+                                  WeftProgress *progress);
+WeftDiagnosis *weft_diagnosis_ref(WeftDiagnosis *diagnosis);
+void weft_diagnosis_unref(WeftDiagnosis *diagnosis);
+
+/* How many messages and collectives end before they can have begun. */
+static inline guint64
+weft_diagnosis_count_impossible(const WeftDiagnosis *diagnosis)
+{
+    return diagnosis->model->totals.backward_messages + diagnosis->turns.n_impossible;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftDiagnosis, weft_diagnosis_unref)

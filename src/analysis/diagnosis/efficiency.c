@@ -1,0 +1,118 @@
+#include "config.h"
+
+#include "analysis/diagnosis/efficiency.h"
+
+#include "analysis/diagnosis/replay.h"
+
+#include <math.h>
+
+/* A replay on a network that takes no time. Only what lies in the span counts. */
+typedef struct {
+    WeftReplay replay;
+    WeftSpan span;
+    WeftTicks *useful; /* by location */
+} Ideal;
+
+static inline WeftTicks
+measure(const WeftTurns *turns, const WeftCallTable *table, WeftRowRange steps, WeftSpan span)
+{
+    WeftTicks sum = 0;
+
+    for (WeftRow step = steps.first; step < steps.end && span.start < span.end; step++) {
+        if (weft_path_is_useful(turns->roles, weft_call_table_get_step_path(table, step))) {
+            const WeftSpan own = weft_call_table_get_step_span(table, step);
+
+            sum += MAX(MIN(own.end, span.end) - MAX(own.start, span.start), 0);
+        }
+    }
+    return sum;
+}
+
+WeftTicks
+weft_efficiency_measure_useful(const WeftTurns *turns, WeftLocationId location, WeftSpan span)
+{
+    const WeftCallTable *table = &turns->model->locations[location].calls;
+
+    return measure(turns, table, weft_call_table_find_steps(table, span), span);
+}
+
+static WeftTicks
+get_gap(WeftReplay *replay, WeftTurnId id)
+{
+    Ideal *ideal = (Ideal *)replay;
+    const WeftCallTable *table = &replay->turns->model->locations[id.location].calls;
+    const WeftTurn *turn = weft_turns_get(replay->turns, id);
+    const WeftTicks gap = measure(replay->turns, table,
+                                  (WeftRowRange){id.turn ? turn[-1].step : 0,
+                                                 MIN((WeftRow)turn->step + 1, table->time.length)},
+                                  (WeftSpan){MAX(id.turn ? turn[-1].enter : 0, ideal->span.start),
+                                             MIN(turn->enter, ideal->span.end)});
+
+    ideal->useful[id.location] += gap;
+    return gap;
+}
+
+/* A send binds only where it was seen to wait. */
+static gboolean
+binds(WeftReplay *replay, const WeftBond *bond, WeftTicks *lag)
+{
+    const WeftTurns *turns = replay->turns;
+    const WeftTicks other = weft_turns_get(turns, bond->other)->enter;
+
+    return other <= ((const Ideal *)replay)->span.end && weft_bond_is_kept(turns, bond) &&
+           (bond->kind != WEFT_BOND_SEND || other > weft_turns_get(turns, bond->own)->enter);
+}
+
+/* A call that never returns would not do so on any network. */
+static WeftTicks
+measure_stuck(const WeftTurns *turns, WeftLocationId location, WeftSpan span)
+{
+    const WeftCallTable *table = &turns->model->locations[location].calls;
+
+    if (table->time.length == 0 ||
+        !weft_roles_of_path(turns->roles,
+                            weft_call_table_get_step_path(table, table->time.length - 1)))
+        return 0;
+
+    const WeftSpan call = weft_call_table_get_step_span(table, table->time.length - 1);
+    return MAX(MIN(call.end, span.end) - MAX(call.start, span.start), 0);
+}
+
+WeftEfficiency
+weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *progress)
+{
+    const WeftModel *model = turns->model;
+    const WeftProcessId n_ranks = model->n_ranks ? model->n_ranks : model->n_processes;
+    g_autofree WeftTicks *useful = g_new0(WeftTicks, model->n_locations + 1);
+    Ideal ideal = {{turns, get_gap, NULL, binds, .progress = progress}, span, useful};
+    WeftEfficiency efficiency = {NAN, NAN, NAN, NAN, NAN};
+    double ideal_length = 0;
+
+    weft_replay_run(&ideal.replay);
+    for (WeftProcessId rank = 0; rank < n_ranks; rank++) {
+        const WeftLocationId id = model->processes[rank].first_location;
+
+        if (model->processes[rank].n_locations == 0)
+            continue;
+        efficiency.mean_useful += (double)useful[id] / n_ranks;
+        efficiency.busiest =
+            (double)useful[id] > efficiency.most_useful ? rank : efficiency.busiest;
+        efficiency.most_useful = MAX(efficiency.most_useful, (double)useful[id]);
+        ideal_length =
+            MAX(ideal_length, (double)(ideal.replay.arrivals[id][turns->lists[id].n_turns] +
+                                       measure_stuck(turns, id, span)));
+    }
+    efficiency.has_cycles = ideal.replay.n_cycles > 0;
+    weft_replay_clear(&ideal.replay);
+    if (efficiency.most_useful == 0)
+        return efficiency;
+
+    const double length = (double)(span.end - span.start);
+    ideal_length = CLAMP(ideal_length, efficiency.most_useful, length);
+    efficiency.parallel = efficiency.mean_useful / length;
+    efficiency.load_balance = efficiency.mean_useful / efficiency.most_useful;
+    efficiency.communication = efficiency.most_useful / length;
+    efficiency.serialisation = efficiency.most_useful / ideal_length;
+    efficiency.transfer = ideal_length / length;
+    return efficiency;
+}

@@ -1,0 +1,24 @@
+/* The efficiencies of the POP centre of excellence, for the first thread of each rank. */
+#pragma once
+
+#include "analysis/diagnosis/waits.h"
+
+/* Each share is NAN if nothing useful is done. */
+typedef struct {
+    double parallel;
+    double load_balance;
+    double communication;
+    double serialisation;
+    double transfer;
+    double mean_useful; /* in ticks */
+    double most_useful;
+    WeftRank busiest;
+    gboolean has_cycles; /* The trace contradicts itself, and the last two shares are rough. */
+} WeftEfficiency;
+
+WeftEfficiency weft_efficiency_compute(const WeftTurns *turns, WeftSpan span,
+                                       WeftProgress *progress);
+
+/* The ticks that a location spends outside MPI. */
+WeftTicks weft_efficiency_measure_useful(const WeftTurns *turns, WeftLocationId location,
+                                         WeftSpan span);

@@ -1,0 +1,141 @@
+#include "config.h"
+
+#include "cli/report-json.h"
+
+#include "cli/json.h"
+
+static void
+add_ticks(JsonBuilder *json, const char *key, const WeftModel *model, double ticks)
+{
+    weft_json_add_number(json, key, ticks / (double)model->ticks_per_second);
+}
+
+static void
+add_waits(JsonBuilder *json, const WeftWaits *waits)
+{
+    double collective = 0;
+
+    weft_json_begin_object(json, "waits");
+    for (WeftWaitKind kind = 0; kind < WEFT_N_WAIT_KINDS; kind++) {
+        add_ticks(json, weft_wait_kind_get_key(kind), waits->model, waits->totals[kind]);
+        collective += weft_wait_kind_is_collective(kind) ? waits->totals[kind] : 0;
+    }
+    add_ticks(json, "collective_s", waits->model, collective);
+    add_ticks(json, "wrong_order_s", waits->model, waits->wrong_order);
+    json_builder_end_object(json);
+}
+
+static void
+add_path(JsonBuilder *json, const WeftModel *model, const WeftCriticalPath *path)
+{
+    weft_json_begin_object(json, "critical_path");
+    add_ticks(json, "length_s", model, (double)path->length);
+    weft_json_begin_list(json, "by_rank_s");
+    for (WeftProcessId id = 0; id < (model->n_ranks ? model->n_ranks : model->n_processes); id++)
+        add_ticks(json, NULL, model, (double)path->by_process[id]);
+    json_builder_end_array(json);
+    weft_json_begin_list(json, "by_region");
+    for (guint i = 0; i < path->by_region.length; i++) {
+        const WeftEntry *entry = &path->by_region.entries[i];
+
+        json_builder_begin_object(json);
+        weft_json_add_text(json, "region",
+                           entry->key == WEFT_NONE
+                               ? ""
+                               : weft_model_get_region_name(model, (WeftRegionId)entry->key));
+        add_ticks(json, "time_s", model, entry->ticks);
+        json_builder_end_object(json);
+    }
+    json_builder_end_array(json);
+    json_builder_end_object(json);
+}
+
+static void
+add_cycle(JsonBuilder *json, const char *key, const GArray *ranks)
+{
+    json_builder_set_member_name(json, key);
+    if (!ranks) {
+        json_builder_add_null_value(json);
+        return;
+    }
+    weft_json_begin_list(json_builder_begin_object(json), "cycle");
+    for (guint i = 0; i < ranks->len; i++)
+        json_builder_add_int_value(json, g_array_index(ranks, WeftRank, i));
+    json_builder_end_object(json_builder_end_array(json));
+}
+
+static void
+add_cycles(JsonBuilder *json, const WeftDiagnosis *diagnosis)
+{
+    const GArray *bonds = diagnosis->unsafe_cycle;
+    g_autoptr(GArray) unsafe = bonds ? g_array_new(FALSE, FALSE, sizeof(WeftRank)) : NULL;
+
+    for (guint i = 0; bonds && i < bonds->len; i++)
+        g_array_append_val(
+            unsafe,
+            diagnosis->model->locations[g_array_index(bonds, WeftBond, i).own.location].process);
+    json_builder_set_member_name(json, "finished");
+    json_builder_add_boolean_value(json, diagnosis->hang.is_finished);
+    add_cycle(json, "deadlock", diagnosis->hang.cycle);
+    add_cycle(json, "deadlock_without_buffers", unsafe);
+}
+
+static void
+add_loop(JsonBuilder *json, const WeftModel *model, const WeftProgramLoop *loop)
+{
+    json_builder_begin_object(json);
+    weft_json_add_count(json, "iterations", loop->iterations->len);
+    add_ticks(json, "start_s", model, (double)weft_loop_get_iteration(loop, 0).start);
+    add_ticks(json, "median_s", model, (double)loop->median);
+    weft_json_add_number(json, "share", loop->share);
+    weft_json_begin_list(json, "odd");
+    for (guint i = 0; i < loop->iterations->len; i++) {
+        if (weft_loop_is_odd(loop, i))
+            json_builder_add_int_value(json, i + 1);
+    }
+    json_builder_end_object(json_builder_end_array(json));
+}
+
+static void
+add_finding(JsonBuilder *json, const WeftModel *model, const WeftFinding *finding)
+{
+    json_builder_begin_object(json);
+    weft_json_add_text(json, "kind", weft_finding_kind_get_key(finding->kind));
+    weft_json_add_text(json, "text", finding->text);
+    weft_json_add_text(json, "advice", finding->advice);
+    add_ticks(json, "cost_s", model, finding->cost);
+    add_ticks(json, "at_s", model, (double)weft_instance_get_span(model, finding->instance).start);
+    weft_json_add_count(json, "rank", model->locations[finding->instance.location].process);
+    weft_json_add_count(json, "cause_rank",
+                        finding->cause.location == WEFT_NONE
+                            ? G_MAXUINT64
+                            : model->locations[finding->cause.location].process);
+    json_builder_end_object(json);
+}
+
+void
+weft_report_print_json(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency,
+                       const GPtrArray *warnings)
+{
+    const WeftModel *model = diagnosis->model;
+    g_autoptr(JsonBuilder) json = json_builder_new();
+    g_autoptr(GArray) findings = weft_findings_list(diagnosis);
+
+    weft_json_begin_list(json_builder_begin_object(json), "findings");
+    for (guint i = 0; i < findings->len; i++)
+        add_finding(json, model, &g_array_index(findings, WeftFinding, i));
+    json_builder_end_array(json);
+    add_waits(json, &diagnosis->waits);
+    weft_json_add_efficiency(json, efficiency);
+    add_path(json, model, &diagnosis->path);
+    add_cycles(json, diagnosis);
+    weft_json_begin_list(json, "loops");
+    for (guint i = 0; i < diagnosis->loops->len; i++)
+        add_loop(json, model, &g_array_index(diagnosis->loops, WeftProgramLoop, i));
+    json_builder_end_array(json);
+    weft_json_begin_list(json, "patterns");
+    json_builder_end_array(json);
+    weft_json_add_count(json, "backward_messages", model->totals.backward_messages);
+    weft_json_add_texts(json, "warnings", warnings);
+    weft_json_print(json);
+}

@@ -1,0 +1,21 @@
+/* A comparison in words, for the command and the view. */
+#pragma once
+
+#include "analysis/diagnosis/comparison.h"
+
+/* Those that are worth showing, and at most @most of each topic: an array of WeftDifference. */
+GArray *weft_differences_choose(const WeftComparison *comparison, guint most);
+
+const char *weft_topic_get_title(WeftTopic topic);
+/* For JSON and CSV: never translated. */
+const char *weft_topic_get_key(WeftTopic topic);
+
+const char *weft_differences_get_region_label(const char *name);
+char *weft_difference_dup_label(const WeftDifference *difference);
+
+/* "+1.2 ms (+30%)" */
+char *weft_differences_dup_change(double first_s, double last_s);
+
+/* A sentence each. */
+char *weft_differences_dup_verdict(const WeftComparison *comparison);
+char *weft_laggard_dup_text(const WeftLaggard *laggard);

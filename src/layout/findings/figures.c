@@ -1,0 +1,118 @@
+#include "config.h"
+
+#include "layout/findings/figures.h"
+
+#include "layout/details/parts.h"
+#include "layout/findings/phrases.h"
+#include "layout/units.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define LEAST_LISTED_SHARE 0.01
+
+enum {
+    MAX_LISTED = 4,
+};
+
+void
+weft_figures_describe_efficiency(WeftDetails *details, const char *title,
+                                 const WeftEfficiency *efficiency)
+{
+    if (isnan(efficiency->parallel))
+        return;
+    weft_details_take_title(details, g_strdup(title));
+    weft_details_take_fact(details, _("Parallel"), weft_phrases_dup_share(efficiency->parallel));
+    weft_details_take_fact(details, _("  Load balance"),
+                           weft_phrases_dup_share(efficiency->load_balance));
+    weft_details_take_fact(details, _("  Communication"),
+                           weft_phrases_dup_share(efficiency->communication));
+    weft_details_take_fact(details, _("    Serialisation"),
+                           weft_phrases_dup_share(efficiency->serialisation));
+    weft_details_take_fact(details, _("    Transfer"),
+                           weft_phrases_dup_share(efficiency->transfer));
+}
+
+void
+weft_figures_describe_waits(WeftDetails *details, const WeftDiagnosis *diagnosis)
+{
+    const WeftWaits *waits = &diagnosis->waits;
+
+    for (WeftWaitKind kind = 0; kind < WEFT_N_WAIT_KINDS; kind++) {
+        if (waits->totals[kind] > 0)
+            weft_details_take_fact(details, weft_wait_kind_get_label(kind),
+                                   weft_phrases_dup_ticks(details->model, waits->totals[kind]));
+        if (kind == WEFT_WAIT_LATE_SENDER && waits->wrong_order > 0)
+            weft_details_take_fact(details, _("  In the wrong order"),
+                                   weft_phrases_dup_ticks(details->model, waits->wrong_order));
+    }
+    if (details->facts->len > 0)
+        weft_details_take_title(details, g_strdup(_("Waiting, summed over ranks")));
+}
+
+const char *
+weft_figures_get_region_label(const WeftModel *model, WeftRegionId region)
+{
+    return region == WEFT_NONE ? _("Outside all calls") : weft_model_get_region_name(model, region);
+}
+
+static void
+add_part(WeftDetails *details, const char *name, double ticks, WeftTicks whole)
+{
+    g_autofree char *time = weft_phrases_dup_ticks(details->model, ticks);
+    g_autofree char *share = weft_phrases_dup_share(ticks / (double)whole);
+
+    if (ticks >= LEAST_LISTED_SHARE * (double)whole)
+        weft_details_take_fact(details, name, g_strdup_printf("%s (%s)", time, share));
+}
+
+void
+weft_figures_describe_path(WeftDetails *details, const WeftDiagnosis *diagnosis)
+{
+    const WeftModel *model = details->model;
+    const WeftCriticalPath *path = &diagnosis->path;
+    g_auto(WeftLedger) ranks = {0};
+
+    /* That of a run that hangs would only be its last call. */
+    if (path->length == 0 || diagnosis->hang.wants->len > 0)
+        return;
+
+    g_autofree char *length = weft_phrases_dup_ticks(model, (double)path->length);
+    weft_details_take_title(details, g_strdup_printf(_("Critical path: %s"), length));
+    for (WeftProcessId id = 0; id < model->n_processes; id++)
+        weft_ledger_add(&ranks, id, (double)path->by_process[id], (WeftInstance){WEFT_NONE});
+    weft_ledger_sort(&ranks);
+    for (guint i = 0; i < MIN(ranks.length, MAX_LISTED); i++) {
+        g_autofree char *label =
+            weft_model_dup_process_label(model, (WeftProcessId)ranks.entries[i].key);
+
+        add_part(details, label, ranks.entries[i].ticks, path->length);
+    }
+    for (guint i = 0; i < MIN(path->by_region.length, MAX_LISTED); i++)
+        add_part(details,
+                 weft_figures_get_region_label(model, (WeftRegionId)path->by_region.entries[i].key),
+                 path->by_region.entries[i].ticks, path->length);
+}
+
+void
+weft_figures_describe_loops(WeftDetails *details, const WeftDiagnosis *diagnosis)
+{
+    for (guint i = 0; i < MIN(diagnosis->loops->len, MAX_LISTED); i++) {
+        const WeftProgramLoop *loop = &g_array_index(diagnosis->loops, WeftProgramLoop, i);
+        g_autofree char *count = weft_units_dup_count(loop->iterations->len);
+        g_autofree char *median = weft_phrases_dup_ticks(details->model, (double)loop->median);
+        g_autofree char *place = weft_phrases_dup_place(details->model, loop->first);
+        g_autofree char *share = weft_phrases_dup_share(loop->share);
+        GString *text = g_string_new(NULL);
+
+        weft_phrases_append(text,
+                            _("%s iterations of about %s, beginning with %s, take %s of the run."),
+                            count, median, place, share);
+        if (loop->n_odd > 0)
+            weft_phrases_append(text, ngettext("%u is odd.", "%u are odd.", loop->n_odd),
+                                loop->n_odd);
+        weft_details_take_fact(details, NULL, g_string_free(text, FALSE));
+    }
+    if (details->facts->len > 0)
+        weft_details_take_title(details, g_strdup(_("Loops")));
+}

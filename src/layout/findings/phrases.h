@@ -1,0 +1,21 @@
+/* The names of ranks, places and shares within sentences. */
+#pragma once
+
+#include "analysis/diagnosis/ledger.h"
+
+/* "rank 3", "ranks 0–2, 5"; or "40 ranks" if that would be long. It sorts the array of ranks. */
+char *weft_phrases_dup_ranks(const WeftModel *model, GArray *ranks);
+
+/* The processes of a sorted ledger that have most of it. */
+GArray *weft_phrases_list_leaders(const WeftLedger *ledger);
+
+/* "MPI_Recv at halo.c:88" */
+char *weft_phrases_dup_place(const WeftModel *model, WeftInstance instance);
+char *weft_phrases_dup_rank_of(const WeftModel *model, WeftInstance instance);
+
+/* "38%" */
+char *weft_phrases_dup_share(double share);
+char *weft_phrases_dup_ticks(const WeftModel *model, double ticks);
+
+/* Appends a sentence, which gets a capital letter. */
+void weft_phrases_append(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,27 @@
+/* What the files that word findings share. */
+#pragma once
+
+#include "layout/findings/findings.h"
+
+#define WEFT_NO_INSTANCE ((WeftInstance){WEFT_NONE})
+
+typedef struct {
+    const WeftDiagnosis *diagnosis;
+    const WeftModel *model;
+    double length; /* of the run, in ticks */
+    double whole;  /* The same, summed over ranks. */
+    GArray *findings;
+} WeftWriter;
+
+/* Takes its text. Without advice it gets its kind's. */
+void weft_writer_add(const WeftWriter *writer, WeftFinding finding);
+
+/* Whether that many ticks are worth a finding. */
+gboolean weft_writer_cares(const WeftWriter *writer, double cost);
+
+/* "4.1 s (38% of all ranks’ time)"; for one rank alone, of the run. */
+char *weft_writer_dup_cost(const WeftWriter *writer, double cost, gboolean is_of_one);
+
+void weft_writer_add_causes(const WeftWriter *writer);
+void weft_writer_add_hang(const WeftWriter *writer);
+void weft_writer_add_faults(const WeftWriter *writer);

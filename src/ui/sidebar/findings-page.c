@@ -1,0 +1,236 @@
+#include "config.h"
+
+#include "ui/sidebar/sidebar.h"
+
+#include "layout/findings/figures.h"
+#include "layout/findings/findings.h"
+#include "ui/form.h"
+#include "ui/job.h"
+#include "ui/sidebar/section.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define DATA_KEY "weft-page"
+#define FINDING_KEY "weft-finding"
+/* Around the worst instance, in its lengths; and at least this share of the run. */
+#define CONTEXT 1.5
+#define LEAST_CONTEXT_SHARE 1e-6
+
+enum {
+    SPACING = 4,
+};
+
+typedef struct {
+    GtkBox *box;
+    WeftSession *session;
+    GArray *findings;
+    GtkWidget *efficiency; /* Its section, which follows the selected range. */
+    WeftJob *job;
+} Page;
+
+typedef struct {
+    WeftJob job;
+    Page *page;
+    WeftEfficiency efficiency;
+} Measuring;
+
+static GtkWidget *
+add_section(const Page *page)
+{
+    GtkWidget *section = gtk_box_new(GTK_ORIENTATION_VERTICAL, SPACING);
+
+    gtk_container_add(GTK_CONTAINER(page->box), section);
+    return section;
+}
+
+static void
+add_text(GtkWidget *section, const char *text, const char *style_class)
+{
+    GtkWidget *label = weft_section_new_label(text, style_class);
+
+    gtk_label_set_selectable(GTK_LABEL(label), FALSE);
+    gtk_container_add(GTK_CONTAINER(section), label);
+}
+
+static void
+add_details(GtkWidget *section, const WeftDetails *details)
+{
+    if (details->title) {
+        add_text(section, details->title, "heading");
+        weft_section_add_facts(section, details);
+    }
+}
+
+static void
+show_finding(GtkButton *button, const Page *page)
+{
+    const WeftFinding *finding = g_object_get_data(G_OBJECT(button), FINDING_KEY);
+    const WeftModel *model = weft_session_get_model(page->session);
+    const WeftSpan span = weft_instance_get_span(model, finding->instance);
+    const double start_s = weft_model_to_seconds(model, span.start);
+    const double length_s = weft_model_to_seconds(model, span.end - span.start);
+    const double margin_s = MAX(length_s * CONTEXT, weft_model_to_seconds(model, model->duration) *
+                                                        LEAST_CONTEXT_SHARE);
+    g_auto(WeftSettings) settings = weft_session_copy_settings(page->session);
+
+    settings.from_s = start_s - margin_s;
+    settings.to_s = start_s + length_s + margin_s;
+    settings.skips_start_up = FALSE;
+    settings.playhead_s = start_s + length_s / 2;
+    settings.selected_from_s = settings.selected_to_s = NAN;
+    settings.selection =
+        weft_subject_for_step(model, finding->instance.location, finding->instance.step, 0);
+    weft_session_pause(page->session);
+    weft_session_apply(page->session, &settings);
+    g_signal_emit_by_name(page->session, "reveal", finding->instance.location);
+    gtk_stack_set_visible_child_name(
+        GTK_STACK(gtk_widget_get_ancestor(GTK_WIDGET(button), GTK_TYPE_STACK)), "findings");
+    if (finding->kind <= WEFT_FINDING_UNFINISHED_RUN || finding->kind == WEFT_FINDING_NEEDS_BUFFERS)
+        g_action_group_activate_action(G_ACTION_GROUP(gtk_widget_get_toplevel(GTK_WIDGET(button))),
+                                       "view", g_variant_new_string(weft_hang_view.name));
+}
+
+static void
+add_finding(Page *page, WeftFinding *finding)
+{
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "focus-on-click", FALSE, "tooltip-text",
+                                     _("Show the worst instance"), NULL);
+    GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, SPACING);
+
+    add_text(card, weft_finding_kind_get_title(finding->kind), "heading");
+    add_text(card, finding->text, NULL);
+    add_text(card, finding->advice, GTK_STYLE_CLASS_DIM_LABEL);
+    gtk_container_add(GTK_CONTAINER(button), card);
+    gtk_style_context_add_class(gtk_widget_get_style_context(button), "finding");
+    atk_object_set_name(gtk_widget_get_accessible(button), finding->text);
+    g_object_set_data(G_OBJECT(button), FINDING_KEY, finding);
+    g_signal_connect(button, "clicked", G_CALLBACK(show_finding), page);
+    gtk_container_add(GTK_CONTAINER(page->box), button);
+}
+
+static void
+add_doubts(const Page *page, const WeftDiagnosis *diagnosis)
+{
+    g_autoptr(GPtrArray) doubts = weft_findings_list_doubts(diagnosis);
+
+    if (doubts->len == 0 && !diagnosis->model->is_retimed)
+        return;
+
+    GtkWidget *section = add_section(page);
+    for (guint i = 0; i < doubts->len; i++)
+        add_text(section, doubts->pdata[i], GTK_STYLE_CLASS_WARNING);
+    gtk_container_add(GTK_CONTAINER(section),
+                      g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _("Mend the clocks"),
+                                   "action-name", "win.fix-clocks", NULL));
+}
+
+static void
+show_efficiency(const Page *page, const WeftEfficiency *efficiency, gboolean is_of_range)
+{
+    g_autoptr(WeftDetails) details = weft_details_new(weft_session_get_model(page->session));
+
+    weft_figures_describe_efficiency(
+        details, is_of_range ? _("Efficiency of the selected range") : _("Efficiency"), efficiency);
+    weft_form_empty(GTK_CONTAINER(page->efficiency));
+    add_details(page->efficiency, details);
+    gtk_widget_show_all(page->efficiency);
+}
+
+static void
+measure(WeftJob *job)
+{
+    ((Measuring *)job)->efficiency = weft_efficiency_compute(
+        &job->diagnosis->turns, weft_settings_get_summed_span(&job->settings, job->model),
+        &job->progress);
+}
+
+static void
+show_measured(WeftJob *job)
+{
+    show_efficiency(((Measuring *)job)->page, &((Measuring *)job)->efficiency, TRUE);
+}
+
+static void
+update_efficiency(Page *page)
+{
+    static const WeftJobKind kind = {sizeof(Measuring), measure, show_measured};
+
+    weft_job_cancel(&page->job);
+    if (!weft_settings_have_selected_range(weft_session_get_settings(page->session))) {
+        show_efficiency(page, &weft_session_get_diagnosis(page->session)->efficiency, FALSE);
+        return;
+    }
+
+    Measuring *measuring = (Measuring *)weft_job_new(&kind, page->session);
+    measuring->page = page;
+    weft_job_start(&measuring->job, &page->job);
+}
+
+static void
+fill(Page *page, const WeftDiagnosis *diagnosis)
+{
+    static void (*const describers[])(WeftDetails *, const WeftDiagnosis *) = {
+        weft_figures_describe_waits, weft_figures_describe_path, weft_figures_describe_loops};
+
+    page->findings = weft_findings_list(diagnosis);
+    add_doubts(page, diagnosis);
+    for (guint i = 0; i < page->findings->len; i++)
+        add_finding(page, &g_array_index(page->findings, WeftFinding, i));
+    if (page->findings->len == 0)
+        add_text(add_section(page), _("Nothing significant."), "heading");
+    page->efficiency = add_section(page);
+    for (guint i = 0; i < G_N_ELEMENTS(describers); i++) {
+        g_autoptr(WeftDetails) details = weft_details_new(diagnosis->model);
+
+        describers[i](details, diagnosis);
+        if (details->title)
+            add_details(add_section(page), details);
+    }
+}
+
+static void
+empty(Page *page)
+{
+    weft_job_cancel(&page->job);
+    g_clear_pointer(&page->findings, g_array_unref);
+}
+
+static void
+on_changed(GtkBox *box, WeftChange changes)
+{
+    Page *page = g_object_get_data(G_OBJECT(box), DATA_KEY);
+    const WeftDiagnosis *diagnosis = page ? weft_session_get_diagnosis(page->session) : NULL;
+
+    if (page && changes & WEFT_CHANGE_DIAGNOSIS) {
+        weft_form_empty(GTK_CONTAINER(box));
+        empty(page);
+        if (diagnosis)
+            fill(page, diagnosis);
+        else
+            add_text(add_section(page), _("The run is being analysed…"), GTK_STYLE_CLASS_DIM_LABEL);
+        gtk_widget_show_all(GTK_WIDGET(box));
+    }
+    if (diagnosis && changes & (WEFT_CHANGE_DIAGNOSIS | WEFT_CHANGE_SELECTED_RANGE))
+        update_efficiency(page);
+}
+
+static void
+on_destroy(GObject *box)
+{
+    g_autofree Page *page = g_object_steal_data(box, DATA_KEY);
+
+    if (page)
+        empty(page);
+}
+
+void
+weft_findings_page_bind(GtkBox *box, WeftSession *session)
+{
+    Page *page = g_new(Page, 1);
+
+    *page = (Page){box, session};
+    g_object_set_data(G_OBJECT(box), DATA_KEY, page);
+    g_signal_connect(box, "destroy", G_CALLBACK(on_destroy), NULL);
+    g_signal_connect_object(session, "changed", G_CALLBACK(on_changed), box, G_CONNECT_SWAPPED);
+}
