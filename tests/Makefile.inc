@@ -19,16 +19,23 @@ libtest_support_la_SOURCES = \
 	tests/support/scenes.h \
 	tests/support/script.c \
 	tests/support/script.h \
+	tests/support/slow-run.h \
 	tests/support/support.c \
 	tests/support/support.h
 libtest_support_la_CFLAGS = $(test_cflags)
 libtest_support_la_LIBADD = librender.la $(JSON_LIBS)
+
+TESTS += tests/analysis/test-hangs
+tests_analysis_test_hangs_CFLAGS = $(test_cflags)
 
 TESTS += tests/analysis/test-ranges
 tests_analysis_test_ranges_CFLAGS = $(test_cflags)
 
 TESTS += tests/analysis/test-texts
 tests_analysis_test_texts_CFLAGS = $(test_cflags)
+
+TESTS += tests/analysis/test-waits
+tests_analysis_test_waits_CFLAGS = $(test_cflags)
 
 TESTS += tests/cli/test-commands
 tests_cli_test_commands_CFLAGS = $(test_cflags)
@@ -41,6 +48,9 @@ tests_cli_test_films_CFLAGS = $(test_cflags)
 
 TESTS += tests/cli/test-other-producers
 tests_cli_test_other_producers_CFLAGS = $(test_cflags)
+
+TESTS += tests/cli/test-report
+tests_cli_test_report_CFLAGS = $(test_cflags)
 
 TESTS += tests/instrument/test-endings
 tests_instrument_test_endings_CFLAGS = $(test_cflags)
@@ -63,6 +73,9 @@ tests_layout_test_collectives_CFLAGS = $(test_cflags)
 TESTS += tests/layout/test-details
 tests_layout_test_details_CFLAGS = $(test_cflags)
 
+TESTS += tests/layout/test-findings
+tests_layout_test_findings_CFLAGS = $(test_cflags)
+
 TESTS += tests/layout/test-messages
 tests_layout_test_messages_CFLAGS = $(test_cflags)
 
@@ -77,6 +90,9 @@ tests_layout_test_topologies_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-views
 tests_layout_test_views_CFLAGS = $(test_cflags)
+
+TESTS += tests/pack/test-loop-finder
+tests_pack_test_loop_finder_CFLAGS = $(test_cflags)
 
 TESTS += tests/render/test-painter
 tests_render_test_painter_CFLAGS = $(test_cflags)
@@ -98,6 +114,10 @@ check_LTLIBRARIES += libtest-driver.la
 libtest_driver_la_SOURCES = tests/ui/driver.c tests/ui/driver.h
 libtest_driver_la_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
 libtest_driver_la_LIBADD = libui.la libtest-support.la
+
+TESTS += tests/ui/test-diagnosing
+tests_ui_test_diagnosing_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
+tests_ui_test_diagnosing_LDADD = libtest-driver.la
 
 TESTS += tests/ui/test-playing
 tests_ui_test_playing_CFLAGS = $(test_cflags) $(GTK_CFLAGS)

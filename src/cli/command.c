@@ -150,14 +150,15 @@ weft_command_load(const char *path, gboolean fixes_clocks)
         weft_command_fail("%s", error->message);
         return NULL;
     }
+    if (fixes_clocks) {
+        WeftModel *source = model;
+
+        model = weft_clocks_fix(source, NULL);
+        model->source = source;
+    }
     for (guint i = 0; i < model->warnings->len; i++)
         weft_command_warn("%s", (const char *)model->warnings->pdata[i]);
-    if (!fixes_clocks)
-        return model;
-
-    WeftModel *mended = weft_clocks_fix(model, NULL);
-    mended->source = model;
-    return mended;
+    return model;
 }
 
 GOptionEntry

@@ -126,7 +126,7 @@ test_own_window(WeftFixture *fixture, gconstpointer data)
 
     weft_session_set_field(own, "comm", "", "4", NULL);
     weft_session_set_playhead(fixture->session, 0.25);
-    WAIT_UNTIL(weft_drive_shows(canvas, "Ranks at 0.250 s") &&
+    WAIT_UNTIL(weft_drive_shows(canvas, "Ranks at 0.250000 s") &&
                weft_test_count_signs(weft_canvas_get_scene(canvas), WEFT_SIGN_RANK) == 2);
     g_assert_cmpuint(fixture->settings->filter.communicator, ==, WEFT_NONE);
     g_assert_cmpstr(gtk_window_get_title(window), ==, "Animation: #4: ranks 0, 1");

@@ -25,7 +25,8 @@ weft_faults_tell_cycle(GString *text, const WeftModel *model, const WeftInstance
         g_autofree char *place = weft_phrases_dup_place(model, calls[i]);
         g_autofree char *whom = weft_phrases_dup_rank_of(model, calls[(i + 1) % count]);
 
-        weft_phrases_append(text, _("%s waits in %s for %s."), who, place, whom);
+        weft_phrases_append(text, ngettext("%s waits in %s for %s.", "%s wait in %s for %s.", 1),
+                            who, place, whom);
     }
     if (n_told < count) {
         g_autofree char *first = weft_phrases_dup_rank_of(model, calls[0]);
