@@ -81,15 +81,13 @@ weft_compare_print_text(const WeftComparison *comparison)
         print_differences(comparison);
         return;
     }
-    putchar('\n');
-    if (comparison->laggards->len == 0)
-        puts(_("Every region scales."));
-    for (guint i = 0; i < comparison->laggards->len; i++) {
-        g_autofree char *text =
-            weft_laggard_dup_text(&g_array_index(comparison->laggards, WeftLaggard, i));
 
-        weft_prose_print("- ", text);
-    }
+    g_autoptr(GPtrArray) limits = weft_differences_list_limits(comparison);
+    putchar('\n');
+    if (limits->len == 0)
+        puts(_("Every region scales."));
+    for (guint i = 0; i < limits->len; i++)
+        weft_prose_print("- ", limits->pdata[i]);
 }
 
 static void

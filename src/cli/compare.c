@@ -26,6 +26,10 @@ add_runs(WeftComparison *comparison, char **paths, gboolean fixes_clocks)
         g_autoptr(WeftDiagnosis) diagnosis = weft_command_diagnose(model, WEFT_DIAGNOSE_COMPARISON);
         if (weft_diagnosis_count_impossible(diagnosis) > 0 && !fixes_clocks)
             weft_command_warn(_("The clocks of “%s” disagree; --fix-clocks mends them."), *path);
+        g_auto(WeftHang) hang = weft_hang_find(model, diagnosis->turns.roles);
+        if (!hang.is_finished)
+            weft_command_warn(_("“%s” did not finish, so its times are only those of its trace."),
+                              *path);
         weft_comparison_add(comparison, title, diagnosis);
     }
     weft_comparison_finish(comparison);

@@ -71,15 +71,16 @@ print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency, con
     g_autoptr(WeftDetails) shares = weft_details_new(model);
 
     printf(model->n_ranks
-               ? ngettext("%s: %u rank, %s without MPI’s start and end\n",
-                          "%s: %u ranks, %s without MPI’s start and end\n", count)
+               ? ngettext("%s: %u rank, %s after MPI_Init\n", "%s: %u ranks, %s after MPI_Init\n",
+                          count)
                : ngettext(
                      "%s: %u process, %s. It uses no MPI, which is all that the report judges.\n",
                      "%s: %u processes, %s. It uses no MPI, which is all that the report judges.\n",
                      count),
            weft_model_get_name(model, model->title), count, length);
     print_findings(diagnosis);
-    weft_figures_describe_efficiency(shares, title, efficiency);
+    if (range || !weft_diagnosis_is_stuck(diagnosis))
+        weft_figures_describe_efficiency(shares, title, efficiency);
     print_details(shares);
     for (guint i = 0; i < G_N_ELEMENTS(describers); i++) {
         g_autoptr(WeftDetails) details = weft_details_new(model);

@@ -297,3 +297,17 @@ weft_collective_get_operation_name(const WeftCollective *collective)
         return among_neighbours[position];
     return collective->operation < G_N_ELEMENTS(names) ? names[collective->operation] : "Unknown";
 }
+
+gboolean
+weft_collective_parts_agree(const WeftModel *model, const WeftCollective *collective,
+                            const WeftCollectivePart *a, const WeftCollectivePart *b)
+{
+    const guint64 a_root = weft_column_get(&model->locations[a->location].parts.root, a->row);
+    const guint64 b_root = weft_column_get(&model->locations[b->location].parts.root, b->row);
+    const gboolean have_hung = (a->traits & b->traits & WEFT_PART_UNFINISHED) != 0;
+
+    /* Roots count only where the calls hang, which is when Weft's own attributes tell them. */
+    return a->operation == b->operation &&
+           (!have_hung || a_root == b_root || a_root == 0 || b_root == 0 ||
+            model->communicators[collective->communicator].kind == WEFT_COMMUNICATOR_INTER);
+}

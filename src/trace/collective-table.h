@@ -15,6 +15,10 @@ typedef struct {
     WeftRow row; /* in its location's table */
 } WeftCollectivePart;
 
+/* Whether two parts of one collective are the same call with the same root, as MPI demands. */
+gboolean weft_collective_parts_agree(const WeftModel *model, const WeftCollective *collective,
+                                     const WeftCollectivePart *a, const WeftCollectivePart *b);
+
 /* Joins the parts of all locations. */
 void weft_collective_table_build(WeftModel *model);
 

@@ -69,9 +69,9 @@ ask(GtkWidget *dialog, WeftPathTaker take)
 }
 
 void
-weft_dialogs_choose_trace(GtkWindow *parent, WeftPathTaker take)
+weft_dialogs_choose_trace(GtkWindow *parent, const char *title, WeftPathTaker take)
 {
-    GtkWidget *dialog = weft_dialogs_new_chooser(parent, _("Open a Trace"), _("_Open"), NULL);
+    GtkWidget *dialog = weft_dialogs_new_chooser(parent, title, _("_Open"), NULL);
 
     gtk_dialog_add_button(GTK_DIALOG(dialog), _("Open _Folder"), RESPONSE_OPEN_FOLDER);
     add_filter(dialog, _("OTF2 traces"), "*.otf2");

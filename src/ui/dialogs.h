@@ -9,7 +9,7 @@
 typedef void (*WeftPathTaker)(GtkWindow *parent, const char *path);
 typedef void (*WeftFigureTaker)(GtkWindow *parent, const char *path, const WeftFigure *figure);
 
-void weft_dialogs_choose_trace(GtkWindow *parent, WeftPathTaker take);
+void weft_dialogs_choose_trace(GtkWindow *parent, const char *title, WeftPathTaker take);
 void weft_dialogs_choose_view(GtkWindow *parent, GtkFileChooserAction action, WeftPathTaker take);
 
 /* It starts from @figure, and from the format with that @ending. */

@@ -138,6 +138,7 @@ close_run(GtkWidget *box)
 {
     stop(get_run(box));
     gtk_widget_hide(box);
+    weft_session_set_reach(get_run(box)->first, 0);
     weft_session_set_comparison(get_run(box)->first, NULL);
 }
 
@@ -162,6 +163,17 @@ show_run(SecondRun *run, WeftTrace *trace)
     weft_session_set_trace(run->second, trace, NULL);
     g_signal_connect_object(run->second, "changed", G_CALLBACK(on_changed), run->box,
                             G_CONNECT_SWAPPED);
+    /* Both get room for the longer, or the shorter would be shown at another scale. */
+    const WeftSettings *settings = weft_session_get_settings(run->first);
+    const double shift = get_origin(run->second) - get_origin(run->first);
+    const double own_s = weft_settings_for_whole_run(weft_session_get_model(run->first)).to_s;
+    const double end_s = MAX(own_s, weft_settings_for_whole_run(model).to_s - shift);
+    run->is_linking = TRUE;
+    weft_session_set_reach(run->first, end_s);
+    weft_session_set_reach(run->second, end_s + MAX(shift, 0));
+    if (settings->from_s == 0 && settings->to_s == own_s)
+        weft_session_set_range(run->first, MAX(-shift, 0), end_s);
+    run->is_linking = FALSE;
     on_changed(run->box, WEFT_CHANGE_RANGE, run->first);
 }
 
@@ -205,7 +217,8 @@ take_path(GtkWindow *window, const char *path)
 static void
 choose(GSimpleAction *action, GVariant *parameter, gpointer box)
 {
-    weft_dialogs_choose_trace(GTK_WINDOW(gtk_widget_get_toplevel(box)), take_path);
+    weft_dialogs_choose_trace(GTK_WINDOW(gtk_widget_get_toplevel(box)), _("Compare With"),
+                              take_path);
 }
 
 static void

@@ -286,6 +286,14 @@ weft_session_set_range(WeftSession *session, double from_s, double to_s)
 }
 
 void
+weft_session_set_reach(WeftSession *session, double seconds)
+{
+    session->duration_s =
+        MAX(weft_settings_for_whole_run(weft_session_get_model(session)).to_s, seconds);
+    weft_session_set_range(session, session->settings.from_s, session->settings.to_s);
+}
+
+void
 weft_session_glide(WeftSession *session, double from_s, double to_s)
 {
     move_range(session, (WeftRange){from_s, to_s}, MOVE_GESTURE);

@@ -50,6 +50,9 @@ gboolean weft_session_set_field(WeftSession *session, const char *key, const cha
 
 void weft_session_set_range(WeftSession *session, double from_s, double to_s);
 
+/* Lets the range go on to that time, if the run is shorter. */
+void weft_session_set_reach(WeftSession *session, double seconds);
+
 /* These three are for gestures: changes that follow closely are one step in the history. A @factor
  * above 1 zooms in. */
 void weft_session_glide(WeftSession *session, double from_s, double to_s);

@@ -238,7 +238,7 @@ open_view(GtkWindow *window, const char *path)
 static void
 choose_trace(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    weft_dialogs_choose_trace(window, open_beside);
+    weft_dialogs_choose_trace(window, _("Open a Trace"), open_beside);
 }
 
 static void

@@ -145,7 +145,7 @@ offer_panels(WeftWorkspace *workspace, WeftSession *session)
 
     offer_panel(workspace, &weft_hang_view,
                 diagnosis && (!diagnosis->hang.is_finished || diagnosis->unsafe_cycle),
-                diagnosis && diagnosis->hang.wants->len > 0);
+                diagnosis && weft_diagnosis_is_stuck(diagnosis));
     offer_panel(workspace, &weft_comparison_view, weft_session_get_comparison(session) != NULL,
                 TRUE);
 }

@@ -33,6 +33,14 @@ static const Case cases[] = {
      "1: 0 enter MPI_Init; 10 leave MPI_Init; 100 enter MPI_Allreduce; 100 begin @operation=11 "
      "@communicator=1\n",
      "0 1", "rank 0 calls MPI_Barrier where rank 1 calls MPI_Allreduce"},
+    {"roots", 2,
+     "0: 100 enter MPI_Bcast; 100 begin @operation=1 @communicator=1 @root=1\n"
+     "1: 100 enter MPI_Bcast; 100 begin @operation=1 @communicator=1 @root=0",
+     "0 1", "Rank 0 and rank 1 name different roots."},
+    {"skipped", 2,
+     "0: 100 enter MPI_Barrier; 100 begin @operation=0 @communicator=1\n"
+     "1: 100 enter MPI_Finalize",
+     "0 1", "Rank 1 is missing from the collective"},
     {"two-communicators", 2,
      "0: 0 enter MPI_Init; 10 leave MPI_Init; 100 enter MPI_Barrier; 100 begin @operation=0 "
      "@communicator=1\n"
@@ -56,7 +64,7 @@ static const Case cases[] = {
      "@communicator=1\n"
      "1: 0 enter MPI_Init; 10 leave MPI_Init; 100 enter MPI_Recv @source=0 @tag=0 @communicator=1\n"
      "2: 0 enter MPI_Init; 10 leave MPI_Init; 100 enter solve; 900 enter inner\n",
-     NULL, "not in a deadlock"},
+     NULL, "Rank 2 is still running"},
     {"wildcard-without", 3,
      "0: 0 enter MPI_Init; 10 leave MPI_Init; 100 enter MPI_Recv @source=-1 @tag=0 "
      "@communicator=1\n"
@@ -70,7 +78,7 @@ static const Case cases[] = {
      "MPI_Waitany; 100 test 1; 100 test 2\n"
      "1: 0 enter MPI_Init; 10 leave MPI_Init; 100 enter MPI_Recv @source=0 @tag=0 @communicator=1\n"
      "2: 0 enter MPI_Init; 10 leave MPI_Init; 100 enter solve; 900 enter inner\n",
-     NULL, "not in a deadlock"},
+     NULL, "Rank 2 is still running"},
     {"waitall-with-runner", 3,
      "0: 0 enter MPI_Init; 10 leave MPI_Init; 50 enter MPI_Irecv; 50 post 1 @source=1 @tag=0 "
      "@communicator=1; 50 post 2 @source=2 @tag=0 @communicator=1; 60 leave MPI_Irecv; 100 enter "

@@ -378,6 +378,62 @@ test_drift(void)
     }
 }
 
+/* Rank 1 comes 10 after the others have left, and could be moved by up to 910. */
+static void
+test_small_skew(void)
+{
+    g_autoptr(WeftModel) model =
+        weft_script_load(2, "0: 0 enter main; 0 enter MPI_Barrier; 0 begin; 900 end 0 1 -1 0; 900 "
+                            "leave MPI_Barrier; 1000 leave main\n"
+                            "1: 0 enter main; 910 enter MPI_Barrier; 910 begin; 920 end 0 1 -1 0; "
+                            "920 leave MPI_Barrier; 1000 leave main");
+    g_autoptr(WeftModel) mended = weft_clocks_fix(model, NULL);
+
+    g_assert_cmpint(mended->duration, ==, 1010);
+}
+
+/* Each pass takes 100, though the rank works for 10 or for 90 of it. Between the inner loops it
+ * sends. */
+static char *
+dup_loop_counts(guint n_outer, guint n_inner)
+{
+    g_autoptr(GString) script = g_string_new("1: 0 enter main; 1 leave main\n0: 0 enter main");
+    guint at = 0;
+
+    for (guint i = 0; i < n_outer * n_inner; i++) {
+        const guint enter = at + (i % 3 ? 10 : 90);
+
+        at += 100;
+        g_string_append_printf(
+            script, "; %u enter MPI_Barrier; %u begin; %u end 0 2 -1 0; %u leave MPI_Barrier",
+            enter, enter, at, at);
+        if ((i + 1) % n_inner == 0)
+            g_string_append_printf(script, "; %u enter MPI_Send; %u leave MPI_Send", at, at);
+    }
+    g_string_append_printf(script, "; %u leave main", at);
+
+    g_autoptr(WeftModel) model = weft_script_load(2, script->str);
+    g_autoptr(WeftDiagnosis) diagnosis = weft_diagnosis_new(model, WEFT_DIAGNOSE_LOOPS, NULL);
+    GString *counts = g_string_new(NULL);
+    for (guint i = 0; i < diagnosis->loops->len; i++) {
+        const WeftProgramLoop *loop = &g_array_index(diagnosis->loops, WeftProgramLoop, i);
+
+        g_string_append_printf(counts, "%ux%ld ", loop->iterations->len, loop->median);
+        g_assert_cmpuint(loop->n_odd, ==, 0);
+    }
+    return g_string_free(counts, FALSE);
+}
+
+static void
+test_loops(void)
+{
+    g_autofree char *short_inner = dup_loop_counts(6, 4);
+    g_autofree char *long_inner = dup_loop_counts(5, 10);
+
+    g_assert_cmpstr(short_inner, ==, "6x400 ");
+    g_assert_cmpstr(long_inner, ==, "50x100 5x1000 ");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -391,6 +447,8 @@ main(int argc, char **argv)
     g_test_add_func("/waits/cyclic", test_cyclic);
     g_test_add_func("/waits/against-twin", test_against_twin);
     g_test_add_func("/waits/clocks", test_clocks);
+    g_test_add_func("/waits/small-skew", test_small_skew);
+    g_test_add_func("/waits/loops", test_loops);
     g_test_add_func("/waits/drift", test_drift);
     return weft_test_finish();
 }

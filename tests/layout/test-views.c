@@ -34,8 +34,9 @@ test_timeline(void)
     weft_assert_contains(texts, "|rank 0|rank 1|");
     weft_assert_contains(texts, "|MPI_Wait|");
     weft_assert_contains(texts, "|0.4 µs|");
-    weft_assert_contains(texts,
-                         "|Computing|Point-to-point|Waiting|Messages|Ranks of a collective|");
+    weft_assert_contains(
+        texts,
+        "|Computing|Point-to-point|Waiting|Waits for another|Messages|Ranks of a collective|");
 
     weft_test_assert_tooltip(
         &request, scene, weft_point_between(arrow->line.from, arrow->line.to, 0.5),

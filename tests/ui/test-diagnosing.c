@@ -37,11 +37,13 @@ test_second_run(WeftFixture *fixture, gconstpointer data)
     WAIT_UNTIL(weft_drive_shows(weft_window_get_canvas(fixture->window, &weft_comparison_view),
                                 "from 12.0 ms to 20.0 ms"));
 
+    g_assert_cmpfloat(fixture->settings->to_s, ==, 0.02);
+
     /* A zoom in the lower timeline moves the upper. */
     GtkWidget *box =
         gtk_widget_get_parent(gtk_widget_get_parent(weft_drive_find_label("Compared with")));
     weft_drive_point_at(box, 400, 70, "keydown ctrl click 4 keyup ctrl");
-    WAIT_UNTIL(fixture->settings->to_s - fixture->settings->from_s < 0.0119);
+    WAIT_UNTIL(fixture->settings->to_s - fixture->settings->from_s < 0.0199);
 }
 
 static void

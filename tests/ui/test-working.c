@@ -37,6 +37,7 @@ test_range_and_history(WeftFixture *fixture, gconstpointer data)
     WeftCanvas *matrix = open_panel(fixture, &weft_matrix_view);
 
     g_assert_true(weft_drive_shows(matrix, "2 KiB"));
+    weft_drive_click_label("Details");
     weft_drive_point_at_time(fixture, 0.8, 100, "mousedown 1");
     weft_drive_point_at_time(fixture, 0.5, 100, "mouseup 1");
     WAIT_UNTIL(is_near(settings->selected_from_s, 0.5) && is_near(settings->selected_to_s, 0.8));

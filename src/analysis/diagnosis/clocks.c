@@ -118,19 +118,19 @@ get_least(const Mending *mending, WeftProcessId from, WeftProcessId to)
                                       : g_array_index(mending->limits, Limit, position).least;
 }
 
-/* It stays where it is if that agrees with the known one. */
+/* It moves as little as it must. Only if it is further off than the limits lie apart does its clock
+ * say less than they do, and then it takes their middle. */
 static void
 settle_pair(const Mending *mending, WeftProcessId known, WeftProcessId other)
 {
     const WeftTicks low = get_least(mending, known, other);
     const WeftTicks high = -get_least(mending, other, known);
     const WeftTicks present = mending->offsets[other] - mending->offsets[known];
-    const gboolean is_two_sided = low > -WEFT_NEVER && high < WEFT_NEVER;
+    const WeftTicks nearest = CLAMP(present, low, high);
+    const gboolean is_far_off =
+        low > -WEFT_NEVER && high < WEFT_NEVER && ABS(nearest - present) / 2 > high / 2 - low / 2;
 
-    mending->offsets[other] =
-        mending->offsets[known] + (present >= low && present <= high ? present
-                                   : is_two_sided                    ? low / 2 + high / 2
-                                                                     : CLAMP(present, low, high));
+    mending->offsets[other] = mending->offsets[known] + (is_far_off ? low / 2 + high / 2 : nearest);
 }
 
 /* Outwards from each process that is not settled yet. */

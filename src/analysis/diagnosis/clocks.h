@@ -1,6 +1,6 @@
 /* Mends clocks that disagree, so that nothing arrives before it leaves.
  *
- * First each process gets one offset, in the middle of what its messages and collectives allow.
+ * First each process gets one offset that its messages and collectives allow.
  * That keeps every duration. What is still out of order then, as from drift, is moved later from
  * the receiving call on. */
 #pragma once

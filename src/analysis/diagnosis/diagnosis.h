@@ -52,4 +52,11 @@ weft_diagnosis_count_impossible(const WeftDiagnosis *diagnosis)
     return diagnosis->model->totals.backward_messages + diagnosis->turns.n_impossible;
 }
 
+/* Whether it ends with ranks that wait for others. Figures of the whole run then say little. */
+static inline gboolean
+weft_diagnosis_is_stuck(const WeftDiagnosis *diagnosis)
+{
+    return diagnosis->hang.wants->len > 0;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftDiagnosis, weft_diagnosis_unref)

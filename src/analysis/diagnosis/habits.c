@@ -140,8 +140,7 @@ sum_calls(const Survey *survey)
         const WeftRoles roles = weft_roles_of_path(survey->turns->roles, path);
 
         if ((!roles && path->category != WEFT_CATEGORY_IO) ||
-            roles & (WEFT_ROLE_INIT | WEFT_ROLE_FINALIZE) ||
-            (step + 1 == table->time.length && !(roles & WEFT_ROLE_POLL)))
+            roles & (WEFT_ROLE_INIT | WEFT_ROLE_FINALIZE) || step + 1 == table->time.length)
             continue;
 
         const WeftSpan span = weft_call_table_get_step_span(table, step);

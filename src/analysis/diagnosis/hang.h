@@ -56,3 +56,5 @@ void weft_hang_clear(WeftHang *hang);
 
 /* The ranks of which it needs one, or all if it is a collective. @count is set. */
 const WeftRank *weft_want_list_peers(const WeftModel *model, const WeftWant *want, guint32 *count);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftHang, weft_hang_clear)

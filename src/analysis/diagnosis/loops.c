@@ -13,6 +13,9 @@
 /* An odd iteration differs by this share of the median, and by so many median deviations. */
 #define ODD_SHARE 0.4
 #define ODD_DEVIATIONS 6
+/* Where more would be odd, there is no usual length, and so none is. */
+#define MAX_ODD_SHARE 0.15
+#define FEW_ODD 2
 
 enum {
     MAX_SAMPLED = 6,
@@ -240,31 +243,64 @@ find_median(const GArray *iterations, WeftTicks centre)
     return lengths->len ? g_array_index(lengths, WeftTicks, (lengths->len - 1) / 2) : 0;
 }
 
+/* A pass begins with the work before its call, so where the call before ends. That is where ranks
+ * are most in step. */
+static WeftTicks
+find_start(const Reading *reading, WeftRow step)
+{
+    const WeftCallTable *table = get_table(reading);
+
+    while (
+        reading->turns->lists[reading->location].n_turns > 0 && step > 0 &&
+        !weft_roles_of_path(reading->turns->roles, weft_call_table_get_step_path(table, step - 1)))
+        step--;
+    return weft_call_table_get_step_span(table, step).start;
+}
+
+/* The first has no pass before it, and takes no more of the work before it than the others do. */
+static void
+cut_iterations(const Reading *reading, const Body *body, const GArray *steps, guint stride,
+               GArray *iterations)
+{
+    const WeftCallTable *table = get_table(reading);
+    const WeftRow first = steps->len > 0 ? g_array_index(steps, WeftRow, 0) : body->steps.first;
+    WeftSpan span = {find_start(reading, first)};
+    WeftTicks longest_lead = 0;
+
+    for (guint i = stride; i < steps->len; i += stride) {
+        span.end = find_start(reading, g_array_index(steps, WeftRow, i));
+        longest_lead =
+            MAX(longest_lead,
+                weft_call_table_get_step_span(table, g_array_index(steps, WeftRow, i)).start -
+                    span.end);
+        g_array_append_val(iterations, span);
+        span.start = span.end;
+    }
+    span.end = reading->turns->lists[reading->location].n_turns > 0
+                   ? weft_call_table_get_step_span(table, body->steps.end - 1).end
+                   : find_end(table, body->steps.end - 1, span.start, find_median(iterations, 0));
+    g_array_append_val(iterations, span);
+    g_array_index(iterations, WeftSpan, 0).start =
+        MAX(g_array_index(iterations, WeftSpan, 0).start,
+            weft_call_table_get_step_span(table, first).start - longest_lead);
+}
+
 static WeftProgramLoop
 trace_loop(const Reading *reading, const Body *body, WeftSpan phase)
 {
-    const WeftCallTable *table = get_table(reading);
     Tracing tracing = {{trace_item}, body};
     const guint stride = choose_anchor(reading, &tracing);
     g_autoptr(GArray) steps = tracing.steps = g_array_new(FALSE, FALSE, sizeof(WeftRow));
     WeftProgramLoop loop = {{reading->location, body->steps.first},
                             g_array_new(FALSE, FALSE, sizeof(WeftSpan))};
-    WeftSpan span = {weft_call_table_get_step_span(table, body->steps.first).start};
 
     feed(reading, &tracing.listener);
     weft_id_map_clear(&tracing.counts);
     if (steps->len > 0)
         loop.first.step = g_array_index(steps, WeftRow, 0);
-    for (guint i = 0; i < steps->len; i += stride) {
-        span.end = weft_call_table_get_step_span(table, g_array_index(steps, WeftRow, i)).start;
-        if (i > 0)
-            g_array_append_val(loop.iterations, span);
-        span.start = span.end;
-    }
-    span.end = find_end(table, body->steps.end - 1, span.start, find_median(loop.iterations, 0));
-    g_array_append_val(loop.iterations, span);
-
-    loop.share = MIN((double)(span.end - weft_loop_get_iteration(&loop, 0).start) /
+    cut_iterations(reading, body, steps, stride, loop.iterations);
+    loop.share = MIN((double)(weft_loop_get_iteration(&loop, loop.iterations->len - 1).end -
+                              weft_loop_get_iteration(&loop, 0).start) /
                          (double)MAX(phase.end - phase.start, 1),
                      1);
     loop.median = find_median(loop.iterations, 0);
@@ -273,6 +309,10 @@ trace_loop(const Reading *reading, const Body *body, WeftSpan phase)
 
     for (guint i = 0; i < loop.iterations->len; i++)
         loop.n_odd += (guint)weft_loop_is_odd(&loop, i);
+    if (loop.n_odd > MAX(FEW_ODD, MAX_ODD_SHARE * loop.iterations->len)) {
+        loop.tolerance = WEFT_MAX_TICKS;
+        loop.n_odd = 0;
+    }
     return loop;
 }
 
@@ -316,9 +356,8 @@ read_best(const WeftTurns *turns, WeftProgress *progress)
 static gboolean
 may_have_steps(const Reading *reading, const Body *body)
 {
-    return body->ticks == reading->most_ticks ||
-           ((double)body->ticks >= INNER_SHARE * (double)reading->most_ticks &&
-            body->count >= LEAST_INNER_PASSES * body->n_starts);
+    return (double)body->ticks >= INNER_SHARE * (double)reading->most_ticks &&
+           (body->n_starts == 1 || body->count >= LEAST_INNER_PASSES * body->n_starts);
 }
 
 /* Among those that cover most of what the longest does, the one with the most passes is first. */
@@ -339,16 +378,18 @@ clear_loop(gpointer data)
     g_array_unref(((WeftProgramLoop *)data)->iterations);
 }
 
-/* One that lies in the time of a listed loop is its inner or outer loop, or a variant of it. */
+/* One that lies in the time of a listed loop is a part or a variant of it, unless it is the very
+ * loop that starts it. */
 static gboolean
 is_new(const GArray *bodies, guint position, const guint *listed, guint n_listed)
 {
-    const WeftRowRange steps = g_array_index(bodies, Body, position).steps;
+    const Body *body = &g_array_index(bodies, Body, position);
 
     for (guint i = 0; i < n_listed; i++) {
-        const WeftRowRange other = g_array_index(bodies, Body, listed[i]).steps;
+        const Body *other = &g_array_index(bodies, Body, listed[i]);
 
-        if (steps.first < other.end && other.first < steps.end)
+        if (body->steps.first < other->steps.end && other->steps.first < body->steps.end &&
+            (body->level <= other->level || body->count != other->n_starts))
             return FALSE;
     }
     return TRUE;

@@ -72,6 +72,7 @@ find_needs(WeftTurns *turns, WeftRow row)
         model->communicators[collective->communicator].kind == WEFT_COMMUNICATOR_INTER;
     WeftTurnId last = {WEFT_NONE};
     WeftTurnId root = {WEFT_NONE};
+    const WeftCollectivePart first = weft_collective_table_get_part(model, collective, 0);
 
     for (guint32 i = 0; i < collective->n_ranks; i++) {
         const WeftCollectivePart part = weft_collective_table_get_part(model, collective, i);
@@ -80,7 +81,7 @@ find_needs(WeftTurns *turns, WeftRow row)
         last = is_later(turns, posting, last) ? posting : last;
         root = model->locations[part.location].process == collective->root ? posting : root;
         turns->lists[part.location].needs[part.row].last.location = WEFT_NONE;
-        if (part.operation != collective->operation &&
+        if (!weft_collective_parts_agree(model, collective, &first, &part) &&
             (turns->first_mixed == G_MAXUINT64 ||
              collective->span.start < model->collectives[turns->first_mixed].span.start))
             turns->first_mixed = row;

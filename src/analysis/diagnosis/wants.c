@@ -155,9 +155,15 @@ want_collective(Search *search, WeftLocationId location, WeftRow row)
     const WeftModel *model = search->model;
     const WeftCollectiveParts *parts = &model->locations[location].parts;
     const WeftRow number = weft_column_get(&parts->collective, row);
-    const OTF2_CollectiveOp operation = (OTF2_CollectiveOp)weft_column_get(&parts->operation, row);
+    const guint64 operation = weft_column_get(&parts->operation, row);
+    const WeftCollectivePart own = {location, .operation = (OTF2_CollectiveOp)operation,
+                                    .traits = (WeftPartTraits)operation, .row = row};
     gboolean is_new;
-    GArray *absent = get_absentees(search, ((number << 8) + operation) * 2, &is_new);
+    GArray *absent = get_absentees(search,
+                                   weft_id_hash(weft_id_hash((number << 8) + own.operation) +
+                                                weft_column_get(&parts->root, row)) *
+                                       2,
+                                   &is_new);
 
     if (is_new) {
         g_auto(WeftMeeting) meeting =
@@ -166,7 +172,8 @@ want_collective(Search *search, WeftLocationId location, WeftRow row)
         for (const WeftAttendee *other = meeting.attendees;
              other < meeting.attendees + meeting.n_attendees; other++) {
             if (other->rank != WEFT_NONE &&
-                (other->part.location == WEFT_NONE || other->part.operation != operation))
+                (other->part.location == WEFT_NONE ||
+                 !weft_collective_parts_agree(model, meeting.collective, &own, &other->part)))
                 g_array_append_val(absent, other->rank);
         }
     }

@@ -209,6 +209,8 @@ add_spending(const WeftWriter *writer, WeftFindingKind kind, const Spending *spe
 
     g_autofree char *amount = weft_writer_dup_cost(writer, spending->own, FALSE);
     g_autofree char *caused = weft_phrases_dup_ticks(writer->model, spending->caused);
+    const gboolean is_set_up =
+        weft_instance_get_path(writer->model, dearest->worst)->category == WEFT_CATEGORY_MPI_OTHER;
     g_autofree char *place = weft_phrases_dup_place(writer->model, dearest->worst);
     g_autofree char *most = weft_phrases_dup_ticks(writer->model, dearest->ticks);
     g_autofree char *mean =
@@ -223,8 +225,11 @@ add_spending(const WeftWriter *writer, WeftFindingKind kind, const Spending *spe
     weft_phrases_append(text, _("The largest part is %s in %s, at %s a call."), most, place, mean);
     if (spending->caused >= WORTH_A_WORD * cost)
         weft_phrases_append(text, _("Other ranks wait %s for such calls."), caused);
-    weft_writer_add(writer, (WeftFinding){kind, cost, dearest->worst, WEFT_NO_INSTANCE,
-                                          g_string_free(text, FALSE)});
+    weft_writer_add(
+        writer,
+        (WeftFinding){kind, cost, dearest->worst, WEFT_NO_INSTANCE, g_string_free(text, FALSE),
+                      is_set_up ? _("If that call recurs, make it once and keep its result.")
+                                : NULL});
 }
 
 static void

@@ -12,6 +12,7 @@
 #define LEAST_SHARE 0.005
 /* A greater growth says no more than that it was next to nothing. */
 #define MAX_TOLD_GROWTH 100.0
+#define POOR_BALANCE 0.8
 
 static const struct {
     const char *key;
@@ -95,8 +96,8 @@ weft_differences_dup_verdict(const WeftComparison *comparison)
                            last->title, before, after, change);
 }
 
-char *
-weft_laggard_dup_text(const WeftLaggard *laggard)
+static char *
+dup_laggard(const WeftLaggard *laggard)
 {
     g_autofree char *time = weft_units_dup_duration(laggard->seconds);
     g_autofree char *ideal = weft_units_dup_duration(laggard->ideal_s);
@@ -104,4 +105,26 @@ weft_laggard_dup_text(const WeftLaggard *laggard)
     return g_strdup_printf(
         _("%s stops scaling at %u ranks: in the largest run it takes %s a rank, not %s."),
         weft_differences_get_region_label(laggard->name), laggard->from_ranks, time, ideal);
+}
+
+GPtrArray *
+weft_differences_list_limits(const WeftComparison *comparison)
+{
+    const WeftRun *last = weft_comparison_get_run(comparison, comparison->runs->len - 1);
+    GPtrArray *limits = g_ptr_array_new_with_free_func(g_free);
+
+    if (last->efficiency.load_balance < POOR_BALANCE) {
+        const double most_s =
+            g_array_index(last->figures[WEFT_TOPIC_COMPUTING], double, last->efficiency.busiest);
+        g_autofree char *most = weft_units_dup_duration(most_s);
+        g_autofree char *mean = weft_units_dup_duration(most_s * last->efficiency.load_balance);
+
+        g_ptr_array_add(limits,
+                        g_strdup_printf(_("In the largest run, rank %u computes for %s, against a "
+                                          "mean of %s. The others wait for it inside MPI."),
+                                        last->efficiency.busiest, most, mean));
+    }
+    for (guint i = 0; i < comparison->laggards->len; i++)
+        g_ptr_array_add(limits, dup_laggard(&g_array_index(comparison->laggards, WeftLaggard, i)));
+    return limits;
 }

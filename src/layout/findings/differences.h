@@ -16,6 +16,7 @@ char *weft_difference_dup_label(const WeftDifference *difference);
 /* "+1.2 ms (+30%)" */
 char *weft_differences_dup_change(double first_s, double last_s);
 
-/* A sentence each. */
 char *weft_differences_dup_verdict(const WeftComparison *comparison);
-char *weft_laggard_dup_text(const WeftLaggard *laggard);
+
+/* Sentences on what keeps the runs of a study from scaling. */
+GPtrArray *weft_differences_list_limits(const WeftComparison *comparison);

@@ -48,7 +48,9 @@ weft_faults_tell_mixed(GString *text, const WeftTurns *turns)
     WeftCollectivePart parts[2] = {weft_collective_table_get_part(model, collective, 0)};
     WeftInstance calls[2];
     parts[1] = parts[0];
-    for (guint32 i = 1; i < collective->n_ranks && parts[1].operation == parts[0].operation; i++)
+    for (guint32 i = 1; i < collective->n_ranks &&
+                        weft_collective_parts_agree(model, collective, &parts[0], &parts[1]);
+         i++)
         parts[1] = weft_collective_table_get_part(model, collective, i);
     for (guint i = 0; i < 2; i++) {
         const WeftTurnId turn = {
@@ -64,10 +66,13 @@ weft_faults_tell_mixed(GString *text, const WeftTurns *turns)
     g_autofree char *one_call = weft_phrases_dup_place(model, calls[0]);
     g_autofree char *other = weft_phrases_dup_rank_of(model, calls[1]);
     g_autofree char *other_call = weft_phrases_dup_place(model, calls[1]);
-    weft_phrases_append(
-        text,
-        _("The collectives on %s are called in different orders: %s calls %s where %s calls %s."),
-        communicator, one, one_call, other, other_call);
+    if (parts[0].operation == parts[1].operation)
+        weft_phrases_append(text, _("%s and %s name different roots."), one, other);
+    else
+        weft_phrases_append(text,
+                            _("The collectives on %s are called in different orders: %s calls %s "
+                              "where %s calls %s."),
+                            communicator, one, one_call, other, other_call);
     return calls[0];
 }
 

@@ -74,7 +74,7 @@ weft_figures_describe_path(WeftDetails *details, const WeftDiagnosis *diagnosis)
     g_auto(WeftLedger) ranks = {0};
 
     /* That of a run that hangs would only be its last call. */
-    if (path->length == 0 || diagnosis->hang.wants->len > 0)
+    if (path->length == 0 || weft_diagnosis_is_stuck(diagnosis))
         return;
 
     g_autofree char *length = weft_phrases_dup_ticks(model, (double)path->length);
@@ -82,16 +82,34 @@ weft_figures_describe_path(WeftDetails *details, const WeftDiagnosis *diagnosis)
     for (WeftProcessId id = 0; id < model->n_processes; id++)
         weft_ledger_add(&ranks, id, (double)path->by_process[id], (WeftInstance){WEFT_NONE});
     weft_ledger_sort(&ranks);
+    weft_details_add_sentence(details, _("Most of it by rank:"));
     for (guint i = 0; i < MIN(ranks.length, MAX_LISTED); i++) {
         g_autofree char *label =
             weft_model_dup_process_label(model, (WeftProcessId)ranks.entries[i].key);
 
         add_part(details, label, ranks.entries[i].ticks, path->length);
     }
+    weft_details_add_sentence(details, _("And by region:"));
     for (guint i = 0; i < MIN(path->by_region.length, MAX_LISTED); i++)
         add_part(details,
                  weft_figures_get_region_label(model, (WeftRegionId)path->by_region.entries[i].key),
                  path->by_region.entries[i].ticks, path->length);
+}
+
+static void
+tell_odd(GString *text, const WeftProgramLoop *loop)
+{
+    g_autoptr(GString) numbers = g_string_new(NULL);
+
+    for (guint i = 0, n_told = 0; i < loop->iterations->len && n_told < MAX_LISTED; i++) {
+        if (weft_loop_is_odd(loop, i))
+            g_string_append_printf(numbers, "%s%u", n_told++ ? ", " : "", i + 1);
+    }
+    if (loop->n_odd > MAX_LISTED)
+        g_string_append(numbers, ", …");
+    weft_phrases_append(text,
+                        ngettext("%u is odd (number %s).", "%u are odd (numbers %s).", loop->n_odd),
+                        loop->n_odd, numbers->str);
 }
 
 void
@@ -100,17 +118,19 @@ weft_figures_describe_loops(WeftDetails *details, const WeftDiagnosis *diagnosis
     for (guint i = 0; i < MIN(diagnosis->loops->len, MAX_LISTED); i++) {
         const WeftProgramLoop *loop = &g_array_index(diagnosis->loops, WeftProgramLoop, i);
         g_autofree char *count = weft_units_dup_count(loop->iterations->len);
-        g_autofree char *median = weft_phrases_dup_ticks(details->model, (double)loop->median);
+        const WeftTicks length = weft_loop_get_iteration(loop, loop->iterations->len - 1).end -
+                                 weft_loop_get_iteration(loop, 0).start;
+        g_autofree char *mean =
+            weft_phrases_dup_ticks(details->model, (double)length / loop->iterations->len);
         g_autofree char *place = weft_phrases_dup_place(details->model, loop->first);
         g_autofree char *share = weft_phrases_dup_share(loop->share);
         GString *text = g_string_new(NULL);
 
         weft_phrases_append(text,
-                            _("%s iterations of about %s, beginning with %s, take %s of the run."),
-                            count, median, place, share);
+                            _("%s iterations of %s on average, each with %s, take %s of the run."),
+                            count, mean, place, share);
         if (loop->n_odd > 0)
-            weft_phrases_append(text, ngettext("%u is odd.", "%u are odd.", loop->n_odd),
-                                loop->n_odd);
+            tell_odd(text, loop);
         weft_details_take_fact(details, NULL, g_string_free(text, FALSE));
     }
     if (details->facts->len > 0)

@@ -14,13 +14,14 @@
 #define AXIS_WIDTH 48.0
 #define AXIS_HEIGHT 24.0
 #define LINE_HEIGHT 18.0
-#define LINE_WIDTH 2.0
+#define LINE_WIDTH 1.5
+#define NESTING 1.2
 #define DOT_RADIUS 3.0
 #define LEAST_LABEL_DISTANCE 34.0
 
 enum {
     N_GRID_LINES = 4,
-    MAX_LAGGARDS = 3,
+    MAX_LIMITS = 3,
 };
 
 /* The first two share a plot, on logarithmic axes. */
@@ -120,6 +121,8 @@ add_axes(const Plot *plot)
 static void
 add_curve(const Plot *plot, Curve curve, WeftInk ink)
 {
+    /* Each is thinner than the one before, so that none hides another. */
+    const double extra = curve < SCALING ? 0 : (TRANSFER - curve) * NESTING;
     WeftPoint last = {NAN, NAN};
 
     for (guint i = 0; i < plot->request->comparison->runs->len; i++) {
@@ -131,9 +134,9 @@ add_curve(const Plot *plot, Curve curve, WeftInk ink)
             continue;
         if (!isnan(last.y))
             weft_scene_add_line(plot->scene, ink, last, point)->line.width =
-                curve == IDEAL ? 1 : LINE_WIDTH;
+                curve == IDEAL ? 1 : LINE_WIDTH + extra;
         if (curve != IDEAL)
-            weft_scene_add_disc(plot->scene, ink, point, DOT_RADIUS);
+            weft_scene_add_disc(plot->scene, ink, point, DOT_RADIUS + extra);
         last = point;
     }
 }
@@ -185,18 +188,17 @@ add_plot(const WeftRequest *request, WeftBox box, Curve first, Curve end, WeftSc
 void
 weft_scaling_plot_lay_out(const WeftRequest *request, WeftScene *scene)
 {
-    const GArray *laggards = request->comparison->laggards;
-    const guint n_lines = MIN(laggards->len, MAX_LAGGARDS);
+    g_autoptr(GPtrArray) limits = weft_differences_list_limits(request->comparison);
+    const guint n_lines = MIN(limits->len, MAX_LIMITS);
     const WeftBox half = {0, 0, request->width / 2, request->height - n_lines * LINE_HEIGHT};
 
     add_plot(request, half, IDEAL, SCALING, scene);
     add_plot(request, (WeftBox){half.width, 0, half.width, half.height}, SCALING, N_CURVES, scene);
     for (guint i = 0; i < n_lines; i++) {
-        g_autofree char *text = weft_laggard_dup_text(&g_array_index(laggards, WeftLaggard, i));
 
         weft_request_add_label(request, scene, WEFT_INK_TEXT,
                                (WeftPoint){WEFT_MARGIN, half.height + i * LINE_HEIGHT + DOT_RADIUS},
-                               WEFT_ALIGN_LEFT, request->width - 2 * WEFT_MARGIN, text);
+                               WEFT_ALIGN_LEFT, request->width - 2 * WEFT_MARGIN, limits->pdata[i]);
     }
 }
 

@@ -8,12 +8,22 @@
 
 #include <glib/gi18n.h>
 
-static WeftTicks
-get_time_stuck(const WeftModel *model, const WeftLastStand *stand)
+static WeftRoles
+get_roles(const WeftWriter *writer, const WeftLastStand *stand)
 {
-    return stand->state == WEFT_STAND_RUNNING || stand->state == WEFT_STAND_FINISHED
+    return stand->call.location == WEFT_NONE
                ? 0
-               : model->duration - weft_instance_get_span(model, stand->call).start;
+               : weft_roles_of_path(writer->diagnosis->turns.roles,
+                                    weft_instance_get_path(writer->model, stand->call));
+}
+
+/* In its last call, even if that may yet return. */
+static WeftTicks
+get_time_stuck(const WeftWriter *writer, const WeftLastStand *stand)
+{
+    return get_roles(writer, stand)
+               ? writer->model->duration - weft_instance_get_span(writer->model, stand->call).start
+               : 0;
 }
 
 static const WeftWant *
@@ -27,9 +37,7 @@ get_want(const WeftHang *hang, const WeftLastStand *stand)
 static gboolean
 is_in_finalize(const WeftWriter *writer, const WeftLastStand *stand)
 {
-    return (weft_roles_of_path(writer->diagnosis->turns.roles,
-                               weft_instance_get_path(writer->model, stand->call)) &
-            WEFT_ROLE_FINALIZE) != 0;
+    return (get_roles(writer, stand) & WEFT_ROLE_FINALIZE) != 0;
 }
 
 /* The one to tell of: in the worst state, not merely in MPI_Finalize, and there longest. */
@@ -47,8 +55,8 @@ find_worst(const WeftWriter *writer)
                           : stand->state != worst->state
                               ? WEFT_COMPARE(stand->state, worst->state)
                               : is_in_finalize(writer, worst) - is_in_finalize(writer, stand);
-        if (order > 0 || (order == 0 && get_time_stuck(writer->model, stand) >
-                                            get_time_stuck(writer->model, worst)))
+        if (order > 0 ||
+            (order == 0 && get_time_stuck(writer, stand) > get_time_stuck(writer, worst)))
             worst = stand;
     }
     return worst;
@@ -72,6 +80,71 @@ tell_whereabouts(GString *text, const WeftWriter *writer, WeftRank rank)
     }
 }
 
+/* All that it waits for, each once. */
+static GArray *
+list_peers(const WeftHang *hang, const WeftLastStand *stand, guint8 *is_listed)
+{
+    GArray *peers = g_array_new(FALSE, FALSE, sizeof(WeftRank));
+
+    for (guint i = stand->first_want; i < stand->end_want; i++) {
+        const WeftWant *want = &g_array_index(hang->wants, WeftWant, i);
+        guint32 count;
+        const WeftRank *ranks = weft_want_list_peers(hang->model, want, &count);
+
+        for (guint32 j = 0; j < count; j++) {
+            if (ranks[j] != WEFT_NONE && (ranks[j] != want->rank || count == 1) &&
+                !is_listed[ranks[j]]) {
+                is_listed[ranks[j]] = TRUE;
+                g_array_append_val(peers, ranks[j]);
+            }
+        }
+    }
+    return peers;
+}
+
+/* The nearest that it waits for, directly or through others, and that does not wait itself. Else
+ * the first. */
+static WeftRank
+find_culprit(const WeftHang *hang, const WeftLastStand *stand)
+{
+    g_autofree guint8 *is_listed = g_new0(guint8, hang->model->n_ranks + 1);
+    g_autoptr(GArray) queue = list_peers(hang, stand, is_listed);
+
+    for (guint i = 0; i < queue->len; i++) {
+        const WeftLastStand *other = &hang->stands[g_array_index(queue, WeftRank, i)];
+
+        if (other->state < WEFT_STAND_WAITING ||
+            (other->state == WEFT_STAND_FINISHED && stand->state == WEFT_STAND_DEADLOCKED))
+            return g_array_index(queue, WeftRank, i);
+
+        g_autoptr(GArray) more = list_peers(hang, other, is_listed);
+        g_array_append_vals(queue, more->data, more->len);
+    }
+    return g_array_index(queue, WeftRank, 0);
+}
+
+static gboolean
+takes_any(const WeftHang *hang, const WeftLastStand *stand)
+{
+    const WeftWant *want = get_want(hang, stand);
+
+    return want && (stand->wants_any || (!want->absent && want->peer == WEFT_NONE));
+}
+
+/* Of a rank that polls: the first receive that it has open. */
+static void
+tell_polled(GString *text, const WeftModel *model, WeftLocationId location)
+{
+    const WeftMessageEnds *receives = &model->locations[location].ends[WEFT_RECEIVES];
+
+    if (receives->n_wishes == 0 || receives->wishes[0].peer == WEFT_NONE)
+        return;
+
+    g_autofree char *who = weft_model_dup_location_label(model, location);
+    g_autofree char *whom = weft_model_dup_process_label(model, receives->wishes[0].peer);
+    weft_phrases_append(text, _("%s polls with a receive from %s open."), who, whom);
+}
+
 static void
 tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
 {
@@ -80,9 +153,8 @@ tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
     const WeftWant *want = get_want(hang, stand);
     const guint64 key = weft_place_of_path(weft_instance_get_path(model, stand->call));
     g_autoptr(GArray) alike = g_array_new(FALSE, FALSE, sizeof(WeftRank));
-    g_autoptr(GArray) peers = g_array_new(FALSE, FALSE, sizeof(WeftRank));
-    guint32 count = 0;
-    const WeftRank *ranks = want ? weft_want_list_peers(model, want, &count) : NULL;
+    g_autofree guint8 *is_listed = g_new0(guint8, model->n_ranks + 1);
+    g_autoptr(GArray) peers = list_peers(hang, stand, is_listed);
 
     for (WeftRank rank = 0; rank < model->n_ranks; rank++) {
         const WeftLastStand *other = &hang->stands[rank];
@@ -93,16 +165,14 @@ tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
             (!want || (its && its->peer == want->peer && its->absent == want->absent)))
             g_array_append_val(alike, rank);
     }
-    for (guint32 i = 0; i < count; i++) {
-        if (ranks[i] != WEFT_NONE && (ranks[i] != want->rank || count == 1))
-            g_array_append_val(peers, ranks[i]);
-    }
 
     g_autofree char *who = weft_phrases_dup_ranks(model, alike);
     g_autofree char *place = weft_phrases_dup_place(model, stand->call);
     if (peers->len == 0) {
         weft_phrases_append(text, ngettext("%s is in %s.", "%s are in %s.", alike->len), who,
                             place);
+        if (get_roles(writer, stand) & WEFT_ROLE_POLL)
+            tell_polled(text, model, stand->call.location);
         if (stand->state == WEFT_STAND_UNKNOWN)
             weft_phrases_append(text, "%s", _("The trace does not say what that call waits for."));
         return;
@@ -111,23 +181,20 @@ tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
     g_autofree char *whom = weft_phrases_dup_ranks(model, peers);
     weft_phrases_append(
         text,
-        want->absent || peers->len == 1
+        !takes_any(hang, stand) || peers->len == 1
             ? ngettext("%s waits in %s for %s.", "%s wait in %s for %s.", alike->len)
             : ngettext("%s waits in %s for any of %s.", "%s wait in %s for any of %s.", alike->len),
         who, place, whom);
-    tell_whereabouts(text, writer, g_array_index(peers, WeftRank, 0));
+    tell_whereabouts(text, writer, find_culprit(hang, stand));
 }
 
-/* Returns the advice, if it has told of one. */
+/* Returns the advice. */
 static const char *
 tell_near_miss(GString *text, const WeftHang *hang)
 {
     const WeftModel *model = hang->model;
     const WeftExchange *send = &hang->near_miss.send;
     const WeftExchange *receive = &hang->near_miss.receive;
-
-    if (!hang->has_near_miss)
-        return NULL;
 
     g_autofree char *sender = weft_model_dup_location_label(model, send->sender);
     g_autofree char *receiver = weft_model_dup_location_label(model, receive->receiver);
@@ -154,12 +221,12 @@ tell_absentees(GString *text, const WeftWriter *writer)
     guint n_in_collectives = 0;
 
     if (weft_faults_tell_mixed(text, &writer->diagnosis->turns).location != WEFT_NONE)
-        return _("Call collectives in the same order on every member.");
+        return _("Call the same collectives, with the same roots, on every member.");
     for (guint i = 0; i < hang->cycle->len; i++) {
-        const WeftWant *want =
-            get_want(hang, &hang->stands[g_array_index(hang->cycle, WeftRank, i)]);
+        const WeftLastStand *stand = &hang->stands[g_array_index(hang->cycle, WeftRank, i)];
+        const WeftWant *want = get_want(hang, stand);
 
-        if (want && want->absent && want->communicator != WEFT_NONE) {
+        if (want && want->absent && !is_in_finalize(writer, stand)) {
             found = found ? found : want;
             n_in_collectives++;
         }
@@ -183,6 +250,32 @@ tell_absentees(GString *text, const WeftWriter *writer)
     return _("Make every member of the communicator call the collective.");
 }
 
+static void
+tell_beyond_cycle(GString *text, const WeftHang *hang)
+{
+    g_autoptr(GArray) stuck = g_array_new(FALSE, FALSE, sizeof(WeftRank));
+
+    for (guint i = 0; i < hang->cycle->len; i++) {
+        const WeftRank rank = g_array_index(hang->cycle, WeftRank, i);
+
+        if (takes_any(hang, &hang->stands[rank])) {
+            g_autofree char *who = weft_model_dup_process_label(hang->model, rank);
+
+            weft_phrases_append(
+                text, _("%s would take any of several, but none of them can go on."), who);
+            break;
+        }
+    }
+    for (WeftRank rank = 0; rank < hang->model->n_ranks; rank++) {
+        if (hang->stands[rank].state == WEFT_STAND_DEADLOCKED)
+            g_array_append_val(stuck, rank);
+    }
+
+    g_autofree char *all = weft_phrases_dup_ranks(hang->model, stuck);
+    if (stuck->len > hang->cycle->len)
+        weft_phrases_append(text, _("In all, %s can never go on."), all);
+}
+
 static gboolean
 runs_through_finalize(const WeftWriter *writer)
 {
@@ -200,7 +293,8 @@ void
 weft_writer_add_hang(const WeftWriter *writer)
 {
     static const char *const openings[] = {
-        [WEFT_STAND_RUNNING] = N_("The trace ends before MPI_Finalize, and no rank is blocked."),
+        [WEFT_STAND_RUNNING] =
+            N_("The trace ends before MPI_Finalize, and every rank may yet go on."),
         [WEFT_STAND_UNKNOWN] = N_("The trace ends before the run does."),
         [WEFT_STAND_WAITING] = N_("The trace ends before the run does, and not in a deadlock."),
         [WEFT_STAND_DEADLOCKED] = N_("The run is in a deadlock."),
@@ -218,7 +312,7 @@ weft_writer_add_hang(const WeftWriter *writer)
                            worst->call, WEFT_NO_INSTANCE};
     for (WeftRank rank = 0; rank < model->n_ranks; rank++)
         finding.cost +=
-            (double)(is_deadlock ? model->duration : get_time_stuck(model, &hang->stands[rank]));
+            (double)(is_deadlock ? model->duration : get_time_stuck(writer, &hang->stands[rank]));
     if (hang->cycle) {
         g_autofree WeftInstance *calls = g_new(WeftInstance, hang->cycle->len);
 
@@ -238,8 +332,16 @@ weft_writer_add_hang(const WeftWriter *writer)
         finding.advice =
             _("The job was stopped or is still running, or its recorder left out the end.");
 
-    const char *advice = tell_near_miss(text, hang);
-    finding.advice = advice ? advice : finding.advice;
+    /* While a rank still runs, the right message may yet come. */
+    if (is_deadlock && hang->has_near_miss) {
+        finding.advice = tell_near_miss(text, hang);
+        finding.instance =
+            hang->stands[model->locations[hang->near_miss.receive.receiver].process].call;
+    } else if (hang->has_near_miss) {
+        tell_near_miss(text, hang);
+    }
+    if (hang->cycle)
+        tell_beyond_cycle(text, hang);
     finding.text = g_string_free(text, FALSE);
     weft_writer_add(writer, finding);
 }

@@ -130,8 +130,10 @@ show_efficiency(const Page *page, const WeftEfficiency *efficiency, gboolean is_
 {
     g_autoptr(WeftDetails) details = weft_details_new(weft_session_get_model(page->session));
 
-    weft_figures_describe_efficiency(
-        details, is_of_range ? _("Efficiency of the selected range") : _("Efficiency"), efficiency);
+    if (is_of_range || !weft_diagnosis_is_stuck(weft_session_get_diagnosis(page->session)))
+        weft_figures_describe_efficiency(
+            details, is_of_range ? _("Efficiency of the selected range") : _("Efficiency"),
+            efficiency);
     weft_form_empty(GTK_CONTAINER(page->efficiency));
     add_details(page->efficiency, details);
     gtk_widget_show_all(page->efficiency);
