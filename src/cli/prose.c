@@ -6,6 +6,7 @@
 
 enum {
     LINE_WIDTH = 80,
+    LONGEST_UNIT = 3,
 };
 
 void
@@ -20,7 +21,8 @@ weft_prose_print(const char *lead, const char *text)
         const glong length = g_utf8_strlen(*word, -1);
 
         /* A number stays with its unit. */
-        if (word > words && column + 1 + length > LINE_WIDTH && !g_ascii_isdigit(word[-1][0])) {
+        if (word > words && column + 1 + length > LINE_WIDTH &&
+            (length > LONGEST_UNIT || !g_ascii_isdigit(word[-1][0]))) {
             printf("\n%*s", indent, "");
             column = indent;
         } else if (word > words) {

@@ -68,6 +68,20 @@ static const Case cases[] = {
      "MPI_Recv; 470 recv 0 1 1 8; 470 leave MPI_Recv; 1000 leave main\n",
      {[WEFT_WAIT_LATE_SENDER] = 300},
      300},
+    {"progress",
+     2,
+     "0: 0 enter main; 100 enter MPI_Isend; 100 isend 1 1 0 8 1; 110 leave MPI_Isend; 900000 enter "
+     "MPI_Wait; 901000 sent 1; 901000 leave MPI_Wait; 999000 leave main\n"
+     "1: 0 enter main; 200000 enter MPI_Recv; 902000 recv 0 1 0 8; 902000 leave MPI_Recv; 999000 "
+     "leave main",
+     {[WEFT_WAIT_PROGRESS] = 700000}},
+    {"long-transfer",
+     2,
+     "0: 0 enter main; 100 enter MPI_Isend; 100 isend 1 1 0 8 1; 110 leave MPI_Isend; 400000 enter "
+     "MPI_Wait; 901000 sent 1; 901000 leave MPI_Wait; 999000 leave main\n"
+     "1: 0 enter main; 200000 enter MPI_Recv; 902000 recv 0 1 0 8; 902000 leave MPI_Recv; 999000 "
+     "leave main",
+     {0}},
     {"barrier",
      3,
      "0: 0 enter main; 100 enter MPI_Barrier; 100 begin; 600 end 0 1 -1 8 8; 600 leave "

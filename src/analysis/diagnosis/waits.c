@@ -9,9 +9,14 @@
 
 #include <glib/gi18n.h>
 
+/* A shorter rest of a call may well be its transfer. */
+#define LEAST_STALL_S 1e-4
+
 enum {
     /* How many steps before a receive its probe or its polls are looked for. */
     MAX_STEPS_BACK = 8,
+    /* A stall is this many times as long as what follows it. */
+    STALL_FACTOR = 4,
 };
 
 typedef struct {
@@ -32,10 +37,15 @@ static const struct {
     const char *key;
     const char *label;
 } kinds[WEFT_N_WAIT_KINDS] = {
-    {"late_sender_s", N_("Late sender")},       {"late_receiver_s", N_("Late receiver")},
-    {"barrier_s", N_("At a barrier")},          {"all_to_all_s", N_("At an all-to-all collective")},
-    {"late_broadcast_s", N_("Late broadcast")}, {"early_reduce_s", N_("Early reduce")},
-    {"early_scan_s", N_("Early scan")},         {"polling_s", N_("Polling for a late sender")},
+    {"late_sender_s", N_("Late sender")},
+    {"late_receiver_s", N_("Late receiver")},
+    {"barrier_s", N_("At a barrier")},
+    {"all_to_all_s", N_("At an all-to-all collective")},
+    {"late_broadcast_s", N_("Late broadcast")},
+    {"early_reduce_s", N_("Early reduce")},
+    {"early_scan_s", N_("Early scan")},
+    {"progress_s", N_("Peer outside MPI")},
+    {"polling_s", N_("Polling for a late sender")},
     {"at_end_s", N_("Finished early")},
 };
 
@@ -104,6 +114,50 @@ add_before_receive(const Search *search, WeftTurnId id, WeftWait wait, WeftTicks
     }
 }
 
+/* Most MPIs move a message only while both ranks are in MPI. A call stalled on that if it ends just
+ * after a peer, whose end was posted and is still open, comes back from computing. */
+static void
+add_stall(const Search *search, WeftTurnId id, WeftSpan rest)
+{
+    const WeftTurns *turns = search->turns;
+    const WeftTurn *turn = weft_turns_get(turns, id);
+    WeftWait wait = {{rest.start, rest.start}, 0, turn->step, WEFT_NONE, WEFT_NONE,
+                     WEFT_WAIT_PROGRESS};
+
+    if (weft_model_to_seconds(turns->model, rest.end - rest.start) < LEAST_STALL_S)
+        return;
+    for (guint32 ending = turn->first_ending; ending < turn[1].first_ending; ending++) {
+        const WeftBond bond = weft_turns_get_bond(turns, id, ending);
+        const guint32 end = bond.kind == WEFT_BOND_PART
+                                ? 0
+                                : weft_turns_find_after(turns, bond.other.location, rest.end);
+
+        if (end <= bond.other.turn + 1)
+            continue;
+
+        const WeftMessageEnd other = {bond.other.location,
+                                      bond.kind == WEFT_BOND_SEND ? WEFT_RECEIVES : WEFT_SENDS,
+                                      bond.other_row};
+        /* Its calls in a row count as one return to MPI. */
+        for (WeftTurnId back = {other.location, end - 1};
+             back.turn > bond.other.turn && end - back.turn <= MAX_STEPS_BACK; back.turn--) {
+            const WeftSpan away = {
+                MAX(weft_turns_get_leave(turns, (WeftTurnId){back.location, back.turn - 1}),
+                    rest.start),
+                weft_turns_get(turns, back)->enter};
+
+            if (away.end > wait.span.end &&
+                away.end - away.start > STALL_FACTOR * (rest.end - away.end) &&
+                away.end - away.start > (rest.end - rest.start) / 2 &&
+                weft_message_table_get_request(turns->model, other).end >= away.end) {
+                wait.span.end = away.end;
+                wait.cause = other.location;
+            }
+        }
+    }
+    add(search, wait);
+}
+
 /* A call that waits for several things is charged once: for its senders first, and for a collective
  * or a receiver only beyond that. */
 static void
@@ -144,6 +198,10 @@ search_turn(Search *search, WeftTurnId id)
     latest[WEFT_BOND_SEND].span.start =
         MAX(latest[WEFT_BOND_PART].span.start, latest[WEFT_BOND_PART].span.end);
     if (!(weft_roles_of_path(turns->roles, weft_turns_get_path(turns, id)) & WEFT_ROLE_POLL)) {
+        add_stall(
+            search, id,
+            (WeftSpan){MAX(latest[WEFT_BOND_SEND].span.start, latest[WEFT_BOND_SEND].span.end),
+                       leave});
         add(search, latest[WEFT_BOND_SEND]);
         add(search, latest[WEFT_BOND_PART]);
         add(search, latest[WEFT_BOND_RECEIVE]);

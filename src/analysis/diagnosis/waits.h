@@ -12,7 +12,9 @@ typedef enum {
     WEFT_WAIT_LATE_BROADCAST,
     WEFT_WAIT_EARLY_REDUCE,
     WEFT_WAIT_EARLY_SCAN,
-    /* These two are not among Scalasca's, and count in no total of waits. They have causes too. */
+    /* These three are not among Scalasca's, and count in no total of waits. They have causes too.
+     */
+    WEFT_WAIT_PROGRESS,
     WEFT_WAIT_POLLING,
     WEFT_WAIT_AT_END,
     WEFT_N_WAIT_KINDS,

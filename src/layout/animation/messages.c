@@ -238,7 +238,8 @@ weft_show_add_ways(WeftShow *show, const GArray *exchanges, WeftScene *scene)
 
     /* Those under way come first, where there is not room for all. */
     for (guint i = 0; i < 2 * exchanges->len; i++) {
-        const WeftExchange *exchange = &g_array_index(exchanges, WeftExchange, i % exchanges->len);
+        const WeftExchange *exchange =
+            &g_array_index(exchanges, WeftExchange, i < exchanges->len ? i : i - exchanges->len);
         Parcel parcel;
 
         if ((exchange->received <= show->now) != (i >= exchanges->len))

@@ -91,7 +91,11 @@ add_work(const WeftWriter *writer, const WeftCause *cause)
     weft_writer_add(
         writer, (WeftFinding){is_out_of_order ? WEFT_FINDING_WRONG_ORDER : WEFT_FINDING_IMBALANCE,
                               cause->cost, get_worst(&cause->waiters), get_worst(&cause->culprits),
-                              g_string_free(text, FALSE)});
+                              g_string_free(text, FALSE),
+                              cause->wait_kind == WEFT_WAIT_PROGRESS
+                                  ? _("Spread that work more evenly, or call MPI_Test during it so "
+                                      "that its messages move.")
+                                  : NULL});
 }
 
 static void
