@@ -128,7 +128,7 @@ weft_lattice_joins(const WeftLattice *lattice, WeftRank source, WeftRank destina
 
     if (source == destination)
         return TRUE;
-    if (from == WEFT_NONE || to == WEFT_NONE)
+    if (from == WEFT_NONE || to == WEFT_NONE || from == to)
         return FALSE;
 
     const guint32 distance = MAX(from, to) - MIN(from, to);

@@ -204,7 +204,7 @@ static guint16
 measure_tie(const Charging *charging, WeftLocationId location, guint32 position)
 {
     const WeftTicks time = charging->waits->lists[location].waits[position].span.end;
-    guint16 depth = 0;
+    guint depth = 0;
 
     for (; depth < MAX_TIE_DEPTH; depth++) {
         const guint32 end = get_delay(charging, location, position)->end_wait;
@@ -213,7 +213,7 @@ measure_tie(const Charging *charging, WeftLocationId location, guint32 position)
         if (end == 0 || charging->waits->lists[location].waits[position = end - 1].span.end != time)
             break;
     }
-    return depth;
+    return (guint16)depth;
 }
 
 static gboolean

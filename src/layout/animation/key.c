@@ -88,8 +88,9 @@ static void
 add_scale(GArray *entries, const char *label, const WeftHeat *heat)
 {
     g_autofree char *least =
-        heat && heat->most > 0 ? heat->dup_text(weft_heat_get_least(heat)) : NULL;
-    g_autofree char *most = heat && heat->most > 0 ? heat->dup_text(heat->most) : NULL;
+        heat && heat->dup_text && heat->most > 0 ? heat->dup_text(weft_heat_get_least(heat)) : NULL;
+    g_autofree char *most =
+        heat && heat->dup_text && heat->most > 0 ? heat->dup_text(heat->most) : NULL;
     const Entry note = {.label = g_strdup(label)};
     const Entry scale = {WEFT_SIGN_TRAFFIC, weft_ink_for_heat(heat ? heat->palest : 0),
                          .label = g_strdup(""), .room = "000 MiB – 000 MiB",
