@@ -82,7 +82,9 @@ main(int argc, char **argv)
     }
 
     const WeftSettings whole = weft_settings_for_whole_run(model);
-    Bench bench = {{model, whole, WIDTH, HEIGHT, 1, weft_typesetter_get_measurer(typesetter)},
+    g_autoptr(WeftDiagnosis) diagnosis = weft_diagnosis_new(model, WEFT_DIAGNOSE_WAITS, NULL);
+    Bench bench = {{model, whole, WIDTH, HEIGHT, 1, weft_typesetter_get_measurer(typesetter),
+                    .diagnosis = diagnosis},
                    {typesetter, WEFT_STYLE_LIGHT},
                    image,
                    times};
