@@ -31,7 +31,7 @@ add_path(JsonBuilder *json, const WeftModel *model, const WeftCriticalPath *path
     weft_json_begin_object(json, "critical_path");
     add_ticks(json, "length_s", model, (double)path->length);
     weft_json_begin_list(json, "by_rank_s");
-    for (WeftProcessId id = 0; id < (model->n_ranks ? model->n_ranks : model->n_processes); id++)
+    for (WeftProcessId id = 0; id < weft_model_count_ranks(model); id++)
         add_ticks(json, NULL, model, (double)path->by_process[id]);
     json_builder_end_array(json);
     weft_json_begin_list(json, "by_region");

@@ -63,7 +63,7 @@ print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency, con
     static void (*const describers[])(WeftDetails *, const WeftDiagnosis *) = {
         weft_figures_describe_waits, weft_figures_describe_path, weft_figures_describe_loops};
     const WeftModel *model = diagnosis->model;
-    const guint32 count = model->n_ranks ? model->n_ranks : model->n_processes;
+    const guint32 count = weft_model_count_ranks(model);
     g_autofree char *length = weft_units_dup_duration(
         weft_model_to_seconds(model, diagnosis->waits.phase.end - diagnosis->waits.phase.start));
     g_autofree char *title =

@@ -36,10 +36,7 @@ weft_view_find(const char *name)
 WeftDiagnosisParts
 weft_view_get_needs(const WeftView *view, const WeftSettings *settings)
 {
-    if (view != &weft_timeline_view)
-        return view->needs;
-    return (settings->shows_waits ? WEFT_DIAGNOSE_WAITS : 0) |
-           (settings->shows_critical_path ? WEFT_DIAGNOSE_PATH : 0);
+    return view->needs | (view->get_extras ? view->get_extras(settings) : 0);
 }
 
 static WeftScope

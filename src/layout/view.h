@@ -48,6 +48,8 @@ typedef struct {
     gsize scroll_offset;      /* Of its WeftScroll in the settings, or 0. */
     gsize camera_offset;      /* The same for its WeftCamera. */
     WeftDiagnosisParts needs; /* It shows nothing without them. */
+    /* May be NULL. The parts that it adds to its picture once they are there. */
+    WeftDiagnosisParts (*get_extras)(const WeftSettings *settings);
 } WeftView;
 
 extern const WeftView weft_timeline_view;

@@ -338,6 +338,13 @@ weft_model_get_members(const WeftModel *model, WeftCommunicatorId communicator)
     return &model->members[model->communicators[communicator].first_member];
 }
 
+/* Without MPI, its processes count as ranks. */
+static inline guint32
+weft_model_count_ranks(const WeftModel *model)
+{
+    return model->n_ranks ? model->n_ranks : model->n_processes;
+}
+
 static inline double
 weft_model_to_seconds(const WeftModel *model, WeftTicks ticks)
 {

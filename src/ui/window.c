@@ -96,7 +96,7 @@ show_error(WeftWindow *window, const char *message)
 static char *
 dup_subtitle(const WeftModel *model)
 {
-    const guint32 count = model->n_ranks ? model->n_ranks : model->n_processes;
+    const guint32 count = weft_model_count_ranks(model);
     g_autofree char *duration =
         weft_units_dup_duration(weft_model_to_seconds(model, model->duration));
     g_autofree char *events = weft_units_dup_count(model->totals.events);

@@ -181,6 +181,41 @@ test_saved_view(WeftFixture *fixture, gconstpointer data)
     gtk_widget_destroy(GTK_WIDGET(other));
 }
 
+/* Xvfb has no touchpad, so its events are made here. */
+static void
+send_touchpad_event(GtkWidget *widget, GdkEvent *event)
+{
+    event->any.window = g_object_ref(gtk_widget_get_window(widget));
+    gdk_event_set_device(
+        event, gdk_seat_get_pointer(gdk_display_get_default_seat(gtk_widget_get_display(widget))));
+    gtk_main_do_event(event);
+    gdk_event_free(event);
+}
+
+static void
+test_touchpad(WeftFixture *fixture, gconstpointer data)
+{
+    const WeftSettings *settings = fixture->settings;
+    const double whole_s = settings->to_s - settings->from_s;
+
+    for (gint8 phase = 0; phase <= GDK_TOUCHPAD_GESTURE_PHASE_END; phase++) {
+        GdkEvent *pinch = gdk_event_new(GDK_TOUCHPAD_PINCH);
+
+        pinch->touchpad_pinch =
+            (GdkEventTouchpadPinch){GDK_TOUCHPAD_PINCH, .phase = phase, .n_fingers = 2,
+                                    .x = 400,           .y = 80,        .scale = phase ? 2 : 1};
+        send_touchpad_event(GTK_WIDGET(fixture->timeline), pinch);
+    }
+    g_assert_true(is_near(settings->to_s - settings->from_s, whole_s / 2));
+
+    const double from_s = settings->from_s;
+    GdkEvent *swipe = gdk_event_new(GDK_SCROLL);
+    swipe->scroll = (GdkEventScroll){GDK_SCROLL, .x = 400, .y = 80, .direction = GDK_SCROLL_SMOOTH,
+                                     .delta_x = 0.5};
+    send_touchpad_event(GTK_WIDGET(fixture->timeline), swipe);
+    g_assert_cmpfloat(settings->from_s, >, from_s);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -193,5 +228,6 @@ main(int argc, char **argv)
     weft_drive_add("/working/panels-by-pointer", test_panels_by_pointer);
     weft_drive_add("/working/keyboard-only", test_keyboard_only);
     weft_drive_add("/working/saved-view", test_saved_view);
+    weft_drive_add("/working/touchpad", test_touchpad);
     return weft_test_finish();
 }

@@ -78,7 +78,7 @@ weft_comparison_add(WeftComparison *comparison, const char *title, const WeftDia
     const WeftModel *model = diagnosis->model;
     const WeftSpan phase = diagnosis->waits.phase;
     const double tick_s = weft_model_to_seconds(model, 1);
-    const guint32 n_ranks = model->n_ranks ? model->n_ranks : model->n_processes;
+    const guint32 n_ranks = weft_model_count_ranks(model);
     WeftRun run = {g_strdup(title), MAX(n_ranks, 1),
                    weft_model_to_seconds(model, phase.end - phase.start), diagnosis->efficiency,
                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};

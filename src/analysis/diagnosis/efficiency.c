@@ -82,7 +82,7 @@ WeftEfficiency
 weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *progress)
 {
     const WeftModel *model = turns->model;
-    const WeftProcessId n_ranks = model->n_ranks ? model->n_ranks : model->n_processes;
+    const WeftProcessId n_ranks = weft_model_count_ranks(model);
     g_autofree WeftTicks *useful = g_new0(WeftTicks, model->n_locations + 1);
     Ideal ideal = {{turns, get_gap, NULL, binds, .progress = progress}, span, useful};
     WeftEfficiency efficiency = {NAN, NAN, NAN, NAN, NAN};

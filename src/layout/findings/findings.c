@@ -105,8 +105,7 @@ weft_findings_list(const WeftDiagnosis *diagnosis)
 {
     const WeftModel *model = diagnosis->model;
     const double length = (double)(diagnosis->waits.phase.end - diagnosis->waits.phase.start);
-    const WeftWriter writer = {diagnosis, model, length,
-                               length * (model->n_ranks ? model->n_ranks : model->n_processes),
+    const WeftWriter writer = {diagnosis, model, length, length * weft_model_count_ranks(model),
                                g_array_new(FALSE, FALSE, sizeof(WeftFinding))};
 
     g_array_set_clear_func(writer.findings, clear_finding);

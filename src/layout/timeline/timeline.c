@@ -158,6 +158,13 @@ get_natural_height(const WeftRequest *request, const WeftScope *scope)
     return weft_timeline_frame_get_natural_height(request, scope, measure_legend(&colours));
 }
 
+static WeftDiagnosisParts
+get_extras(const WeftSettings *settings)
+{
+    return (settings->shows_waits ? WEFT_DIAGNOSE_WAITS : 0) |
+           (settings->shows_critical_path ? WEFT_DIAGNOSE_PATH : 0);
+}
+
 const WeftView weft_timeline_view = {
     .name = "timeline",
     .title = N_("Timeline"),
@@ -168,6 +175,7 @@ const WeftView weft_timeline_view = {
     .lay_out_overlay = weft_timeline_lay_out_overlay,
     .get_natural_height = get_natural_height,
     .scroll_offset = offsetof(WeftSettings, rows),
+    .get_extras = get_extras,
 };
 
 static WeftScope
