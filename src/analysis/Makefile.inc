@@ -45,6 +45,14 @@ libanalysis_la_SOURCES = \
 	src/analysis/diagnosis/wants.h \
 	src/analysis/exchange.c \
 	src/analysis/exchange.h \
+	src/analysis/files/file-map.c \
+	src/analysis/files/file-map.h \
+	src/analysis/files/file-sums.c \
+	src/analysis/files/file-sums.h \
+	src/analysis/files/file-type.c \
+	src/analysis/files/file-type.h \
+	src/analysis/files/overlaps.c \
+	src/analysis/files/overlaps.h \
 	src/analysis/happenings.c \
 	src/analysis/happenings.h \
 	src/analysis/histograms.c \
@@ -59,6 +67,38 @@ libanalysis_la_SOURCES = \
 	src/analysis/moment.h \
 	src/analysis/operations.c \
 	src/analysis/operations.h \
+	src/analysis/patterns/arrays.c \
+	src/analysis/patterns/arrays.h \
+	src/analysis/patterns/declarations.c \
+	src/analysis/patterns/declarations.h \
+	src/analysis/patterns/exchanges.c \
+	src/analysis/patterns/exchanges.h \
+	src/analysis/patterns/farm.c \
+	src/analysis/patterns/farm.h \
+	src/analysis/patterns/grid-form.c \
+	src/analysis/patterns/grid-form.h \
+	src/analysis/patterns/grid-sides.c \
+	src/analysis/patterns/grid-sides.h \
+	src/analysis/patterns/grid.c \
+	src/analysis/patterns/grid.h \
+	src/analysis/patterns/isomorphism.c \
+	src/analysis/patterns/isomorphism.h \
+	src/analysis/patterns/pattern.c \
+	src/analysis/patterns/pattern.h \
+	src/analysis/patterns/patterns.c \
+	src/analysis/patterns/patterns.h \
+	src/analysis/patterns/phases.c \
+	src/analysis/patterns/phases.h \
+	src/analysis/patterns/steadiness.c \
+	src/analysis/patterns/steadiness.h \
+	src/analysis/patterns/streams.c \
+	src/analysis/patterns/streams.h \
+	src/analysis/patterns/tasks.c \
+	src/analysis/patterns/tasks.h \
+	src/analysis/patterns/ways.c \
+	src/analysis/patterns/ways.h \
+	src/analysis/patterns/web.c \
+	src/analysis/patterns/web.h \
 	src/analysis/profile.c \
 	src/analysis/profile.h \
 	src/analysis/query.c \

@@ -23,6 +23,15 @@ has_topology(const WeftModel *model, WeftCommunicatorId id)
     return has_grid(model, id) || (topology != WEFT_NONE && model->topologies[topology].is_graph);
 }
 
+gboolean
+weft_communicator_is_sub_grid(const WeftModel *model, WeftCommunicatorId id)
+{
+    const WeftCommunicator *own = &model->communicators[id];
+
+    return has_grid(model, id) && has_grid(model, own->parent) &&
+           model->communicators[own->parent].n_members > own->n_members;
+}
+
 static gboolean
 is_better(const WeftCommunicator *a, const WeftCommunicator *b)
 {
@@ -35,14 +44,8 @@ weft_lattice_choose(const WeftModel *model, WeftCommunicatorId chosen)
     const WeftCommunicator *all = model->communicators;
     WeftCommunicatorId best = WEFT_NONE;
 
-    if (chosen != WEFT_NONE && has_topology(model, chosen)) {
-        const WeftCommunicatorId parent = all[chosen].parent;
-
-        return has_grid(model, chosen) && has_grid(model, parent) &&
-                       all[parent].n_members > all[chosen].n_members
-                   ? parent
-                   : chosen;
-    }
+    if (chosen != WEFT_NONE && has_topology(model, chosen))
+        return weft_communicator_is_sub_grid(model, chosen) ? all[chosen].parent : chosen;
     if (chosen != WEFT_NONE && has_grid(model, all[chosen].parent))
         return all[chosen].parent;
 
@@ -161,8 +164,7 @@ weft_lattice_dup_coordinates(const WeftLattice *lattice, WeftRank rank)
 gboolean
 weft_lattice_has_sub_grid(const WeftLattice *lattice, WeftCommunicatorId communicator)
 {
-    const WeftCommunicator *part = &lattice->model->communicators[communicator];
-
-    return weft_lattice_is_grid(lattice) && part->parent == lattice->topology->communicator &&
-           part->n_members < lattice->n_places && has_grid(lattice->model, communicator);
+    return weft_lattice_is_grid(lattice) &&
+           lattice->model->communicators[communicator].parent == lattice->topology->communicator &&
+           weft_communicator_is_sub_grid(lattice->model, communicator);
 }

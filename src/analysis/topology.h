@@ -27,6 +27,9 @@ typedef struct {
     WeftIdMap edges; /* Of a graph, by the world ranks at their ends. */
 } WeftLattice;
 
+/* Whether it is a grid that was cut from a larger one, its parent. */
+gboolean weft_communicator_is_sub_grid(const WeftModel *model, WeftCommunicatorId id);
+
 /* The communicator whose topology shows @chosen best: itself, or the grid that it was cut from.
  * With WEFT_NONE, the largest and then the most used. WEFT_NONE if there is none. */
 WeftCommunicatorId weft_lattice_choose(const WeftModel *model, WeftCommunicatorId chosen);

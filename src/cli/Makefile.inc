@@ -29,6 +29,8 @@ weft_SOURCES = \
 	src/cli/keeper.c \
 	src/cli/keeper.h \
 	src/cli/main.c \
+	src/cli/patterns-json.c \
+	src/cli/patterns-json.h \
 	src/cli/preload.c \
 	src/cli/preload.h \
 	src/cli/prose.c \

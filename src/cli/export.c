@@ -19,7 +19,7 @@ static const struct {
 } keys[] = {
     {"view", N_("NAME"),
      N_("timeline (the default), overview, animation, topology, communicators, matrix, profile, "
-        "statistics, logical, iterations or hang")},
+        "statistics, pattern, io, logical, iterations or hang")},
     {"from", N_("TIME"), N_("Start of the range, such as 1.5ms")},
     {"to", N_("TIME"), N_("End of the range")},
     {"at", N_("TIME"), N_("The playhead; an animation shows the middle of the range without it")},
@@ -41,10 +41,13 @@ static const struct {
     {"profile", N_("FORM"), N_("In the profile: flat, tree or groups")},
     {"sort", N_("WHAT"), N_("In the profile: exclusive, inclusive, calls, name or spread")},
     {"layout", N_("WHICH"), N_("In the topology: declared, slices, hardware or traffic")},
-    {"shade", N_("WHAT"), N_("In the topology, colour ranks by state, time, wait or bytes")},
+    {"pattern", N_("NUMBER"),
+     N_("Which of the report’s patterns; without it, that at the playhead")},
+    {"shade", N_("WHAT"),
+     N_("In a topology, grid or mesh, colour ranks by state, time, wait or bytes")},
     {"turn", N_("DEGREES"), N_("Turn a grid of three dimensions")},
     {"tilt", N_("DEGREES"), N_("Tilt it")},
-    {"legend", N_("yes|no"), N_("Whether an animation or topology has its legend")},
+    {"legend", N_("yes|no"), N_("Whether an animation, topology or pattern has its legend")},
     {"history", N_("yes|no"), N_("Whether it has the list of what has just happened")},
     {"pace", N_("WHICH"), N_("Play in trace time (time), or event by event (events)")},
     {"fps", N_("NUMBER"), N_("The frames a second of a film")},
@@ -134,8 +137,11 @@ static const struct {
     {" measure ", " matrix "},
     {" chart ", " statistics "},
     {" profile sort ", " profile "},
-    {" layout shade turn tilt ", " topology "},
-    {" legend history ", " animation topology "},
+    {" layout turn tilt ", " topology "},
+    {" shade ", " topology pattern "},
+    {" pattern ", " pattern "},
+    {" history ", " animation topology "},
+    {" legend ", " animation topology pattern "},
 };
 
 static gboolean
@@ -272,6 +278,14 @@ export_model(const WeftModel *model, const Options *options, const WeftSavedView
 
     const WeftDiagnosisParts needs = weft_view_get_needs(figure.view, &settings);
     g_autoptr(WeftDiagnosis) diagnosis = needs ? weft_command_diagnose(model, needs) : NULL;
+    WeftSpan focus;
+    if (!saved && !is_given(options, "from") && !is_given(options, "to") &&
+        figure.view->find_focus &&
+        figure.view->find_focus(&(WeftRequest){model, settings, .diagnosis = diagnosis}, &focus)) {
+        weft_settings_show_span(&settings, model, focus);
+        settings.from_s = MIN(settings.playhead_s, settings.from_s);
+        settings.to_s = MAX(settings.playhead_s, settings.to_s);
+    }
     if (!write_watched(
             &figure,
             weft_export_plan(&figure, &(WeftRequest){model, settings, .diagnosis = diagnosis}),

@@ -2,7 +2,7 @@
 
 #include "cli/report-json.h"
 
-#include "cli/json.h"
+#include "cli/patterns-json.h"
 
 static void
 add_ticks(JsonBuilder *json, const char *key, const WeftModel *model, double ticks)
@@ -110,6 +110,7 @@ add_finding(JsonBuilder *json, const WeftModel *model, const WeftFinding *findin
                         finding->cause.location == WEFT_NONE
                             ? G_MAXUINT64
                             : model->locations[finding->cause.location].process);
+    weft_json_add_count(json, "pattern", finding->pattern ? finding->pattern : G_MAXUINT64);
     json_builder_end_object(json);
 }
 
@@ -133,8 +134,7 @@ weft_report_print_json(const WeftDiagnosis *diagnosis, const WeftEfficiency *eff
     for (guint i = 0; i < diagnosis->loops->len; i++)
         add_loop(json, model, &g_array_index(diagnosis->loops, WeftProgramLoop, i));
     json_builder_end_array(json);
-    weft_json_begin_list(json, "patterns");
-    json_builder_end_array(json);
+    weft_json_add_patterns(json, model, &diagnosis->patterns);
     weft_json_add_count(json, "backward_messages", model->totals.backward_messages);
     weft_json_add_texts(json, "warnings", warnings);
     weft_json_print(json);

@@ -6,6 +6,7 @@
 #include "cli/prose.h"
 #include "cli/report-json.h"
 #include "layout/findings/figures.h"
+#include "layout/patterns/words.h"
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +16,7 @@
 
 enum {
     LABEL_WIDTH = 30,
+    MAX_PATTERNS = 6,
 };
 
 static void
@@ -58,6 +60,23 @@ print_findings(const WeftDiagnosis *diagnosis)
 }
 
 static void
+print_patterns(const WeftDiagnosis *diagnosis)
+{
+    const guint count = diagnosis->patterns.list->len;
+
+    for (guint i = 0; i < MIN(count, MAX_PATTERNS); i++) {
+        g_autoptr(WeftDetails) details = weft_details_new(diagnosis->model);
+
+        weft_pattern_describe(details, weft_patterns_get(&diagnosis->patterns, i), i + 1);
+        print_details(details);
+    }
+    if (count > MAX_PATTERNS)
+        printf(ngettext("\n%u more pattern is listed by --json.\n",
+                        "\n%u more patterns are listed by --json.\n", count - MAX_PATTERNS),
+               count - MAX_PATTERNS);
+}
+
+static void
 print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency, const char *range)
 {
     static void (*const describers[])(WeftDetails *, const WeftDiagnosis *) = {
@@ -88,6 +107,7 @@ print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency, con
         describers[i](details, diagnosis);
         print_details(details);
     }
+    print_patterns(diagnosis);
 }
 
 /* Each of @times may be NAN. */

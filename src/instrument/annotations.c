@@ -5,6 +5,7 @@
 #include "instrument/weft.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 enum {
     MAX_NAME = 1024,
@@ -19,28 +20,36 @@ weft_recorder_annotate(int action, const char *name)
         [WEFT_ANNOTATE_PHASE_BEGIN] = WEFT_RECORD_PHASE_BEGIN,
         [WEFT_ANNOTATE_PHASE_END] = WEFT_RECORD_PHASE_END,
         [WEFT_ANNOTATE_MARKER] = WEFT_RECORD_MARKER,
+        [WEFT_ANNOTATE_DECLARATION] = WEFT_RECORD_DECLARATION,
+        [WEFT_ANNOTATE_TASK_BEGIN] = WEFT_RECORD_TASK,
+        [WEFT_ANNOTATE_TASK_END] = WEFT_RECORD_TASK,
     };
     WeftThread *thread = &weft_thread;
     char kept[MAX_NAME];
 
     /* A callback that MPI runs lies inside a call, where a phase has no place. */
     if (!weft_recorder_is_wanted || (uintptr_t)__builtin_frame_address(0) < thread->frame ||
-        action < 0 || action > WEFT_ANNOTATE_MARKER)
+        action < 0 || action > WEFT_ANNOTATE_TASK_END)
         return;
     if ((!thread->stream.journal && !weft_recorder_attach_thread()) ||
         thread->stream.journal->is_stopped)
         return;
 
     const int program_errno = errno;
-    WeftTimeRecord record = {{.type = (uint8_t)types[action]},
-                             weft_stopwatch_read(&thread->stopwatch)};
-    if (action != WEFT_ANNOTATE_PHASE_END) {
+    WeftTaskRecord record = {
+        {{.type = (uint8_t)types[action], .small = action == WEFT_ANNOTATE_TASK_END},
+         weft_stopwatch_read(&thread->stopwatch)}};
+    if (action == WEFT_ANNOTATE_TASK_BEGIN) {
+        record.id = name ? strtoll(name, NULL, 10) : 0;
+    } else if (action != WEFT_ANNOTATE_PHASE_END && action != WEFT_ANNOTATE_TASK_END) {
         const size_t length = name ? strnlen(name, sizeof kept - 1) : 0;
 
         memcpy(kept, name ? name : "", length);
         kept[length] = '\0';
-        record.head.value = weft_recorder_intern(kept, action == WEFT_ANNOTATE_PHASE_BEGIN);
+        record.timed.head.value = weft_recorder_intern(kept, action == WEFT_ANNOTATE_PHASE_BEGIN);
     }
-    weft_stream_writer_append(&thread->stream, &record.head, sizeof record);
+    weft_stream_writer_append(&thread->stream, &record.timed.head,
+                              types[action] == WEFT_RECORD_TASK ? sizeof record
+                                                                : sizeof record.timed);
     errno = program_errno;
 }

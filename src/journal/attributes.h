@@ -47,7 +47,10 @@
     X(SKIPPED_SENDS, "weft::skipped_sends", UINT64)                                                \
     X(SKIPPED_RECEIVES, "weft::skipped_receives", UINT64)                                          \
     X(SKIPPED_COLLECTIVES, "weft::skipped_collectives", UINT64)                                    \
-    X(ALIVE, "weft::alive", UINT64)
+    X(ALIVE, "weft::alive", UINT64)                                                                \
+    X(DECLARATION, "weft::declaration", STRING)                                                    \
+    X(TASK_BEGIN, "weft::task_begin", INT64)                                                       \
+    X(TASK_END, "weft::task_end", INT64)
 
 #define WEFT_DECLARE_ATTRIBUTE(id, name, type, description) WEFT_ATTRIBUTE_##id,
 #define WEFT_DECLARE_PARAMETER(id, name, type) WEFT_PARAMETER_##id,

@@ -5,8 +5,8 @@
 static bool
 stands_between_calls(const WeftRecord *record)
 {
-    return record->type == WEFT_RECORD_ENTER ||
-           (record->type >= WEFT_RECORD_REPEAT && record->type <= WEFT_RECORD_MARKER);
+    return record->type == WEFT_RECORD_ENTER || record->type == WEFT_RECORD_REPEAT ||
+           weft_record_is_annotation(record);
 }
 
 /* A stall may have come between a posting and its request. */

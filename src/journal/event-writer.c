@@ -175,7 +175,7 @@ end_phase(Thread *thread)
 static void
 write_between_calls(Thread *thread, const WeftRecord *record)
 {
-    if (record->type >= WEFT_RECORD_PHASE_BEGIN && record->type <= WEFT_RECORD_MARKER)
+    if (weft_record_is_annotation(record))
         advance(thread, WEFT_RECORD_AS(WeftTimeRecord, record)->time);
 
     if (record->type == WEFT_RECORD_PHASE_BEGIN) {
@@ -186,9 +186,16 @@ write_between_calls(Thread *thread, const WeftRecord *record)
         OTF2_EvtWriter_Enter(WEFT_EVENT(&thread->writer), WEFT_LOCAL_PHASE_REGION(record->value));
     } else if (record->type == WEFT_RECORD_PHASE_END) {
         end_phase(thread);
-    } else if (record->type == WEFT_RECORD_MARKER) {
-        OTF2_EvtWriter_ParameterString(WEFT_EVENT(&thread->writer), WEFT_PARAMETER_MARKER,
-                                       record->value ? record->value : WEFT_LOCAL_EMPTY_TEXT);
+    } else if (record->type == WEFT_RECORD_MARKER || record->type == WEFT_RECORD_DECLARATION) {
+        OTF2_EvtWriter_ParameterString(
+            WEFT_EVENT(&thread->writer),
+            record->type == WEFT_RECORD_MARKER ? WEFT_PARAMETER_MARKER : WEFT_PARAMETER_DECLARATION,
+            record->value ? record->value : WEFT_LOCAL_EMPTY_TEXT);
+    } else if (record->type == WEFT_RECORD_TASK) {
+        OTF2_EvtWriter_ParameterInt(WEFT_EVENT(&thread->writer),
+                                    record->small ? WEFT_PARAMETER_TASK_END
+                                                  : WEFT_PARAMETER_TASK_BEGIN,
+                                    WEFT_RECORD_AS(WeftTaskRecord, record)->id);
     } else if (record->type == WEFT_RECORD_SKIPPED) {
         weft_message_events_write_skipped(&thread->writer,
                                           WEFT_RECORD_AS(WeftSkippedRecord, record));

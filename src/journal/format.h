@@ -9,6 +9,7 @@
  * does; any other change needs a new version. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -129,12 +130,14 @@ typedef enum {
     /* A whole call like that whose ENTER lies `small` words before, in the same segment. */
     WEFT_RECORD_REPEAT = 31, /* WeftTimeRecord; value: its duration */
 
-    /* These stand between calls; the last two also within. */
+    /* These stand between calls; SKIPPED and STALL also within. */
     WEFT_RECORD_PHASE_BEGIN = 32, /* WeftTimeRecord; value: the name */
     WEFT_RECORD_PHASE_END = 33,   /* WeftTimeRecord */
     WEFT_RECORD_MARKER = 34,      /* WeftTimeRecord; value: the name */
     WEFT_RECORD_SKIPPED = 35,     /* WeftSkippedRecord */
     WEFT_RECORD_STALL = 36,       /* WeftStallRecord */
+    WEFT_RECORD_DECLARATION = 37, /* WeftTimeRecord; value: its text */
+    WEFT_RECORD_TASK = 38,        /* WeftTaskRecord; small: 1 for its end */
 
     /* Definitions. Each has its length in `value`. Communicators, windows, files and groups are
      * numbered in the order of their definitions. */
@@ -200,6 +203,19 @@ typedef struct {
     WeftRecord head;
     WeftNanoseconds time;
 } WeftTimeRecord;
+
+typedef struct {
+    WeftTimeRecord timed;
+    int64_t id;
+} WeftTaskRecord;
+
+/* Whether weft.h wrote it. It then starts as a WeftTimeRecord. */
+static inline bool
+weft_record_is_annotation(const WeftRecord *record)
+{
+    return (record->type >= WEFT_RECORD_PHASE_BEGIN && record->type <= WEFT_RECORD_MARKER) ||
+           record->type == WEFT_RECORD_DECLARATION || record->type == WEFT_RECORD_TASK;
+}
 
 /* value: the communicator; small: bits 32 to 47 of the type's size */
 typedef struct {

@@ -52,6 +52,7 @@ liblayout_la_SOURCES = \
 	src/layout/findings/hang-view.c \
 	src/layout/findings/iterations-view.c \
 	src/layout/findings/logical-view.c \
+	src/layout/findings/pattern-faults.c \
 	src/layout/findings/phrases.c \
 	src/layout/findings/phrases.h \
 	src/layout/findings/scaling-plot.c \
@@ -65,12 +66,31 @@ liblayout_la_SOURCES = \
 	src/layout/ink.h \
 	src/layout/interaction.c \
 	src/layout/interaction.h \
+	src/layout/io/io-view.c \
+	src/layout/io/offsets.c \
+	src/layout/io/offsets.h \
 	src/layout/legend.c \
 	src/layout/legend.h \
 	src/layout/list.c \
 	src/layout/list.h \
 	src/layout/memo.c \
 	src/layout/memo.h \
+	src/layout/patterns/array-play.c \
+	src/layout/patterns/benches.c \
+	src/layout/patterns/benches.h \
+	src/layout/patterns/farm-play.c \
+	src/layout/patterns/grid-play.c \
+	src/layout/patterns/mesh-play.c \
+	src/layout/patterns/pattern-view.c \
+	src/layout/patterns/play.c \
+	src/layout/patterns/play.h \
+	src/layout/patterns/stream-play.c \
+	src/layout/patterns/swap.c \
+	src/layout/patterns/swap.h \
+	src/layout/patterns/words.c \
+	src/layout/patterns/words.h \
+	src/layout/rank-colours.c \
+	src/layout/rank-colours.h \
 	src/layout/ruler.c \
 	src/layout/ruler.h \
 	src/layout/scene.c \

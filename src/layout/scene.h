@@ -96,6 +96,15 @@ typedef enum {
     WEFT_SIGN_OUTLINE,
     WEFT_SIGN_EDGE,
     WEFT_SIGN_TRAFFIC,
+    /* Of patterns. */
+    WEFT_SIGN_HALO, /* The filled part of a face. */
+    WEFT_SIGN_LATE,
+    WEFT_SIGN_LOAD,
+    WEFT_SIGN_TASK,
+    WEFT_SIGN_STRAGGLER,
+    WEFT_SIGN_PIECE, /* of a file */
+    WEFT_SIGN_POINTER,
+    WEFT_SIGN_OVERLAP,
     WEFT_N_SIGNS,
 } WeftSign;
 

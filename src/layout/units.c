@@ -94,3 +94,10 @@ weft_units_dup_range(double from_s, double to_s)
     /* Translators: a range of times or sizes. */
     return g_strdup_printf(_("%s to %s"), from, to);
 }
+
+char *
+weft_units_dup_frequency(double figure)
+{
+    return figure >= 100 ? weft_units_dup_count((guint64)MIN(figure + 0.5, 1e18))
+                         : g_strdup_printf("%.3g", figure);
+}

@@ -24,3 +24,6 @@ char *weft_units_dup_range(double from_s, double to_s);
 
 /* "1,204,332" */
 char *weft_units_dup_count(guint64 count);
+
+/* A figure without a unit, to three digits or as a whole number: "0.25", "1,204" */
+char *weft_units_dup_frequency(double figure);

@@ -50,6 +50,8 @@ typedef struct {
     WeftDiagnosisParts needs; /* It shows nothing without them. */
     /* May be NULL. The parts that it adds to its picture once they are there. */
     WeftDiagnosisParts (*get_extras)(const WeftSettings *settings);
+    /* May be NULL. The time that it is about, if there is one: what an export covers by default. */
+    gboolean (*find_focus)(const WeftRequest *request, WeftSpan *span);
 } WeftView;
 
 extern const WeftView weft_timeline_view;
@@ -60,6 +62,8 @@ extern const WeftView weft_communicators_view;
 extern const WeftView weft_matrix_view;
 extern const WeftView weft_profile_view;
 extern const WeftView weft_statistics_view;
+extern const WeftView weft_pattern_view;
+extern const WeftView weft_io_view;
 extern const WeftView weft_logical_view;
 extern const WeftView weft_iterations_view;
 extern const WeftView weft_hang_view;

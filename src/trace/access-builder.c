@@ -5,18 +5,60 @@
 void
 weft_access_builder_init(WeftAccessBuilder *builder, const WeftCatalog *catalog)
 {
-    *builder = (WeftAccessBuilder){catalog, g_array_new(FALSE, FALSE, sizeof(WeftAccess))};
+    *builder = (WeftAccessBuilder){catalog, g_array_new(FALSE, FALSE, sizeof(WeftAccess)),
+                                   .views = g_array_new(FALSE, FALSE, sizeof(WeftFileView))};
+}
+
+static void
+forget_location(WeftAccessBuilder *builder)
+{
+    weft_id_map_clear(&builder->pending);
+    weft_id_map_clear(&builder->view_of_file);
+    weft_id_map_clear(&builder->type_size_of_site);
 }
 
 void
 weft_access_builder_clear(WeftAccessBuilder *builder)
 {
     g_array_unref(builder->accesses);
-    weft_id_map_clear(&builder->pending);
+    g_array_unref(builder->views);
+    forget_location(builder);
+}
+
+void
+weft_access_builder_set_view(WeftAccessBuilder *builder, guint64 shape, WeftEventValues values)
+{
+    const WeftCatalog *catalog = builder->catalog;
+    const WeftFileView view = {
+        shape, weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_OFFSET, WEFT_NO_OFFSET),
+        (guint32)weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_TYPE_SIZE, 0)};
+
+    weft_id_map_insert(&builder->view_of_file,
+                       weft_global_definitions_find(
+                           catalog->definitions, WEFT_DEFINED_IO_HANDLES,
+                           weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_FILE,
+                                                      OTF2_UNDEFINED_IO_HANDLE)),
+                       builder->views->len);
+    g_array_append_val(builder->views, view);
+}
+
+/* An archive leaves it out while it stays the same. */
+static guint32
+find_type_size(WeftAccessBuilder *builder, WeftEventValues values, WeftSiteId site)
+{
+    const WeftEventValue *told =
+        weft_catalog_find_attribute(builder->catalog, values, WEFT_ATTRIBUTE_TYPE_SIZE);
+
+    if (told)
+        weft_id_map_insert(&builder->type_size_of_site, site, MIN(told->bits, G_MAXUINT32));
+
+    const guint64 size = weft_id_map_lookup(&builder->type_size_of_site, site);
+    return size == WEFT_ID_ABSENT ? 0 : (guint32)size;
 }
 
 static void
-begin(WeftAccessBuilder *builder, const WeftEvent *event, WeftEventValues values, WeftTicks time)
+begin(WeftAccessBuilder *builder, const WeftEvent *event, WeftEventValues values, WeftTicks time,
+      WeftSiteId site)
 {
     const WeftCatalog *catalog = builder->catalog;
     WeftAccess access = {
@@ -39,6 +81,8 @@ begin(WeftAccessBuilder *builder, const WeftEvent *event, WeftEventValues values
     if (access.file == WEFT_NONE ||
         (!access.is_write && event->access.mode != OTF2_IO_OPERATION_MODE_READ))
         return;
+    access.view = (guint32)weft_id_map_lookup(&builder->view_of_file, access.file);
+    access.type_size = find_type_size(builder, values, site);
     if (start) {
         access.has_shared_start = TRUE;
         access.offset = start->bits;
@@ -50,10 +94,10 @@ begin(WeftAccessBuilder *builder, const WeftEvent *event, WeftEventValues values
 
 void
 weft_access_builder_take(WeftAccessBuilder *builder, const WeftEvent *event, WeftEventValues values,
-                         WeftTicks time)
+                         WeftTicks time, WeftSiteId site)
 {
     if (event->kind == WEFT_EVENT_IO_OPERATION_BEGIN) {
-        begin(builder, event, values, time);
+        begin(builder, event, values, time, site);
         return;
     }
 
@@ -75,8 +119,11 @@ weft_access_builder_finish(WeftAccessBuilder *builder, WeftLocation *location, W
 {
     location->n_accesses = builder->accesses->len;
     location->accesses = weft_store_copy_array(store, WeftAccess, builder->accesses);
+    location->n_views = builder->views->len;
+    location->views = weft_store_copy_array(store, WeftFileView, builder->views);
     g_array_set_size(builder->accesses, 0);
-    weft_id_map_clear(&builder->pending);
+    g_array_set_size(builder->views, 0);
+    forget_location(builder);
 }
 
 /* An ordered access, and what its rank did at the shared pointer since its last one. */

@@ -110,7 +110,8 @@ compare_edges(gconstpointer left, gconstpointer right)
     const WeftEdge *a = left;
     const WeftEdge *b = right;
 
-    return WEFT_COMPARE(a->communicator, b->communicator);
+    return WEFT_COMPARE(weft_id_pair(a->communicator, a->source),
+                        weft_id_pair(b->communicator, b->source));
 }
 
 /* Each rank has a property with a communicator's id and its neighbours there. A rank without any

@@ -58,7 +58,15 @@ weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *defini
     return catalog;
 }
 
-/* Until now a marker's name is the archive's id of the string. */
+/* Until now @name is the archive's id of the string. */
+static void
+resolve(WeftCatalog *catalog, WeftIdMap *names, WeftName *name)
+{
+    if (weft_id_map_lookup(names, *name) == WEFT_ID_ABSENT)
+        weft_id_map_insert(names, *name, weft_catalog_add_string(catalog, (OTF2_StringRef)*name));
+    *name = weft_id_map_lookup(names, *name);
+}
+
 void
 weft_catalog_finish(WeftCatalog *catalog)
 {
@@ -67,12 +75,13 @@ weft_catalog_finish(WeftCatalog *catalog)
 
     for (const WeftLocation *location = model->locations;
          location < model->locations + model->n_locations; location++) {
-        for (WeftMarker *marker = location->markers;
-             marker < location->markers + location->n_markers; marker++) {
-            if (weft_id_map_lookup(&names, marker->name) == WEFT_ID_ABSENT)
-                weft_id_map_insert(&names, marker->name,
-                                   weft_catalog_add_string(catalog, (OTF2_StringRef)marker->name));
-            marker->name = weft_id_map_lookup(&names, marker->name);
+        for (WeftRow row = 0; row < location->n_markers; row++)
+            resolve(catalog, &names, &location->markers[row].name);
+        for (guint32 row = 0; row < location->n_views; row++)
+            resolve(catalog, &names, &location->views[row].shape);
+        for (WeftRow row = 0; row < location->n_statements; row++) {
+            if (location->statements[row].kind == WEFT_STATEMENT_DECLARATION)
+                resolve(catalog, &names, &location->statements[row].text);
         }
     }
     model->names = weft_store_copy(model->store, catalog->names->str, catalog->names->len);

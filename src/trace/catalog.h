@@ -26,7 +26,8 @@ WeftCatalog *weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefini
                               WeftModel *model);
 void weft_catalog_free(WeftCatalog *catalog);
 
-/* Once the events are read: names their markers, and gives the model its pool of names. */
+/* Once the events are read: names their markers, views and statements, and gives the model its pool
+ * of names. */
 void weft_catalog_finish(WeftCatalog *catalog);
 
 /* Adds the warnings that the recorder left in the archive. */

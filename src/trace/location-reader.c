@@ -35,6 +35,7 @@ struct WeftLocationReader {
     WeftCollectiveBuilder *collectives;
     WeftAccessBuilder accesses;
     GArray *markers;
+    GArray *statements;
     OpenCall open;
 
     WeftLocation *location;
@@ -72,6 +73,17 @@ take_parameter(WeftLocationReader *reader, const WeftEvent *event, WeftEventValu
 
     if (event->parameter.id == known[WEFT_PARAMETER_MARKER])
         g_array_append_vals(reader->markers, &(WeftMarker){time, value}, 1);
+    else if (event->parameter.id == known[WEFT_PARAMETER_VIEW])
+        weft_access_builder_set_view(&reader->accesses, value, values);
+    else if (event->parameter.id == known[WEFT_PARAMETER_DECLARATION])
+        g_array_append_vals(reader->statements,
+                            &(WeftStatement){time, WEFT_STATEMENT_DECLARATION, .text = value}, 1);
+    else if (event->parameter.id == known[WEFT_PARAMETER_TASK_BEGIN])
+        g_array_append_vals(
+            reader->statements,
+            &(WeftStatement){time, WEFT_STATEMENT_TASK_BEGIN, .task = (gint64)value}, 1);
+    else if (event->parameter.id == known[WEFT_PARAMETER_TASK_END])
+        g_array_append_vals(reader->statements, &(WeftStatement){time, WEFT_STATEMENT_TASK_END}, 1);
     else if (event->parameter.id == known[WEFT_PARAMETER_SHARE])
         weft_collective_builder_add_share(reader->collectives, value,
                                           (guint32)weft_catalog_get_attribute(
@@ -216,9 +228,11 @@ take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues v
     case WEFT_EVENT_IO_OPERATION_BEGIN:
     case WEFT_EVENT_IO_OPERATION_COMPLETE:
     case WEFT_EVENT_IO_OPERATION_CANCELLED:
-        weft_access_builder_take(&reader->accesses, event, values, time);
+        weft_access_builder_take(&reader->accesses, event, values, time,
+                                 reader->calls.paths[reader->calls.current].path.site);
         break;
     case WEFT_EVENT_PARAMETER_STRING:
+    case WEFT_EVENT_PARAMETER_INT:
     case WEFT_EVENT_PARAMETER_UNSIGNED_INT:
         take_parameter(reader, event, values, time);
         break;
@@ -328,6 +342,7 @@ weft_location_reader_new(const WeftArchive *archive, const WeftCatalog *catalog,
     reader->collectives = weft_collective_builder_new(catalog);
     weft_access_builder_init(&reader->accesses, catalog);
     reader->markers = g_array_new(FALSE, FALSE, sizeof(WeftMarker));
+    reader->statements = g_array_new(FALSE, FALSE, sizeof(WeftStatement));
     reader->open.awaited = g_array_new(FALSE, FALSE, sizeof(WeftRequestRun));
     return reader;
 }
@@ -342,6 +357,7 @@ weft_location_reader_free(WeftLocationReader *reader)
     weft_collective_builder_free(reader->collectives);
     weft_access_builder_clear(&reader->accesses);
     g_array_unref(reader->markers);
+    g_array_unref(reader->statements);
     g_array_unref(reader->open.awaited);
     g_free(reader);
 }
@@ -380,6 +396,9 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     location->n_markers = reader->markers->len;
     location->markers = weft_store_copy_array(model->store, WeftMarker, reader->markers);
     g_array_set_size(reader->markers, 0);
+    location->n_statements = reader->statements->len;
+    location->statements = weft_store_copy_array(model->store, WeftStatement, reader->statements);
+    g_array_set_size(reader->statements, 0);
 
     /* Neither a cut file nor a sampler says that the last stack stayed. */
     if (report->read.events != WEFT_READ_WHOLE || report->has_stack_samples)

@@ -76,7 +76,7 @@ typedef struct {
 typedef struct {
     WeftCommunicatorId communicator;
     gboolean is_graph;
-    WeftRowRange edges;
+    WeftRowRange edges; /* by source */
     guint32 n_dimensions;
     WeftRow first_dimension;
 } WeftTopology;
@@ -95,6 +95,13 @@ typedef struct {
 
 #define WEFT_NO_OFFSET G_MAXUINT64
 
+/* The part of a file that a rank sees. docs/formats.md tells how its shape is spelt. */
+typedef struct {
+    WeftName shape;
+    guint64 displacement; /* or WEFT_NO_OFFSET */
+    guint32 element_size;
+} WeftFileView;
+
 /* A read or write. Its times count from its location's start. */
 typedef struct {
     WeftTicks start;
@@ -103,18 +110,36 @@ typedef struct {
     guint64 requested;
     guint64 bytes;
     WeftOpenFileId file;
+    guint32 view;      /* Among its location's, or WEFT_NONE. */
+    guint32 type_size; /* 0 if it is not known. */
     guint8 is_write;
     guint8 is_collective;
     guint8 is_shared;        /* It is at the shared file pointer, */
     guint8 has_shared_start; /* and the first since that was set. */
 } WeftAccess;
 
-G_STATIC_ASSERT(sizeof(WeftAccess) == 48);
+G_STATIC_ASSERT(sizeof(WeftAccess) == 56);
 
 typedef struct {
     WeftTicks time; /* from its location's start */
     WeftName name;
 } WeftMarker;
+
+/* What a program says of its patterns through weft.h. */
+typedef enum {
+    WEFT_STATEMENT_DECLARATION,
+    WEFT_STATEMENT_TASK_BEGIN,
+    WEFT_STATEMENT_TASK_END,
+} WeftStatementKind;
+
+typedef struct {
+    WeftTicks time; /* from its location's start */
+    WeftStatementKind kind;
+    union {
+        WeftName text;
+        gint64 task;
+    };
+} WeftStatement;
 
 typedef struct {
     WeftRank peer;
@@ -250,6 +275,10 @@ typedef struct {
     WeftRow n_accesses;
     WeftMarker *markers;
     WeftRow n_markers;
+    WeftFileView *views;
+    guint32 n_views;
+    WeftStatement *statements;
+    WeftRow n_statements;
 } WeftLocation;
 
 typedef struct {

@@ -84,6 +84,9 @@ move_location(const Work *work, WeftLocationId id)
     for (WeftMarker *marker = location->markers; marker < location->markers + location->n_markers;
          marker++)
         marker->time = move_offset(work, id, marker->time);
+    location->statements = COPY(work, location->statements, location->n_statements);
+    for (WeftRow row = 0; row < location->n_statements; row++)
+        location->statements[row].time = move_offset(work, id, location->statements[row].time);
     location->calls.paths = COPY(work, location->calls.paths, location->calls.n_paths);
     location->calls.n_slots = 0;
     weft_call_table_index(&location->calls, work->model->store);

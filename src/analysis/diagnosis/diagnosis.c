@@ -13,6 +13,7 @@ typedef enum {
     UNSAFE_CYCLE,
     LOGICAL,
     HABITS,
+    PATTERNS,
     LOOPS,
     PATH,
     HANG,
@@ -46,6 +47,10 @@ run_task(WeftDiagnosis *diagnosis, Task task, WeftProgress *progress)
     case HABITS:
         diagnosis->habits = weft_habits_find(turns, waits, progress);
         break;
+    case PATTERNS:
+        diagnosis->files = weft_file_map_build(diagnosis->model, progress);
+        diagnosis->patterns = weft_patterns_find(turns, waits, &diagnosis->files, progress);
+        break;
     case LOOPS:
         diagnosis->loops = weft_loops_find(turns, waits->phase, progress);
         break;
@@ -61,8 +66,9 @@ static void
 run_tasks(WeftTasks *tasks, gpointer shared)
 {
     static const WeftDiagnosisParts parts[N_TASKS] = {
-        WEFT_DIAGNOSE_CAUSES, WEFT_DIAGNOSE_EFFICIENCY, WEFT_DIAGNOSE_HANG, WEFT_DIAGNOSE_LOGICAL,
-        WEFT_DIAGNOSE_CAUSES, WEFT_DIAGNOSE_LOOPS,      WEFT_DIAGNOSE_PATH, WEFT_DIAGNOSE_HANG};
+        WEFT_DIAGNOSE_CAUSES,  WEFT_DIAGNOSE_EFFICIENCY, WEFT_DIAGNOSE_HANG,
+        WEFT_DIAGNOSE_LOGICAL, WEFT_DIAGNOSE_CAUSES,     WEFT_DIAGNOSE_PATTERNS,
+        WEFT_DIAGNOSE_LOOPS,   WEFT_DIAGNOSE_PATH,       WEFT_DIAGNOSE_HANG};
     const Work *work = shared;
 
     for (gsize task;
@@ -103,6 +109,8 @@ weft_diagnosis_unref(WeftDiagnosis *diagnosis)
 {
     if (--diagnosis->n_references > 0)
         return;
+    weft_patterns_clear(&diagnosis->patterns);
+    weft_file_map_clear(&diagnosis->files);
     weft_habits_clear(&diagnosis->habits);
     g_clear_pointer(&diagnosis->causes, g_array_unref);
     g_clear_pointer(&diagnosis->unsafe_cycle, g_array_unref);

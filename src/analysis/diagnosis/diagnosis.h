@@ -9,6 +9,7 @@
 #include "analysis/diagnosis/hang.h"
 #include "analysis/diagnosis/logical.h"
 #include "analysis/diagnosis/loops.h"
+#include "analysis/patterns/patterns.h"
 
 /* The turns and the waits are always there, if any part is. */
 typedef enum {
@@ -18,8 +19,9 @@ typedef enum {
     WEFT_DIAGNOSE_LOGICAL = 1 << 3,
     WEFT_DIAGNOSE_HANG = 1 << 4, /* with the unsafe cycle */
     WEFT_DIAGNOSE_EFFICIENCY = 1 << 5,
-    WEFT_DIAGNOSE_CAUSES = 1 << 6, /* with the habits */
-    WEFT_DIAGNOSE_ALL = (1 << 7) - 1,
+    WEFT_DIAGNOSE_CAUSES = 1 << 6,   /* with the habits */
+    WEFT_DIAGNOSE_PATTERNS = 1 << 7, /* with the map of files */
+    WEFT_DIAGNOSE_ALL = (1 << 8) - 1,
     WEFT_DIAGNOSE_REPORT = WEFT_DIAGNOSE_ALL & ~WEFT_DIAGNOSE_LOGICAL,
 } WeftDiagnosisParts;
 
@@ -37,6 +39,8 @@ typedef struct {
     WeftEfficiency efficiency;
     GArray *causes;
     WeftHabits habits;
+    WeftFileMap files;
+    WeftPatterns patterns;
 } WeftDiagnosis;
 
 /* NULL if it is cancelled. @progress may be NULL. */

@@ -4,13 +4,9 @@
 #include "analysis/communicators.h"
 #include "layout/animation/key.h"
 #include "layout/caption.h"
-#include "layout/units.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-/* How long a trail takes to fade, in seconds as people watch. */
-#define FADE_SECONDS 0.6
 
 #define NATURAL_ASPECT 0.6
 #define HISTORY_SHARE 0.3
@@ -23,16 +19,6 @@
 #define FOLLOWS                                                                                    \
     (WEFT_CHANGE_RANGE | WEFT_CHANGE_SELECTED_RANGE | WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_FILTER |  \
      WEFT_CHANGE_SELECTION | WEFT_CHANGE_COLOURS | WEFT_CHANGE_PLAYER | WEFT_CHANGE_STAGE)
-
-static double
-get_playhead(const WeftSettings *settings)
-{
-    double from_s;
-    double to_s;
-
-    weft_settings_get_summed_range(settings, &from_s, &to_s);
-    return isnan(settings->playhead_s) ? (from_s + to_s) / 2 : settings->playhead_s;
-}
 
 /* Returns what the places mean, or NULL. */
 static char *
@@ -77,10 +63,7 @@ static WeftBox
 add_heading(const WeftShow *show, GString *notes, double width, WeftScene *scene)
 {
     const WeftRequest *request = show->request;
-    const double tick_s = weft_model_to_seconds(show->model, 1);
-    const double seconds = get_playhead(&request->settings);
-    g_autofree char *time = weft_units_dup_time(seconds, MAX(show->tempo->to * tick_s, seconds),
-                                                weft_tempo_get_resolution(&request->settings));
+    g_autofree char *time = weft_show_dup_time(show);
     g_autofree char *title = g_strdup_printf(
         show->model->n_processes == 1 ? _("Threads at %s") : _("Ranks at %s"), time);
     g_autofree char *widest = g_strdelimit(g_strdup(title), "123456789", '0');
@@ -110,26 +93,15 @@ add_heading(const WeftShow *show, GString *notes, double width, WeftScene *scene
 static WeftShow
 begin_show(const WeftStage *stage, const WeftColours *colours, const WeftTempo *tempo)
 {
-    const WeftRequest *request = stage->request;
-    const double seconds = get_playhead(&request->settings);
-    const WeftTicks now = weft_tempo_find_tick(request->model, seconds);
-    const double playing_s = weft_tempo_to_playing(
-        tempo, MAX(seconds * (double)request->model->ticks_per_second, (double)now));
-    const double fade_s = FADE_SECONDS * request->settings.speed;
-    const double faded = ceil(weft_tempo_to_ticks(tempo, playing_s - fade_s));
+    WeftShow show =
+        weft_show_begin(stage->request, tempo, weft_settings_get_moment(&stage->request->settings));
 
-    return (WeftShow){request,
-                      request->model,
-                      stage,
-                      colours,
-                      tempo,
-                      now,
-                      playing_s,
-                      fade_s,
-                      {(WeftTicks)CLAMP(faded, 0, (double)now), now},
-                      g_new0(WeftStanding, stage->n_seats),
-                      .room = MAX(stage->area.width * stage->area.height * WAY_LENGTH_PER_PIXEL,
-                                  LEAST_WAY_LENGTH)};
+    show.stage = stage;
+    show.colours = colours;
+    show.standings = g_new0(WeftStanding, stage->n_seats);
+    show.room =
+        MAX(stage->area.width * stage->area.height * WAY_LENGTH_PER_PIXEL, LEAST_WAY_LENGTH);
+    return show;
 }
 
 /* On a dense stage the ranks are the ground that all else lies on. */
@@ -161,7 +133,7 @@ lay_out(const WeftRequest *request, const WeftScope *scope, gboolean is_topology
 {
     const WeftModel *model = request->model;
     const WeftSettings *settings = &request->settings;
-    const WeftTicks now = weft_model_to_ticks(model, get_playhead(settings));
+    const WeftTicks now = weft_model_to_ticks(model, weft_settings_get_moment(settings));
 
     if (now < 0 || now > model->duration) {
         weft_request_set_empty(request, scene, _("This moment lies outside the run."));

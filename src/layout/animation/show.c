@@ -2,7 +2,13 @@
 
 #include "layout/animation/show.h"
 
+#include "layout/units.h"
 #include "trace/workers.h"
+
+#include <math.h>
+
+/* How long a trail takes to fade, in seconds as people watch. */
+#define FADE_SECONDS 0.6
 
 enum {
     /* Shared among the locations, for each table. */
@@ -20,6 +26,28 @@ typedef struct {
     WeftMoment *moments;     /* by batch */
     WeftStanding *standings; /* by position in the scope */
 } Looking;
+
+WeftShow
+weft_show_begin(const WeftRequest *request, const WeftTempo *tempo, double seconds)
+{
+    const WeftTicks now = weft_tempo_find_tick(request->model, seconds);
+    const double playing_s = weft_tempo_to_playing(
+        tempo, MAX(seconds * (double)request->model->ticks_per_second, (double)now));
+    const double fade_s = FADE_SECONDS * request->settings.speed;
+    const double faded = ceil(weft_tempo_to_ticks(tempo, playing_s - fade_s));
+
+    return (WeftShow){
+        request, request->model, .tempo = tempo, now,
+        seconds, playing_s,      fade_s,         {(WeftTicks)CLAMP(faded, 0, (double)now), now}};
+}
+
+char *
+weft_show_dup_time(const WeftShow *show)
+{
+    return weft_units_dup_time(
+        show->now_s, MAX(show->tempo->to * weft_model_to_seconds(show->model, 1), show->now_s),
+        weft_tempo_get_resolution(&show->request->settings));
+}
 
 static double
 to_playing(const WeftShow *show, WeftTicks time)

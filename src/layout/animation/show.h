@@ -25,6 +25,7 @@ typedef struct {
     const WeftColours *colours;
     const WeftTempo *tempo;
     WeftTicks now;
+    double now_s;
     double playing_s; /* The same moment in playing time, like the next. */
     double fade_s;
     WeftSpan recent; /* What has ended in this still shows. */
@@ -39,6 +40,12 @@ typedef enum {
     WEFT_LAYER_WAYS,
     WEFT_LAYER_LOADS,
 } WeftLayer;
+
+/* With only its times. */
+WeftShow weft_show_begin(const WeftRequest *request, const WeftTempo *tempo, double seconds);
+
+/* Its moment, for a heading. */
+char *weft_show_dup_time(const WeftShow *show);
 
 /* How far something has come that starts, can be taken, and arrives at those times. Until it can be
  * taken, it hurries to @stop and waits. */

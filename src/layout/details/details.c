@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 enum {
-    MAX_TEXT_CHARACTERS = 300,
+    MAX_TEXT_CHARACTERS = 500,
     CHUNK_BYTES = 1024,
 };
 

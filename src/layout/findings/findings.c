@@ -50,6 +50,19 @@ static const struct {
         "not safe to use.")},
     {"unreceived", N_("Messages never received"),
      N_("Check the tags, the communicators and the counts of the loops that receive.")},
+    {"saturated-source", N_("The farm’s source is saturated"),
+     N_("Make the tasks larger, move the source’s own work to the workers, or use several "
+        "sources.")},
+    {"stragglers", N_("Stragglers at the end of the farm"),
+     N_("Hand out the longest tasks first, or split them.")},
+    {"file-turns", N_("Ranks take turns at a file"),
+     N_("Collect the records in memory, work out offsets with MPI_Exscan, and write with "
+        "MPI_File_write_at_all.")},
+    {"small-pieces", N_("An array moves in small pieces"),
+     N_("Describe each rank’s part with MPI_File_set_view, and move it in one collective call.")},
+    {"overlapping-writes", N_("Ranks write the same bytes"),
+     N_("Give each rank its own part of the file: unless they synchronise, MPI does not say whose "
+        "data stays.")},
 };
 
 const char *
@@ -112,6 +125,7 @@ weft_findings_list(const WeftDiagnosis *diagnosis)
     if (!diagnosis->hang.is_finished)
         weft_writer_add_hang(&writer);
     weft_writer_add_causes(&writer);
+    weft_writer_add_pattern_faults(&writer);
     weft_writer_add_faults(&writer);
     g_array_sort(writer.findings, compare_findings);
     for (guint i = writer.findings->len; i-- > MAX_FINDINGS;) {
@@ -138,6 +152,8 @@ weft_findings_list_doubts(const WeftDiagnosis *diagnosis)
                                 : _("Messages and collectives that end before they begin: %s. The "
                                     "ranks’ clocks disagree, so waits may be wrong."),
                             count));
+    for (guint i = 0; i < diagnosis->patterns.doubts->len; i++)
+        g_ptr_array_add(doubts, g_strdup(diagnosis->patterns.doubts->pdata[i]));
     if (diagnosis->efficiency.has_cycles)
         g_ptr_array_add(doubts, g_strdup(_("The trace has calls that each follow the other, so "
                                            "serialisation and transfer are rough.")));

@@ -19,6 +19,11 @@ typedef enum {
     WEFT_FINDING_MIXED_COLLECTIVES,
     WEFT_FINDING_OPEN_REQUESTS,
     WEFT_FINDING_UNRECEIVED,
+    WEFT_FINDING_SATURATED_SOURCE,
+    WEFT_FINDING_STRAGGLERS,
+    WEFT_FINDING_FILE_TURNS,
+    WEFT_FINDING_SMALL_PIECES,
+    WEFT_FINDING_OVERLAPPING_WRITES,
     WEFT_N_FINDING_KINDS,
 } WeftFindingKind;
 
@@ -29,6 +34,7 @@ typedef struct {
     WeftInstance cause;    /* Without a location if there is none. */
     char *text;
     const char *advice;
+    guint pattern; /* The number, from 1, of the pattern that it is a fault of; or 0. */
 } WeftFinding;
 
 /* An array of WeftFinding, the dearest first. The diagnosis must have all parts of a report. */

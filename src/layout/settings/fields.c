@@ -4,8 +4,10 @@
 
 #include "analysis/values.h"
 #include "layout/settings/references.h"
+#include "trace/error.h"
 #include "trace/text.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 /* A double cannot tell apart the pixels of a range that is a smaller share of its end. */
@@ -20,6 +22,7 @@ typedef enum {
     MOMENT, /* A time, or none. */
     NUMBER,
     CHOICE,
+    ORDINAL, /* From 1, or none. */
     NAME,
     IDS,
     COUNTS,
@@ -89,6 +92,10 @@ static const Field fields[] = {
     {"topology-zoom", NUMBER, AT(topology_camera.zoom), NULL, 1, WEFT_MAX_ZOOM},
     {"topology-x", NUMBER, AT(topology_camera.x), NULL, -1, 1},
     {"topology-y", NUMBER, AT(topology_camera.y), NULL, -1, 1},
+    {"pattern", ORDINAL, AT(pattern)},
+    {"pattern-zoom", NUMBER, AT(pattern_camera.zoom), NULL, 1, WEFT_MAX_ZOOM},
+    {"pattern-x", NUMBER, AT(pattern_camera.x), NULL, -1, 1},
+    {"pattern-y", NUMBER, AT(pattern_camera.y), NULL, -1, 1},
     {"turn", NUMBER, AT(turn), NULL, -FULL_TURN, FULL_TURN},
     {"tilt", NUMBER, AT(tilt), NULL, -WEFT_MAX_TILT, WEFT_MAX_TILT},
     {"layout", CHOICE, AT(layout), WORDS("declared", "hardware", "traffic", "slices")},
@@ -145,6 +152,20 @@ set_time(const Field *field, double *value, const char *option, const char *text
     return TRUE;
 }
 
+static gboolean
+set_ordinal(guint *value, const char *option, const char *text, GError **error)
+{
+    guint64 number = 0;
+
+    if (*text && !g_ascii_string_to_unsigned(text, 10, 1, G_MAXUINT, &number, NULL)) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                    _("%s takes a number from 1, not “%s”."), option, text);
+        return FALSE;
+    }
+    *value = (guint)number;
+    return TRUE;
+}
+
 gboolean
 weft_fields_set(WeftSettings *settings, const WeftModel *model, const char *key, const char *option,
                 const char *raw, GError **error)
@@ -169,6 +190,8 @@ weft_fields_set(WeftSettings *settings, const WeftModel *model, const char *key,
         if (settings->grouping != grouping)
             weft_id_set_take(&settings->folded, NULL);
         return TRUE;
+    case ORDINAL:
+        return set_ordinal(&VALUE(guint), option, text, error);
     case NAME:
         VALUE(const char *) = *text ? g_intern_string(text) : NULL;
         return TRUE;
@@ -208,6 +231,8 @@ weft_fields_dup_text(const WeftSettings *settings, const WeftModel *model, const
         return isnan(VALUE(double)) ? g_strdup("") : weft_values_dup_number(VALUE(double));
     case CHOICE:
         return g_strdup(field->words[VALUE(guint)]);
+    case ORDINAL:
+        return VALUE(guint) ? g_strdup_printf("%u", VALUE(guint)) : g_strdup("");
     case NAME:
         return g_strdup(VALUE(const char *) ? VALUE(const char *) : "");
     case IDS:

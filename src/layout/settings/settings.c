@@ -71,6 +71,8 @@ static const struct {
     PART(follows_selected_rank, WEFT_CHANGE_PLAYER),
     PART(animation_camera, WEFT_CHANGE_STAGE),
     PART(topology_camera, WEFT_CHANGE_STAGE),
+    PART(pattern_camera, WEFT_CHANGE_STAGE),
+    PART(pattern, WEFT_CHANGE_STAGE),
     PART(turn, WEFT_CHANGE_STAGE),
     PART(tilt, WEFT_CHANGE_STAGE),
     PART(layout, WEFT_CHANGE_STAGE),
@@ -93,6 +95,7 @@ weft_settings_for_whole_run(const WeftModel *model)
         .speed = 1,
         .animation_camera.zoom = 1,
         .topology_camera.zoom = 1,
+        .pattern_camera.zoom = 1,
         .turn = USUAL_TURN,
         .tilt = USUAL_TILT,
         .shows_legend = TRUE,
@@ -107,15 +110,25 @@ weft_settings_for_whole_run(const WeftModel *model)
 }
 
 void
+weft_settings_show_span(WeftSettings *settings, const WeftModel *model, WeftSpan span)
+{
+    const double margin = weft_model_to_seconds(model, span.end - span.start) * MAIN_PHASE_MARGIN;
+
+    if (span.end <= span.start)
+        return;
+    settings->from_s = MAX(weft_model_to_seconds(model, span.start) - margin, 0);
+    settings->to_s = MIN(weft_model_to_seconds(model, span.end) + margin,
+                         weft_model_to_seconds(model, model->duration));
+    settings->skips_start_up = FALSE;
+}
+
+void
 weft_settings_skip_start_up(WeftSettings *settings, const WeftModel *model)
 {
     const WeftSpan phase = weft_main_phase_find(model);
-    const double margin = weft_model_to_seconds(model, phase.end - phase.start) * MAIN_PHASE_MARGIN;
 
     if (phase.end > phase.start && phase.end - phase.start < model->duration) {
-        settings->from_s = MAX(weft_model_to_seconds(model, phase.start) - margin, 0);
-        settings->to_s = MIN(weft_model_to_seconds(model, phase.end) + margin,
-                             weft_model_to_seconds(model, model->duration));
+        weft_settings_show_span(settings, model, phase);
         settings->skips_start_up = TRUE;
     }
 }
@@ -256,4 +269,14 @@ weft_settings_get_summed_span(const WeftSettings *settings, const WeftModel *mod
 
     weft_settings_get_summed_range(settings, &from_s, &to_s);
     return (WeftSpan){weft_model_to_ticks(model, from_s), weft_model_to_ticks(model, to_s)};
+}
+
+double
+weft_settings_get_moment(const WeftSettings *settings)
+{
+    double from_s;
+    double to_s;
+
+    weft_settings_get_summed_range(settings, &from_s, &to_s);
+    return isnan(settings->playhead_s) ? (from_s + to_s) / 2 : settings->playhead_s;
 }

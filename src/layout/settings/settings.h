@@ -19,7 +19,7 @@ typedef enum {
     WEFT_CHANGE_BOOKMARKS = 1 << 8,
     WEFT_CHANGE_PANELS = 1 << 9, /* What belongs to one view below the timeline. */
     WEFT_CHANGE_PLAYER = 1 << 10,
-    WEFT_CHANGE_STAGE = 1 << 11,     /* What belongs to the animation and the topology. */
+    WEFT_CHANGE_STAGE = 1 << 11, /* What belongs to the animation, the topology and the pattern. */
     WEFT_CHANGE_DIAGNOSIS = 1 << 12, /* No setting: a diagnosis or a comparison has come. */
     WEFT_CHANGE_ALL = (1 << 13) - 1,
 } WeftChange;
@@ -158,7 +158,9 @@ typedef struct {
 
     WeftCamera animation_camera;
     WeftCamera topology_camera;
-    double turn; /* Of a grid of three dimensions, in degrees. */
+    WeftCamera pattern_camera;
+    guint pattern; /* Its number in the report, from 1; 0 for that at the playhead. */
+    double turn;   /* Of a grid of three dimensions, in degrees. */
     double tilt;
     WeftLayout layout;
     WeftShade shade;
@@ -171,6 +173,9 @@ WeftSettings weft_settings_for_whole_run(const WeftModel *model);
 
 /* What to show first: the whole run, unless MPI_Init and MPI_Finalize would fill the picture. */
 WeftSettings weft_settings_for_opening(const WeftModel *model);
+
+/* With a margin. Nothing changes if it has no length. */
+void weft_settings_show_span(WeftSettings *settings, const WeftModel *model, WeftSpan span);
 
 /* Shows the time between MPI_Init and MPI_Finalize. */
 void weft_settings_skip_start_up(WeftSettings *settings, const WeftModel *model);
@@ -213,5 +218,8 @@ WeftSpan weft_settings_get_visible_span(const WeftSettings *settings, const Weft
 /* What the summaries cover and the player plays: the selected range, or else the visible one. */
 WeftSpan weft_settings_get_summed_span(const WeftSettings *settings, const WeftModel *model);
 void weft_settings_get_summed_range(const WeftSettings *settings, double *from_s, double *to_s);
+
+/* The playhead; without one, the middle of that range. */
+double weft_settings_get_moment(const WeftSettings *settings);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftSettings, weft_settings_clear)

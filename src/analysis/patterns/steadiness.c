@@ -1,0 +1,168 @@
+#include "config.h"
+
+#include "analysis/patterns/steadiness.h"
+
+#define LEAST_INTERLEAVED 0.9
+#define MOST_UNANSWERED 0.3
+#define LEAST_EVEN 0.8
+#define COUNT_TOLERANCE 0.1
+/* Other messages of the same ranks meanwhile, for each of the exchange's own. */
+#define MOST_FOREIGN 0.3
+#define MOST_FOREIGN_IF_UNEVEN 0.05
+
+enum {
+    /* Of so many rounds, equal counts cannot be chance. */
+    MANY_ROUNDS = 16,
+    /* A corner of a periodic 2 x 2 x 2 x 2 grid has that many messages for each of a face's. */
+    MAX_MULTIPLE = 16,
+};
+
+/* Each rank has sent to all its neighbours before it is done with any. */
+static gboolean
+is_interleaved(const WeftWeb *web)
+{
+    guint32 n_interleaved = 0;
+
+    for (guint32 vertex = 0; vertex < web->graph.n_vertices; vertex++) {
+        WeftSpan common = {0, WEFT_NEVER};
+
+        for (guint32 i = web->graph.first[vertex]; i < web->graph.first[vertex + 1]; i++) {
+            const WeftTie *tie = weft_web_get_tie(web, web->tie_of_neighbour[i]);
+            const guint side = tie->ends[1] == vertex;
+
+            common.start =
+                MAX(common.start, weft_way_get_post(tie->ways[side], tie->posts[side].first)->time);
+            common.end =
+                MIN(common.end, weft_way_get_post(tie->ways[side], tie->posts[side].end - 1)->time);
+        }
+        n_interleaved += common.start <= common.end;
+    }
+    return n_interleaved >= LEAST_INTERLEAVED * web->graph.n_vertices;
+}
+
+static gboolean
+is_symmetric(const WeftWeb *web)
+{
+    double unanswered = 0;
+    double all = 0;
+
+    for (guint i = 0; i < web->ties->len; i++) {
+        const WeftTie *tie = weft_web_get_tie(web, i);
+        const double both = (double)weft_tie_count_side(tie, 0) + weft_tie_count_side(tie, 1);
+
+        unanswered += both - 2.0 * weft_tie_count(tie);
+        all += both;
+    }
+    return unanswered <= MOST_UNANSWERED * all;
+}
+
+/* Among few, a message whose size and tag no other has is taken for a stray. */
+static guint32
+count_repeating(const WeftModel *model, const WeftTie *tie, guint side)
+{
+    const guint32 count = weft_tie_count_side(tie, side);
+    WeftCrossing crossings[2 * MANY_ROUNDS];
+    guint32 n_sized = 0;
+    guint32 n_alike = 0;
+
+    if (count > G_N_ELEMENTS(crossings))
+        return count;
+    for (guint32 i = 0; i < count; i++)
+        crossings[i] = weft_way_get_crossing(model, tie->ways[side], tie->posts[side].first + i);
+    for (guint32 i = 0; i < count; i++) {
+        gboolean has_sized = FALSE;
+        gboolean has_alike = FALSE;
+
+        for (guint32 j = 0; j < count; j++) {
+            has_sized |= i != j && crossings[i].bytes == crossings[j].bytes;
+            has_alike |= i != j && crossings[i].bytes == crossings[j].bytes &&
+                         crossings[i].tag == crossings[j].tag;
+        }
+        n_sized += (guint32)has_sized;
+        n_alike += (guint32)has_alike;
+    }
+    return 2 * n_alike >= count ? n_alike : 2 * n_sized >= count ? n_sized : count;
+}
+
+/* Nearly all ways have the same number of messages, or twice or half that, and so on. */
+static gboolean
+is_even(const WeftWeb *web)
+{
+    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint64));
+    guint n_even = 0;
+
+    for (guint i = 0; i < 2 * web->ties->len; i++)
+        g_array_append_vals(
+            counts,
+            &(guint64){count_repeating(web->traffic.model, weft_web_get_tie(web, i / 2), i % 2)},
+            1);
+
+    const guint64 usual = weft_numbers_take_median(counts);
+    for (guint i = 0; i < counts->len; i++) {
+        const guint64 more = MAX(g_array_index(counts, guint64, i), usual);
+        const guint64 less = MIN(g_array_index(counts, guint64, i), usual);
+
+        for (guint64 multiple = 1; multiple <= MAX_MULTIPLE; multiple *= 2)
+            n_even +=
+                ABS((double)more - (double)(less * multiple)) <= COUNT_TOLERANCE * (double)more;
+    }
+    return n_even >= LEAST_EVEN * counts->len;
+}
+
+/* From when most ties have begun until most have not ended. */
+static WeftSpan
+find_core(const WeftWeb *web)
+{
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(guint64));
+    g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(guint64));
+
+    for (guint i = 0; i < web->ties->len; i++) {
+        const WeftTie *tie = weft_web_get_tie(web, i);
+        WeftSpan span = {0, WEFT_NEVER};
+
+        for (guint side = 0; side < 2; side++) {
+            span.start =
+                MAX(span.start, weft_way_get_post(tie->ways[side], tie->posts[side].first)->time);
+            span.end =
+                MIN(span.end, weft_way_get_post(tie->ways[side], tie->posts[side].end - 1)->time);
+        }
+        g_array_append_vals(starts, &(guint64){(guint64)span.start}, 1);
+        g_array_append_vals(ends, &(guint64){(guint64)span.end}, 1);
+    }
+    return (WeftSpan){(WeftTicks)weft_numbers_take_median(starts),
+                      (WeftTicks)weft_numbers_take_median(ends)};
+}
+
+static double
+measure_foreign(const WeftWeb *web)
+{
+    const WeftSpan core = find_core(web);
+    double foreign = 0;
+    double own = 0;
+
+    for (guint32 vertex = 0; vertex < web->graph.n_vertices; vertex++) {
+        const WeftWayList ways = weft_way_list_of_source(web->traffic, web->ranks[vertex]);
+
+        for (const WeftWay *way = ways.first; way < ways.end; way++) {
+            const WeftTie *tie =
+                weft_web_find_tie(web, vertex, weft_web_find_vertex(web, way->destination));
+            const WeftRowRange posts = weft_way_find(way, core);
+
+            own += tie ? weft_tie_count(tie) : 0;
+            foreign += tie ? 0 : (double)(posts.end - posts.first);
+        }
+    }
+    return foreign / MAX(own, 1);
+}
+
+gboolean
+weft_web_is_steady(const WeftWeb *web)
+{
+    const gboolean is_long = weft_web_get_median_count(web) >= MANY_ROUNDS;
+
+    if (web->ties->len == 0 || !is_interleaved(web) || !is_symmetric(web))
+        return FALSE;
+    if (is_even(web))
+        return is_long || measure_foreign(web) <= MOST_FOREIGN;
+    return is_long && measure_foreign(web) <= MOST_FOREIGN_IF_UNEVEN;
+}
