@@ -11,7 +11,12 @@ examples = examples/collectives examples/halo examples/torus \
 	examples/faults/lost-requests \
 	examples/faults/one-writer \
 	examples/faults/polling \
-	examples/faults/wrong-order
+	examples/faults/wrong-order \
+	examples/patterns/checkpoint \
+	examples/patterns/heat \
+	examples/patterns/log \
+	examples/patterns/mandelbrot \
+	examples/patterns/mesh
 
 # Built with the first MPI that was found.
 if WITH_OPENMPI
@@ -89,3 +94,26 @@ examples_faults_polling_LDADD = $(mpi_libs)
 examples_faults_wrong_order_SOURCES = examples/faults/wrong-order.c examples/faults/plant.h
 examples_faults_wrong_order_CFLAGS = $(mpi_cflags)
 examples_faults_wrong_order_LDADD = $(mpi_libs)
+
+pattern_cflags = $(mpi_cflags) -I$(srcdir)/src/instrument
+pattern_libs = $(mpi_libs) -ldl -lm
+
+examples_patterns_checkpoint_SOURCES = examples/patterns/checkpoint.c examples/patterns/example.h
+examples_patterns_checkpoint_CFLAGS = $(pattern_cflags)
+examples_patterns_checkpoint_LDADD = $(pattern_libs)
+
+examples_patterns_heat_SOURCES = examples/patterns/heat.c examples/patterns/example.h
+examples_patterns_heat_CFLAGS = $(pattern_cflags)
+examples_patterns_heat_LDADD = $(pattern_libs)
+
+examples_patterns_log_SOURCES = examples/patterns/log.c examples/patterns/example.h
+examples_patterns_log_CFLAGS = $(pattern_cflags)
+examples_patterns_log_LDADD = $(pattern_libs)
+
+examples_patterns_mandelbrot_SOURCES = examples/patterns/mandelbrot.c examples/patterns/example.h
+examples_patterns_mandelbrot_CFLAGS = $(pattern_cflags)
+examples_patterns_mandelbrot_LDADD = $(pattern_libs)
+
+examples_patterns_mesh_SOURCES = examples/patterns/mesh.c examples/patterns/example.h
+examples_patterns_mesh_CFLAGS = $(pattern_cflags)
+examples_patterns_mesh_LDADD = $(pattern_libs)

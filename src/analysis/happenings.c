@@ -5,6 +5,11 @@
 #include "analysis/exchange.h"
 #include "trace/collective-table.h"
 
+enum {
+    /* The end of an access is missed if its rank begins more than so many meanwhile. */
+    MAX_OPEN_ACCESSES = 64,
+};
+
 /* With a limit it keeps the nearest, and its span shrinks to the furthest of those. So each table
  * is read outwards from the moment, and only as far as it can matter. */
 typedef struct {
@@ -29,9 +34,14 @@ compare(const WeftHappening *a, const WeftHappening *b)
 }
 
 static gboolean
-passes(const WeftScope *scope, WeftSubject subject)
+passes(const WeftScope *scope, const WeftHappening *happening)
 {
+    const WeftSubject subject = happening->subject;
     WeftExchange exchange;
+
+    if (happening->access)
+        return weft_filter_has_communicator(
+            scope->filter, scope->model->open_files[happening->access->file].communicator);
 
     if (subject.kind == WEFT_SUBJECT_COLLECTIVE)
         return weft_filter_has_communicator(scope->filter,
@@ -46,7 +56,7 @@ offer(Search *search, WeftHappening happening)
     GArray *found = search->found;
 
     if (happening.time < search->span.start || happening.time > search->span.end ||
-        !passes(search->scope, happening.subject))
+        !passes(search->scope, &happening))
         return;
     if (search->limit == 0) {
         g_array_append_val(found, happening.time);
@@ -151,6 +161,49 @@ offer_parts(Search *search, WeftLocationId id)
     }
 }
 
+static WeftRow
+count_begun(const WeftLocation *location, WeftTicks time)
+{
+    WeftRow low = 0;
+
+    for (WeftRow high = location->n_accesses; low < high;) {
+        const WeftRow middle = low + (high - low) / 2;
+
+        if (location->calls.span.start + location->accesses[middle].start <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void
+offer_accesses(Search *search, WeftLocationId id)
+{
+    const WeftModel *model = search->scope->model;
+    const WeftLocation *location = &model->locations[id];
+    const WeftTicks origin = location->calls.span.start;
+    const WeftRow n_before = count_begun(location, search->span.start - 1);
+    const WeftRowRange rows = {n_before - MIN(n_before, MAX_OPEN_ACCESSES),
+                               count_begun(location, search->span.end)};
+    guint n_beyond = 0;
+
+    for (WeftRow i = 0; i < rows.end - rows.first && n_beyond <= MAX_OPEN_ACCESSES;
+         i += search->stride) {
+        const WeftAccess *access = &location->accesses[get_row(search, rows, i)];
+        const WeftSpan span = {origin + access->start, origin + MAX(access->end, access->start)};
+
+        n_beyond += (guint)is_beyond(search, span.start);
+        if (!weft_span_overlaps(span, search->span))
+            continue;
+
+        const WeftSubject call = weft_subject_for_time(model, id, span.start, 0);
+        offer(search, (WeftHappening){span.start, WEFT_HAPPENING_ACCESS, id, call, access});
+        if (access->end >= 0)
+            offer(search, (WeftHappening){span.end, WEFT_HAPPENING_ACCESSED, id, call, access});
+    }
+}
+
 /* Completions are in no order, so they come once the span is small. */
 static void
 run(Search *search, WeftRowRange positions)
@@ -165,6 +218,7 @@ run(Search *search, WeftRowRange positions)
         for (WeftSide side = 0; side < WEFT_N_END_TABLES; side++)
             offer_postings(search, id, side);
         offer_parts(search, id);
+        offer_accesses(search, id);
     }
     for (WeftRow i = positions.first; i < positions.end && !weft_scope_is_cancelled(search->scope);
          i++) {
@@ -225,6 +279,8 @@ weft_happenings_list_times(const WeftScope *scope, WeftRow most, GArray *times)
             count += (side == WEFT_SENDS ? 1 : 2) *
                      count_rows(location, &location->ends[side].posted, scope->span);
         count += 2 * count_rows(location, &location->parts.start, scope->span);
+        count += 2 * (count_begun(location, scope->span.end) -
+                      count_begun(location, scope->span.start - 1));
     }
 
     Search search = {scope, scope->span, 1, 0, (count / most + 1) | 1, times};

@@ -1,5 +1,5 @@
-/* The events of a run that people follow one by one: sending, receiving, and coming to and leaving
- * collectives. */
+/* The events of a run that people follow one by one: sending, receiving, coming to and leaving
+ * collectives, reading and writing. */
 #pragma once
 
 #include "analysis/scope.h"
@@ -10,15 +10,18 @@ typedef enum {
     WEFT_HAPPENING_POST,
     WEFT_HAPPENING_SEND, /* or the start of a transfer */
     WEFT_HAPPENING_ARRIVE,
+    WEFT_HAPPENING_ACCESS,
     WEFT_HAPPENING_RECEIVE, /* or the end of a transfer */
     WEFT_HAPPENING_LEAVE,
+    WEFT_HAPPENING_ACCESSED,
 } WeftHappeningKind;
 
 typedef struct {
     WeftTicks time;
     WeftHappeningKind kind;
     WeftLocationId location;
-    WeftSubject subject; /* The location's own end of a message, or the collective. */
+    WeftSubject subject;      /* The location's own end of a message, the collective, or the call */
+    const WeftAccess *access; /* of this; else NULL. */
 } WeftHappening;
 
 /* The @count nearest after @time, for a @direction of 1; or up to it, for -1. The nearest is first.

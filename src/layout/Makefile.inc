@@ -82,6 +82,7 @@ liblayout_la_SOURCES = \
 	src/layout/patterns/grid-play.c \
 	src/layout/patterns/mesh-play.c \
 	src/layout/patterns/pattern-view.c \
+	src/layout/patterns/pattern-view.h \
 	src/layout/patterns/play.c \
 	src/layout/patterns/play.h \
 	src/layout/patterns/stream-play.c \

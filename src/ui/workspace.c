@@ -28,9 +28,9 @@ enum {
 
 /* From left to right. */
 static const WeftView *const panel_views[] = {
-    &weft_animation_view, &weft_topology_view,   &weft_communicators_view, &weft_matrix_view,
-    &weft_profile_view,   &weft_statistics_view, &weft_iterations_view,    &weft_logical_view,
-    &weft_hang_view,      &weft_comparison_view};
+    &weft_animation_view,  &weft_topology_view, &weft_pattern_view,    &weft_communicators_view,
+    &weft_matrix_view,     &weft_profile_view,  &weft_statistics_view, &weft_io_view,
+    &weft_iterations_view, &weft_logical_view,  &weft_hang_view,       &weft_comparison_view};
 
 struct _WeftWorkspace {
     GtkBox parent;
@@ -141,8 +141,12 @@ offer_panel(WeftWorkspace *workspace, const WeftView *view, gboolean is_offered,
 static void
 offer_panels(WeftWorkspace *workspace, WeftSession *session)
 {
+    const WeftModel *model = weft_session_get_model(session);
     const WeftDiagnosis *diagnosis = weft_session_get_diagnosis(session);
 
+    offer_panel(workspace, &weft_io_view,
+                model && (model->totals.accesses > 0 || model->categories & 1U << WEFT_CATEGORY_IO),
+                FALSE);
     offer_panel(workspace, &weft_hang_view,
                 diagnosis && (!diagnosis->hang.is_finished || diagnosis->unsafe_cycle),
                 diagnosis && weft_diagnosis_is_stuck(diagnosis));
@@ -169,10 +173,14 @@ on_changed(WeftWorkspace *workspace, WeftChange changes, WeftSession *session)
 static void
 go_to_panel(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
-    const guint position = (guint)g_variant_get_int32(parameter);
+    int position = g_variant_get_int32(parameter);
 
-    if (position < G_N_ELEMENTS(panel_views))
-        weft_workspace_show_view(workspace, panel_views[position]);
+    for (guint i = 0; i < G_N_ELEMENTS(panel_views); i++) {
+        if (gtk_widget_get_visible(
+                gtk_notebook_get_nth_page(WEFT_WORKSPACE(workspace)->panels, (int)i)) &&
+            position-- == 0)
+            weft_workspace_show_view(workspace, panel_views[i]);
+    }
 }
 
 static void
@@ -242,6 +250,9 @@ add_canvases(WeftWorkspace *workspace, WeftSession *session)
             gtk_stack_add_named(workspace->panel_options,
                                 weft_stage_options_new(workspace->panel_canvases[i]),
                                 panel_views[i]->name);
+        } else if (panel_views[i] == &weft_io_view) {
+            weft_timeline_pointer_attach(workspace->panel_canvases[i]);
+            weft_panel_keys_attach(workspace->panel_canvases[i]);
         } else {
             weft_panel_input_attach(workspace->panel_canvases[i]);
         }

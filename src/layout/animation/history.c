@@ -49,6 +49,8 @@ choose_locations(const WeftShow *show, char **heading)
 static WeftInk
 get_ink(const WeftHappening *happening)
 {
+    if (happening->access)
+        return weft_ink_for_category(WEFT_CATEGORY_IO);
     if (happening->subject.kind == WEFT_SUBJECT_COLLECTIVE)
         return weft_sign_get_ink(WEFT_SIGN_ARRIVED);
     return weft_sign_get_ink(happening->subject.side == WEFT_TRANSFERS ? WEFT_SIGN_PUT

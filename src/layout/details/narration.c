@@ -5,6 +5,7 @@
 #include "analysis/communicators.h"
 #include "analysis/exchange.h"
 #include "analysis/meeting.h"
+#include "layout/findings/phrases.h"
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
@@ -69,6 +70,22 @@ dup_of_posting(const WeftModel *model, WeftMessageEnd end, const WeftExchange *e
         blocks ? _("%s waits to receive from %s") : _("%s posts a receive from %s"), who, peer);
 }
 
+static char *
+dup_of_access(const WeftModel *model, const WeftHappening *happening, const char *who)
+{
+    static const char *const formats[][2] = {
+        {N_("%s reads %s from %s"), N_("%s has read %s from %s")},
+        {N_("%s writes %s to %s"), N_("%s has written %s to %s")},
+    };
+    const WeftAccess *access = happening->access;
+    const gboolean is_done = happening->kind == WEFT_HAPPENING_ACCESSED;
+    g_autofree char *size = weft_units_dup_bytes(is_done ? access->bytes : access->requested);
+
+    return g_strdup_printf(_(formats[access->is_write][is_done]), who, size,
+                           weft_phrases_shorten_path(
+                               weft_model_get_name(model, model->open_files[access->file].name)));
+}
+
 char *
 weft_narration_dup(const WeftModel *model, const WeftHappening *happening)
 {
@@ -76,6 +93,8 @@ weft_narration_dup(const WeftModel *model, const WeftHappening *happening)
     const WeftMessageEnd end = weft_subject_get_end(happening->subject);
     WeftExchange exchange;
 
+    if (happening->access)
+        return dup_of_access(model, happening, who);
     if (happening->subject.kind == WEFT_SUBJECT_COLLECTIVE)
         return dup_of_collective(model, happening, who);
     if (!weft_exchange_get(model, end, &exchange))

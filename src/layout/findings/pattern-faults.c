@@ -223,7 +223,7 @@ add_file_faults(const WeftWriter *writer, const WeftPattern *pattern, guint numb
         takes_turns
             ? _("Ranks spend %s at the shared pointer of %s, in %s accesses of about %s.")
             : _("Ranks spend %s on an array in %s, in %s independent accesses of about %s."),
-        amount, weft_file_get_short_name(pattern->use.file), count, size);
+        amount, weft_phrases_shorten_path(pattern->use.file->name), count, size);
     if (holder->held > 0)
         weft_phrases_append(text, _("They wait longest for %s: %s."), who, held);
     add_in_place_of_blame(
@@ -267,7 +267,7 @@ add_overlaps(const WeftWriter *writer)
                       WEFT_NO_INSTANCE,
                       g_strdup_printf(_("%s writes touch bytes that another rank writes too, such "
                                         "as those of %s and %s in %s."),
-                                      count, one, other, weft_file_get_short_name(file))},
+                                      count, one, other, weft_phrases_shorten_path(file->name))},
         WEFT_NONE, first->span);
 }
 

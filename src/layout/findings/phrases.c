@@ -110,3 +110,11 @@ weft_phrases_append(GString *text, const char *format, ...)
     g_string_append_unichar(text, g_unichar_totitle(g_utf8_get_char(sentence)));
     g_string_append(text, g_utf8_next_char(sentence));
 }
+
+const char *
+weft_phrases_shorten_path(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash && slash[1] ? slash + 1 : *path ? path : _("a file without a name");
+}

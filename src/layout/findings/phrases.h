@@ -19,3 +19,6 @@ char *weft_phrases_dup_ticks(const WeftModel *model, double ticks);
 
 /* Appends a sentence, which gets a capital letter. */
 void weft_phrases_append(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Without its folders. */
+const char *weft_phrases_shorten_path(const char *path);

@@ -3,7 +3,7 @@
 #include "layout/io/offsets.h"
 
 #include "layout/animation/signs.h"
-#include "layout/patterns/words.h"
+#include "layout/findings/phrases.h"
 #include "layout/rank-colours.h"
 #include "layout/units.h"
 
@@ -191,8 +191,8 @@ add_labels(const Band *band, const WeftFile *file)
 
     g_autofree char *title = band->is_by_rank
                                  ? g_strdup_printf(_("%s, by rank: the trace has no offsets"),
-                                                   weft_file_get_short_name(file))
-                                 : g_strdup(weft_file_get_short_name(file));
+                                                   weft_phrases_shorten_path(file->name))
+                                 : g_strdup(weft_phrases_shorten_path(file->name));
     g_autofree char *fitted =
         weft_request_dup_fitted(request, title, WEFT_TEXT_SMALL, box.width - 2 * GAP);
     weft_sign_add_tag(

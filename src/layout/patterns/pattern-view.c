@@ -1,6 +1,8 @@
 /* The view that plays one of a run's patterns in its own terms. */
 #include "config.h"
 
+#include "layout/patterns/pattern-view.h"
+
 #include "layout/caption.h"
 #include "layout/patterns/play.h"
 #include "layout/patterns/words.h"
@@ -136,10 +138,16 @@ tell_time(WeftPlay *play)
                    time);
 }
 
+WeftTicks
+weft_pattern_choose_moment(const WeftPattern *pattern)
+{
+    return playwrights[pattern->kind]->choose_moment(pattern);
+}
+
 static double
 find_moment(const WeftRequest *request, const WeftScope *scope, const WeftPattern *pattern)
 {
-    const WeftTicks telling = playwrights[pattern->kind]->choose_moment(pattern);
+    const WeftTicks telling = weft_pattern_choose_moment(pattern);
 
     return isnan(request->settings.playhead_s) && telling >= scope->span.start &&
                    telling <= scope->span.end

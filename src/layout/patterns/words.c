@@ -54,14 +54,6 @@ dup_grid(const WeftGrid *grid)
                                : g_steal_pointer(&text);
 }
 
-const char *
-weft_file_get_short_name(const WeftFile *file)
-{
-    const char *slash = strrchr(file->name, '/');
-
-    return slash && slash[1] ? slash + 1 : *file->name ? file->name : _("a file without a name");
-}
-
 static char *
 dup_use(const WeftPattern *pattern)
 {
@@ -81,7 +73,7 @@ dup_use(const WeftPattern *pattern)
 
     return g_strdup_printf(
         _((use->rounds ? arrays[use->layout] : streams[use->mode])[use->is_write]),
-        weft_file_get_short_name(use->file));
+        weft_phrases_shorten_path(use->file->name));
 }
 
 static char *

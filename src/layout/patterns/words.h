@@ -18,8 +18,5 @@ void weft_pattern_describe(WeftDetails *details, const WeftPattern *pattern, gui
 /* "rank 5 at (1, 2)", or its declared name with its rank. */
 char *weft_pattern_dup_part_label(const WeftModel *model, const WeftPattern *pattern, guint32 part);
 
-/* Without its folders. */
-const char *weft_file_get_short_name(const WeftFile *file);
-
 /* Whether more workers would only wait. */
 gboolean weft_farm_is_saturated(const WeftPattern *pattern);

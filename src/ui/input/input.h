@@ -7,6 +7,9 @@
 void weft_panel_input_attach(WeftCanvas *canvas);
 void weft_panel_input_click(WeftCanvas *canvas, WeftPoint point);
 
+/* Its keys alone. */
+void weft_panel_keys_attach(WeftCanvas *canvas);
+
 /* The same, with a camera to pan, zoom and turn. */
 void weft_stage_input_attach(WeftCanvas *canvas);
 void weft_stage_input_show_all(WeftCanvas *canvas);

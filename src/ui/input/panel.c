@@ -145,16 +145,24 @@ on_key_press(Input *input, GdkEventKey *event)
 }
 
 void
-weft_panel_input_attach(WeftCanvas *canvas)
+weft_panel_keys_attach(WeftCanvas *canvas)
 {
     Input *input = g_new0(Input, 1);
 
     input->canvas = canvas;
     g_object_set_data_full(G_OBJECT(canvas), DATA_KEY, input, g_free);
     gtk_widget_set_can_focus(GTK_WIDGET(canvas), TRUE);
+    g_signal_connect_swapped(canvas, "key-press-event", G_CALLBACK(on_key_press), input);
+    g_signal_connect_swapped(canvas, "painted", G_CALLBACK(show_cursor), input);
+}
+
+void
+weft_panel_input_attach(WeftCanvas *canvas)
+{
+    weft_panel_keys_attach(canvas);
+
+    Input *input = g_object_get_data(G_OBJECT(canvas), DATA_KEY);
     g_signal_connect_swapped(canvas, "button-press-event", G_CALLBACK(on_button_press), input);
     g_signal_connect_swapped(canvas, "motion-notify-event", G_CALLBACK(on_motion), input);
     g_signal_connect_swapped(canvas, "scroll-event", G_CALLBACK(on_scroll), input);
-    g_signal_connect_swapped(canvas, "key-press-event", G_CALLBACK(on_key_press), input);
-    g_signal_connect_swapped(canvas, "painted", G_CALLBACK(show_cursor), input);
 }

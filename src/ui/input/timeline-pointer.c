@@ -82,11 +82,13 @@ static DragKind
 choose_drag(const Input *input, WeftPoint point, gboolean pans)
 {
     const WeftBox area = weft_canvas_get_axis(input->canvas).area;
+    const WeftSubject subject = pick(input, point);
 
     if (pans)
         return DRAG_PAN;
-    if (point.x < area.x - GRAB_DISTANCE || area.width == 0 ||
-        pick(input, point).kind == WEFT_SUBJECT_CONTROL)
+    if (point.x < area.x - GRAB_DISTANCE || point.x > area.x + area.width + GRAB_DISTANCE ||
+        area.width == 0 ||
+        (subject.kind == WEFT_SUBJECT_CONTROL && subject.control != WEFT_CONTROL_GO_TO))
         return DRAG_NOTHING;
     return point.y < area.y ? DRAG_PLAYHEAD : DRAG_RANGE;
 }
@@ -94,16 +96,20 @@ choose_drag(const Input *input, WeftPoint point, gboolean pans)
 static void
 click(const Input *input, WeftPoint point)
 {
+    const WeftBox area = weft_canvas_get_axis(input->canvas).area;
     const WeftSubject subject = pick(input, point);
     g_auto(WeftSettings) settings = weft_session_copy_settings(input->session);
 
     weft_interaction_activate(&settings, weft_canvas_get_scene(input->canvas), subject);
-    if (subject.kind != WEFT_SUBJECT_CONTROL &&
-        point.x >= weft_canvas_get_axis(input->canvas).area.x) {
+    if (subject.kind != WEFT_SUBJECT_CONTROL && point.x >= area.x &&
+        point.x <= area.x + area.width + GRAB_DISTANCE) {
         settings.selected_from_s = settings.selected_to_s = NAN;
         settings.playhead_s = to_seconds(input, point.x);
     }
     weft_session_apply(input->session, &settings);
+    if (weft_canvas_get_view(input->canvas) != &weft_timeline_view &&
+        subject.kind == WEFT_SUBJECT_CALL)
+        g_signal_emit_by_name(input->session, "reveal", subject.location);
 }
 
 static gboolean
@@ -113,7 +119,7 @@ on_scroll(Input *input, GdkEventScroll *event)
     const WeftPoint point = weft_canvas_to_scene(input->canvas, event->x, event->y);
     const gboolean has_shift = (event->state & GDK_SHIFT_MASK) != 0;
 
-    if (event->state & GDK_CONTROL_MASK &&
+    if (event->state & GDK_CONTROL_MASK && weft_canvas_get_view(input->canvas)->scroll_offset &&
         (has_shift || point.x < weft_canvas_get_axis(input->canvas).area.x))
         weft_timeline_zoom_rows(input->canvas, pow(ROW_ZOOM_PER_CLICK, -scroll.x - scroll.y),
                                 point.y);

@@ -4,6 +4,8 @@
 
 #include "layout/findings/figures.h"
 #include "layout/findings/findings.h"
+#include "layout/patterns/pattern-view.h"
+#include "layout/patterns/words.h"
 #include "ui/form.h"
 #include "ui/job.h"
 #include "ui/sidebar/section.h"
@@ -13,12 +15,14 @@
 
 #define DATA_KEY "weft-page"
 #define FINDING_KEY "weft-finding"
+#define PATTERN_KEY "weft-pattern"
 /* Around the worst instance, in its lengths; and at least this share of the run. */
 #define CONTEXT 1.5
 #define LEAST_CONTEXT_SHARE 1e-6
 
 enum {
     SPACING = 4,
+    MAX_LISTED_PATTERNS = 12,
 };
 
 typedef struct {
@@ -63,6 +67,13 @@ add_details(GtkWidget *section, const WeftDetails *details)
 }
 
 static void
+show_view(GtkButton *button, const WeftView *view)
+{
+    g_action_group_activate_action(G_ACTION_GROUP(gtk_widget_get_toplevel(GTK_WIDGET(button))),
+                                   "view", g_variant_new_string(view->name));
+}
+
+static void
 show_finding(GtkButton *button, const Page *page)
 {
     const WeftFinding *finding = g_object_get_data(G_OBJECT(button), FINDING_KEY);
@@ -79,6 +90,7 @@ show_finding(GtkButton *button, const Page *page)
     settings.skips_start_up = FALSE;
     settings.playhead_s = start_s + length_s / 2;
     settings.selected_from_s = settings.selected_to_s = NAN;
+    settings.pattern = finding->pattern;
     settings.selection =
         weft_subject_for_step(model, finding->instance.location, finding->instance.step, 0);
     weft_session_pause(page->session);
@@ -87,26 +99,73 @@ show_finding(GtkButton *button, const Page *page)
     gtk_stack_set_visible_child_name(
         GTK_STACK(gtk_widget_get_ancestor(GTK_WIDGET(button), GTK_TYPE_STACK)), "findings");
     if (finding->kind <= WEFT_FINDING_UNFINISHED_RUN || finding->kind == WEFT_FINDING_NEEDS_BUFFERS)
-        g_action_group_activate_action(G_ACTION_GROUP(gtk_widget_get_toplevel(GTK_WIDGET(button))),
-                                       "view", g_variant_new_string(weft_hang_view.name));
+        show_view(button, &weft_hang_view);
+    else if (finding->kind == WEFT_FINDING_OVERLAPPING_WRITES)
+        show_view(button, &weft_io_view);
+    else if (finding->pattern > 0)
+        show_view(button, &weft_pattern_view);
+}
+
+/* The three texts are from most to least important; the middle one may be NULL. */
+static GObject *
+add_card(const Page *page, const char *title, const char *text, const char *remark,
+         const char *tooltip)
+{
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_BUTTON, "focus-on-click", FALSE, "tooltip-text", tooltip, NULL);
+    GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, SPACING);
+
+    add_text(card, title, "heading");
+    if (text)
+        add_text(card, text, NULL);
+    add_text(card, remark, GTK_STYLE_CLASS_DIM_LABEL);
+    gtk_container_add(GTK_CONTAINER(button), card);
+    gtk_style_context_add_class(gtk_widget_get_style_context(button), text ? "finding" : "pattern");
+    atk_object_set_name(gtk_widget_get_accessible(button), text ? text : title);
+    gtk_container_add(GTK_CONTAINER(page->box), button);
+    return G_OBJECT(button);
 }
 
 static void
 add_finding(Page *page, WeftFinding *finding)
 {
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "focus-on-click", FALSE, "tooltip-text",
-                                     _("Show the worst instance"), NULL);
-    GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, SPACING);
+    GObject *card = add_card(page, weft_finding_kind_get_title(finding->kind), finding->text,
+                             finding->advice, _("Show the worst instance"));
 
-    add_text(card, weft_finding_kind_get_title(finding->kind), "heading");
-    add_text(card, finding->text, NULL);
-    add_text(card, finding->advice, GTK_STYLE_CLASS_DIM_LABEL);
-    gtk_container_add(GTK_CONTAINER(button), card);
-    gtk_style_context_add_class(gtk_widget_get_style_context(button), "finding");
-    atk_object_set_name(gtk_widget_get_accessible(button), finding->text);
-    g_object_set_data(G_OBJECT(button), FINDING_KEY, finding);
-    g_signal_connect(button, "clicked", G_CALLBACK(show_finding), page);
-    gtk_container_add(GTK_CONTAINER(page->box), button);
+    g_object_set_data(card, FINDING_KEY, finding);
+    g_signal_connect(card, "clicked", G_CALLBACK(show_finding), page);
+}
+
+static void
+show_pattern(GtkButton *button, const Page *page)
+{
+    const guint position = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(button), PATTERN_KEY));
+    const WeftDiagnosis *diagnosis = weft_session_get_diagnosis(page->session);
+    const WeftPattern *pattern = weft_patterns_get(&diagnosis->patterns, position);
+    g_auto(WeftSettings) settings = weft_session_copy_settings(page->session);
+
+    weft_settings_show_span(&settings, diagnosis->model, pattern->span);
+    settings.selected_from_s = settings.selected_to_s = NAN;
+    settings.playhead_s =
+        weft_model_to_seconds(diagnosis->model, weft_pattern_choose_moment(pattern));
+    settings.pattern = position + 1;
+    weft_session_pause(page->session);
+    weft_session_apply(page->session, &settings);
+    show_view(button, &weft_pattern_view);
+}
+
+static void
+add_patterns(Page *page, const WeftDiagnosis *diagnosis)
+{
+    for (guint i = 0; i < MIN(diagnosis->patterns.list->len, MAX_LISTED_PATTERNS); i++) {
+        const WeftPattern *pattern = weft_patterns_get(&diagnosis->patterns, i);
+        g_autofree char *title = weft_pattern_dup_title(pattern);
+        g_autofree char *evidence = weft_pattern_dup_evidence(diagnosis->model, pattern);
+        GObject *card = add_card(page, title, NULL, evidence, _("Show the pattern"));
+
+        g_object_set_data(card, PATTERN_KEY, GUINT_TO_POINTER(i));
+        g_signal_connect(card, "clicked", G_CALLBACK(show_pattern), page);
+    }
 }
 
 static void
@@ -181,6 +240,7 @@ fill(Page *page, const WeftDiagnosis *diagnosis)
         add_finding(page, &g_array_index(page->findings, WeftFinding, i));
     if (page->findings->len == 0)
         add_text(add_section(page), _("Nothing significant."), "heading");
+    add_patterns(page, diagnosis);
     page->efficiency = add_section(page);
     for (guint i = 0; i < G_N_ELEMENTS(describers); i++) {
         g_autoptr(WeftDetails) details = weft_details_new(diagnosis->model);
