@@ -15,6 +15,10 @@ LDADD = libtest-support.la
 libtest_support_la_SOURCES = \
 	tests/instrument/mpi-support.c \
 	tests/instrument/mpi-support.h \
+	tests/support/outlines.c \
+	tests/support/outlines.h \
+	tests/support/plot.c \
+	tests/support/plot.h \
 	tests/support/scenes.c \
 	tests/support/scenes.h \
 	tests/support/script.c \
@@ -24,6 +28,12 @@ libtest_support_la_SOURCES = \
 	tests/support/support.h
 libtest_support_la_CFLAGS = $(test_cflags)
 libtest_support_la_LIBADD = librender.la $(JSON_LIBS)
+
+TESTS += tests/analysis/test-farms
+tests_analysis_test_farms_CFLAGS = $(test_cflags)
+
+TESTS += tests/analysis/test-grids
+tests_analysis_test_grids_CFLAGS = $(test_cflags)
 
 TESTS += tests/analysis/test-hangs
 tests_analysis_test_hangs_CFLAGS = $(test_cflags)

@@ -69,6 +69,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/operations.h \
 	src/analysis/patterns/arrays.c \
 	src/analysis/patterns/arrays.h \
+	src/analysis/patterns/chance.c \
+	src/analysis/patterns/chance.h \
 	src/analysis/patterns/declarations.c \
 	src/analysis/patterns/declarations.h \
 	src/analysis/patterns/exchanges.c \

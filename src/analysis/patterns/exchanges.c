@@ -302,3 +302,14 @@ weft_exchange_pattern_find(WeftWayList traffic, const GArray *ties)
     }
     return pattern || is_regular || ties->len == 0 ? pattern : find_mesh(traffic, ties, counts);
 }
+
+WeftPattern *
+weft_exchange_pattern_find_whole(WeftWayList traffic, const GArray *ties)
+{
+    g_auto(WeftWeb) web = weft_web_new(traffic, ties, TRUE);
+    gboolean is_regular = FALSE;
+
+    for (guint i = 0; i < web.ties->len; i++)
+        g_array_index(web.ties, WeftTie, i).is_local = TRUE;
+    return web.ties->len == ties->len ? try_grid(&web, &is_regular) : NULL;
+}

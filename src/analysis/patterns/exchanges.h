@@ -11,3 +11,6 @@ GArray *weft_ties_list_steady(const GArray *ties);
 
 /* Of all the ties of @web. Its first parts are the web's vertices. */
 WeftPattern *weft_mesh_take(const WeftWeb *web, WeftBasis basis);
+
+/* The same, but only a grid that all of @ties make up. */
+WeftPattern *weft_exchange_pattern_find_whole(WeftWayList traffic, const GArray *ties);

@@ -8,11 +8,15 @@
 #define LEAST_CONCURRENT 0.5
 #define LEAST_IN_TURN 0.98
 #define LEAST_FOCUS 0.8
+/* For each task: messages between workers, and tasks that follow one with none such. */
+#define MOST_FOREIGN 0.35
+#define LEAST_SURE 0.7
 /* A source that works this much beside its workers may as well be their neighbour in a grid. */
 #define PEER_LOAD 0.5
 
 enum {
     MAX_FAILED_SOURCES = 3,
+    MANY_TASKS = 20,
     /* Start-up and strays change the counts of an exchange by no more. */
     LOCKSTEP_SLACK = 2,
     /* In bytes: a request, or a signal to stop. */
@@ -74,7 +78,6 @@ begin_farm(WeftWayList traffic, WeftRank source, WeftSpan window)
         if (way->destination != pattern->farm.sink && count_posts(way, window) > 0)
             weft_pattern_add_part(pattern, way->destination);
     }
-    weft_tasks_infer(pattern, traffic, window);
     return pattern;
 }
 
@@ -201,6 +204,26 @@ is_farm(const WeftPattern *pattern, WeftWayList traffic, const GArray *entries)
            !is_exchange(pattern, traffic);
 }
 
+/* Workers have little to say to each other; or only between long runs of tasks. */
+static gboolean
+keeps_to_itself(const WeftPattern *pattern, WeftWayList traffic, guint n_tasks, guint64 n_sure)
+{
+    double n_foreign = 0;
+
+    for (guint32 i = 0; i < pattern->parts->len; i++) {
+        const WeftWayList own =
+            weft_way_list_of_source(traffic, weft_pattern_get_part(pattern, i)->rank);
+
+        for (const WeftWay *way = own.first;
+             way < own.end && weft_pattern_get_part(pattern, i)->tasks->len > 0; way++) {
+            if (way->destination != pattern->farm.source && way->destination != pattern->farm.sink)
+                n_foreign += count_posts(way, pattern->span);
+        }
+    }
+    return n_foreign <= MOST_FOREIGN * n_tasks ||
+           (n_sure >= MANY_TASKS && (double)n_sure >= LEAST_SURE * n_tasks);
+}
+
 static gboolean
 is_signal(const WeftModel *model, const WeftWay *way, WeftRow position)
 {
@@ -223,6 +246,10 @@ take_way(WeftPattern *pattern, const WeftModel *model, const WeftPart *part, Wef
         WeftRowRange posts =
             weft_way_find(way, is_orders ? (WeftSpan){task->sent, task->sent} : task->work);
 
+        /* A task that its worker marks has ended before its result leaves. */
+        posts.end +=
+            !is_orders && posts.first == posts.end && posts.end < way->posts->len &&
+            weft_subject_equal(weft_way_get_crossing(model, way, posts.end).subject, task->result);
         posts.first -= posts.first > 0 && is_signal(model, way, posts.first - 1);
         posts.end += (WeftRow)is_signal(model, way, posts.end);
         for (WeftRow row = posts.first; row < posts.end; row++)
@@ -301,6 +328,8 @@ weft_farm_take_declared(WeftWayList traffic, WeftRank source, WeftSpan window)
     g_autoptr(WeftPattern) pattern = begin_farm(traffic, source, window);
     const gboolean has_orders = pattern->parts->len > 0;
 
+    weft_tasks_infer(pattern, traffic, window);
+
     /* Tasks may also be drawn from a counter, or dealt out by a collective. */
     for (WeftRank rank = 0; rank < traffic.model->n_ranks && !has_orders; rank++) {
         if (weft_tasks_are_declared(traffic.model, rank, window))
@@ -340,9 +369,11 @@ weft_farms_find(WeftWayList traffic, GPtrArray *patterns)
     for (guint i = 0; i < candidates->len && n_failed < MAX_FAILED_SOURCES; i++) {
         g_autoptr(WeftPattern) pattern = begin_farm(
             traffic, g_array_index(candidates, Candidate, i).rank, (WeftSpan){0, WEFT_NEVER});
+        const guint64 n_sure = weft_tasks_infer(pattern, traffic, (WeftSpan){0, WEFT_NEVER});
         g_autoptr(GArray) entries = list_tasks(pattern);
 
-        if (!is_farm(pattern, traffic, entries)) {
+        if (!is_farm(pattern, traffic, entries) ||
+            !keeps_to_itself(pattern, traffic, entries->len, n_sure)) {
             n_failed++;
             continue;
         }

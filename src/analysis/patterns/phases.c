@@ -9,6 +9,8 @@
  * messages. */
 #define SLACK_SHARE 0.15
 #define SLACK_MESSAGES 2.5
+/* A pair that begins late or ends early still belongs to a phase with this share of its count. */
+#define LEAST_OVERLAP 0.6
 /* Pairs whose counts differ less would only find the same phase again. */
 #define ALIKE_COUNTS 1.45
 /* Of a communicator's messages, on the faces of a declared grid: to take it at once, and in the
@@ -82,8 +84,7 @@ joins(WeftTie *tie, Life life)
         (WeftTicks)(length * CLAMP(SLACK_MESSAGES / life.count, SLACK_SHARE, 1));
     const WeftTicks margin = (WeftTicks)(length / (2.0 * (life.count - 1)));
 
-    if (own.count < LEAST_ROUNDS || own.span.start > life.span.start + slack ||
-        own.span.end < life.span.end - slack)
+    if (own.count < LEAST_ROUNDS)
         return FALSE;
 
     const gboolean starts_here = own.span.start >= life.span.start - slack;
@@ -92,9 +93,14 @@ joins(WeftTie *tie, Life life)
                              ends_here ? own.span.end : life.span.end + margin};
     const WeftRowRange inner =
         weft_way_find(tie->ways[0], (WeftSpan){life.span.start + margin, life.span.end - margin});
-    tie->is_local = starts_here && ends_here;
+    const gboolean is_short =
+        own.span.start > life.span.start + slack || own.span.end < life.span.end - slack;
+    tie->is_local = starts_here && ends_here && !is_short;
     for (guint side = 0; side < 2; side++)
         tie->posts[side] = weft_way_find(tie->ways[side], window);
+    if (is_short)
+        return (double)(inner.end - inner.first) >= LEAST_OVERLAP * life.count &&
+               weft_tie_count(tie) >= LEAST_OVERLAP * life.count;
     return weft_tie_count(tie) >= LEAST_ROUNDS &&
            (tie->is_local || life.count < 2 * LEAST_ROUNDS || inner.first < inner.end);
 }
@@ -216,6 +222,13 @@ weft_phases_find(WeftWayList traffic, GPtrArray *patterns, WeftProgress *progres
         return;
 
     g_autoptr(GArray) ties = weft_ties_list(traffic, (WeftSpan){0, WEFT_NEVER}, LEAST_ROUNDS);
+    /* A few rounds are too short for their phase to be told by its times. */
+    WeftPattern *whole = weft_exchange_pattern_find_whole(traffic, ties);
+    if (whole) {
+        g_ptr_array_add(patterns, whole);
+        return;
+    }
+
     g_autofree guint32 *floods = g_new0(guint32, ties->len + 1);
     g_autofree guint8 *is_tried = g_new0(guint8, ties->len + 1);
     Finder finder = {weft_web_new(traffic, ties, FALSE), floods, is_tried};

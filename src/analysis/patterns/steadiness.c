@@ -2,6 +2,8 @@
 
 #include "analysis/patterns/steadiness.h"
 
+#include "analysis/patterns/chance.h"
+
 #define LEAST_INTERLEAVED 0.9
 #define MOST_UNANSWERED 0.3
 #define LEAST_EVEN 0.8
@@ -109,44 +111,20 @@ is_even(const WeftWeb *web)
     return n_even >= LEAST_EVEN * counts->len;
 }
 
-/* From when most ties have begun until most have not ended. */
-static WeftSpan
-find_core(const WeftWeb *web)
-{
-    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(guint64));
-    g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(guint64));
-
-    for (guint i = 0; i < web->ties->len; i++) {
-        const WeftTie *tie = weft_web_get_tie(web, i);
-        WeftSpan span = {0, WEFT_NEVER};
-
-        for (guint side = 0; side < 2; side++) {
-            span.start =
-                MAX(span.start, weft_way_get_post(tie->ways[side], tie->posts[side].first)->time);
-            span.end =
-                MIN(span.end, weft_way_get_post(tie->ways[side], tie->posts[side].end - 1)->time);
-        }
-        g_array_append_vals(starts, &(guint64){(guint64)span.start}, 1);
-        g_array_append_vals(ends, &(guint64){(guint64)span.end}, 1);
-    }
-    return (WeftSpan){(WeftTicks)weft_numbers_take_median(starts),
-                      (WeftTicks)weft_numbers_take_median(ends)};
-}
-
 static double
 measure_foreign(const WeftWeb *web)
 {
-    const WeftSpan core = find_core(web);
     double foreign = 0;
     double own = 0;
 
     for (guint32 vertex = 0; vertex < web->graph.n_vertices; vertex++) {
         const WeftWayList ways = weft_way_list_of_source(web->traffic, web->ranks[vertex]);
+        const WeftSpan life = weft_web_get_life(web, vertex);
 
         for (const WeftWay *way = ways.first; way < ways.end; way++) {
             const WeftTie *tie =
                 weft_web_find_tie(web, vertex, weft_web_find_vertex(web, way->destination));
-            const WeftRowRange posts = weft_way_find(way, core);
+            const WeftRowRange posts = weft_way_find(way, life);
 
             own += tie ? weft_tie_count(tie) : 0;
             foreign += tie ? 0 : (double)(posts.end - posts.first);
@@ -163,6 +141,6 @@ weft_web_is_steady(const WeftWeb *web)
     if (web->ties->len == 0 || !is_interleaved(web) || !is_symmetric(web))
         return FALSE;
     if (is_even(web))
-        return is_long || measure_foreign(web) <= MOST_FOREIGN;
+        return is_long || (measure_foreign(web) <= MOST_FOREIGN && !weft_web_may_be_chance(web));
     return is_long && measure_foreign(web) <= MOST_FOREIGN_IF_UNEVEN;
 }

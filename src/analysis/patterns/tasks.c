@@ -158,7 +158,7 @@ add_task(WeftPart *part, WeftTask task)
     g_array_append_val(part->tasks, task);
 }
 
-void
+guint64
 weft_tasks_infer(WeftPattern *farm, WeftWayList traffic, WeftSpan window)
 {
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
@@ -181,6 +181,7 @@ weft_tasks_infer(WeftPattern *farm, WeftWayList traffic, WeftSpan window)
                 add_task(weft_pattern_get_part(farm, i), job->task);
         }
     }
+    return signature.count;
 }
 
 static void

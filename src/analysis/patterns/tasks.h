@@ -9,8 +9,8 @@
 #include "analysis/patterns/ways.h"
 
 /* Gives each part of @farm its tasks among the orders sent in @window. Its source and sink are set.
- */
-void weft_tasks_infer(WeftPattern *farm, WeftWayList traffic, WeftSpan window);
+ * Returns how many are clean ones among clean ones. */
+guint64 weft_tasks_infer(WeftPattern *farm, WeftWayList traffic, WeftSpan window);
 
 /* Replaces those of each worker that marks its own through weft.h. */
 void weft_tasks_adopt_declared(WeftPattern *farm, WeftWayList traffic, WeftSpan window);
