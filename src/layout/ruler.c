@@ -32,11 +32,11 @@ choose_step(const WeftTimeAxis *axis)
 /* Returns the x at which the label ends. */
 static double
 add_label(const WeftRequest *request, WeftScene *scene, WeftPoint anchor, WeftTextStyle style,
-          const char *text)
+          const char *text, double limit)
 {
     double end = anchor.x + weft_request_measure(request, text, style);
 
-    if (end <= scene->width)
+    if (end <= limit)
         weft_scene_add_text(scene, style == WEFT_TEXT_BOLD ? WEFT_INK_TEXT : WEFT_INK_DIM_TEXT,
                             anchor, WEFT_ALIGN_LEFT, style, text);
     return end;
@@ -51,6 +51,7 @@ weft_ruler_lay_out(const WeftRequest *request, const WeftTimeAxis *axis, double 
     const Step step = choose_step(axis);
     const double minor = step.seconds / step.n_minor;
     const double label_y = area.y - LABEL_RISE;
+    const double limit = MIN(area.x + area.width + 2 * LABEL_GAP, scene->width);
     double base = 0;
     double taken = 0;
 
@@ -59,9 +60,9 @@ weft_ruler_lay_out(const WeftRequest *request, const WeftTimeAxis *axis, double 
 
         base = floor(axis->from_s / rounding) * rounding;
         g_autofree char *text = weft_units_dup_time(base, base, rounding);
-        taken =
-            add_label(request, scene, (WeftPoint){2 * LABEL_GAP, label_y}, WEFT_TEXT_BOLD, text) +
-            LABEL_GAP;
+        taken = add_label(request, scene, (WeftPoint){2 * LABEL_GAP, label_y}, WEFT_TEXT_BOLD, text,
+                          limit) +
+                LABEL_GAP;
     }
 
     weft_scene_add_box(scene, WEFT_INK_GRID, (WeftBox){area.x, area.y - 1, area.width, 1});
@@ -85,7 +86,7 @@ weft_ruler_lay_out(const WeftRequest *request, const WeftTimeAxis *axis, double 
             g_autofree char *text = g_strconcat(base > 0 ? "+" : "", time, NULL);
 
             taken = add_label(request, scene, (WeftPoint){x + LABEL_GAP, label_y}, WEFT_TEXT_SMALL,
-                              text);
+                              text, limit);
         }
     }
 }

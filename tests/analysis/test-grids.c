@@ -307,6 +307,41 @@ play_one_way_ring(WeftPlot *plot, guint n_steps)
         weft_plot_pass(plot, (WeftLetter){i % plot->n_ranks, (i + 1) % plot->n_ranks, 0, 64});
 }
 
+/* Each in turn is the root, and the value goes round one way or the other. */
+static void
+play_ring_broadcasts(WeftPlot *plot, guint n_steps)
+{
+    const guint n = plot->n_ranks;
+
+    for (guint step = 0; step < 10 * n_steps; step++) {
+        const guint stride = step % 7 < 4 ? 1 : n - 1;
+
+        for (guint hop = 0; hop + 1 < n; hop++)
+            weft_plot_pass(plot, (WeftLetter){(step + hop * stride) % n,
+                                              (step + (hop + 1) * stride) % n, 0, 32});
+    }
+}
+
+/* Two halves of the ranks, within which all send to all; some pairs have also met long before. */
+static void
+play_all_to_all_in_halves(WeftPlot *plot, guint n_steps)
+{
+    for (guint i = 0; i < 2 * plot->n_ranks; i++)
+        weft_plot_add(plot, (WeftLetter){i / 2, (i / 2 + 2 + i % 2 * 2) % plot->n_ranks, 0, 4});
+    weft_plot_swap(plot);
+    weft_plot_work_all(plot, 100 * (WeftTicks)WORK);
+    for (guint step = 0; step < n_steps; step++) {
+        for (guint i = 0; i < plot->n_ranks * plot->n_ranks; i++) {
+            const WeftLetter letter = {i / plot->n_ranks, i % plot->n_ranks, step,
+                                       8 + 8 * (guint64)step};
+
+            if (letter.source != letter.destination && letter.source % 2 == letter.destination % 2)
+                weft_plot_add(plot, letter);
+        }
+        weft_plot_swap(plot);
+    }
+}
+
 typedef struct {
     const char *name;
     void (*play)(WeftPlot *plot, guint n_steps);
@@ -326,6 +361,8 @@ static const Nothing nothings[] = {
     {"collectives", play_collectives, 2, 2},
     {"tree", play_tree, 5, 2},
     {"one-way-ring", play_one_way_ring, 3, 2},
+    {"ring-broadcasts", play_ring_broadcasts, 4, 8},
+    {"all-to-all-in-halves", play_all_to_all_in_halves, 10, 4},
 };
 
 static void
@@ -333,7 +370,9 @@ test_nothing(gconstpointer data)
 {
     const Nothing *nothing = data;
 
-    for (guint seed = 0; seed < weft_test_count_seeds(nothing->least_steps > 2 ? 80 : 14); seed++) {
+    for (guint seed = 0;
+         seed < weft_test_count_seeds(g_str_has_prefix(nothing->name, "random") ? 80 : 14);
+         seed++) {
         g_auto(WeftPlot) plot = weft_plot_begin(nothing->least_ranks + seed % 14, seed);
         const guint n_steps =
             nothing->least_steps + weft_plot_draw(&plot, 2U << weft_plot_draw(&plot, 6));

@@ -2,6 +2,7 @@
 
 #include "analysis/patterns/exchanges.h"
 
+#include "analysis/patterns/chance.h"
 #include "analysis/patterns/grid.h"
 #include "analysis/patterns/steadiness.h"
 
@@ -174,6 +175,31 @@ has_crossings(const WeftWeb *web)
     return 2 * n_crossing > web->ties->len;
 }
 
+/* Whether all its ranks speak to all, or nearly. Pairs outside it count too, if they are as busy.
+ */
+static gboolean
+is_dense(const WeftWeb *web)
+{
+    const double n = web->graph.n_vertices;
+    const double usual = weft_web_get_median_count(web);
+    double n_ways = 2.0 * web->ties->len;
+
+    for (guint32 vertex = 0; vertex < web->graph.n_vertices; vertex++) {
+        const WeftWayList ways = weft_way_list_of_source(web->traffic, web->ranks[vertex]);
+        const WeftSpan life = weft_web_get_life(web, vertex);
+
+        for (const WeftWay *way = ways.first; way < ways.end; way++) {
+            const guint32 peer = weft_web_find_vertex(web, way->destination);
+            const WeftRowRange posts = weft_way_find(way, life);
+
+            n_ways += peer != WEFT_NONE && !weft_web_find_tie(web, vertex, peer) &&
+                      LEAST_GAP * (double)(posts.end - posts.first) > usual;
+        }
+    }
+    return n > SMALL_MESH_RANKS ? n_ways > MAX_MESH_DENSITY * n * (n - 1)
+                                : n_ways + 1 >= n * (n - 1);
+}
+
 WeftPattern *
 weft_mesh_take(const WeftWeb *web, WeftBasis basis)
 {
@@ -209,9 +235,7 @@ try_mesh(const WeftWeb *web)
         return grid;
     if (is_declared)
         return weft_mesh_take(web, WEFT_BASIS_MPI);
-    if (weft_web_is_complete(web) ||
-        (n > SMALL_MESH_RANKS && web->ties->len > MAX_MESH_DENSITY * n * (n - 1) / 2) ||
-        is_uniform(web) || (web->ties->len < n && !has_crossings(web)))
+    if (is_dense(web) || is_uniform(web) || (web->ties->len < n && !has_crossings(web)))
         return NULL;
     return weft_mesh_take(web, WEFT_BASIS_TRAFFIC);
 }

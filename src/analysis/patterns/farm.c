@@ -8,9 +8,10 @@
 #define LEAST_CONCURRENT 0.5
 #define LEAST_IN_TURN 0.98
 #define LEAST_FOCUS 0.8
-/* For each task: messages between workers, and tasks that follow one with none such. */
+/* Messages between workers, for each task. */
 #define MOST_FOREIGN 0.35
-#define LEAST_SURE 0.7
+/* Of the source's messages: tasks with none such before or during them. */
+#define LEAST_SURE 0.6
 /* A source that works this much beside its workers may as well be their neighbour in a grid. */
 #define PEER_LOAD 0.5
 
@@ -208,6 +209,8 @@ is_farm(const WeftPattern *pattern, WeftWayList traffic, const GArray *entries)
 static gboolean
 keeps_to_itself(const WeftPattern *pattern, WeftWayList traffic, guint n_tasks, guint64 n_sure)
 {
+    const WeftWayList orders = weft_way_list_of_source(traffic, pattern->farm.source);
+    double n_orders = 0;
     double n_foreign = 0;
 
     for (guint32 i = 0; i < pattern->parts->len; i++) {
@@ -220,8 +223,10 @@ keeps_to_itself(const WeftPattern *pattern, WeftWayList traffic, guint n_tasks, 
                 n_foreign += count_posts(way, pattern->span);
         }
     }
+    for (const WeftWay *way = orders.first; way < orders.end; way++)
+        n_orders += count_posts(way, pattern->span);
     return n_foreign <= MOST_FOREIGN * n_tasks ||
-           (n_sure >= MANY_TASKS && (double)n_sure >= LEAST_SURE * n_tasks);
+           (n_sure >= MANY_TASKS && (double)n_sure >= LEAST_SURE * n_orders);
 }
 
 static gboolean

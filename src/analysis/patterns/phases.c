@@ -93,14 +93,15 @@ joins(WeftTie *tie, Life life)
                              ends_here ? own.span.end : life.span.end + margin};
     const WeftRowRange inner =
         weft_way_find(tie->ways[0], (WeftSpan){life.span.start + margin, life.span.end - margin});
+    const WeftRowRange during = weft_way_find(tie->ways[0], life.span);
     const gboolean is_short =
         own.span.start > life.span.start + slack || own.span.end < life.span.end - slack;
     tie->is_local = starts_here && ends_here && !is_short;
     for (guint side = 0; side < 2; side++)
         tie->posts[side] = weft_way_find(tie->ways[side], window);
     if (is_short)
-        return (double)(inner.end - inner.first) >= LEAST_OVERLAP * life.count &&
-               weft_tie_count(tie) >= LEAST_OVERLAP * life.count;
+        return MIN(weft_tie_count(tie), (double)(during.end - during.first)) >=
+               MAX(LEAST_OVERLAP * life.count, LEAST_ROUNDS);
     return weft_tie_count(tie) >= LEAST_ROUNDS &&
            (tie->is_local || life.count < 2 * LEAST_ROUNDS || inner.first < inner.end);
 }

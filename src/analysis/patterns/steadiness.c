@@ -5,7 +5,8 @@
 #include "analysis/patterns/chance.h"
 
 #define LEAST_INTERLEAVED 0.9
-#define MOST_UNANSWERED 0.3
+#define MOST_UNANSWERED 0.03
+#define LEAST_CROSSING 0.75
 #define LEAST_EVEN 0.8
 #define COUNT_TOLERANCE 0.1
 /* Other messages of the same ranks meanwhile, for each of the exchange's own. */
@@ -17,6 +18,8 @@ enum {
     MANY_ROUNDS = 16,
     /* A corner of a periodic 2 x 2 x 2 x 2 grid has that many messages for each of a face's. */
     MAX_MULTIPLE = 16,
+    MAX_STRAYS = 2, /* on one way */
+    N_CROSSING_SAMPLES = 16,
 };
 
 /* Each rank has sent to all its neighbours before it is done with any. */
@@ -42,20 +45,36 @@ is_interleaved(const WeftWeb *web)
     return n_interleaved >= LEAST_INTERLEAVED * web->graph.n_vertices;
 }
 
+/* In an exchange, a message is under way while that of the neighbour is. */
+static gboolean
+crosses_mostly(const WeftModel *model, const WeftTie *tie)
+{
+    const WeftRow count = weft_tie_count_side(tie, 0);
+    guint n_crossing = 0;
+
+    for (WeftRow i = 0; i < N_CROSSING_SAMPLES; i++)
+        n_crossing += (guint)weft_way_crosses(model, tie->ways[0],
+                                              tie->posts[0].first + i * count / N_CROSSING_SAMPLES,
+                                              tie->ways[1]);
+    return n_crossing >= LEAST_CROSSING * N_CROSSING_SAMPLES;
+}
+
+/* Nearly every pair sends as often one way as the other. Where empty messages are left out, it may
+ * be half as often. */
 static gboolean
 is_symmetric(const WeftWeb *web)
 {
-    double unanswered = 0;
-    double all = 0;
+    guint n_symmetric = 0;
 
     for (guint i = 0; i < web->ties->len; i++) {
         const WeftTie *tie = weft_web_get_tie(web, i);
-        const double both = (double)weft_tie_count_side(tie, 0) + weft_tie_count_side(tie, 1);
+        const double less = weft_tie_count(tie);
+        const double more = MAX(weft_tie_count_side(tie, 0), weft_tie_count_side(tie, 1));
 
-        unanswered += both - 2.0 * weft_tie_count(tie);
-        all += both;
+        n_symmetric += more - less <= MAX_STRAYS + MOST_UNANSWERED * more ||
+                       (more <= 2 * less && crosses_mostly(web->traffic.model, tie));
     }
-    return unanswered <= MOST_UNANSWERED * all;
+    return n_symmetric >= LEAST_EVEN * web->ties->len;
 }
 
 /* Among few, a message whose size and tag no other has is taken for a stray. */

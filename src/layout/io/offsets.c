@@ -12,6 +12,7 @@
 
 #define LINE 14.0
 #define GAP 5.0
+#define TITLED_HEIGHT 70.0
 #define LEAST_MARK 2.0
 #define READ_OPACITY 0.45
 #define CELL 2.0
@@ -29,6 +30,7 @@ typedef struct {
     WeftBox box;
     WeftRowRange reach;
     gboolean is_by_rank;
+    gboolean has_title_line; /* Else its title lies over the marks. */
     guint8
         *is_covered; /* For each cell of the axis's area, so that shapes are bounded by pixels. */
     WeftScene *scene;
@@ -195,9 +197,11 @@ add_labels(const Band *band, const WeftFile *file)
                                  : g_strdup(weft_phrases_shorten_path(file->name));
     g_autofree char *fitted =
         weft_request_dup_fitted(request, title, WEFT_TEXT_SMALL, box.width - 2 * GAP);
-    weft_sign_add_tag(
-        request, (WeftMark){.ink = WEFT_INK_TEXT, {box.x + GAP, box.y + LINE / 2}, .opacity = 1},
-        WEFT_ALIGN_LEFT, fitted, band->scene);
+    weft_sign_add_tag(request,
+                      (WeftMark){.ink = WEFT_INK_TEXT,
+                                 {box.x + GAP, box.y + (band->has_title_line ? -LINE : LINE) / 2},
+                                 .opacity = 1},
+                      WEFT_ALIGN_LEFT, fitted, band->scene);
 }
 
 static void
@@ -245,12 +249,13 @@ weft_offsets_lay_out(const WeftRequest *request, const WeftScope *scope, const W
          i++) {
         const WeftFileSum *sum = &g_array_index(sums->files, WeftFileSum, i / 2);
         const double height = area.height / n_bands;
-        const double gap = MIN(GAP, height / 8);
+        const double gap = height >= TITLED_HEIGHT ? LINE + 1 : MIN(GAP, height / 8);
         const Band band = {request,
                            axis,
                            {area.x, area.y + position * height + gap, area.width, height - gap},
                            i % 2 ? (WeftRowRange){0, request->model->n_processes} : sum->reach,
                            i % 2 == 1,
+                           height >= TITLED_HEIGHT,
                            cells,
                            scene};
 

@@ -305,7 +305,7 @@ add_keys(const WeftPlay *play, WeftLegend *legend)
 static WeftTicks
 choose_moment(const WeftPattern *pattern)
 {
-    return weft_pattern_get_round(pattern, 0)->span.end;
+    return weft_pattern_get_round(pattern, pattern->use.rounds->len - 1)->span.end;
 }
 
 const WeftPlaywright weft_array_playwright = {add_keys, lay_out, choose_moment};

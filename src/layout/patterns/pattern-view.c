@@ -76,6 +76,28 @@ explain_absence(const WeftRequest *request, WeftScene *scene)
                                         : _("The chosen communicator has no pattern."));
 }
 
+/* Broken into lines at its spaces. It is left out unless all of it fits. */
+static void
+add_paragraph(const WeftRequest *request, const char *text, WeftBox area, WeftScene *scene)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+
+    for (char **word = words; *word; word++) {
+        g_autofree char *longer =
+            lines->len > 0 ? g_strconcat(lines->pdata[lines->len - 1], " ", *word, NULL) : NULL;
+        const gboolean fits =
+            longer && weft_request_measure(request, longer, WEFT_TEXT_SMALL) <= area.width;
+
+        g_ptr_array_set_size(lines, (int)lines->len - fits);
+        g_ptr_array_add(lines, g_strdup(fits ? longer : *word));
+    }
+    for (guint i = 0; i < lines->len && lines->len * WEFT_PLAY_LINE <= area.height; i++)
+        weft_request_add_label(request, scene, WEFT_INK_DIM_TEXT,
+                               (WeftPoint){area.x, area.y + (i + 0.5) * WEFT_PLAY_LINE},
+                               WEFT_ALIGN_LEFT, area.width, lines->pdata[i]);
+}
+
 static void
 add_figures(const WeftPlay *play, WeftBox area, WeftScene *scene)
 {
@@ -102,6 +124,12 @@ add_figures(const WeftPlay *play, WeftBox area, WeftScene *scene)
                                (WeftPoint){anchor.x, anchor.y + WEFT_PLAY_LINE - 1},
                                WEFT_ALIGN_LEFT, width, fact->value);
     }
+
+    const double taken = n_shown * FIGURE_HEIGHT + WEFT_PLAY_LINE;
+    g_autofree char *evidence = weft_pattern_dup_evidence(request->model, play->pattern);
+    add_paragraph(request, evidence,
+                  (WeftBox){area.x + WEFT_MARGIN, area.y + taken, width, area.height - taken},
+                  scene);
 }
 
 static void
