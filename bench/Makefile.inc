@@ -1,6 +1,7 @@
 EXTRA_DIST += bench/run bench/mpi-environment.sh bench/self.c
 
-bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries bench/animation
+bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries bench/animation \
+	bench/diagnose
 if WITH_GUI
 bench_programs += bench/actions
 endif
@@ -24,6 +25,10 @@ bench_frames_LDADD = librender.la
 bench_animation_SOURCES = bench/animation.c
 bench_animation_CFLAGS = $(render_cflags)
 bench_animation_LDADD = librender.la
+
+bench_diagnose_SOURCES = bench/diagnose.c
+bench_diagnose_CFLAGS = $(trace_cflags)
+bench_diagnose_LDADD = libanalysis.la
 
 bench_summaries_SOURCES = bench/summaries.c
 bench_summaries_CFLAGS = $(render_cflags)

@@ -72,11 +72,16 @@ main(int argc, char **argv)
         return EXIT_FAILURE;
     }
 
-    WeftRequest request = {
-        model,       weft_settings_for_whole_run(model),
-        WIDTH,       HEIGHT,
-        1,           weft_typesetter_get_measurer(weft_typesetter_get(WEFT_EXPORT_FONT)),
-        .memo = memo};
+    g_autoptr(WeftDiagnosis) diagnosis =
+        view->needs ? weft_diagnosis_new(model, view->needs, NULL) : NULL;
+    WeftRequest request = {model,
+                           weft_settings_for_whole_run(model),
+                           WIDTH,
+                           HEIGHT,
+                           1,
+                           weft_typesetter_get_measurer(weft_typesetter_get(WEFT_EXPORT_FONT)),
+                           .memo = memo,
+                           .diagnosis = diagnosis};
     time_frame(view, &request, image);
     for (guint frame = 0; frame < N_FRAMES; frame++) {
         const guint part = frame * 7 % N_PARTS;

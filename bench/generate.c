@@ -209,13 +209,18 @@ write_definitions(OTF2_GlobalDefWriter *writer, guint32 n_ranks, guint64 events_
     OTF2_GlobalDefWriter_WriteGroup(writer, 1, world, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI,
                                     OTF2_GROUP_FLAG_NONE, n_ranks, members);
     OTF2_GlobalDefWriter_WriteComm(writer, 0, world, 1, OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+}
 
+static void
+write_topology(OTF2_GlobalDefWriter *writer, guint32 n_ranks)
+{
     const guint32 row = get_row_length(n_ranks);
+
     for (OTF2_CartDimensionRef dimension = 0; dimension < 2 && row * row == n_ranks; dimension++)
-        OTF2_GlobalDefWriter_WriteCartDimension(writer, dimension, world, row,
+        OTF2_GlobalDefWriter_WriteCartDimension(writer, dimension, OTF2_UNDEFINED_STRING, row,
                                                 OTF2_CART_PERIODIC_TRUE);
     if (row * row == n_ranks)
-        OTF2_GlobalDefWriter_WriteCartTopology(writer, 0, world, 0, 2,
+        OTF2_GlobalDefWriter_WriteCartTopology(writer, 0, OTF2_UNDEFINED_STRING, 0, 2,
                                                (const OTF2_CartDimensionRef[]){0, 1});
 }
 
@@ -227,9 +232,10 @@ main(int argc, char **argv)
     guint64 events_per_rank = 0;
     WeftFailure failure;
 
-    if (argc != 4 || !g_ascii_string_to_unsigned(argv[2], 10, 1, G_MAXINT32, &n_ranks, NULL) ||
+    if (argc < 4 || argc > 5 || (argc == 5 && !g_str_equal(argv[4], "undeclared")) ||
+        !g_ascii_string_to_unsigned(argv[2], 10, 1, G_MAXINT32, &n_ranks, NULL) ||
         !g_ascii_string_to_unsigned(argv[3], 10, 1, G_MAXINT64, &n_events, NULL)) {
-        fputs("usage: generate FOLDER RANKS EVENTS\n", stderr);
+        fputs("usage: generate FOLDER RANKS EVENTS [undeclared]\n", stderr);
         return 2;
     }
 
@@ -244,6 +250,8 @@ main(int argc, char **argv)
         OTF2_Archive_CloseEvtFiles(archive);
         write_definitions(OTF2_Archive_GetGlobalDefWriter(archive), (guint32)n_ranks,
                           events_per_rank);
+        if (argc == 4)
+            write_topology(OTF2_Archive_GetGlobalDefWriter(archive), (guint32)n_ranks);
     }
     if (archive && weft_output_close(archive, argv[1], &failure))
         return EXIT_SUCCESS;

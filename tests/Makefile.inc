@@ -32,6 +32,9 @@ libtest_support_la_LIBADD = librender.la $(JSON_LIBS)
 TESTS += tests/analysis/test-farms
 tests_analysis_test_farms_CFLAGS = $(test_cflags)
 
+TESTS += tests/analysis/test-file-types
+tests_analysis_test_file_types_CFLAGS = $(test_cflags)
+
 TESTS += tests/analysis/test-grids
 tests_analysis_test_grids_CFLAGS = $(test_cflags)
 
@@ -91,6 +94,9 @@ tests_layout_test_findings_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-messages
 tests_layout_test_messages_CFLAGS = $(test_cflags)
+
+TESTS += tests/layout/test-patterns
+tests_layout_test_patterns_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-rows
 tests_layout_test_rows_CFLAGS = $(test_cflags)

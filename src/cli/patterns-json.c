@@ -76,7 +76,7 @@ add_pattern(JsonBuilder *json, const WeftModel *model, const WeftPattern *patter
         add_grid(json, pattern);
     if (pattern->kind == WEFT_PATTERN_FARM)
         add_farm(json, pattern);
-    if (pattern->kind == WEFT_PATTERN_GRID || pattern->kind == WEFT_PATTERN_MESH) {
+    if (weft_pattern_is_of_neighbours(pattern)) {
         weft_json_add_count(json, "edges", pattern->borders->len / 2);
         weft_json_add_count(json, "exchanges", pattern->n_exchanges);
     }

@@ -10,7 +10,7 @@
 enum {
     /* A longer menu would be slow and of no use. The rest are shown as the playhead meets them. */
     MAX_LISTED_PATTERNS = 60,
-    PATTERN_CHOICE_CHARACTERS = 10,
+    PATTERN_CHOICE_CHARACTERS = 22,
 };
 
 static void
@@ -27,7 +27,8 @@ list_patterns(GtkComboBoxText *choice, WeftChange changes, WeftSession *session)
     gtk_combo_box_text_append(choice, "", _("At the playhead"));
     for (guint i = 0; i < MIN(count, MAX_LISTED_PATTERNS); i++) {
         g_autofree char *number = g_strdup_printf("%u", i + 1);
-        g_autofree char *title = weft_pattern_dup_title(weft_patterns_get(&diagnosis->patterns, i));
+        g_autofree char *title =
+            weft_pattern_dup_summary(weft_patterns_get(&diagnosis->patterns, i));
         g_autofree char *label = g_strdup_printf("%s. %s", number, title);
 
         gtk_combo_box_text_append(choice, number, label);
@@ -38,15 +39,32 @@ list_patterns(GtkComboBoxText *choice, WeftChange changes, WeftSession *session)
     gtk_widget_set_visible(GTK_WIDGET(choice), count > 1 || chosen > count);
 }
 
+/* Only grids and meshes are shaded. */
 static void
-bind_patterns(GObject *choice, WeftSession *session)
+offer_shades(GtkWidget *choice, WeftChange changes, WeftSession *session)
 {
+    const WeftDiagnosis *diagnosis = weft_session_get_diagnosis(session);
+    gboolean has_shades = FALSE;
+
+    if (!(changes & WEFT_CHANGE_DIAGNOSIS))
+        return;
+    for (guint i = 0; diagnosis && i < diagnosis->patterns.list->len; i++)
+        has_shades |= weft_pattern_is_of_neighbours(weft_patterns_get(&diagnosis->patterns, i));
+    gtk_widget_set_visible(choice, has_shades);
+}
+
+static void
+bind_patterns(GtkBuilder *builder, WeftSession *session)
+{
+    GObject *choice = gtk_builder_get_object(builder, "pattern");
     g_autoptr(GList) cells = gtk_cell_layout_get_cells(GTK_CELL_LAYOUT(choice));
 
-    g_object_set(cells->data, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars",
+    g_object_set(cells->data, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars",
                  PATTERN_CHOICE_CHARACTERS, NULL);
     g_signal_connect_object(session, "changed", G_CALLBACK(list_patterns), choice,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "changed", G_CALLBACK(offer_shades),
+                            gtk_builder_get_object(builder, "shade"), G_CONNECT_SWAPPED);
 }
 
 GtkWidget *
@@ -65,7 +83,7 @@ weft_stage_options_new(WeftCanvas *canvas)
     g_object_set(gtk_builder_get_object(builder, "history"), "visible", view != &weft_pattern_view,
                  NULL);
     if (view == &weft_pattern_view)
-        bind_patterns(gtk_builder_get_object(builder, "pattern"), session);
+        bind_patterns(builder, session);
     g_object_set(gtk_builder_get_object(builder, "tear_off"), "visible",
                  weft_session_get_leader(session) == session, NULL);
     g_signal_connect_object(gtk_builder_get_object(builder, "fit"), "clicked",

@@ -3,7 +3,7 @@
 #include "config.h"
 
 #include "analysis/profile.h"
-#include "support/support.h"
+#include "support/outlines.h"
 #include "trace/files.h"
 
 #include <json-glib/json-glib.h>
@@ -25,6 +25,29 @@ check_regions(const char *folder, JsonObject *expected)
         g_assert_cmpfloat(
             ABS(row->inclusive.total - json_object_get_double_member(region, "inclusive_s")), <,
             1e-10);
+    }
+}
+
+/* By what their programs are known to do. */
+static void
+check_patterns(const char *folder)
+{
+    static const char *const known[][2] = {
+        {"/tracer-stencil4d-64", "grid 4p 4p 2p 2p"},
+        {"/partdiff-hybrid-4x4", "grid 4"},
+        {"/pipit-pingpong-papi", ""},
+        {"/sstmacro-mpi-coverage-10", ""},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(known); i++) {
+        if (!g_str_has_suffix(folder, known[i][0]))
+            continue;
+
+        g_autoptr(WeftModel) model = weft_test_load(folder);
+        g_autoptr(WeftDiagnosis) diagnosis =
+            weft_diagnosis_new(model, WEFT_DIAGNOSE_PATTERNS, NULL);
+        g_autofree char *outline = weft_test_dup_outline(diagnosis);
+        g_assert_cmpstr(outline, ==, known[i][1]);
     }
 }
 
@@ -58,6 +81,7 @@ test_trace(gconstpointer data)
                              "out.png 2>&1 || exit; done",
                              folder);
     g_assert_null(strstr(complaints, "nothing to show"));
+    check_patterns(folder);
 }
 
 static void

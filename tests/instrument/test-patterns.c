@@ -161,6 +161,31 @@ test_one_opens(const WeftTestMpi *mpi)
 }
 
 static void
+test_fortran(const WeftTestMpi *mpi)
+{
+    if (!weft_test_require("mpif90.openmpi --version"))
+        return;
+    weft_test_do("mpif90.openmpi -o declare '" WEFT_SOURCE_FOLDER
+                 "/src/instrument/weft.f90' '" WEFT_TEST_PROGRAMS "/declare.f90' -ldl && "
+                 "weft record -o trace -- '%s' -n 2 ./declare",
+                 mpi->launcher);
+
+    g_auto(WeftOutcome) outcome = diagnose("trace");
+    assert_outline(&outcome, "farm 0 0 1 3; grid 2 1; mesh 2 0");
+    for (guint i = 0; i < outcome.diagnosis->patterns.list->len; i++) {
+        const WeftPattern *pattern = weft_patterns_get(&outcome.diagnosis->patterns, i);
+        const WeftPart *last = weft_pattern_get_part(pattern, pattern->parts->len - 1);
+
+        if (pattern->kind == WEFT_PATTERN_GRID)
+            g_assert_true(last->starts[0] == 6 && last->counts[0] == 4);
+        else if (pattern->kind == WEFT_PATTERN_MESH)
+            g_assert_true(last->n_cells == 8 && last->y == -1e-3 && g_str_equal(last->name, "tip"));
+        else
+            g_assert_cmpint(weft_part_get_task(last, 2)->id, ==, 43);
+    }
+}
+
+static void
 test_lammps(const WeftTestMpi *mpi)
 {
     if (!weft_test_require("ldd \"$(command -v lmp)\" | grep -q libmpi.so.40 && sed 's/^run.*/run "
@@ -193,6 +218,7 @@ main(int argc, char **argv)
     weft_test_add_for_each_mpi("/patterns/files", test_files);
     weft_test_add_for_each_mpi("/patterns/arrays-by-hand", test_arrays_by_hand);
     weft_test_add_for_each_mpi("/patterns/one-opens", test_one_opens);
+    weft_test_add_for_mpi("/patterns/fortran", &weft_test_openmpi, test_fortran);
     weft_test_add_for_mpi("/patterns/lammps", &weft_test_openmpi, test_lammps);
     return weft_test_finish();
 }

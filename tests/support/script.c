@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *communicators; /* Their lines, after "comm". */
     GPtrArray *topologies;    /* Their whole lines. */
     WeftRegistry attributes;
+    gboolean has_file;
 } Script;
 
 static OTF2_RegionRef
@@ -124,6 +125,24 @@ take_attributes(Script *script, char *text)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OTF2_AttributeList, OTF2_AttributeList_Delete)
 
 static void
+write_access(Script *script, OTF2_EvtWriter *events, OTF2_AttributeList *attributes,
+             OTF2_TimeStamp time, const char *word, const guint64 *n)
+{
+    script->has_file = TRUE;
+    if (g_str_equal(word, "accessed")) {
+        OTF2_EvtWriter_IoOperationComplete(events, attributes, time, 0, n[0], 1);
+        return;
+    }
+    if (n[2] != G_MAXUINT64)
+        OTF2_AttributeList_AddUint64(attributes,
+                                     weft_registry_add_text(&script->attributes, "Offset"), n[2]);
+    OTF2_EvtWriter_IoOperationBegin(
+        events, attributes, time, 0,
+        n[0] ? OTF2_IO_OPERATION_MODE_WRITE : OTF2_IO_OPERATION_MODE_READ,
+        n[3] ? OTF2_IO_OPERATION_FLAG_COLLECTIVE : OTF2_IO_OPERATION_FLAG_NONE, n[1], 1);
+}
+
+static void
 write_event(Script *script, OTF2_EvtWriter *events, guint32 rank, char *text)
 {
     g_autoptr(OTF2_AttributeList) attributes = take_attributes(script, text);
@@ -142,6 +161,8 @@ write_event(Script *script, OTF2_EvtWriter *events, guint32 rank, char *text)
         OTF2_EvtWriter_Enter(events, attributes, time, get_region(script, words[2], rank));
     else if (g_str_equal(words[1], "leave"))
         OTF2_EvtWriter_Leave(events, attributes, time, get_region(script, words[2], rank));
+    else if (g_str_has_prefix(words[1], "access"))
+        write_access(script, events, attributes, time, words[1], numbers);
     else if (!write_message_event(events, attributes, time, words[1], numbers))
         write_other_event(events, attributes, time, words[1], numbers);
 }
@@ -273,6 +294,13 @@ write_extras(Script *script, OTF2_GlobalDefWriter *writer)
     OTF2_GlobalDefWriter_WriteParameter(writer, 0, FIRST_REGION - 1, OTF2_PARAMETER_TYPE_UINT64);
     OTF2_GlobalDefWriter_WriteRmaWin(writer, 0, OTF2_UNDEFINED_STRING, WEFT_SCRIPT_WORLD,
                                      OTF2_RMA_WIN_FLAG_NONE);
+    if (script->has_file) {
+        OTF2_GlobalDefWriter_WriteIoRegularFile(
+            writer, 0, weft_registry_add_text(&script->names, WEFT_SCRIPT_FILE), 0);
+        OTF2_GlobalDefWriter_WriteIoHandle(writer, 0, OTF2_UNDEFINED_STRING, 0, 0,
+                                           OTF2_IO_HANDLE_FLAG_NONE, WEFT_SCRIPT_WORLD,
+                                           OTF2_UNDEFINED_IO_HANDLE);
+    }
     for (guint i = 0; i < script->topologies->len; i++) {
         char *rest = strchr(script->topologies->pdata[i], ' ');
         const guint32 number = (guint32)g_ascii_strtoull(rest, &rest, 10);

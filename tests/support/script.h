@@ -10,6 +10,7 @@
  *   begin, end OPERATION COMM ROOT SENT [RECEIVED]   a collective
  *   share BYTES                                      for the next peer of the next one
  *   ibegin REQUEST, iend OPERATION COMM ROOT BYTES REQUEST
+ *   access WRITES BYTES OFFSET COLLECTIVE, accessed BYTES     an offset of -1 is none
  *   on, off, fork, create COMM, destroy COMM
  *   sample, push  CONTEXT DISTANCE, pop CONTEXT      context N is regions c0 to cN, nested
  *
@@ -23,6 +24,9 @@
 #pragma once
 
 #include "support/support.h"
+
+/* The one that all accesses are to. */
+#define WEFT_SCRIPT_FILE "=dir/<b>&.dat"
 
 enum {
     WEFT_SCRIPT_REVERSED, /* The world backwards, without a name. */

@@ -65,6 +65,38 @@ test_clocks_and_hang(WeftFixture *fixture, gconstpointer data)
     WAIT_UNTIL(weft_session_get_model(fixture->session)->totals.backward_messages == 1);
 }
 
+static void
+test_patterns(WeftFixture *fixture, gconstpointer data)
+{
+    g_autofree char *path =
+        weft_script_write(2, "0: 0 enter MPI_File_write_at; 0 access 1 64 0 0; 4000 accessed 64; "
+                             "4000 leave MPI_File_write_at; "
+                             "9000 enter MPI_File_read_at; 9000 access 0 8 0 0; 10000 accessed 8; "
+                             "10000 leave MPI_File_read_at\n"
+                             "1: 0 enter MPI_File_write_at; 0 access 1 64 64 0; 4000 accessed 64; "
+                             "4000 leave MPI_File_write_at; "
+                             "9000 enter MPI_File_read_at; 9000 access 0 8 0 0; 10000 accessed 8; "
+                             "10000 leave MPI_File_read_at\n");
+    WeftCanvas *io = weft_window_get_canvas(fixture->window, &weft_io_view);
+
+    weft_window_open(fixture->window, path);
+    WAIT_UNTIL(weft_drive_find_label("blocks written to <b>&.dat"));
+    weft_drive_click_label("Parallel file: blocks written");
+    WAIT_UNTIL(weft_drive_shows(weft_window_get_canvas(fixture->window, &weft_pattern_view),
+                                "Parallel file: blocks written to <b>&.dat"));
+    g_assert_cmpuint(fixture->settings->pattern, ==, 1);
+    g_assert_cmpfloat(fixture->settings->to_s, <, 5e-6);
+
+    weft_drive_keys("alt+8");
+    WAIT_UNTIL(weft_drive_shows(io, "Bandwidth") && gtk_widget_get_mapped(GTK_WIDGET(io)));
+
+    const WeftPoint piece =
+        weft_test_get_place(weft_test_find_sign(weft_canvas_get_scene(io), WEFT_SIGN_PIECE, 1));
+    weft_drive_point_at(GTK_WIDGET(io), piece.x, piece.y, "click 1");
+    WAIT_UNTIL(fixture->settings->selection.kind == WEFT_SUBJECT_CALL &&
+               fixture->settings->selection.location == 1);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -75,5 +107,6 @@ main(int argc, char **argv)
     weft_drive_add("/diagnosing/findings", test_findings);
     weft_drive_add("/diagnosing/second-run", test_second_run);
     weft_drive_add("/diagnosing/clocks-and-hang", test_clocks_and_hang);
+    weft_drive_add("/diagnosing/patterns", test_patterns);
     return weft_test_finish();
 }

@@ -229,6 +229,12 @@ weft_pattern_is_of_file(const WeftPattern *pattern)
     return pattern->kind >= WEFT_PATTERN_GLOBAL_FILE;
 }
 
+static inline gboolean
+weft_pattern_is_of_neighbours(const WeftPattern *pattern)
+{
+    return pattern->kind == WEFT_PATTERN_GRID || pattern->kind == WEFT_PATTERN_MESH;
+}
+
 /* The one that the others waited for longest, or NULL. */
 const WeftBorder *weft_pattern_find_latest_border(const WeftPattern *pattern);
 

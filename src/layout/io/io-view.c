@@ -103,7 +103,11 @@ add_sizes(const WeftRequest *request, const WeftFileSums *sums, WeftBox box, Wef
         most = MAX(most, sums->sizes[bin][0] + sums->sizes[bin][1]);
     }
 
-    WeftChart chart = weft_chart_begin(request, box, _("Requests by size"), bins, NULL, scene);
+    WeftChart chart = weft_chart_begin(request, box,
+                                       weft_settings_have_selected_range(&request->settings)
+                                           ? _("Requests in the selected range, by size")
+                                           : _("Requests by size"),
+                                       bins, NULL, scene);
     weft_chart_add_count_axis(&chart, most);
     weft_chart_add_bin_axis(&chart, strides, dup_edge);
     for (guint bin = chart.first_bin; bin < chart.end_bin; bin++) {
@@ -158,6 +162,20 @@ add_sums(const WeftRequest *request, const WeftFileSum *sum, WeftBox box, WeftSc
 }
 
 static void
+add_side(const WeftRequest *request, const WeftScope *scope, WeftBox box, WeftScene *scene)
+{
+    g_auto(WeftFileSums) sums = weft_file_sums_compute(scope, &request->diagnosis->files);
+    const double top = N_SUM_LINES * WEFT_LEGEND_LINE_HEIGHT + GAP;
+
+    weft_scene_add_box(scene, WEFT_INK_BACKGROUND, box);
+    add_sums(request, &sums.all, (WeftBox){box.x + WEFT_MARGIN, GAP, box.width - 2 * WEFT_MARGIN},
+             scene);
+    if (box.height - top >= 5 * LINE && sums.files->len > 0)
+        add_sizes(request, &sums,
+                  (WeftBox){box.x, top, box.width, MIN(box.height - top, box.width)}, scene);
+}
+
+static void
 add_keys(const WeftScope *scope, const WeftFileSums *sums, WeftLegend *legend)
 {
     const WeftFileSum *all = &sums->all;
@@ -197,8 +215,12 @@ explain_absence(const WeftRequest *request, const WeftScope *scope)
 }
 
 static void
-lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
+lay_out(const WeftRequest *request, const WeftScope *summed, WeftScene *scene)
 {
+    WeftScope visible = *summed;
+    const WeftScope *scope = &visible;
+
+    visible.span = weft_settings_get_visible_span(&request->settings, request->model);
     g_auto(WeftFileSums) sums = weft_file_sums_compute(scope, &request->diagnosis->files);
 
     if (sums.files->len == 0) {
@@ -218,7 +240,7 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
                           MAX(request->width - side - AXIS_WIDTH - WEFT_MARGIN, 1),
                           MAX(bottom - WEFT_RULER_HEIGHT - GAP, 2 * LINE)};
     const double lower = floor(area.height * BANDWIDTH_SHARE);
-    const double sums_height = N_SUM_LINES * WEFT_LEGEND_LINE_HEIGHT;
+
     scene->axis = (WeftTimeAxis){area, request->settings.from_s, request->settings.to_s};
     weft_ruler_lay_out(request, &scene->axis, area.y, scene);
     weft_offsets_lay_out(
@@ -232,17 +254,8 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     if (bottom < request->height)
         add_keys(scope, &sums,
                  &(WeftLegend){request, scene, {WEFT_MARGIN, bottom, legend.area.width, 0}});
-    if (side == 0)
-        return;
-    weft_scene_add_box(scene, WEFT_INK_BACKGROUND,
-                       (WeftBox){request->width - side, 0, side, bottom});
-    add_sums(request, &sums.all,
-             (WeftBox){request->width - side + WEFT_MARGIN, GAP, side - 2 * WEFT_MARGIN}, scene);
-    if (bottom - sums_height >= 5 * LINE)
-        add_sizes(request, &sums,
-                  (WeftBox){request->width - side, sums_height + GAP, side,
-                            MIN(bottom - sums_height - GAP, side)},
-                  scene);
+    if (side > 0)
+        add_side(request, summed, (WeftBox){request->width - side, 0, side, bottom}, scene);
 }
 
 static double
@@ -297,8 +310,8 @@ find_focus(const WeftRequest *request, WeftSpan *span)
 const WeftView weft_io_view = {
     .name = "io",
     .title = N_("I/O"),
-    .follows =
-        WEFT_CHANGE_RANGE | WEFT_CHANGE_FILTER | WEFT_CHANGE_SELECTION | WEFT_CHANGE_DIAGNOSIS,
+    .follows = WEFT_CHANGE_RANGE | WEFT_CHANGE_SELECTED_RANGE | WEFT_CHANGE_FILTER |
+               WEFT_CHANGE_SELECTION | WEFT_CHANGE_DIAGNOSIS,
     .lay_out = lay_out,
     .lay_out_overlay = weft_timeline_lay_out_overlay,
     .get_natural_height = get_natural_height,

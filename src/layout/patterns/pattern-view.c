@@ -198,8 +198,7 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     const gboolean has_figures =
         settings->shows_legend && request->width >= LEAST_WIDTH_WITH_FIGURES;
     const gboolean has_heat =
-        settings->shade != WEFT_SHADE_STATE &&
-        (pattern->kind == WEFT_PATTERN_GRID || pattern->kind == WEFT_PATTERN_MESH);
+        settings->shade != WEFT_SHADE_STATE && weft_pattern_is_of_neighbours(pattern);
     const double width = request->width - (has_figures ? FIGURES_WIDTH : 0);
     const double top =
         WEFT_CAPTION_HEIGHT + (request->height >= LEAST_HEIGHT_WITH_STATUS ? STATUS_HEIGHT : 0);

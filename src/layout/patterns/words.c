@@ -76,8 +76,8 @@ dup_use(const WeftPattern *pattern)
         weft_phrases_shorten_path(use->file->name));
 }
 
-static char *
-dup_summary(const WeftPattern *pattern)
+char *
+weft_pattern_dup_summary(const WeftPattern *pattern)
 {
     const guint n_parts = pattern->parts->len;
     g_autofree char *count = weft_units_dup_count(
@@ -100,7 +100,7 @@ weft_pattern_dup_title(const WeftPattern *pattern)
 {
     static const char *const kinds[] = {N_("Regular decomposition"), N_("Task farm"), N_("Mesh"),
                                         N_("Global file"), N_("Parallel file")};
-    g_autofree char *summary = dup_summary(pattern);
+    g_autofree char *summary = weft_pattern_dup_summary(pattern);
 
     return pattern->name
                ? g_strdup_printf(_("%s “%s”: %s"), _(kinds[pattern->kind]), pattern->name, summary)
