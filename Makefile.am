@@ -58,7 +58,7 @@ endif
 
 lint: $(tidy_targets) lint-data
 	cd $(srcdir) && clang-format --dry-run --Werror $(c_files)
-	cd $(srcdir) && shellcheck -x dev .ci/run bench/run bench/*.sh tests/run-tap
+	cd $(srcdir) && shellcheck -x dev .ci/run bench/run bench/water bench/*.sh tests/run-tap
 
 tidy/%:
 	clang-tidy --quiet $(srcdir)/$* -- -I. -idirafter $(srcdir)/src/instrument $(AM_CPPFLAGS) $(test_cflags) $(GTK_CFLAGS) $(mpi_cflags) \

@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/run bench/mpi-environment.sh bench/self.c
+EXTRA_DIST += bench/run bench/mpi-environment.sh bench/regions.c bench/self.c bench/water
 
 bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries bench/animation \
 	bench/diagnose

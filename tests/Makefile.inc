@@ -77,6 +77,9 @@ tests_instrument_test_launching_CFLAGS = $(test_cflags)
 TESTS += tests/instrument/test-patterns
 tests_instrument_test_patterns_CFLAGS = $(test_cflags)
 
+TESTS += tests/instrument/test-threads
+tests_instrument_test_threads_CFLAGS = $(test_cflags)
+
 TESTS += tests/instrument/test-traffic
 tests_instrument_test_traffic_CFLAGS = $(test_cflags)
 

@@ -44,7 +44,7 @@ weft_finishing_run(const WeftClaim *claim, WeftPulse pulse)
                                "Recorded %u ranks. Open the trace with: weft %s", outcome->n_ranks),
                       outcome->n_ranks, argument);
     for (guint i = 1; i < outcome->folders->len; i++)
-        weft_command_tell(_("A further MPI launch has its own trace in “%s”."),
+        weft_command_tell(_("A further launch has its own trace in “%s”."),
                           (const char *)outcome->folders->pdata[i]);
     return WEFT_FINISHED_TRACE;
 }

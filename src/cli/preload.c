@@ -90,6 +90,10 @@ forward_with_open_mpi(GStrv environment, const WeftPreload *preload, GStrv comma
                                WEFT_VARIABLE_JOURNALS,
                                WEFT_VARIABLE_OWNER,
                                WEFT_VARIABLE_MAX_SIZE,
+                               WEFT_VARIABLE_COUNTERS,
+                               WEFT_VARIABLE_FUNCTIONS,
+                               WEFT_VARIABLE_MUTING,
+                               WEFT_VARIABLE_OPENMP,
                                "ASAN_OPTIONS",
                                strpbrk(preload->library, SEPARATORS) ? "LD_LIBRARY_PATH" : NULL,
                                NULL};
@@ -143,5 +147,15 @@ weft_preload_dup_environment(const WeftPreload *preload, GStrv command, GError *
     environment = g_environ_setenv(environment, WEFT_VARIABLE_JOURNALS, preload->journals, TRUE);
     environment = g_environ_setenv(environment, WEFT_VARIABLE_OWNER, preload->owner, TRUE);
     environment = g_environ_setenv(environment, WEFT_VARIABLE_MAX_SIZE, max_size, TRUE);
+    environment =
+        g_environ_setenv(environment, WEFT_VARIABLE_COUNTERS,
+                         preload->counters ? preload->counters : "", preload->counters != NULL);
+    environment =
+        g_environ_setenv(environment, WEFT_VARIABLE_FUNCTIONS,
+                         preload->functions ? preload->functions : "", preload->functions != NULL);
+    environment = g_environ_setenv(environment, WEFT_VARIABLE_MUTING,
+                                   preload->keeps_tiny ? "no" : "yes", preload->keeps_tiny);
+    environment = g_environ_setenv(environment, WEFT_VARIABLE_OPENMP,
+                                   preload->skips_openmp ? "no" : "yes", preload->skips_openmp);
     return preload->is_rank ? environment : forward_with_open_mpi(environment, preload, command);
 }

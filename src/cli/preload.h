@@ -9,8 +9,12 @@ typedef struct {
     const char *library;
     const char *journals;
     const char *owner;
-    guint64 max_size; /* or 0 */
-    gboolean is_rank; /* The launcher has done its work already. */
+    guint64 max_size;     /* or 0 */
+    gboolean is_rank;     /* The launcher has done its work already. */
+    const char *counters; /* These two may be NULL. */
+    const char *functions;
+    gboolean keeps_tiny;
+    gboolean skips_openmp;
 } WeftPreload;
 
 /* This process's environment, with the recorder added to what the user preloads already. Arguments

@@ -7,6 +7,7 @@
 #include "cli/installation.h"
 #include "cli/keeper.h"
 #include "cli/preload.h"
+#include "journal/thread-format.h"
 #include "trace/recording.h"
 
 #include <glib/gi18n.h>
@@ -29,15 +30,17 @@ static void
 explain_emptiness(const WeftEnding *ending)
 {
     if (ending->has_timed_out)
-        weft_command_fail(_("Nothing was recorded: no process had called MPI by the timeout."));
+        weft_command_fail(
+            _("Nothing was recorded: no process had called MPI or OpenMP by the timeout."));
     else if (ending->status != 0)
         weft_command_fail(_("Nothing was recorded: the command failed with status %d before any "
-                            "process called MPI."),
+                            "process called MPI or OpenMP."),
                           ending->status);
     else
-        weft_command_fail(_("Nothing was recorded: no process called a shared MPI library. Most "
-                            "likely the program does not use MPI, has it linked statically, or is "
-                            "started in a way that drops LD_PRELOAD."));
+        weft_command_fail(
+            _("Nothing was recorded: no process called a shared MPI or OpenMP library. Most "
+              "likely the program uses neither, has them linked statically, or is "
+              "started in a way that drops LD_PRELOAD."));
 }
 
 /* The work after the command. Its status is a failure only if a recording could not be finished. */
@@ -119,12 +122,36 @@ record(WeftChild child, WeftPreload preload, WeftClaim *claim)
     return ending.status != 0 ? ending.status : status;
 }
 
+/* NULL if all are known. It also brings @list into the recorder's spelling. */
+static char *
+dup_unknown_counter(char *list)
+{
+    g_auto(GStrv) names = g_strsplit(g_strdelimit(g_strdelimit(list, "_", '-'), " ", ','), ",", -1);
+    gboolean has_any = FALSE;
+
+    for (char *letter = list; *letter; letter++)
+        *letter = g_ascii_tolower(*letter);
+    for (char **name = names; *name; name++) {
+        gboolean is_known = !**name || g_ascii_strcasecmp(*name, "cache") == 0;
+
+        for (WeftOwnCounter counter = 0; counter < WEFT_N_OWN_COUNTERS; counter++)
+            is_known |= g_ascii_strcasecmp(*name, weft_own_counter_get_name(counter)) == 0;
+        if (!is_known)
+            return g_strdup(*name);
+        has_any |= **name != '\0';
+    }
+    return has_any ? NULL : g_strdup("");
+}
+
 static int
 run(const WeftCommand *command, char **arguments)
 {
     g_autofree char *folder = NULL;
     g_autofree char *timeout = NULL;
     g_autofree char *max_size = NULL;
+    g_autofree char *counters = NULL;
+    g_autofree char *functions = NULL;
+    WeftPreload preload = {0};
     gboolean force = FALSE;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
@@ -134,19 +161,34 @@ run(const WeftCommand *command, char **arguments)
          N_("End the command after this long, such as 60s, and keep its trace"), N_("TIME")},
         {"max-size", 0, 0, G_OPTION_ARG_STRING, &max_size,
          N_("Stop recording at this size for all ranks together, such as 2GB"), N_("SIZE")},
+        {"counters", 0, 0, G_OPTION_ARG_STRING, &counters,
+         N_("cache for all, or some of cycles, instructions, cache-references, cache-misses, "
+            "page-faults and context-switches"),
+         N_("LIST")},
+        {"functions", 0, 0, G_OPTION_ARG_STRING, &functions,
+         N_("Of code built with -finstrument-functions, only these, such as 'solve*,!solve_row'"),
+         N_("LIST")},
+        {"no-muting", 0, 0, G_OPTION_ARG_NONE, &preload.keeps_tiny,
+         N_("Go on recording functions that are tiny and frequent"), NULL},
+        {"no-openmp", 0, 0, G_OPTION_ARG_NONE, &preload.skips_openmp, N_("Leave OpenMP out"), NULL},
         {0},
     };
     g_auto(GStrv) program = weft_command_parse(command, arguments, options, TRUE);
     g_autofree char *library = weft_installation_dup_library(WEFT_RECORDER_LIBRARY);
     g_autoptr(GError) error = NULL;
     WeftChild child = {.command = program};
-    WeftPreload preload = {.library = library};
+    g_autofree char *unknown = counters ? dup_unknown_counter(counters) : NULL;
 
     if (!program)
         return WEFT_EXIT_USAGE;
     if ((timeout && !weft_values_parse_time("--timeout", timeout, &child.timeout_s, &error)) ||
         (max_size && !weft_values_parse_bytes("--max-size", max_size, &preload.max_size, &error)))
         return weft_command_fail_usage("%s", error->message);
+    if (unknown)
+        return weft_command_fail_usage(
+            _("--counters takes cache, cycles, instructions, cache-references, cache-misses, "
+              "page-faults and context-switches, not “%s”."),
+            unknown);
     if (max_size && preload.max_size < MIN_MAX_SIZE)
         return weft_command_fail_usage(_("--max-size must be at least 64KiB."));
     if (!program[0])
@@ -161,13 +203,16 @@ run(const WeftCommand *command, char **arguments)
     g_autoptr(WeftClaim) claim = weft_claim_for_recording(folder, force, &error);
     if (!claim)
         return weft_command_fail("%s", error->message);
+    preload.library = library;
+    preload.counters = counters;
+    preload.functions = functions;
     return record(child, preload, claim);
 }
 
 const WeftCommand weft_record_command = {
     .name = "record",
     .operands = N_("-- COMMAND [ARGUMENT…]"),
-    .summary = N_("Run an MPI program, and trace it"),
+    .summary = N_("Run an MPI or OpenMP program, and trace it"),
     .example = "weft record -- mpirun -n 4 ./app",
     .run = run,
 };

@@ -14,15 +14,34 @@ pkglib_LTLIBRARIES += libweft-recorder.la
 libweft_recorder_la_SOURCES = \
 	src/instrument/adapter.h \
 	src/instrument/annotations.c \
+	src/instrument/codes.c \
+	src/instrument/codes.h \
+	src/instrument/counters.c \
+	src/instrument/counters.h \
 	src/instrument/entries.c \
 	src/instrument/folder.c \
 	src/instrument/folder.h \
+	src/instrument/function-filter.c \
+	src/instrument/function-filter.h \
+	src/instrument/functions.c \
 	src/instrument/identity.c \
 	src/instrument/identity.h \
 	src/instrument/library.c \
 	src/instrument/library.h \
 	src/instrument/modules.c \
 	src/instrument/modules.h \
+	src/instrument/openmp/entries.def \
+	src/instrument/openmp/events.c \
+	src/instrument/openmp/events.h \
+	src/instrument/openmp/gomp-tasks.c \
+	src/instrument/openmp/gomp.c \
+	src/instrument/openmp/gomp.h \
+	src/instrument/openmp/ompt.c \
+	src/instrument/openmp/ompt.h \
+	src/instrument/openmp/runtime.c \
+	src/instrument/openmp/runtime.h \
+	src/instrument/options.c \
+	src/instrument/options.h \
 	src/instrument/pause.c \
 	src/instrument/pause.h \
 	src/instrument/polls.c \

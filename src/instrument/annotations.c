@@ -1,7 +1,7 @@
 /* The recorder's side of weft.h. */
 #include "config.h"
 
-#include "instrument/recorder.h"
+#include "instrument/counters.h"
 #include "instrument/weft.h"
 
 #include <errno.h>
@@ -24,15 +24,11 @@ weft_recorder_annotate(int action, const char *name)
         [WEFT_ANNOTATE_TASK_BEGIN] = WEFT_RECORD_TASK,
         [WEFT_ANNOTATE_TASK_END] = WEFT_RECORD_TASK,
     };
-    WeftThread *thread = &weft_thread;
+    WeftThread *thread =
+        action >= 0 && action <= WEFT_ANNOTATE_TASK_END ? weft_recorder_enter() : NULL;
     char kept[MAX_NAME];
 
-    /* A callback that MPI runs lies inside a call, where a phase has no place. */
-    if (!weft_recorder_is_wanted || (uintptr_t)__builtin_frame_address(0) < thread->frame ||
-        action < 0 || action > WEFT_ANNOTATE_TASK_END)
-        return;
-    if ((!thread->stream.journal && !weft_recorder_attach_thread()) ||
-        thread->stream.journal->is_stopped)
+    if (!thread)
         return;
 
     const int program_errno = errno;
@@ -48,8 +44,11 @@ weft_recorder_annotate(int action, const char *name)
         kept[length] = '\0';
         record.timed.head.value = weft_recorder_intern(kept, action == WEFT_ANNOTATE_PHASE_BEGIN);
     }
+    if (action <= WEFT_ANNOTATE_PHASE_END)
+        weft_counters_write(thread);
     weft_stream_writer_append(&thread->stream, &record.timed.head,
                               types[action] == WEFT_RECORD_TASK ? sizeof record
                                                                 : sizeof record.timed);
+    weft_recorder_leave(thread);
     errno = program_errno;
 }

@@ -97,16 +97,21 @@ find_function(const char *name)
     return function;
 }
 
+void
+weft_library_fail_to_find(const char *name)
+{
+    dprintf(STDERR_FILENO, "%s: symbol lookup error: undefined symbol: %s\n",
+            program_invocation_name, name);
+    _exit(EXIT_UNDEFINED_SYMBOL);
+}
+
 WeftFunction
 weft_library_find_next(const char *name)
 {
     WeftFunction function = find_function(name);
 
-    if (!function) {
-        dprintf(STDERR_FILENO, "%s: symbol lookup error: undefined symbol: %s\n",
-                program_invocation_name, name);
-        _exit(EXIT_UNDEFINED_SYMBOL);
-    }
+    if (!function)
+        weft_library_fail_to_find(name);
     return function;
 }
 

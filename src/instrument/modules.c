@@ -53,6 +53,8 @@ examine(struct dl_phdr_info *object, size_t size, void *data)
                           search->module->path))
                 snprintf(search->module->path, PATH_MAX, "%s", object->dlpi_name);
             search->module->bias = object->dlpi_addr;
+            search->module->start = object->dlpi_addr + segment->p_vaddr;
+            search->module->size = segment->p_memsz;
             search->module->is_mpi = is_mpi(object->dlpi_name);
             return 1;
         }

@@ -2,9 +2,11 @@
 
 #include "instrument/recorder.h"
 
+#include "instrument/counters.h"
 #include "instrument/folder.h"
 #include "instrument/identity.h"
 #include "instrument/modules.h"
+#include "instrument/options.h"
 #include "journal/folder.h"
 #include "journal/hash.h"
 
@@ -25,8 +27,18 @@ enum {
 _Thread_local WeftThread weft_thread;
 atomic_bool weft_recorder_is_wanted;
 
+/* The stream of a worker that has ended. Nested teams get new threads each time. */
+typedef struct Vacancy {
+    struct Vacancy *next;
+    WeftStreamWriter stream;
+    WeftRequestId last_request;
+    WeftThreadTotals totals;
+} Vacancy;
+
 static struct {
     pthread_mutex_t lock;
+    Vacancy *vacancies;
+    WeftJournalWriter nowhere; /* For what a worker does after it has left its stream. */
     WeftFolder folder;
     WeftNanoseconds start_time;
     WeftJournalWriter journal;
@@ -39,14 +51,43 @@ static struct {
         WeftLocalText id;
     } texts[REMEMBERED_TEXTS];
     atomic_bool is_defined[WEFT_N_MPI_FUNCTIONS];
-} process = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} process = {.lock = PTHREAD_MUTEX_INITIALIZER, .nowhere.is_stopped = true};
+
+bool
+weft_recorder_lock(pthread_mutex_t *lock)
+{
+    const bool was_busy = weft_thread.is_busy;
+
+    weft_thread.is_busy = true;
+    pthread_mutex_lock(lock);
+    return was_busy;
+}
+
+void
+weft_recorder_unlock(pthread_mutex_t *lock, bool was_busy)
+{
+    pthread_mutex_unlock(lock);
+    weft_thread.is_busy = was_busy;
+}
+
+static void
+read_environment(void)
+{
+    const int program_errno = errno;
+
+    process.start_time = weft_now();
+    weft_options_read();
+    weft_recorder_is_wanted = weft_folder_choose(&process.folder);
+    errno = program_errno;
+}
 
 /* The environment is read now, before the program can change it. */
-__attribute__((constructor)) static void
-prepare(void)
+__attribute__((constructor)) void
+weft_recorder_prepare(void)
 {
-    process.start_time = weft_now();
-    weft_recorder_is_wanted = weft_folder_choose(&process.folder);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, read_environment);
 }
 
 __attribute__((destructor)) static void
@@ -95,6 +136,8 @@ forget_journal(void)
     process.journal.is_stopped = true;
     weft_thread.stream = (WeftStreamWriter){.journal = &process.journal};
     weft_thread.polls.end = NULL;
+    weft_thread.is_worker = false;
+    weft_counters_close(&weft_thread);
 }
 
 static void
@@ -102,13 +145,28 @@ detach_thread(void *data)
 {
     WeftThread *thread = data;
 
+    thread->is_busy = true;
+    weft_counters_close(thread);
+
+    Vacancy *vacancy = thread->is_worker ? malloc(sizeof *vacancy) : NULL;
+    if (vacancy) {
+        pthread_mutex_lock(&process.lock);
+        *vacancy =
+            (Vacancy){process.vacancies, thread->stream, thread->last_request, thread->totals};
+        process.vacancies = vacancy;
+        pthread_mutex_unlock(&process.lock);
+        thread->stream = (WeftStreamWriter){.journal = &process.nowhere};
+    }
     weft_stream_writer_close(&thread->stream);
+    free(thread->functions.items);
+    thread->functions = (WeftFunctionStack){0};
     free(thread->scratch);
     free(thread->sites);
     thread->sites = NULL;
     thread->polls.end = NULL;
     thread->scratch = NULL;
     thread->scratch_size = 0;
+    thread->is_busy = false;
 }
 
 /* These two need the lock. */
@@ -130,7 +188,7 @@ define_text(WeftRecordType type, uint16_t small, uint32_t id, const char *text)
 static void
 open_journal(void)
 {
-    WeftJournalHeader header = {.start_time = process.start_time};
+    WeftJournalHeader header = {.start_time = process.start_time, .is_without_mpi = true};
     int error = get_own_path(WEFT_JOURNAL_SUFFIX, process.journal.path) ? 0 : ENAMETOOLONG;
 
     weft_identity_describe(&header);
@@ -147,24 +205,40 @@ open_journal(void)
     define_text(WEFT_RECORD_DEFINE_PROGRAM, 0, 0, program_invocation_name);
 }
 
+/* It needs the lock. */
+static void
+take_stream(WeftThread *thread)
+{
+    Vacancy *vacancy = thread->is_worker ? process.vacancies : NULL;
+
+    if (vacancy) {
+        process.vacancies = vacancy->next;
+        thread->stream = vacancy->stream;
+        thread->last_request = vacancy->last_request;
+        thread->totals = vacancy->totals;
+        free(vacancy);
+    } else {
+        thread->last_request = (WeftRequestId)process.n_threads << REQUEST_BITS_PER_THREAD;
+        thread->stream = (WeftStreamWriter){.journal = &process.journal,
+                                            .id = WEFT_FIRST_THREAD_STREAM + process.n_threads++};
+    }
+    pthread_setspecific(process.thread_key, thread);
+}
+
 bool
 weft_recorder_attach_thread(void)
 {
     const int program_errno = errno;
+    const bool was_busy = weft_recorder_lock(&process.lock);
 
-    pthread_mutex_lock(&process.lock);
-    const bool is_first = !process.journal.header;
-    if (is_first && weft_recorder_is_wanted)
+    if (!process.journal.header && weft_recorder_is_wanted)
         open_journal();
-    if (process.journal.header) {
-        weft_thread.last_request = (WeftRequestId)process.n_threads << REQUEST_BITS_PER_THREAD;
-        weft_thread.stream = (WeftStreamWriter){
-            .journal = &process.journal, .id = WEFT_FIRST_THREAD_STREAM + process.n_threads++};
-        pthread_setspecific(process.thread_key, &weft_thread);
-    }
-    pthread_mutex_unlock(&process.lock);
-    if (is_first && process.journal.header)
-        weft_modules_note_newer_mpi();
+    if (process.journal.header)
+        take_stream(&weft_thread);
+    weft_recorder_unlock(&process.lock, true);
+    if (weft_thread.stream.journal)
+        weft_counters_open(&weft_thread);
+    weft_thread.is_busy = was_busy;
     errno = program_errno;
     return weft_thread.stream.journal != NULL;
 }
@@ -185,18 +259,18 @@ weft_recorder_set_rank(int32_t rank, uint32_t world_size)
 uint32_t
 weft_recorder_define(const WeftRecord *record, size_t size, const void *array, size_t array_size)
 {
-    pthread_mutex_lock(&process.lock);
+    const bool was_busy = weft_recorder_lock(&process.lock);
     uint32_t id = define(record, size, array, array_size);
-    pthread_mutex_unlock(&process.lock);
+    weft_recorder_unlock(&process.lock, was_busy);
     return id;
 }
 
 uint32_t
 weft_recorder_define_text(WeftRecordType type, uint16_t small, uint32_t id, const char *text)
 {
-    pthread_mutex_lock(&process.lock);
+    const bool was_busy = weft_recorder_lock(&process.lock);
     id = define_text(type, small, id, text);
-    pthread_mutex_unlock(&process.lock);
+    weft_recorder_unlock(&process.lock, was_busy);
     return id;
 }
 
@@ -207,7 +281,7 @@ weft_recorder_intern(const char *text, bool is_phase)
     const size_t slot = (weft_hash_text(WEFT_HASH_START, text) + is_phase) % REMEMBERED_TEXTS;
     WeftLocalText id = 0;
 
-    pthread_mutex_lock(&process.lock);
+    const bool was_busy = weft_recorder_lock(&process.lock);
     if (process.texts[slot].text && strcmp(process.texts[slot].text, text) == 0) {
         id = process.texts[slot].id;
     } else if (process.n_defined[WEFT_RECORD_DEFINE_TEXT] < MAX_TEXTS) {
@@ -218,7 +292,7 @@ weft_recorder_intern(const char *text, bool is_phase)
         process.texts[slot].text = strdup(text);
         process.texts[slot].id = id;
     }
-    pthread_mutex_unlock(&process.lock);
+    weft_recorder_unlock(&process.lock, was_busy);
     return id;
 }
 
@@ -242,10 +316,16 @@ weft_recorder_define_function(WeftMpiFunction function)
 
     if (atomic_load_explicit(&process.is_defined[function], memory_order_acquire))
         return;
-    pthread_mutex_lock(&process.lock);
+    const bool was_busy = weft_recorder_lock(&process.lock);
     if (!process.is_defined[function])
         define_text(WEFT_RECORD_DEFINE_REGION, (uint16_t)functions[function].role, function,
                     functions[function].name);
     process.is_defined[function] = true;
-    pthread_mutex_unlock(&process.lock);
+
+    const bool is_first = process.journal.header && process.journal.header->is_without_mpi;
+    if (is_first)
+        process.journal.header->is_without_mpi = false;
+    weft_recorder_unlock(&process.lock, was_busy);
+    if (is_first)
+        weft_modules_note_newer_mpi();
 }

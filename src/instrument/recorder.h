@@ -3,6 +3,7 @@
 #pragma once
 
 #include "instrument/stopwatch.h"
+#include "journal/thread-format.h"
 #include "journal/writer.h"
 
 /* The latest polls that found nothing, as they lie in the thread's current segment. */
@@ -16,6 +17,30 @@ typedef struct {
 } WeftPollRun;
 
 typedef struct WeftSiteCache WeftSiteCache;
+typedef struct WeftCounters WeftCounters;
+
+/* A thread's part in its innermost team. All zeros outside any. */
+typedef struct {
+    uint32_t number;
+    bool is_muted; /* The team began while nothing was recorded. */
+    uintptr_t
+        code; /* Of the region or task that it runs; it names what has no address of its own. */
+} WeftTeamPart;
+
+/* What goes on from a worker that has ended to the next, which carries on its stream. */
+typedef struct {
+    uint32_t n_forks;
+    uint32_t n_tasks;
+    uint64_t counted[WEFT_N_OWN_COUNTERS];
+} WeftThreadTotals;
+
+/* The functions of -finstrument-functions that are being recorded. */
+typedef struct {
+    struct WeftOpenFunction *items;
+    uint32_t length;
+    uint32_t capacity;
+    uint32_t depth; /* Of all, also the others. */
+} WeftFunctionStack;
 
 typedef struct {
     WeftStreamWriter stream;
@@ -36,6 +61,14 @@ typedef struct {
     /* Memory that the adapter keeps between calls. */
     void *scratch;
     size_t scratch_size;
+    /* The recorder's own code runs. A signal handler, or a malloc of the program's, must not enter
+     * it again. */
+    bool is_busy;
+    bool is_worker; /* It first appeared in a team. */
+    WeftTeamPart team;
+    WeftThreadTotals totals;
+    WeftFunctionStack functions;
+    WeftCounters *counters; /* or NULL */
 } WeftThread;
 
 WEFT_EXPORT extern _Thread_local WeftThread weft_thread __attribute__((tls_model("initial-exec")));
@@ -46,8 +79,39 @@ extern atomic_bool weft_recorder_is_wanted;
 /* The folder of the journals. */
 WEFT_EXPORT const char *weft_recorder_get_folder(void);
 
+/* Reads the environment, unless that is done. Other libraries' constructors may run before ours. */
+void weft_recorder_prepare(void);
+
 /* Gives the calling thread its stream, and the process its journal. */
 bool weft_recorder_attach_thread(void);
+
+/* The calling thread, if it may write between calls. It must then call weft_recorder_leave. */
+static inline WeftThread *
+weft_recorder_enter(void)
+{
+    WeftThread *thread = &weft_thread;
+
+    /* A callback that MPI runs lies inside a call, where nothing else has a place. */
+    if (!atomic_load_explicit(&weft_recorder_is_wanted, memory_order_relaxed) || thread->is_busy ||
+        (uintptr_t)__builtin_frame_address(0) < thread->frame ||
+        (__builtin_expect(!thread->stream.journal, 0) && !weft_recorder_attach_thread()) ||
+        atomic_load_explicit(&thread->stream.journal->is_stopped, memory_order_relaxed))
+        return NULL;
+    thread->is_busy = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    return thread;
+}
+
+static inline void
+weft_recorder_leave(WeftThread *thread)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    thread->is_busy = false;
+}
+
+/* Each marks the thread as busy meanwhile. The first returns what the second needs. */
+bool weft_recorder_lock(pthread_mutex_t *lock);
+void weft_recorder_unlock(pthread_mutex_t *lock, bool was_busy);
 
 /* Defines the region of a function, unless that is done. */
 void weft_recorder_define_function(WeftMpiFunction function);

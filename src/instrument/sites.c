@@ -57,7 +57,7 @@ look_up(WeftThread *thread, uintptr_t address)
         return cached;
 
     *cached = (WeftCachedSite){address, 0, 0};
-    pthread_mutex_lock(&lock);
+    const bool was_busy = weft_recorder_lock(&lock);
     WeftCachedSite *const *found = tfind(cached, &known, compare);
     WeftCachedSite *added = found ? NULL : malloc(sizeof *added);
 
@@ -66,7 +66,7 @@ look_up(WeftThread *thread, uintptr_t address)
         *added = *cached;
     if (added && !tsearch(added, &known, compare))
         free(added);
-    pthread_mutex_unlock(&lock);
+    weft_recorder_unlock(&lock, was_busy);
     return cached;
 }
 

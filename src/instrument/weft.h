@@ -28,16 +28,19 @@ enum {
     WEFT_MAX_DECLARATION = 640
 };
 
+/* With -finstrument-functions, these are not among the program's functions. */
+#define WEFT_INLINE static __inline__ __attribute__((no_instrument_function))
+
 typedef void (*WeftAnnotator)(int action, const char *name);
 
-static __inline__ void
+WEFT_INLINE void
 weft_annotate_nothing(int action, const char *name)
 {
     (void)action;
     (void)name;
 }
 
-static __inline__ void
+WEFT_INLINE void
 weft_annotate(int action, const char *name)
 {
     static WeftAnnotator known;
@@ -58,21 +61,21 @@ weft_annotate(int action, const char *name)
 }
 
 /* Phases nest, and enclose the MPI calls that their thread makes in them. */
-static __inline__ void
+WEFT_INLINE void
 weft_phase_begin(const char *name)
 {
     weft_annotate(WEFT_ANNOTATE_PHASE_BEGIN, name);
 }
 
 /* Ends the innermost phase of this thread. */
-static __inline__ void
+WEFT_INLINE void
 weft_phase_end(void)
 {
     weft_annotate(WEFT_ANNOTATE_PHASE_END, NULL);
 }
 
 /* Marks a moment. */
-static __inline__ void
+WEFT_INLINE void
 weft_marker(const char *name)
 {
     weft_annotate(WEFT_ANNOTATE_MARKER, name);
@@ -83,7 +86,7 @@ weft_marker(const char *name)
 
 /* Every rank of a regular decomposition: of an array with those @extents, it holds @counts cells
  * from @starts, and a halo that is @halo_width cells deep. Each list has @n_dimensions numbers. */
-static __inline__ void
+WEFT_INLINE void
 weft_declare_grid(const char *name, int n_dimensions, const int *extents, const int *starts,
                   const int *counts, int halo_width)
 {
@@ -102,7 +105,7 @@ weft_declare_grid(const char *name, int n_dimensions, const int *extents, const 
 
 /* Every rank of a mesh: its part has @n_cells, and its middle lies at (@x, @y). If all give the
  * same point, Weft places the parts. */
-static __inline__ void
+WEFT_INLINE void
 weft_declare_mesh_part(const char *name, const char *part_name, long n_cells, double x, double y)
 {
     char text[WEFT_MAX_DECLARATION];
@@ -113,7 +116,7 @@ weft_declare_mesh_part(const char *name, const char *part_name, long n_cells, do
 }
 
 /* The source of a task farm, before it hands out work. */
-static __inline__ void
+WEFT_INLINE void
 weft_declare_farm(const char *name)
 {
     char text[WEFT_MAX_DECLARATION];
@@ -123,7 +126,7 @@ weft_declare_farm(const char *name)
 }
 
 /* A worker, around its work on one task. Tasks do not nest. */
-static __inline__ void
+WEFT_INLINE void
 weft_task_begin(long id)
 {
     char text[sizeof "-9223372036854775808"];
@@ -132,7 +135,7 @@ weft_task_begin(long id)
     weft_annotate(WEFT_ANNOTATE_TASK_BEGIN, text);
 }
 
-static __inline__ void
+WEFT_INLINE void
 weft_task_end(void)
 {
     weft_annotate(WEFT_ANNOTATE_TASK_END, NULL);

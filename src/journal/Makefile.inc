@@ -7,6 +7,7 @@ libjournal_writer_la_SOURCES = \
 	src/journal/hash.h \
 	src/journal/launcher.c \
 	src/journal/launcher.h \
+	src/journal/thread-format.h \
 	src/journal/writer.c \
 	src/journal/writer.h
 
@@ -26,9 +27,12 @@ libjournal_la_SOURCES = \
 	src/journal/failure.c \
 	src/journal/failure.h \
 	src/journal/file-events.c \
+	src/journal/merged-process.h \
 	src/journal/merger.c \
 	src/journal/merger.h \
 	src/journal/message-events.c \
+	src/journal/nesting.c \
+	src/journal/nesting.h \
 	src/journal/output.c \
 	src/journal/output.h \
 	src/journal/pulse.h \
@@ -37,6 +41,9 @@ libjournal_la_SOURCES = \
 	src/journal/registry.c \
 	src/journal/registry.h \
 	src/journal/site-resolver.h \
+	src/journal/teams.c \
+	src/journal/teams.h \
+	src/journal/thread-definitions.c \
 	src/journal/window-events.c
 libjournal_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
 libjournal_la_LIBADD = libjournal-writer.la $(OTF2_LIBS)

@@ -12,6 +12,7 @@
 #define WEFT_PROPERTY_DAMAGED "weft::damaged"
 #define WEFT_PROPERTY_UNTRACED "weft::untraced"
 #define WEFT_PROPERTY_NEIGHBOURS "weft::neighbours"
+#define WEFT_PROPERTY_OMITTED "weft::omitted"
 
 /* The name that Score-P gives its own time. */
 #define WEFT_STALL_REGION_NAME "TRACE BUFFER FLUSH"
@@ -50,7 +51,10 @@
     X(ALIVE, "weft::alive", UINT64)                                                                \
     X(DECLARATION, "weft::declaration", STRING)                                                    \
     X(TASK_BEGIN, "weft::task_begin", INT64)                                                       \
-    X(TASK_END, "weft::task_end", INT64)
+    X(TASK_END, "weft::task_end", INT64)                                                           \
+    X(DEPEND_IN, "weft::depend_in", UINT64)                                                        \
+    X(DEPEND_OUT, "weft::depend_out", UINT64)                                                      \
+    X(DEPEND_SET, "weft::depend_set", UINT64)
 
 #define WEFT_DECLARE_ATTRIBUTE(id, name, type, description) WEFT_ATTRIBUTE_##id,
 #define WEFT_DECLARE_PARAMETER(id, name, type) WEFT_PARAMETER_##id,

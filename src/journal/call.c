@@ -6,7 +6,7 @@ static bool
 stands_between_calls(const WeftRecord *record)
 {
     return record->type == WEFT_RECORD_ENTER || record->type == WEFT_RECORD_REPEAT ||
-           weft_record_is_annotation(record);
+           weft_record_is_annotation(record) || weft_record_is_of_thread(record);
 }
 
 /* A stall may have come between a posting and its request. */
@@ -77,6 +77,8 @@ weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter, WeftStrea
         }
         if (record->type == WEFT_RECORD_INNER)
             skip_inner_call(call, stream);
+        else if (record->type == WEFT_RECORD_COUNTERS)
+            call->counted[record->small != 0] = record;
         else if (record->type == WEFT_RECORD_REQUEST)
             attach_request(call, WEFT_RECORD_AS(WeftRequestRecord, record)->request);
         else

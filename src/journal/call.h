@@ -21,7 +21,8 @@ typedef struct {
     const WeftPostRecord *receive;      /* What a blocking receive or a probe asked for, */
     const WeftReceivedRecord *received; /* and what it got. */
     const WeftPollsRecord *polls;
-    WeftStream inner; /* From its first inner call on. */
+    const WeftRecord *counted[2]; /* The counters at its start and its end, or NULL. */
+    WeftStream inner;             /* From its first inner call on. */
     size_t n_inner;
     size_t n_awaited;
     size_t n_ended;

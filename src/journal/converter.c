@@ -12,17 +12,12 @@
 #include <sys/stat.h>
 
 #define SUMMARY_NAME "summary-1"
+#define TEAMS_NAME "teams-1"
 
 static size_t
 get_summary_size(uint32_t n_threads)
 {
     return sizeof(WeftPartSummary) + n_threads * sizeof(uint64_t);
-}
-
-static bool
-get_summary_path(const char *part, const char *suffix, char path[PATH_MAX])
-{
-    return snprintf(path, PATH_MAX, "%s/" SUMMARY_NAME "%s", part, suffix) < PATH_MAX;
 }
 
 bool
@@ -32,49 +27,82 @@ weft_part_get_events_path(const char *part, uint32_t thread, char path[PATH_MAX]
 }
 
 static bool
-write_summary(const WeftPartSummary *summary, const char *part, WeftFailure *failure)
+write_file(const char *part, const char *name, const void *bytes, size_t size, WeftFailure *failure)
 {
     char temporary[PATH_MAX];
     char path[PATH_MAX];
 
-    if (!get_summary_path(part, ".new", temporary) || !get_summary_path(part, "", path))
+    if (snprintf(temporary, PATH_MAX, "%s/%s.new", part, name) >= PATH_MAX ||
+        snprintf(path, PATH_MAX, "%s/%s", part, name) >= PATH_MAX)
         return weft_fail(failure, WEFT_FAILURE_UNWRITABLE, ENAMETOOLONG, part);
 
     FILE *file = fopen(temporary, "wbe");
     if (!file)
         return weft_fail(failure, WEFT_FAILURE_UNWRITABLE, errno, temporary);
 
-    bool is_written = fwrite(summary, get_summary_size(summary->n_threads), 1, file) == 1;
+    bool is_written = fwrite(bytes, size, 1, file) == 1;
     if (fclose(file) != 0 || !is_written || rename(temporary, path) != 0)
         return weft_fail(failure, WEFT_FAILURE_UNWRITABLE, errno, path);
     return true;
 }
 
+/* NULL, with a size of 0, if it is missing or empty. */
+static void *
+read_file(const char *part, const char *name, size_t *size)
+{
+    char path[PATH_MAX];
+    FILE *file =
+        snprintf(path, PATH_MAX, "%s/%s", part, name) < PATH_MAX ? fopen(path, "rbe") : NULL;
+    struct stat status;
+    void *bytes = file && fstat(fileno(file), &status) == 0 && status.st_size > 0
+                      ? weft_allocate(1, (size_t)status.st_size)
+                      : NULL;
+
+    *size =
+        bytes && fread(bytes, (size_t)status.st_size, 1, file) == 1 ? (size_t)status.st_size : 0;
+    if (file)
+        fclose(file);
+    if (*size > 0)
+        return bytes;
+    free(bytes);
+    return NULL;
+}
+
 WeftPartSummary *
 weft_part_read_summary(const char *part)
 {
-    char path[PATH_MAX];
-    FILE *file = get_summary_path(part, "", path) ? fopen(path, "rbe") : NULL;
-    WeftPartSummary *summary = NULL;
-    struct stat status;
+    size_t size;
+    WeftPartSummary *summary = read_file(part, SUMMARY_NAME, &size);
 
-    if (!file)
-        return NULL;
-    if (fstat(fileno(file), &status) == 0 && (size_t)status.st_size > sizeof *summary) {
-        summary = weft_allocate(1, (size_t)status.st_size);
-        if (fread(summary, (size_t)status.st_size, 1, file) != 1 ||
-            get_summary_size(summary->n_threads) != (size_t)status.st_size) {
-            free(summary);
-            summary = NULL;
-        }
+    if (size > sizeof *summary && get_summary_size(summary->n_threads) == size)
+        return summary;
+    free(summary);
+    return NULL;
+}
+
+WeftPartTeams
+weft_part_read_teams(const char *part, uint32_t n_threads)
+{
+    size_t size;
+    WeftPartTeams teams = {read_file(part, TEAMS_NAME, &size)};
+
+    /* As far as it makes sense. */
+    for (const size_t n_words = size / sizeof *teams.words; teams.n_words + 2 < n_words;) {
+        const uint32_t *team = &teams.words[teams.n_words];
+        bool is_whole = team[1] > 0 && team[1] <= n_words - teams.n_words - 2;
+
+        for (uint32_t i = 0; is_whole && i < team[1]; i++)
+            is_whole = team[2 + i] < n_threads;
+        if (!is_whole)
+            break;
+        teams.n_words += 2 + (size_t)team[1];
     }
-    fclose(file);
-    return summary;
+    return teams;
 }
 
 static bool
-write_events(WeftJournal *journal, const char *part, WeftPulse pulse, WeftPartSummary *summary,
-             WeftFailure *failure)
+write_events(WeftJournal *journal, const WeftTeams *teams, const char *part, WeftPulse pulse,
+             WeftPartSummary *summary, WeftFailure *failure)
 {
     OTF2_Archive *archive = weft_output_open(part, OTF2_CHUNK_SIZE_MIN, failure);
 
@@ -88,7 +116,8 @@ write_events(WeftJournal *journal, const char *part, WeftPulse pulse, WeftPartSu
         if (!events)
             break;
 
-        WeftNanoseconds last_time = weft_event_writer_write_thread(journal, thread, pulse, events);
+        WeftNanoseconds last_time =
+            weft_event_writer_write_thread(journal, teams, thread, pulse, events);
         summary->last_time = last_time > summary->last_time ? last_time : summary->last_time;
         OTF2_EvtWriter_GetNumberOfEvents(events, &summary->n_events[thread]);
         OTF2_Archive_CloseEvtWriter(archive, events);
@@ -110,9 +139,17 @@ weft_converter_run(const char *journal_path, const char *part, WeftPulse pulse,
     summary->first_time = journal.header.start_time;
     summary->n_threads = journal.n_threads;
 
-    bool is_done = write_events(&journal, part, pulse, summary, failure);
+    WeftTeams teams = weft_teams_find(&journal);
+    size_t n_words;
+    uint32_t *words = weft_teams_list(&teams, &n_words);
+    bool is_done = write_events(&journal, &teams, part, pulse, summary, failure);
     summary->is_damaged = journal.is_damaged;
-    is_done = is_done && write_summary(summary, part, failure);
+    is_done =
+        is_done &&
+        (n_words == 0 || write_file(part, TEAMS_NAME, words, n_words * sizeof *words, failure)) &&
+        write_file(part, SUMMARY_NAME, summary, get_summary_size(summary->n_threads), failure);
+    free(words);
+    weft_teams_clear(&teams);
     free(summary);
     weft_journal_close(&journal);
     return is_done;

@@ -21,5 +21,13 @@ typedef struct {
 /* Free the result. NULL if the part is not whole. */
 WeftPartSummary *weft_part_read_summary(const char *part);
 
+/* As weft_teams_list gives them. Free the words. */
+typedef struct {
+    uint32_t *words;
+    size_t n_words;
+} WeftPartTeams;
+
+WeftPartTeams weft_part_read_teams(const char *part, uint32_t n_threads);
+
 /* The event file of a thread. False if the path is too long. */
 bool weft_part_get_events_path(const char *part, uint32_t thread, char path[PATH_MAX]);

@@ -84,7 +84,8 @@ write_system(Writer *writer)
         uint32_t host = definitions->host_of_rank[rank];
 
         OTF2_GlobalDefWriter_WriteLocationGroup(
-            writer->output, rank, get_numbered_string(writer, "MPI Rank", rank),
+            writer->output, rank,
+            get_numbered_string(writer, definitions->has_mpi ? "MPI Rank" : "Process", rank),
             OTF2_LOCATION_GROUP_TYPE_PROCESS, host == UINT32_MAX ? 0 : FIRST_HOST + host,
             OTF2_UNDEFINED_LOCATION_GROUP);
     }
@@ -98,6 +99,20 @@ write_system(Writer *writer)
             writer->output, weft_output_get_location(location->rank, location->thread), name,
             OTF2_LOCATION_TYPE_CPU_THREAD, location->n_events, location->rank);
     }
+}
+
+static void
+write_code(Writer *writer, OTF2_RegionRef id, const WeftRegionKey *region)
+{
+#define ROLE(id, name, role) OTF2_REGION_ROLE_##role,
+    static const OTF2_RegionRole roles[] = {WEFT_CONSTRUCTS(ROLE)};
+#undef ROLE
+
+    OTF2_GlobalDefWriter_WriteRegion(
+        writer->output, id, region->name, region->name, writer->empty, roles[region->construct],
+        region->construct == WEFT_CONSTRUCT_FUNCTION ? OTF2_PARADIGM_COMPILER
+                                                     : OTF2_PARADIGM_OPENMP,
+        OTF2_REGION_FLAG_NONE, region->file, region->line, 0);
 }
 
 static void
@@ -125,6 +140,10 @@ write_regions(Writer *writer)
         OTF2_Paradigm paradigm =
             region->role < WEFT_ROLE_PHASE ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_USER;
 
+        if (region->role == WEFT_ROLE_CODE) {
+            write_code(writer, id, region);
+            continue;
+        }
         if (region->role == WEFT_ROLE_RECORDER)
             paradigm = OTF2_PARADIGM_MEASUREMENT_SYSTEM;
         OTF2_GlobalDefWriter_WriteRegion(
@@ -161,6 +180,70 @@ write_groups(Writer *writer)
             OTF2_GROUP_FLAG_NONE, n_members, members);
     }
     free(members);
+}
+
+/* After MPI's groups comes the list of all threads, and then each team's. */
+static OTF2_GroupRef
+get_team_group(const Writer *writer, uint32_t team)
+{
+    return WEFT_FIRST_GROUP + writer->definitions->groups.length + team;
+}
+
+static void
+write_teams(Writer *writer)
+{
+    const WeftDefinitions *definitions = writer->definitions;
+    uint64_t *members = weft_allocate(definitions->n_locations, sizeof *members);
+
+    for (size_t i = 0; i < definitions->n_locations; i++)
+        members[i] = weft_output_get_location(definitions->locations[i].rank,
+                                              definitions->locations[i].thread);
+    OTF2_GlobalDefWriter_WriteGroup(
+        writer->output, get_team_group(writer, 0), writer->empty, OTF2_GROUP_TYPE_COMM_LOCATIONS,
+        OTF2_PARADIGM_OPENMP, OTF2_GROUP_FLAG_NONE, (uint32_t)definitions->n_locations, members);
+    for (uint32_t team = 0; team < definitions->teams.length; team++)
+        OTF2_GlobalDefWriter_WriteGroup(
+            writer->output, get_team_group(writer, team + 1), writer->empty,
+            OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_OPENMP, OTF2_GROUP_FLAG_NONE,
+            (uint32_t)(definitions->teams.entries[team]->size / sizeof *members),
+            definitions->teams.entries[team]->bytes);
+    free(members);
+}
+
+/* Only those that some thread has counted. */
+static void
+write_counters(Writer *writer)
+{
+#define DESCRIBE(id, name, type, event, description) description,
+    static const char *const descriptions[] = {WEFT_COUNTERS(DESCRIBE)};
+#undef DESCRIBE
+    const WeftRegistry *sets = &writer->definitions->counter_sets;
+    OTF2_MetricMemberRef ids[WEFT_N_OWN_COUNTERS] = {0};
+    WeftCounterSet all = 0;
+
+    for (OTF2_MetricRef id = 0; id < sets->length; id++)
+        all |= *(const WeftCounterSet *)sets->entries[id]->bytes;
+    for (WeftOwnCounter counter = 0; counter < WEFT_N_OWN_COUNTERS; counter++) {
+        ids[counter] = (uint32_t)__builtin_popcount(all & ((1U << counter) - 1));
+        if (all & 1U << counter)
+            OTF2_GlobalDefWriter_WriteMetricMember(
+                writer->output, ids[counter],
+                get_string(writer, weft_own_counter_get_name(counter)),
+                get_string(writer, descriptions[counter]), OTF2_METRIC_TYPE_OTHER,
+                OTF2_METRIC_ACCUMULATED_START, OTF2_TYPE_UINT64, OTF2_BASE_DECIMAL, 0,
+                get_string(writer, "#"));
+    }
+    for (OTF2_MetricRef id = 0; id < sets->length; id++) {
+        OTF2_MetricMemberRef members[WEFT_N_OWN_COUNTERS];
+        uint8_t count = 0;
+
+        for (WeftOwnCounter counter = 0; counter < WEFT_N_OWN_COUNTERS; counter++) {
+            if (*(const WeftCounterSet *)sets->entries[id]->bytes & 1U << counter)
+                members[count++] = ids[counter];
+        }
+        OTF2_GlobalDefWriter_WriteMetricClass(writer->output, id, count, members,
+                                              OTF2_METRIC_SYNCHRONOUS, OTF2_RECORDER_KIND_CPU);
+    }
 }
 
 static void
@@ -202,7 +285,11 @@ write_comms(Writer *writer)
         const WeftCommKey *comm = definitions->comms.entries[id]->bytes;
         const WeftCommFacts *facts = &definitions->comm_facts[id];
 
-        if (comm->groups[1] == OTF2_UNDEFINED_GROUP)
+        if (comm->team > 0)
+            OTF2_GlobalDefWriter_WriteComm(writer->output, id, facts->name,
+                                           get_team_group(writer, comm->team), OTF2_UNDEFINED_COMM,
+                                           OTF2_COMM_FLAG_NONE);
+        else if (comm->groups[1] == OTF2_UNDEFINED_GROUP)
             OTF2_GlobalDefWriter_WriteComm(writer->output, id, facts->name,
                                            WEFT_FIRST_GROUP + comm->groups[0], comm->parent,
                                            OTF2_COMM_FLAG_CREATE_DESTROY_EVENTS);
@@ -274,10 +361,17 @@ weft_definitions_write(WeftDefinitions *definitions, OTF2_GlobalDefWriter *outpu
     writer.empty = get_string(&writer, "");
     OTF2_GlobalDefWriter_WriteParadigm(output, OTF2_PARADIGM_MPI, get_string(&writer, "MPI"),
                                        OTF2_PARADIGM_CLASS_PROCESS);
+    if (definitions->codes.length > 0)
+        OTF2_GlobalDefWriter_WriteParadigm(output, OTF2_PARADIGM_OPENMP,
+                                           get_string(&writer, "OpenMP"),
+                                           OTF2_PARADIGM_CLASS_THREAD_FORK_JOIN);
     write_attributes(&writer);
     write_system(&writer);
     write_regions(&writer);
     write_groups(&writer);
+    if (definitions->teams.length > 0)
+        write_teams(&writer);
+    write_counters(&writer);
     write_comms(&writer);
     write_sites(&writer);
     write_handles(&writer);

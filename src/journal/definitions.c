@@ -3,23 +3,11 @@
 #include "journal/definitions.h"
 
 #include "journal/event-writer.h"
+#include "journal/merged-process.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* What is known of one process while its definitions are read. */
-typedef struct {
-    WeftDefinitions *definitions;
-    WeftJournal *journal;
-    uint32_t rank;
-    WeftMappings mappings;
-    uint32_t n_defined[UINT8_MAX + 1]; /* by type, before the record in hand */
-    OTF2_CommRef *comms;               /* by local id */
-    uint32_t n_comms;
-    WeftRegistry kinds; /* The keys of its handles, without their repetitions. */
-    uint32_t *n_of_kind;
-} Process;
 
 void
 weft_definitions_init(WeftDefinitions *definitions, uint32_t world_size, WeftSiteResolver *resolver)
@@ -44,6 +32,11 @@ weft_definitions_clear(WeftDefinitions *definitions)
     weft_registry_clear(&definitions->files);
     weft_registry_clear(&definitions->sites);
     weft_registry_clear(&definitions->untraced);
+    weft_registry_clear(&definitions->codes);
+    weft_registry_clear(&definitions->teams);
+    weft_registry_clear(&definitions->counter_sets);
+    weft_registry_clear(&definitions->omissions);
+    free(definitions->code_regions);
     free(definitions->site_facts);
     free(definitions->properties);
     free(definitions->comm_facts);
@@ -58,8 +51,9 @@ weft_mappings_clear(WeftMappings *mappings)
         OTF2_IdMap_Free(mappings->maps[type]);
 }
 
-static void
-map(Process *process, OTF2_MappingType type, uint32_t local, uint32_t global)
+void
+weft_merged_process_map(WeftMergedProcess *process, OTF2_MappingType type, uint32_t local,
+                        uint32_t global)
 {
     OTF2_IdMap **ids = &process->mappings.maps[type];
     uint64_t known = UINT64_MAX;
@@ -72,14 +66,14 @@ map(Process *process, OTF2_MappingType type, uint32_t local, uint32_t global)
 }
 
 static OTF2_StringRef
-add_text(Process *process, const WeftRecord *record)
+add_text(WeftMergedProcess *process, const WeftRecord *record)
 {
     return weft_registry_add_text(&process->definitions->strings,
                                   weft_record_get_text(record, offsetof(WeftTextRecord, text)));
 }
 
 static OTF2_RegionRef
-add_region(Process *process, const char *name, WeftRole role)
+add_region(WeftMergedProcess *process, const char *name, WeftRole role)
 {
     WeftRegionKey key = {weft_registry_add_text(&process->definitions->strings, name),
                          role < WEFT_N_ROLES ? role : WEFT_ROLE_FUNCTION};
@@ -88,22 +82,23 @@ add_region(Process *process, const char *name, WeftRole role)
 }
 
 static void
-add_named_text(Process *process, const WeftTextRecord *record)
+add_named_text(WeftMergedProcess *process, const WeftTextRecord *record)
 {
     const char *text = weft_record_get_text(&record->head, offsetof(WeftTextRecord, text));
 
     if (record->head.type == WEFT_RECORD_DEFINE_REGION)
-        map(process, OTF2_MAPPING_REGION, record->id,
-            add_region(process, text, record->head.small));
+        weft_merged_process_map(process, OTF2_MAPPING_REGION, record->id,
+                                add_region(process, text, record->head.small));
     else if (record->head.small)
-        map(process, OTF2_MAPPING_REGION, WEFT_LOCAL_PHASE_REGION(record->id),
-            add_region(process, text, WEFT_ROLE_PHASE));
+        weft_merged_process_map(process, OTF2_MAPPING_REGION, WEFT_LOCAL_PHASE_REGION(record->id),
+                                add_region(process, text, WEFT_ROLE_PHASE));
     else
-        map(process, OTF2_MAPPING_STRING, record->id, add_text(process, &record->head));
+        weft_merged_process_map(process, OTF2_MAPPING_STRING, record->id,
+                                add_text(process, &record->head));
 }
 
 static void
-add_site(Process *process, const WeftSiteRecord *record)
+add_site(WeftMergedProcess *process, const WeftSiteRecord *record)
 {
     WeftDefinitions *definitions = process->definitions;
     const char *module = weft_record_get_text(&record->head, sizeof *record);
@@ -113,7 +108,7 @@ add_site(Process *process, const WeftSiteRecord *record)
 
     if (site == n_sites) {
         WeftSiteName name = definitions->resolver->resolve(definitions->resolver, module,
-                                                           record->stamp, record->address);
+                                                           record->stamp, record->address, false);
         WeftSiteFacts facts = {add_region(process, name.function, WEFT_ROLE_CALLER),
                                OTF2_UNDEFINED_STRING, name.line};
 
@@ -121,13 +116,13 @@ add_site(Process *process, const WeftSiteRecord *record)
             facts.file = weft_registry_add_text(&definitions->strings, name.file);
         *WEFT_APPEND(definitions->site_facts, n_sites) = facts;
     }
-    map(process, OTF2_MAPPING_CALLING_CONTEXT, process->n_defined[WEFT_RECORD_DEFINE_SITE] + 1,
-        site);
+    weft_merged_process_map(process, OTF2_MAPPING_CALLING_CONTEXT,
+                            process->n_defined[WEFT_RECORD_DEFINE_SITE] + 1, site);
 }
 
 /* How many handles with that key the process has made before. */
 static uint32_t
-count_repetition(Process *process, const void *key, size_t size)
+count_repetition(WeftMergedProcess *process, const void *key, size_t size)
 {
     uint32_t n_kinds = process->kinds.length;
     uint32_t kind = weft_registry_add(&process->kinds, key, size);
@@ -154,7 +149,7 @@ lie_in_world(const WeftMemberRun *runs, uint32_t n_runs, uint32_t world_size)
 }
 
 static OTF2_GroupRef
-add_group(Process *process, const WeftMemberRun *runs, uint32_t n_runs)
+add_group(WeftMergedProcess *process, const WeftMemberRun *runs, uint32_t n_runs)
 {
     if (!lie_in_world(runs, n_runs, process->definitions->world_size)) {
         process->journal->is_damaged = true;
@@ -164,7 +159,7 @@ add_group(Process *process, const WeftMemberRun *runs, uint32_t n_runs)
 }
 
 static void
-add_listed_groups(Process *process, const WeftCommRecord *record, WeftCommKey *key)
+add_listed_groups(WeftMergedProcess *process, const WeftCommRecord *record, WeftCommKey *key)
 {
     const uint32_t *n_runs = record->n_runs;
 
@@ -184,7 +179,7 @@ add_listed_groups(Process *process, const WeftCommRecord *record, WeftCommKey *k
 }
 
 static void
-add_comm(Process *process, const WeftCommRecord *record)
+add_comm(WeftMergedProcess *process, const WeftCommRecord *record)
 {
     WeftDefinitions *definitions = process->definitions;
     const WeftMemberRun world = {0, definitions->world_size > 1, definitions->world_size};
@@ -217,19 +212,19 @@ add_comm(Process *process, const WeftCommRecord *record)
     if (comm == n_comms)
         *WEFT_APPEND(definitions->comm_facts, n_comms) =
             (WeftCommFacts){weft_registry_add_text(&definitions->strings, name), UINT32_MAX};
-    map(process, OTF2_MAPPING_COMM, process->n_comms, comm);
+    weft_merged_process_map(process, OTF2_MAPPING_COMM, process->n_comms, comm);
     *WEFT_APPEND(process->comms, process->n_comms) = comm;
 }
 
 static WeftCommFacts *
-find_facts(const Process *process, WeftLocalComm comm)
+find_facts(const WeftMergedProcess *process, WeftLocalComm comm)
 {
     return comm < process->n_comms ? &process->definitions->comm_facts[process->comms[comm]] : NULL;
 }
 
 /* Names are local in MPI. The last that the lowest rank gave counts. */
 static void
-name_comm(Process *process, const WeftTextRecord *record)
+name_comm(WeftMergedProcess *process, const WeftTextRecord *record)
 {
     WeftCommFacts *facts = find_facts(process, record->id);
     int32_t rank = process->journal->header.rank;
@@ -242,7 +237,7 @@ name_comm(Process *process, const WeftTextRecord *record)
 }
 
 static void
-add_grid(Process *process, const WeftGridRecord *record)
+add_grid(WeftMergedProcess *process, const WeftGridRecord *record)
 {
     WeftCommFacts *facts = find_facts(process, record->comm);
 
@@ -254,7 +249,7 @@ add_grid(Process *process, const WeftGridRecord *record)
 }
 
 static void
-add_handle(Process *process, const WeftTextRecord *record)
+add_handle(WeftMergedProcess *process, const WeftTextRecord *record)
 {
     WeftDefinitions *definitions = process->definitions;
     const bool is_file = record->head.type == WEFT_RECORD_DEFINE_FILE;
@@ -273,24 +268,26 @@ add_handle(Process *process, const WeftTextRecord *record)
                                      &(OTF2_StringRef){add_text(process, &record->head)},
                                      sizeof(OTF2_StringRef));
     key.repetition = count_repetition(process, &key, sizeof key);
-    map(process, is_file ? OTF2_MAPPING_IO_HANDLE : OTF2_MAPPING_RMA_WIN,
+    weft_merged_process_map(
+        process, is_file ? OTF2_MAPPING_IO_HANDLE : OTF2_MAPPING_RMA_WIN,
         process->n_defined[record->head.type],
         weft_registry_add(is_file ? &definitions->open_files : &definitions->windows, &key,
                           sizeof key));
 }
 
 static void
-add_epoch_group(Process *process, const WeftCommRecord *record)
+add_epoch_group(WeftMergedProcess *process, const WeftCommRecord *record)
 {
     WeftCommKey key = {0};
 
     add_listed_groups(process, record, &key);
-    map(process, OTF2_MAPPING_GROUP, process->n_defined[WEFT_RECORD_DEFINE_GROUP],
-        WEFT_FIRST_GROUP + key.groups[0]);
+    weft_merged_process_map(process, OTF2_MAPPING_GROUP,
+                            process->n_defined[WEFT_RECORD_DEFINE_GROUP],
+                            WEFT_FIRST_GROUP + key.groups[0]);
 }
 
-static void
-add_property(Process *process, const char *name, const char *value)
+void
+weft_merged_process_add_property(WeftMergedProcess *process, const char *name, const char *value)
 {
     WeftDefinitions *definitions = process->definitions;
     WeftRankProperty property = {process->rank, weft_registry_add_text(&definitions->strings, name),
@@ -301,18 +298,18 @@ add_property(Process *process, const char *name, const char *value)
 
 /* Once for a launch is enough. */
 static void
-add_untraced(Process *process, const WeftRecord *record)
+add_untraced(WeftMergedProcess *process, const WeftRecord *record)
 {
     const OTF2_StringRef function = add_text(process, record);
     const uint32_t n_known = process->definitions->untraced.length;
 
     if (weft_registry_add(&process->definitions->untraced, &function, sizeof function) == n_known)
-        add_property(process, WEFT_PROPERTY_UNTRACED,
-                     process->definitions->strings.entries[function]->bytes);
+        weft_merged_process_add_property(process, WEFT_PROPERTY_UNTRACED,
+                                         process->definitions->strings.entries[function]->bytes);
 }
 
 static void
-add_neighbours(Process *process, const WeftNeighboursRecord *record)
+add_neighbours(WeftMergedProcess *process, const WeftNeighboursRecord *record)
 {
     const size_t number_size = sizeof " -2147483648";
 
@@ -324,18 +321,19 @@ add_neighbours(Process *process, const WeftNeighboursRecord *record)
     int length = snprintf(text, number_size, "%u", process->comms[record->comm]);
     for (uint32_t i = 0; i < record->count; i++)
         length += snprintf(text + length, number_size, " %d", record->ranks[i]);
-    add_property(process, WEFT_PROPERTY_NEIGHBOURS, text);
+    weft_merged_process_add_property(process, WEFT_PROPERTY_NEIGHBOURS, text);
     free(text);
 }
 
 static void
-add_definition(Process *process, const WeftRecord *record)
+add_definition(WeftMergedProcess *process, const WeftRecord *record)
 {
     const void *whole = record;
 
     switch (record->type) {
     case WEFT_RECORD_DEFINE_PROGRAM:
-        map(process, OTF2_MAPPING_STRING, WEFT_LOCAL_PROGRAM_NAME, add_text(process, record));
+        weft_merged_process_map(process, OTF2_MAPPING_STRING, WEFT_LOCAL_PROGRAM_NAME,
+                                add_text(process, record));
         break;
     case WEFT_RECORD_DEFINE_REGION:
     case WEFT_RECORD_DEFINE_TEXT:
@@ -367,13 +365,15 @@ add_definition(Process *process, const WeftRecord *record)
         add_untraced(process, record);
         break;
     default:
+        weft_merged_process_add_of_threads(process, record);
         break;
     }
     process->n_defined[record->type]++;
 }
 
 WeftMappings
-weft_definitions_add_process(WeftDefinitions *definitions, uint32_t rank, WeftJournal *journal)
+weft_definitions_add_process(WeftDefinitions *definitions, uint32_t rank, WeftJournal *journal,
+                             WeftPartTeams teams)
 {
     static const char *const stop_causes[] = {
         [WEFT_STOP_NO_SPACE] = "disk",
@@ -382,26 +382,29 @@ weft_definitions_add_process(WeftDefinitions *definitions, uint32_t rank, WeftJo
         [WEFT_STOP_FILE_ERROR] = "file",
     };
     WeftStream stream = weft_journal_get_stream(journal, WEFT_DEFINITIONS_STREAM);
-    Process process = {.definitions = definitions, .journal = journal, .rank = rank};
+    WeftMergedProcess process = {.definitions = definitions, .journal = journal, .rank = rank};
     const OTF2_StringRef empty = weft_registry_add_text(&definitions->strings, "");
     const uint32_t stop_cause = journal->header.stop_cause;
 
     for (const WeftRecord *record; (record = weft_stream_next(&stream));)
         add_definition(&process, record);
-    map(&process, OTF2_MAPPING_STRING, WEFT_LOCAL_PROGRAM_NAME, empty);
-    map(&process, OTF2_MAPPING_STRING, WEFT_LOCAL_EMPTY_TEXT, empty);
-    map(&process, OTF2_MAPPING_REGION, WEFT_LOCAL_STALL_REGION,
-        add_region(&process, WEFT_STALL_REGION_NAME, WEFT_ROLE_RECORDER));
-    map(&process, OTF2_MAPPING_REGION, WEFT_LOCAL_PHASE_REGION(0),
-        add_region(&process, "(unnamed phase)", WEFT_ROLE_PHASE));
+    weft_merged_process_add_teams(&process, teams);
+    definitions->has_mpi |= !journal->header.is_without_mpi;
+    weft_merged_process_map(&process, OTF2_MAPPING_STRING, WEFT_LOCAL_PROGRAM_NAME, empty);
+    weft_merged_process_map(&process, OTF2_MAPPING_STRING, WEFT_LOCAL_EMPTY_TEXT, empty);
+    weft_merged_process_map(&process, OTF2_MAPPING_REGION, WEFT_LOCAL_STALL_REGION,
+                            add_region(&process, WEFT_STALL_REGION_NAME, WEFT_ROLE_RECORDER));
+    weft_merged_process_map(&process, OTF2_MAPPING_REGION, WEFT_LOCAL_PHASE_REGION(0),
+                            add_region(&process, "(unnamed phase)", WEFT_ROLE_PHASE));
 
     if (stop_cause != WEFT_STOP_NONE)
-        add_property(
+        weft_merged_process_add_property(
             &process, WEFT_PROPERTY_STOPPED,
             stop_causes[stop_cause < WEFT_STOP_FILE_ERROR ? stop_cause : WEFT_STOP_FILE_ERROR]);
     if (journal->is_damaged)
-        add_property(&process, WEFT_PROPERTY_DAMAGED, "");
+        weft_merged_process_add_property(&process, WEFT_PROPERTY_DAMAGED, "");
     free(process.comms);
+    free(process.codes);
     free(process.n_of_kind);
     weft_registry_clear(&process.kinds);
     return process.mappings;

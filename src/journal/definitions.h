@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "journal/converter.h"
 #include "journal/reader.h"
 #include "journal/registry.h"
 #include "journal/site-resolver.h"
@@ -14,6 +15,9 @@
 typedef struct {
     OTF2_StringRef name;
     WeftRole role;
+    WeftConstruct construct; /* The rest is a code's. */
+    OTF2_StringRef file;
+    uint32_t line;
 } WeftRegionKey;
 
 typedef struct {
@@ -21,6 +25,7 @@ typedef struct {
     OTF2_GroupRef groups[2]; /* The second is undefined except for an inter-communicator. */
     int32_t tag;
     uint32_t repetition;
+    uint32_t team; /* From 1, for a team of threads, which has none of the rest. */
 } WeftCommKey;
 
 typedef struct {
@@ -70,6 +75,12 @@ typedef struct {
     WeftRegistry files;      /* of OTF2_StringRef */
     WeftRegistry sites;      /* of a module's name and an address */
     WeftRegistry untraced;   /* of OTF2_StringRef */
+    WeftRegistry codes;      /* of a module's name, an address and a construct */
+    WeftRegistry teams;      /* of arrays of positions among the locations, as uint64_t */
+    WeftRegistry counter_sets; /* of WeftCounterSet */
+    WeftRegistry omissions;    /* of texts */
+    OTF2_RegionRef *code_regions;
+    bool has_mpi;
     WeftSiteFacts *site_facts;
     WeftRankProperty *properties;
     size_t n_properties;
@@ -95,7 +106,7 @@ void weft_definitions_init(WeftDefinitions *definitions, uint32_t world_size,
 void weft_definitions_clear(WeftDefinitions *definitions);
 
 WeftMappings weft_definitions_add_process(WeftDefinitions *definitions, uint32_t rank,
-                                          WeftJournal *journal);
+                                          WeftJournal *journal, WeftPartTeams teams);
 void weft_mappings_clear(WeftMappings *mappings);
 
 /* Writes the global definitions. */

@@ -2,6 +2,8 @@
 
 #include "journal/event-writer.h"
 
+#include "journal/nesting.h"
+
 #include <stdlib.h>
 
 enum {
@@ -14,9 +16,8 @@ typedef struct {
     WeftEventWriter writer;
     const WeftJournalHeader *header;
     WeftJournalCall calls[N_KEPT_CALLS]; /* by their address, for their repeats */
-    WeftLocalText *phases;               /* that are open */
-    size_t n_phases;
-    size_t phases_capacity;
+    WeftNesting nesting;
+    const WeftRecord *counted; /* Counters that wait for their event. */
     WeftStream definitions;
     const WeftTimeRecord *pause; /* The next; pauses are the whole process's. */
     bool is_in_call;             /* at the end */
@@ -81,6 +82,7 @@ write_enter(Thread *thread)
     const WeftJournalCall *call = writer->call;
 
     advance(thread, call->start);
+    weft_event_writer_write_counters(writer, call->counted[0]);
     if (call->enter->head.value)
         OTF2_AttributeList_AddCallingContextRef(writer->attributes, WEFT_ATTRIBUTE_SITE,
                                                 call->enter->head.value);
@@ -155,6 +157,8 @@ write_call(Thread *thread, bool is_last)
         write_item(writer, call->items[i], true);
 
     thread->is_in_call = !call->leave && is_last && thread->header->stop_cause == WEFT_STOP_NONE;
+    if (call->leave)
+        weft_event_writer_write_counters(writer, call->counted[1]);
     if (call->leave && call->has_failed)
         OTF2_AttributeList_AddInt32(writer->attributes, WEFT_ATTRIBUTE_ERROR,
                                     (int32_t)call->leave->head.value);
@@ -164,28 +168,26 @@ write_call(Thread *thread, bool is_last)
         write_stalls(thread, end, UINT64_MAX);
 }
 
-static void
-end_phase(Thread *thread)
+static inline void
+leave_joined_team(Thread *thread, const WeftRecord *next)
 {
-    if (thread->n_phases > 0)
-        OTF2_EvtWriter_Leave(WEFT_EVENT(&thread->writer),
-                             WEFT_LOCAL_PHASE_REGION(thread->phases[--thread->n_phases]));
+    if (thread->nesting.join == 0 || !weft_nesting_has_joined(&thread->nesting, next))
+        return;
+    advance(thread, thread->nesting.join);
+    weft_nesting_end(&thread->nesting, thread->nesting.n_outside);
 }
 
 static void
 write_between_calls(Thread *thread, const WeftRecord *record)
 {
-    if (weft_record_is_annotation(record))
+    if (weft_record_is_annotation(record) || weft_record_is_of_thread(record)) {
         advance(thread, WEFT_RECORD_AS(WeftTimeRecord, record)->time);
+        weft_event_writer_write_counters(&thread->writer, thread->counted);
+        thread->counted = NULL;
+    }
 
-    if (record->type == WEFT_RECORD_PHASE_BEGIN) {
-        if (thread->n_phases == thread->phases_capacity)
-            thread->phases =
-                weft_grow(thread->phases, thread->phases_capacity++, sizeof *thread->phases);
-        thread->phases[thread->n_phases++] = record->value;
-        OTF2_EvtWriter_Enter(WEFT_EVENT(&thread->writer), WEFT_LOCAL_PHASE_REGION(record->value));
-    } else if (record->type == WEFT_RECORD_PHASE_END) {
-        end_phase(thread);
+    if (record->type == WEFT_RECORD_COUNTERS) {
+        thread->counted = record;
     } else if (record->type == WEFT_RECORD_MARKER || record->type == WEFT_RECORD_DECLARATION) {
         OTF2_EvtWriter_ParameterString(
             WEFT_EVENT(&thread->writer),
@@ -201,6 +203,8 @@ write_between_calls(Thread *thread, const WeftRecord *record)
                                           WEFT_RECORD_AS(WeftSkippedRecord, record));
     } else if (record->type == WEFT_RECORD_STALL) {
         write_stall(thread, WEFT_RECORD_AS(WeftStallRecord, record));
+    } else {
+        weft_nesting_write(&thread->nesting, record);
     }
 }
 
@@ -213,11 +217,11 @@ write_ending(Thread *thread, bool is_first, WeftPulse pulse)
     if (header->stop_cause != WEFT_STOP_NONE) {
         advance(thread, header->stop_time);
         thread->pause = NULL;
-    } else if (has_exited && (is_first || thread->n_phases > 0)) {
+    } else if (has_exited && (is_first || thread->nesting.n_items > 0)) {
         advance(thread, header->end_time);
     }
-    while (thread->n_phases > 0 && (has_exited || header->stop_cause != WEFT_STOP_NONE))
-        end_phase(thread);
+    if (has_exited || header->stop_cause != WEFT_STOP_NONE)
+        weft_nesting_end(&thread->nesting, 0);
     if (header->stop_cause != WEFT_STOP_NONE)
         OTF2_EvtWriter_MeasurementOnOff(WEFT_EVENT(&thread->writer), OTF2_MEASUREMENT_OFF);
 
@@ -225,7 +229,8 @@ write_ending(Thread *thread, bool is_first, WeftPulse pulse)
         advance(thread, header->end_time);
         OTF2_EvtWriter_ProgramEnd(WEFT_EVENT(&thread->writer), OTF2_UNDEFINED_INT64);
     } else if (pulse.realtime_ns && !header->end_time &&
-               (thread->is_in_call || (is_first && !pulse.has_ended))) {
+               (thread->is_in_call || (thread->nesting.n_items > 0 && !pulse.has_ended) ||
+                (is_first && !pulse.has_ended))) {
         const int64_t time = (int64_t)(pulse.realtime_ns - (uint64_t)header->realtime_offset);
 
         advance(thread, time > 0 ? (WeftNanoseconds)time : 0);
@@ -243,14 +248,15 @@ take_call(Thread *thread, const WeftRecord *enter)
 }
 
 WeftNanoseconds
-weft_event_writer_write_thread(WeftJournal *journal, uint32_t number, WeftPulse pulse,
-                               OTF2_EvtWriter *events)
+weft_event_writer_write_thread(WeftJournal *journal, const WeftTeams *teams, uint32_t number,
+                               WeftPulse pulse, OTF2_EvtWriter *events)
 {
     WeftStream stream = weft_journal_get_stream(journal, WEFT_FIRST_THREAD_STREAM + number);
     Thread thread = {
         .writer = {events, OTF2_AttributeList_New(), journal->header.start_time,
                    .last_id = UINT64_C(1) << OWN_IDS_BIT | (uint64_t)number << THREAD_SHIFT},
         .header = &journal->header,
+        .nesting = {&thread.writer, teams, number},
         .definitions = weft_journal_get_stream(journal, WEFT_DEFINITIONS_STREAM),
     };
 
@@ -259,6 +265,7 @@ weft_event_writer_write_thread(WeftJournal *journal, uint32_t number, WeftPulse 
         OTF2_EvtWriter_ProgramBegin(WEFT_EVENT(&thread.writer), WEFT_LOCAL_PROGRAM_NAME, 0, NULL);
 
     for (const WeftRecord *record = weft_stream_next(&stream); record;) {
+        leave_joined_team(&thread, record);
         if (record->type == WEFT_RECORD_ENTER) {
             record = weft_journal_call_read(take_call(&thread, record), record, &stream);
             write_call(&thread, record == NULL);
@@ -271,9 +278,10 @@ weft_event_writer_write_thread(WeftJournal *journal, uint32_t number, WeftPulse 
             record = weft_stream_next(&stream);
         }
     }
+    leave_joined_team(&thread, NULL);
     write_ending(&thread, number == 0, pulse);
 
-    free(thread.phases);
+    weft_nesting_clear(&thread.nesting);
     for (size_t i = 0; i < N_KEPT_CALLS; i++)
         free(thread.calls[i].items);
     free(thread.writer.transfers);

@@ -4,16 +4,20 @@
 #include "journal/attributes.h"
 #include "journal/call.h"
 #include "journal/pulse.h"
+#include "journal/teams.h"
 
 /* The ids in a process's own events, besides those that its journal defines. */
 #define WEFT_LOCAL_PROGRAM_NAME 0
 #define WEFT_LOCAL_EMPTY_TEXT (UINT32_MAX - 1)
 #define WEFT_LOCAL_STALL_REGION UINT16_MAX
 #define WEFT_LOCAL_PHASE_REGION(text) (WEFT_LOCAL_STALL_REGION + 1 + (text))
+#define WEFT_LOCAL_CODE_REGION(code) (UINT32_C(1) << 30 | (code))
+#define WEFT_LOCAL_TEAM_COMM(team) (UINT32_C(1) << 30 | (team))
 
 /* Returns the time of the last event. */
-WeftNanoseconds weft_event_writer_write_thread(WeftJournal *journal, uint32_t thread,
-                                               WeftPulse pulse, OTF2_EvtWriter *events);
+WeftNanoseconds weft_event_writer_write_thread(WeftJournal *journal, const WeftTeams *teams,
+                                               uint32_t thread, WeftPulse pulse,
+                                               OTF2_EvtWriter *events);
 
 /* The rest is for the files that each write one family of records. */
 

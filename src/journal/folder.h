@@ -24,6 +24,11 @@
 #define WEFT_VARIABLE_OWNER "WEFT_OWNER"
 /* Bytes, for the journals of a launch together. */
 #define WEFT_VARIABLE_MAX_SIZE "WEFT_MAX_SIZE"
+/* As --counters and --functions. The other two are "no" for --no-muting and --no-openmp. */
+#define WEFT_VARIABLE_COUNTERS "WEFT_COUNTERS"
+#define WEFT_VARIABLE_FUNCTIONS "WEFT_FUNCTIONS"
+#define WEFT_VARIABLE_MUTING "WEFT_MUTING"
+#define WEFT_VARIABLE_OPENMP "WEFT_OPENMP"
 
 /* The folder for a program that is linked to the recorder, and runs without `weft record`. */
 #define WEFT_VARIABLE_OUTPUT "WEFT_OUTPUT"

@@ -82,6 +82,7 @@ typedef struct {
     uint32_t stop_cause; /* Why recording stopped early, if it did. */
     uint32_t process_id;
     char host[WEFT_HOST_NAME_SIZE];
+    uint64_t is_without_mpi; /* It has not called MPI. A header that ends sooner has zeros here. */
 } WeftJournalHeader;
 
 typedef struct {
@@ -139,6 +140,20 @@ typedef enum {
     WEFT_RECORD_DECLARATION = 37, /* WeftTimeRecord; value: its text */
     WEFT_RECORD_TASK = 38,        /* WeftTaskRecord; small: 1 for its end */
 
+    /* Of threads and functions, between calls. thread-format.h has their structures. */
+    WEFT_RECORD_BEGIN = 40, /* WeftTimeRecord; small: the WeftConstruct; value: the code */
+    WEFT_RECORD_END = 41,   /* WeftTimeRecord; small: the WeftConstruct; value: a function's code */
+    WEFT_RECORD_FORK = 42,  /* WeftTimeRecord; value: the threads that are asked for */
+    WEFT_RECORD_JOIN = 43,  /* WeftTimeRecord */
+    WEFT_RECORD_TEAM = 44,  /* WeftTeamRecord */
+    WEFT_RECORD_ACQUIRE = 45,      /* WeftLockRecord */
+    WEFT_RECORD_RELEASE = 46,      /* WeftTimeRecord; value: the lock */
+    WEFT_RECORD_TASK_CREATED = 47, /* WeftTeamTaskRecord */
+    WEFT_RECORD_TASK_RUNS = 48,    /* WeftTeamTaskRecord; value: the code */
+    WEFT_RECORD_TASK_STOPS = 49,   /* WeftTimeRecord; small: 1 if it is complete */
+    WEFT_RECORD_DEPENDENCE = 50,   /* WeftDependenceRecord */
+    WEFT_RECORD_COUNTERS = 51,     /* WeftCountersRecord; also within calls */
+
     /* Definitions. Each has its length in `value`. Communicators, windows, files and groups are
      * numbered in the order of their definitions. */
     WEFT_RECORD_DEFINE_PROGRAM = 64,    /* WeftTextRecord */
@@ -155,6 +170,9 @@ typedef enum {
     WEFT_RECORD_CLOCK = 75,             /* WeftClockRecord */
     WEFT_RECORD_PAUSE = 76,             /* WeftTimeRecord; small: 1 for a pause, 0 for its end */
     WEFT_RECORD_UNTRACED = 77,          /* WeftTextRecord: a function whose traffic is missing */
+    WEFT_RECORD_DEFINE_CODE = 78,       /* WeftSiteRecord; small: its WeftConstruct, and flags */
+    WEFT_RECORD_DEFINE_COUNTERS = 79,   /* WeftTextRecord without a text; id: a WeftCounterSet */
+    WEFT_RECORD_OMISSION = 80,          /* WeftTextRecord; id: the code that it is about, or 0 */
 } WeftRecordType;
 
 typedef enum {
@@ -172,6 +190,7 @@ typedef enum {
     WEFT_ROLE_PHASE,
     WEFT_ROLE_CALLER,
     WEFT_ROLE_RECORDER,
+    WEFT_ROLE_CODE, /* A function of the program's, or a construct. */
     WEFT_N_ROLES,
 } WeftRole;
 
@@ -423,7 +442,7 @@ _Static_assert(sizeof(WeftStallRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftNeighboursRecord) == 16, "the journal's format");
 _Static_assert(sizeof(WeftSiteRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftClockRecord) == 40, "the journal's format");
-_Static_assert(sizeof(WeftJournalHeader) == 208, "the journal's format");
+_Static_assert(sizeof(WeftJournalHeader) == 216, "the journal's format");
 _Static_assert(sizeof(WeftSegmentHeader) == 16, "the journal's format");
 _Static_assert(sizeof(WeftRecord) == WEFT_JOURNAL_WORD, "the journal's format");
 _Static_assert(sizeof(WeftTimeRecord) == 16, "the journal's format");

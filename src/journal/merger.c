@@ -70,6 +70,34 @@ move_events(Merger *merger, const char *part, uint32_t thread, OTF2_LocationRef 
     return weft_fail(merger->failure, WEFT_FAILURE_UNWRITABLE, errno, merger->folder);
 }
 
+/* Threads come to the recorder in any order. Those of the first thread's largest team are put in
+ * the order of their numbers there. Returns the stream of each, and renames them in @teams. */
+static uint32_t *
+order_threads(WeftPartTeams teams, uint32_t n_threads)
+{
+    uint32_t *streams = weft_allocate(n_threads, sizeof *streams);
+    uint32_t *places = weft_allocate(n_threads, sizeof *places);
+    const uint32_t *largest = NULL;
+    uint32_t n_placed = 1;
+
+    for (const uint32_t *team = teams.words; team < teams.words + teams.n_words;
+         team += 2 + team[1])
+        largest = team[2] == 0 && (!largest || team[1] > largest[1]) ? team : largest;
+    for (uint32_t i = 0; i < (largest ? largest[1] : 0) + n_threads; i++) {
+        const uint32_t stream =
+            largest && i < largest[1] ? largest[2 + i] : i - (largest ? largest[1] : 0);
+
+        if (stream != 0 && places[stream] == 0)
+            streams[places[stream] = n_placed++] = stream;
+    }
+    for (uint32_t *team = teams.words; team < teams.words + teams.n_words; team += 2 + team[1]) {
+        for (uint32_t i = 0; i < team[1]; i++)
+            team[2 + i] = places[team[2 + i]];
+    }
+    free(places);
+    return streams;
+}
+
 static bool
 add_process(Merger *merger, uint32_t rank, WeftJournal *journal, const char *part,
             const WeftPartSummary *summary)
@@ -84,18 +112,23 @@ add_process(Merger *merger, uint32_t rank, WeftJournal *journal, const char *par
 
     journal->is_damaged |= summary->is_damaged != 0;
 
-    WeftMappings mappings = weft_definitions_add_process(definitions, rank, journal);
+    const WeftPartTeams teams = weft_part_read_teams(part, summary->n_threads);
+    uint32_t *streams = order_threads(teams, summary->n_threads);
+    WeftMappings mappings = weft_definitions_add_process(definitions, rank, journal, teams);
     definitions->host_of_rank[rank] = weft_registry_add(&definitions->hosts, &host, sizeof host);
     definitions->first_time =
         first_time < definitions->first_time ? first_time : definitions->first_time;
     definitions->last_time =
         last_time > definitions->last_time ? last_time : definitions->last_time;
     for (uint32_t thread = 0; thread < summary->n_threads && is_moved; thread++) {
-        add_location(merger, rank, thread, summary->n_events[thread]);
+        add_location(merger, rank, thread, summary->n_events[streams[thread]]);
         write_local_definitions(merger, weft_output_get_location(rank, thread), &mappings, &clock);
-        is_moved = move_events(merger, part, thread, weft_output_get_location(rank, thread));
+        is_moved =
+            move_events(merger, part, streams[thread], weft_output_get_location(rank, thread));
     }
     weft_mappings_clear(&mappings);
+    free(streams);
+    free(teams.words);
     return is_moved;
 }
 
@@ -127,6 +160,7 @@ static uint64_t
 survey(const WeftRankFiles *ranks, uint32_t world_size, WeftClockTable *clocks)
 {
     uint64_t size = (uint64_t)world_size * CHUNK_BYTES_PER_RANK;
+    uint64_t n_threads = 0;
 
     for (uint32_t rank = 0; rank < world_size; rank++) {
         WeftJournal journal;
@@ -139,16 +173,18 @@ survey(const WeftRankFiles *ranks, uint32_t world_size, WeftClockTable *clocks)
              i < journal.n_segments && journal.segments[i].stream == WEFT_DEFINITIONS_STREAM; i++)
             defined += journal.segments[i].size;
         size = defined > size ? defined : size;
+        n_threads += journal.n_threads;
         weft_clock_table_add(clocks, &journal);
         weft_journal_close(&journal);
     }
+    size = n_threads * CHUNK_BYTES_PER_RANK > size ? n_threads * CHUNK_BYTES_PER_RANK : size;
     size = (size / OTF2_CHUNK_SIZE_MIN + 1) * OTF2_CHUNK_SIZE_MIN;
     return size < OTF2_CHUNK_SIZE_MAX ? size : OTF2_CHUNK_SIZE_MAX;
 }
 
 bool
 weft_merger_run(const WeftRankFiles *ranks, uint32_t world_size, const char *folder,
-                WeftSiteResolver *resolver, WeftFailure *failure)
+                WeftSiteResolver *resolver, WeftRegistry *omissions, WeftFailure *failure)
 {
     Merger merger = {.folder = folder, .failure = failure};
     WeftFailure closing;
@@ -174,6 +210,8 @@ weft_merger_run(const WeftRankFiles *ranks, uint32_t world_size, const char *fol
         weft_definitions_write(&merger.definitions, writer);
     is_merged &= weft_output_close(merger.archive, folder, is_merged ? failure : &closing);
 
+    for (uint32_t i = 0; i < merger.definitions.omissions.length; i++)
+        weft_registry_add_text(omissions, merger.definitions.omissions.entries[i]->bytes);
     weft_definitions_clear(&merger.definitions);
     weft_clock_table_clear(&merger.clocks);
     return is_merged;

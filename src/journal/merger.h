@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journal/failure.h"
+#include "journal/registry.h"
 #include "journal/site-resolver.h"
 
 #include <stdint.h>
@@ -13,6 +14,6 @@ typedef struct {
 } WeftRankFiles;
 
 /* Writes the archive into the new folder @folder. It takes the event files out of the parts, and
- * leaves the journals as they are. */
+ * leaves the journals as they are. @omissions gets the text of each. */
 bool weft_merger_run(const WeftRankFiles *ranks, uint32_t world_size, const char *folder,
-                     WeftSiteResolver *resolver, WeftFailure *failure);
+                     WeftSiteResolver *resolver, WeftRegistry *omissions, WeftFailure *failure);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "journal/failure.h"
-#include "journal/format.h"
+#include "journal/thread-format.h"
 
 typedef struct {
     uint32_t stream;

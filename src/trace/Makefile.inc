@@ -67,6 +67,8 @@ libtrace_la_SOURCES = \
 	src/trace/model.h \
 	src/trace/mpi-names.c \
 	src/trace/mpi-names.h \
+	src/trace/omissions.c \
+	src/trace/omissions.h \
 	src/trace/process-order.c \
 	src/trace/process-order.h \
 	src/trace/progress.h \

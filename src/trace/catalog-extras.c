@@ -3,6 +3,8 @@
 
 #include "trace/catalog.h"
 
+#include "trace/omissions.h"
+
 #include "journal/format.h"
 
 #include <glib/gi18n.h>
@@ -135,6 +137,7 @@ weft_catalog_warn_of_recording(const WeftCatalog *catalog)
     WeftTicks first_time = G_MAXINT64;
     WeftRank first_rank = 0;
     guint n_stopped = 0;
+    WeftRegistry omissions = {0};
 
     for (guint i = 0; i < definitions->properties->len; i++) {
         const WeftPropertyDefinition *property =
@@ -145,6 +148,8 @@ weft_catalog_warn_of_recording(const WeftCatalog *catalog)
         const WeftProcess *process =
             property->group < model->n_ranks ? &model->processes[property->group] : NULL;
 
+        if (g_str_equal(name, WEFT_PROPERTY_OMITTED))
+            weft_registry_add_text(&omissions, value);
         if (g_str_equal(name, WEFT_PROPERTY_UNTRACED))
             warn_of_untraced(model, value);
         if (g_str_equal(name, WEFT_PROPERTY_DAMAGED))
@@ -160,6 +165,8 @@ weft_catalog_warn_of_recording(const WeftCatalog *catalog)
             first_time = MIN(time, first_time);
         }
     }
+    weft_omissions_explain(&omissions, model->warnings);
+    weft_registry_clear(&omissions);
     if (first_cause)
         weft_model_warn(model,
                         ngettext("Recording stopped early on %u rank: on rank %u at %.6f s, "

@@ -59,6 +59,8 @@ compare_starts(gconstpointer left, gconstpointer right)
     const WeftJournalHeader *a = &((const Journal *)left)->header;
     const WeftJournalHeader *b = &((const Journal *)right)->header;
 
+    if ((a->is_without_mpi != 0) != (b->is_without_mpi != 0))
+        return a->is_without_mpi ? 1 : -1;
     return WEFT_COMPARE(a->start_time + (guint64)a->realtime_offset,
                         b->start_time + (guint64)b->realtime_offset);
 }
@@ -81,7 +83,8 @@ add_journal(GPtrArray *launches, const Journal *journal)
     }
     if (!launch) {
         launch = g_new(WeftLaunch, 1);
-        *launch = (WeftLaunch){header->launch, world_size, g_new0(char *, world_size)};
+        *launch = (WeftLaunch){header->launch, world_size, g_new0(char *, world_size),
+                               !header->is_without_mpi};
         g_ptr_array_add(launches, launch);
     }
     launch->journals[rank] = g_strdup(journal->path);
@@ -113,4 +116,15 @@ weft_launches_find(const char *journals_folder, GPtrArray *notes, GError **error
     for (guint i = 0; i < journals->len; i++)
         add_journal(launches, &g_array_index(journals, Journal, i));
     return launches;
+}
+
+const WeftLaunch *
+weft_launches_get_latest(const GPtrArray *launches)
+{
+    guint last = launches->len - 1;
+
+    while (((const WeftLaunch *)launches->pdata[0])->has_mpi &&
+           !((const WeftLaunch *)launches->pdata[last])->has_mpi)
+        last--;
+    return launches->pdata[last];
 }

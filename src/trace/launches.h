@@ -11,10 +11,15 @@ typedef struct {
     guint64 key;
     guint32 world_size;
     char **journals; /* by rank; NULL for one that left none */
+    gboolean has_mpi;
 } WeftLaunch;
 
-/* An array of WeftLaunch, the earliest first. Files that are no journals are named in @notes. */
+/* An array of WeftLaunch: those with MPI, then the others, each the earliest first. Files that are
+ * no journals are named in @notes. */
 GPtrArray *weft_launches_find(const char *journals_folder, GPtrArray *notes, GError **error);
+
+/* With MPI, if any has it. There must be one. */
+const WeftLaunch *weft_launches_get_latest(const GPtrArray *launches);
 
 /* Always returns FALSE. */
 gboolean weft_failure_to_error(const WeftFailure *failure, GError **error);

@@ -9,6 +9,7 @@
 #include "trace/error.h"
 #include "trace/files.h"
 #include "trace/launches.h"
+#include "trace/omissions.h"
 #include "trace/symbols.h"
 #include "trace/workers.h"
 
@@ -286,7 +287,7 @@ move_archive(const char *from_folder, const char *to_folder, GError **error)
 
 static gboolean
 write_launch(const WeftLaunch *launch, const char *work_folder, const char *destination,
-             WeftPulse pulse, GError **error)
+             WeftPulse pulse, WeftRegistry *omissions, GError **error)
 {
     g_autofree WeftRankFiles *ranks = g_new0(WeftRankFiles, launch->world_size);
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
@@ -301,7 +302,7 @@ write_launch(const WeftLaunch *launch, const char *work_folder, const char *dest
         ranks[rank] = (WeftRankFiles){launch->journals[rank], parts->pdata[rank]};
     }
     weft_files_remove_tree(merged);
-    if (!weft_merger_run(ranks, launch->world_size, merged, symbols, &failure))
+    if (!weft_merger_run(ranks, launch->world_size, merged, symbols, omissions, &failure))
         return weft_failure_to_error(&failure, error);
     return move_archive(merged, destination, error);
 }
@@ -337,9 +338,9 @@ weft_recording_take_snapshot(const char *folder, const char *scratch, GError **e
                         g_strdup_printf(_("This is the latest of %u launches in the folder; “weft "
                                           "recover” makes a trace of each."),
                                         launches->len));
-    if (!write_launch(launches->pdata[launches->len - 1], scratch, scratch,
+    if (!write_launch(weft_launches_get_latest(launches), scratch, scratch,
                       weft_recording_is_live(folder) ? now : weft_recording_read_pulse(folder),
-                      error))
+                      &outcome->omissions, error))
         return NULL;
     return g_steal_pointer(&outcome);
 }
@@ -377,9 +378,10 @@ weft_recording_finish(const char *folder, WeftPulse pulse, GError **error)
     for (guint i = 0; i < launches->len; i++) {
         g_ptr_array_add(outcome->folders, dup_launch_folder(folder, i));
         if (!write_launch(launches->pdata[i], journals_folder, outcome->folders->pdata[i], pulse,
-                          error))
+                          &outcome->omissions, error))
             return NULL;
     }
+    weft_omissions_explain(&outcome->omissions, outcome->notes);
     if (launches->len > 0) {
         outcome->n_ranks = ((const WeftLaunch *)launches->pdata[0])->world_size;
         remove_launches_from(folder, launches->len);
@@ -398,5 +400,6 @@ weft_outcome_free(WeftOutcome *outcome)
 {
     g_ptr_array_unref(outcome->folders);
     g_ptr_array_unref(outcome->notes);
+    weft_registry_clear(&outcome->omissions);
     g_free(outcome);
 }

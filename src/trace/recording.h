@@ -3,6 +3,7 @@
 #pragma once
 
 #include "journal/pulse.h"
+#include "journal/registry.h"
 
 #include <glib.h>
 
@@ -10,6 +11,7 @@ typedef struct {
     GPtrArray *folders; /* One for each launch, the first in the recording's own folder. */
     GPtrArray *notes;   /* Sentences about processes that could not record, each once. */
     guint32 n_ranks;    /* of the first launch */
+    WeftRegistry omissions;
 } WeftOutcome;
 
 gboolean weft_recording_is_unfinished(const char *folder);

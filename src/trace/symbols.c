@@ -111,12 +111,35 @@ dup_function(Dwarf_Die *unit, Dwarf_Addr address)
     return name;
 }
 
+/* A function's first statement may have the same address as its head. */
+static Dwarf_Line *
+find_first_line(Dwarf_Die *unit, Dwarf_Addr address)
+{
+    Dwarf_Lines *lines = NULL;
+    size_t count = 0;
+
+    dwarf_getsrclines(unit, &lines, &count);
+    for (size_t i = 0; i < count; i++) {
+        Dwarf_Line *line = dwarf_onesrcline(lines, i);
+        Dwarf_Addr own = 0;
+        bool is_end = true;
+
+        if (dwarf_lineaddr(line, &own) == 0 && own == address &&
+            dwarf_lineendsequence(line, &is_end) == 0 && !is_end)
+            return line;
+    }
+    return dwarf_getsrc_die(unit, address);
+}
+
 static guint32
-read_debugging_information(Symbols *symbols, Dwfl_Module *module, Dwarf_Addr address)
+read_debugging_information(Symbols *symbols, Dwfl_Module *module, Dwarf_Addr address,
+                           gboolean is_entry)
 {
     Dwarf_Addr bias = 0;
     Dwarf_Die *unit = find_unit(module, address, &bias);
-    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
+    Dwarf_Line *line = !unit      ? NULL
+                       : is_entry ? find_first_line(unit, address - bias)
+                                  : dwarf_getsrc_die(unit, address - bias);
     const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
     Dwarf_Attribute attribute;
     int number = 0;
@@ -125,7 +148,7 @@ read_debugging_information(Symbols *symbols, Dwfl_Module *module, Dwarf_Addr add
         return 0;
 
     const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-    symbols->function = dup_function(unit, address - bias);
+    symbols->function = is_entry ? NULL : dup_function(unit, address - bias);
     symbols->file =
         folder && !g_path_is_absolute(file) ? g_build_filename(folder, file, NULL) : g_strdup(file);
     dwarf_lineno(line, &number);
@@ -133,11 +156,12 @@ read_debugging_information(Symbols *symbols, Dwfl_Module *module, Dwarf_Addr add
 }
 
 static WeftSiteName
-resolve(WeftSiteResolver *resolver, const char *path, uint64_t stamp, uint64_t return_address)
+resolve(WeftSiteResolver *resolver, const char *path, uint64_t stamp, uint64_t return_address,
+        bool is_entry)
 {
     Symbols *symbols = (Symbols *)resolver;
     /* The call itself lies just before where it returns to. */
-    const Dwarf_Addr address = return_address - 1;
+    const Dwarf_Addr address = return_address - !is_entry;
     const gboolean is_unchanged = stamp != 0 && weft_hash_file_stamp(path) == stamp &&
                                   g_file_test(path, G_FILE_TEST_IS_REGULAR);
     Dwfl *session = is_unchanged ? get_session(symbols, path) : NULL;
@@ -146,7 +170,8 @@ resolve(WeftSiteResolver *resolver, const char *path, uint64_t stamp, uint64_t r
     g_clear_pointer(&symbols->function, g_free);
     g_clear_pointer(&symbols->file, g_free);
 
-    const guint32 line = module ? read_debugging_information(symbols, module, address) : 0;
+    const guint32 line =
+        module ? read_debugging_information(symbols, module, address, is_entry) : 0;
     GElf_Off offset = 0;
     GElf_Sym symbol = {0};
     const char *name =

@@ -132,9 +132,10 @@ test_other_host(const WeftTestMpi *mpi)
 static void
 test_exports(void)
 {
-    g_autofree char *others = weft_test_dup_output(
-        "nm -D --defined-only '%s/.libs/libweft-recorder.so' | awk '$3 !~ /^(P?MPI_|weft_|_)/'",
-        WEFT_BUILD_FOLDER);
+    g_autofree char *others =
+        weft_test_dup_output("nm -D --defined-only '%s/.libs/libweft-recorder.so' | awk '$3 !~ "
+                             "/^(P?MPI_|GOMP_|omp_.*_lock_?$|ompt_start_tool|weft_|_)/'",
+                             WEFT_BUILD_FOLDER);
     g_autofree char *needed =
         weft_test_dup_output("objdump -p '%s/.libs/libweft-recorder.so' '%s/weft' | grep NEEDED",
                              WEFT_BUILD_FOLDER, WEFT_BUILD_FOLDER);

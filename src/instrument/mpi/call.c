@@ -26,6 +26,10 @@ weft_mpi_call_end(WeftMpiCall *call)
     const WeftTimeRecord leave = {
         {.type = WEFT_RECORD_LEAVE, .small = call->is_paused, .value = (uint32_t)call->error_class},
         call->end_time};
+
+    if (__builtin_expect(thread->counters != NULL, 0) && !call->is_paused && !call->is_fruitless)
+        weft_counters_write_call(thread, &call->counted);
+
     /* Only a call that lies whole in the current segment can be taken back. */
     const bool is_at_hand = call->first_record && call->host_frame == 0 && thread->stream.segment &&
                             call->n_segments == thread->stream.n_segments;
@@ -35,7 +39,8 @@ weft_mpi_call_end(WeftMpiCall *call)
         thread->polls.end = NULL;
     else if (is_at_hand && call->is_fruitless)
         weft_polls_end(thread, call->first_record, &leave);
-    else if (is_at_hand && !call->is_paused && call->error_class == 0 && thread->sites)
+    else if (is_at_hand && !call->is_paused && call->error_class == 0 && thread->sites &&
+             !thread->counters)
         weft_repeats_end(thread, call->first_record, &leave);
     else
         weft_mpi_call_write(call, &leave);

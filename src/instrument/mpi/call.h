@@ -1,6 +1,7 @@
 /* One recorded MPI call, from its wrapper's first line to its last. */
 #pragma once
 
+#include "instrument/counters.h"
 #include "instrument/mpi/handle-map.h"
 #include "instrument/pause.h"
 #include "instrument/polls.h"
@@ -49,6 +50,7 @@ typedef struct {
     WeftRequest *only_claimed;
     bool has_status;
     MPI_Status status;
+    WeftCountersRecord counted; /* At its start, if the thread has counters. */
 } WeftMpiCall;
 
 #define weft_mpi_call_write(call, record)                                                          \
@@ -100,6 +102,8 @@ weft_mpi_call_begin(WeftMpiCall *call, WeftMpiFunction function)
         &call->thread->stream, call->is_paused ? WEFT_PAUSE_ROOM : sizeof enter);
     call->n_segments = call->thread->stream.n_segments;
     weft_mpi_call_write(call, &enter);
+    if (__builtin_expect(call->thread->counters != NULL, 0))
+        weft_counters_read(call->thread, &call->counted);
 }
 
 int weft_mpi_classify_error(int code);

@@ -1,0 +1,46 @@
+#include "config.h"
+
+#include "instrument/options.h"
+
+#include "journal/folder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+WeftOptions weft_options;
+
+static bool
+is_on(const char *variable)
+{
+    const char *text = getenv(variable);
+
+    return !text || strcmp(text, "no") != 0;
+}
+
+static WeftCounterSet
+read_counters(const char *list)
+{
+    WeftCounterSet set = 0;
+
+    for (size_t length; list && *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        for (WeftOwnCounter counter = 0; counter < WEFT_N_OWN_COUNTERS; counter++) {
+            const char *name = weft_own_counter_get_name(counter);
+
+            if ((strlen(name) == length && strncmp(list, name, length) == 0) ||
+                (length == strlen("cache") && strncmp(list, "cache", length) == 0))
+                set |= 1U << counter;
+        }
+    }
+    return set;
+}
+
+void
+weft_options_read(void)
+{
+    const char *functions = getenv(WEFT_VARIABLE_FUNCTIONS);
+
+    weft_options = (WeftOptions){read_counters(getenv(WEFT_VARIABLE_COUNTERS)),
+                                 functions && *functions ? strdup(functions) : NULL,
+                                 is_on(WEFT_VARIABLE_MUTING), is_on(WEFT_VARIABLE_OPENMP)};
+}

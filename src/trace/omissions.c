@@ -1,0 +1,63 @@
+#include "config.h"
+
+#include "trace/omissions.h"
+
+#include "journal/thread-format.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    MAX_NAMED = 6,
+};
+
+/* The rests of those that begin with @prefix, or NULL if there is none. */
+static char *
+dup_list(const WeftRegistry *omissions, const char *prefix)
+{
+    GString *list = g_string_new(NULL);
+    guint count = 0;
+
+    for (guint32 i = 0; i < omissions->length; i++) {
+        const char *text = omissions->entries[i]->bytes;
+
+        if (g_str_has_prefix(text, prefix) && count++ < MAX_NAMED)
+            g_string_append_printf(list, "%s%s", count > 1 ? ", " : "", text + strlen(prefix));
+    }
+    if (count > MAX_NAMED)
+        g_string_append_printf(list, _(" and %u more"), count - MAX_NAMED);
+    return g_string_free(list, count == 0);
+}
+
+void
+weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
+{
+    static const char *const kinds[][2] = {
+        {WEFT_OMISSION_COUNTER " " WEFT_COUNTER_UNSUPPORTED " ",
+         N_("These counters are missing, because the processor or its virtual machine does not "
+            "offer them: %s.")},
+        {WEFT_OMISSION_COUNTER " " WEFT_COUNTER_FORBIDDEN " ",
+         N_("These counters are missing, because kernel.perf_event_paranoid is above 2, or a "
+            "container forbids perf_event_open: %s.")},
+        {WEFT_OMISSION_COUNTER " " WEFT_COUNTER_BUSY " ",
+         N_("These counters are missing in part or whole, because the processor cannot count them "
+            "all the time beside others: %s.")},
+        {WEFT_OMISSION_COUNTER " " WEFT_COUNTER_NO_DESCRIPTOR " ",
+         N_("These counters are missing in part or whole, because file descriptors ran out or were "
+            "closed: %s.")},
+        {WEFT_OMISSION_MUTED " ", N_("These tiny, frequent functions were muted, and their later "
+                                     "calls count for their callers: %s.")},
+        {WEFT_OMISSION_FUNCTIONS,
+         N_("The program has too many functions; those that it called last are left out.")},
+        {WEFT_OMISSION_OPENMP,
+         N_("OpenMP is not recorded, because the runtime already has another tool.")},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        g_autofree char *list = dup_list(omissions, kinds[i][0]);
+
+        if (list)
+            g_ptr_array_add(sentences, g_str_has_suffix(kinds[i][0], " ")
+                                           ? g_strdup_printf(_(kinds[i][1]), list)
+                                           : g_strdup(_(kinds[i][1])));
+    }
+}
