@@ -75,6 +75,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/patterns/declarations.h \
 	src/analysis/patterns/exchanges.c \
 	src/analysis/patterns/exchanges.h \
+	src/analysis/patterns/farm-figures.c \
+	src/analysis/patterns/farm-figures.h \
 	src/analysis/patterns/farm.c \
 	src/analysis/patterns/farm.h \
 	src/analysis/patterns/grid-form.c \

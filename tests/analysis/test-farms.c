@@ -175,6 +175,26 @@ test_beside_a_grid(void)
     }
 }
 
+/* All ranks compute for a second between two runs of it. */
+static void
+test_pause(void)
+{
+    const Farm farm = {ANSWER_IS_REQUEST, 4, 200, 4, 800, TRUE};
+    g_auto(WeftPlot) plot = weft_plot_begin(5, 1);
+
+    run_farm(&plot, &farm);
+    for (WeftRank rank = 0; rank < plot.n_ranks; rank++)
+        weft_plot_work(&plot, rank, 1000000000);
+    run_farm(&plot, &farm);
+
+    g_auto(WeftOutcome) outcome = weft_plot_finish(&plot);
+    g_autoptr(GArray) findings = weft_findings_list(outcome.diagnosis);
+    const WeftPattern *pattern = weft_patterns_get(&outcome.diagnosis->patterns, 0);
+    g_assert_cmpuint(pattern->pauses->len, ==, 1);
+    g_assert_cmpfloat(pattern->farm.source_use, <, 0.1);
+    g_assert_cmpuint(findings->len, ==, 0);
+}
+
 /* NULL if there is none of that kind. */
 static char *
 dup_fault(const Farm *farm, WeftFindingKind kind)
@@ -208,9 +228,10 @@ test_faults(void)
     g_autofree char *busy = dup_fault(&saturated, WEFT_FINDING_SATURATED_SOURCE);
     g_autofree char *late = dup_fault(&straggling, WEFT_FINDING_STRAGGLERS);
     weft_assert_contains(busy, "The source is busy 100% of the time; more workers will not help.");
-    weft_assert_contains(late, "with task 600, which takes 8.00 ms");
+    weft_assert_contains(late, "whose task 600 takes 8.00 ms");
     g_assert_null(dup_fault(&healthy, WEFT_FINDING_SATURATED_SOURCE));
     g_assert_null(dup_fault(&healthy, WEFT_FINDING_STRAGGLERS));
+    g_assert_null(dup_fault(&healthy, WEFT_FINDING_IMBALANCE));
     g_assert_null(dup_fault(&straggling, WEFT_FINDING_SATURATED_SOURCE));
 }
 
@@ -221,6 +242,7 @@ main(int argc, char **argv)
     g_test_add_func("/farms/seeded", test_seeded);
     g_test_add_func("/farms/dispatch", test_dispatch);
     g_test_add_func("/farms/beside-a-grid", test_beside_a_grid);
+    g_test_add_func("/farms/pause", test_pause);
     g_test_add_func("/farms/faults", test_faults);
     return weft_test_finish();
 }

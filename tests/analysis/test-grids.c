@@ -90,6 +90,24 @@ test_without_tags(void)
     }
 }
 
+/* Rank 0 reduces by hand at each step. */
+static void
+test_beside_a_hub(void)
+{
+    for (guint seed = 0; seed < 18; seed++) {
+        const WeftStencil stencil =
+            weft_stencil_parse((const char *[]){"4p 4p", "4 3", "7"}[seed % 3]);
+        g_auto(WeftPlot) plot = weft_plot_begin(weft_stencil_count_ranks(&stencil), seed);
+        g_autofree char *expected = dup_expected(&stencil);
+
+        for (guint step = 0; step < 2 + seed; step++) {
+            run_stencil(&plot, &stencil, 1, FALSE);
+            weft_plot_start_up(&plot);
+        }
+        weft_test_expect_outline(&plot, expected, "seed %u", seed);
+    }
+}
+
 static void
 test_declared(void)
 {
@@ -238,6 +256,41 @@ play_ping_pong_along(WeftPlot *plot, guint n_steps)
 }
 
 static void
+play_ping_pong_along_in_rounds(WeftPlot *plot, guint n_steps)
+{
+    for (guint step = 0; step < n_steps; step++) {
+        play_ping_pong_along(plot, 1);
+        weft_plot_reduce(plot);
+    }
+}
+
+/* With @is_chain a pipeline, else all hand their data to rank 0. Each message gets an empty answer.
+ */
+static void
+play_acknowledged(WeftPlot *plot, guint n_steps, gboolean is_chain)
+{
+    for (guint step = 0; step < n_steps; step++) {
+        weft_plot_work_all(plot, WORK);
+        for (WeftRank rank = 1; rank < plot->n_ranks; rank++) {
+            weft_plot_pass(plot, (WeftLetter){rank, is_chain ? rank - 1 : 0, 0, 4096});
+            weft_plot_pass(plot, (WeftLetter){is_chain ? rank - 1 : 0, rank, 1, 0});
+        }
+    }
+}
+
+static void
+play_pipeline(WeftPlot *plot, guint n_steps)
+{
+    play_acknowledged(plot, n_steps, TRUE);
+}
+
+static void
+play_server(WeftPlot *plot, guint n_steps)
+{
+    play_acknowledged(plot, n_steps + 1, FALSE);
+}
+
+static void
 play_all_to_all(WeftPlot *plot, guint n_steps)
 {
     const gboolean goes_by_shift = weft_plot_draw(plot, 2) == 1;
@@ -355,6 +408,9 @@ static const Nothing nothings[] = {
     {"ping-pong-with-each", play_ping_pong_with_each, 3, 2},
     {"ping-pong-in-rounds", play_ping_pong_in_rounds, 3, 2},
     {"ping-pong-along", play_ping_pong_along, 3, 2},
+    {"ping-pong-along-in-rounds", play_ping_pong_along_in_rounds, 3, 2},
+    {"pipeline", play_pipeline, 3, 2},
+    {"server", play_server, 3, 3},
     {"all-to-all", play_all_to_all, 3, 2},
     {"random-messages", play_random_messages, 5, 8},
     {"random-pairs", play_random_pairs, 6, 8},
@@ -406,6 +462,7 @@ main(int argc, char **argv)
     weft_test_init(&argc, &argv);
     g_test_add_func("/grids/seeded", test_seeded);
     g_test_add_func("/grids/without-tags", test_without_tags);
+    g_test_add_func("/grids/beside-a-hub", test_beside_a_hub);
     g_test_add_func("/grids/declared", test_declared);
     g_test_add_func("/grids/phases", test_phases);
     g_test_add_func("/grids/communicators", test_communicators);

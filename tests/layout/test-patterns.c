@@ -104,7 +104,7 @@ test_mesh(void)
     g_assert_cmpfloat_with_epsilon(weft_test_find_seat(scene, 3)->disc.radius /
                                        weft_test_find_seat(scene, 0)->disc.radius,
                                    2, 0.05);
-    weft_test_assert_signs_at(scene, WEFT_SIGN_LATE, "2");
+    weft_test_assert_signs_at(scene, WEFT_SIGN_LATE, "3");
 }
 
 /* Two workers each get three tasks of a millisecond. */

@@ -285,6 +285,7 @@ weft_arrays_find(const WeftPattern *pattern, const WeftFileMap *map, const WeftT
     Finder finder = {pattern, map, turns, .least_count = G_MAXUINT};
     const WeftVisit *largest = weft_part_get_visit(weft_pattern_get_part(pattern, 0), 0);
     double collective_bytes = 0;
+    guint n_changes = 0; /* in size, from one of a rank to its next */
 
     for (guint32 i = 0; i < pattern->parts->len; i++) {
         const WeftPart *part = weft_pattern_get_part(pattern, i);
@@ -297,6 +298,8 @@ weft_arrays_find(const WeftPattern *pattern, const WeftFileMap *map, const WeftT
             largest = visit->access->bytes > largest->access->bytes ? visit : largest;
             g_array_append_vals(lengths, &(guint64){(guint64)(visit->span.end - visit->span.start)},
                                 1);
+            n_changes +=
+                j > 0 && visit->access->bytes != weft_part_get_visit(part, j - 1)->access->bytes;
             if (j > 0)
                 g_array_append_vals(
                     pauses,
@@ -310,8 +313,9 @@ weft_arrays_find(const WeftPattern *pattern, const WeftFileMap *map, const WeftT
     const guint64 pause = weft_numbers_take_median(pauses);
     const gboolean pauses_between = weft_model_to_seconds(model, (WeftTicks)pause) > MAX_PAUSE_S &&
                                     pause / MAX_PAUSE_LENGTHS > weft_numbers_take_median(lengths);
-    if (pauses_between && !finder.is_collective && finder.least_count >= LEAST_RECORDS &&
-        largest->n_stripes == 1 && largest->access->bytes <= MAX_RECORD_SIZE &&
+    if (((pauses_between && !finder.is_collective) || 2 * n_changes > pauses->len) &&
+        finder.least_count >= LEAST_RECORDS && largest->n_stripes == 1 &&
+        largest->access->bytes <= MAX_RECORD_SIZE &&
         !(largest->type && largest->type->extent > largest->type->size))
         return NULL;
 

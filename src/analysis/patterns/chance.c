@@ -62,7 +62,7 @@ static gboolean
 resembles(const Look *look, WeftCrossing crossing)
 {
     for (Trait trait = 0; trait < N_TRAITS; trait++) {
-        if (3 * look->n_repeated[trait] >= 2 * look->count &&
+        if (3 * look->n_repeated[trait] > 2 * look->count &&
             weft_id_map_lookup(&look->values[trait], get_trait(crossing, trait)) == WEFT_ID_ABSENT)
             return FALSE;
     }
@@ -138,6 +138,14 @@ count_at(Tally *tally, const WeftWeb *web, const Look *look, guint32 vertex)
     tally->n_own += n_own;
 }
 
+static gsize
+count_ways(const WeftWeb *web, guint32 vertex)
+{
+    const WeftWayList ways = weft_way_list_of_source(web->traffic, web->ranks[vertex]);
+
+    return (gsize)(ways.end - ways.first);
+}
+
 gboolean
 weft_web_may_be_chance(const WeftWeb *web)
 {
@@ -145,10 +153,16 @@ weft_web_may_be_chance(const WeftWeb *web)
     Look look = {0};
     Tally tally = {.n_greetings = n_greetings};
     guint32 start_up = 0;
+    guint32 hub = 0;
 
+    /* The ways of a rank that all report to also carry those reports. */
+    for (guint32 vertex = 0; vertex < web->graph.n_vertices; vertex++)
+        hub = count_ways(web, vertex) > count_ways(web, hub) ? vertex : hub;
     for (guint i = 0; i < 2 * web->ties->len; i++)
-        learn(&look, web->traffic.model, weft_web_get_tie(web, i / 2)->ways[i % 2],
-              weft_web_get_tie(web, i / 2)->posts[i % 2]);
+        if (weft_web_get_tie(web, i / 2)->ends[0] != hub &&
+            weft_web_get_tie(web, i / 2)->ends[1] != hub)
+            learn(&look, web->traffic.model, weft_web_get_tie(web, i / 2)->ways[i % 2],
+                  weft_web_get_tie(web, i / 2)->posts[i % 2]);
     for (guint32 vertex = 0; vertex < web->graph.n_vertices; vertex++)
         count_at(&tally, web, &look, vertex);
     for (guint32 vertex = 0; vertex < web->graph.n_vertices; vertex++)

@@ -2,16 +2,22 @@
 
 #include "analysis/patterns/farm.h"
 
+#include "analysis/exchange.h"
+
 #include "analysis/patterns/tasks.h"
 #include "trace/id-map.h"
 
 #define LEAST_CONCURRENT 0.5
+/* Of the tasks: those that begin on another worker than the one before. */
+#define LEAST_CHANGES 0.15
 #define LEAST_IN_TURN 0.98
 #define LEAST_FOCUS 0.8
 /* Messages between workers, for each task. */
 #define MOST_FOREIGN 0.35
 /* Of the source's messages: tasks with none such before or during them. */
 #define LEAST_SURE 0.6
+/* Of the mean time between two tasks. */
+#define BURST_GAP 0.1
 /* A source that works this much beside its workers may as well be their neighbour in a grid. */
 #define PEER_LOAD 0.5
 
@@ -112,12 +118,20 @@ list_tasks(WeftPattern *pattern)
     return entries;
 }
 
+static int
+compare_work(gconstpointer a, gconstpointer b)
+{
+    return WEFT_COMPARE(((const Entry *)a)->task->work.start, ((const Entry *)b)->task->work.start);
+}
+
 /* In a ping-pong with one rank after another, no two are ever at work. */
 static gboolean
 is_concurrent(const GArray *entries)
 {
     Entry latest = g_array_index(entries, Entry, 0);
     guint n_concurrent = 0;
+    guint n_changes = 0;
+    g_autoptr(GArray) by_start = g_array_new(FALSE, FALSE, sizeof(Entry));
 
     for (guint i = 1; i < entries->len; i++) {
         const Entry entry = g_array_index(entries, Entry, i);
@@ -125,7 +139,14 @@ is_concurrent(const GArray *entries)
         n_concurrent += latest.task->returned > entry.task->sent && latest.worker != entry.worker;
         latest = entry.task->returned >= latest.task->returned ? entry : latest;
     }
-    return n_concurrent >= LEAST_CONCURRENT * (entries->len - 2);
+    /* One long task beside such a series is not enough. */
+    g_array_append_vals(by_start, entries->data, entries->len);
+    g_array_sort(by_start, compare_work);
+    for (guint i = 1; i < by_start->len; i++)
+        n_changes += g_array_index(by_start, Entry, i).worker !=
+                     g_array_index(by_start, Entry, i - 1).worker;
+    return n_concurrent >= LEAST_CONCURRENT * (entries->len - 2) &&
+           n_changes >= LEAST_CHANGES * entries->len;
 }
 
 /* A rank whose neighbours have no others looks like a source. But it swaps the same number of
@@ -210,6 +231,7 @@ static gboolean
 keeps_to_itself(const WeftPattern *pattern, WeftWayList traffic, guint n_tasks, guint64 n_sure)
 {
     const WeftWayList orders = weft_way_list_of_source(traffic, pattern->farm.source);
+    const WeftWayList of_sink = weft_way_list_of_source(traffic, pattern->farm.sink);
     double n_orders = 0;
     double n_foreign = 0;
 
@@ -223,6 +245,9 @@ keeps_to_itself(const WeftPattern *pattern, WeftWayList traffic, guint n_tasks, 
                 n_foreign += count_posts(way, pattern->span);
         }
     }
+    for (const WeftWay *way = of_sink.first;
+         way < of_sink.end && pattern->farm.sink != pattern->farm.source; way++)
+        n_foreign += way->destination != pattern->farm.source ? count_posts(way, pattern->span) : 0;
     for (const WeftWay *way = orders.first; way < orders.end; way++)
         n_orders += count_posts(way, pattern->span);
     return n_foreign <= MOST_FOREIGN * n_tasks ||
@@ -248,8 +273,13 @@ take_way(WeftPattern *pattern, const WeftModel *model, const WeftPart *part, Wef
     const gboolean is_orders = way->source == pattern->farm.source;
     for (guint i = 0; i < part->tasks->len; i++) {
         const WeftTask *task = weft_part_get_task(part, i);
-        WeftRowRange posts =
-            weft_way_find(way, is_orders ? (WeftSpan){task->sent, task->sent} : task->work);
+        const WeftTask *before = i > 0 ? &task[-1] : NULL;
+        /* An order may be several messages, of which the task has the last. */
+        const gboolean follows =
+            before && task->sent - before->work.end <= before->work.end - before->work.start;
+        WeftRowRange posts = weft_way_find(
+            way,
+            is_orders ? (WeftSpan){follows ? before->sent : task->sent, task->sent} : task->work);
 
         /* A task that its worker marks has ended before its result leaves. */
         posts.end +=
@@ -287,6 +317,36 @@ is_idle_worker(const WeftPattern *pattern, WeftWayList traffic, WeftRank rank)
            is_signal(traffic.model, orders, later.first);
 }
 
+/* With tasks of one length, that looks like taking turns. */
+static gboolean
+serves_whoever_answers(const WeftModel *model, const GArray *entries)
+{
+    const WeftTask *middle = g_array_index(entries, Entry, entries->len / 2).task;
+    WeftExchange exchange;
+
+    return middle->result.kind == WEFT_SUBJECT_MESSAGE &&
+           middle->returned <= g_array_index(entries, Entry, entries->len - 1).task->sent &&
+           weft_exchange_get(model, weft_subject_get_end(middle->result), &exchange) &&
+           exchange.traits[WEFT_RECEIVES] & WEFT_END_ANY_SOURCE;
+}
+
+static gboolean
+comes_in_bursts(const GArray *entries)
+{
+    const WeftTicks all = entries->len > 0
+                              ? g_array_index(entries, Entry, entries->len - 1).task->sent -
+                                    g_array_index(entries, Entry, 0).task->sent
+                              : 0;
+    guint n_close = 0;
+
+    for (guint i = 1; i < entries->len; i++)
+        n_close += (double)(g_array_index(entries, Entry, i).task->sent -
+                            g_array_index(entries, Entry, i - 1).task->sent) *
+                       entries->len <
+                   BURST_GAP * (double)all;
+    return 3 * n_close > entries->len;
+}
+
 static void
 finish(WeftPattern *pattern, WeftWayList traffic, WeftSpan window)
 {
@@ -311,8 +371,10 @@ finish(WeftPattern *pattern, WeftWayList traffic, WeftSpan window)
     for (guint i = pattern->parts->len; i < entries->len; i++)
         n_in_turn += g_array_index(entries, Entry, i).worker ==
                      g_array_index(entries, Entry, i - pattern->parts->len).worker;
-    farm->is_in_turn =
-        n_in_turn > 0 && n_in_turn >= LEAST_IN_TURN * (entries->len - pattern->parts->len);
+    farm->is_in_turn = n_in_turn > 0 &&
+                       n_in_turn >= LEAST_IN_TURN * (entries->len - pattern->parts->len) &&
+                       !serves_whoever_answers(traffic.model, entries);
+    farm->comes_in_bursts = comes_in_bursts(entries);
     for (guint32 i = 0; i < pattern->parts->len; i++) {
         WeftPart *part = weft_pattern_get_part(pattern, i);
 

@@ -7,6 +7,8 @@
 /* Of the pairs that a declared grid has. */
 #define LEAST_USED_FACES 0.75
 #define LEAST_USED_DIAGONALS 0.5
+/* Of a usual pair's messages. */
+#define LEAST_DIAGONAL_COUNT 0.2
 
 enum {
     LEAST_UNDECLARED_RANKS = 4,
@@ -97,13 +99,14 @@ weft_grid_follow_plan(const WeftWeb *web, const WeftGridPlan *plan, double least
     double counts[2] = {0};
     WeftGridForm form = {plan->grid.n_dimensions};
     WeftGridPlan found = *plan;
+    const guint32 usual = weft_web_get_median_count(web);
 
     memcpy(form.axes, plan->grid.dimensions, sizeof plan->grid.dimensions);
     for (guint i = 0; i < web->ties->len; i++) {
         const WeftTie *tie = weft_web_get_tie(web, i);
         const guint n_steps = count_steps(&plan->grid, tie, places);
 
-        if (n_steps == 0)
+        if (n_steps == 0 || (n_steps > 1 && weft_tie_count(tie) < LEAST_DIAGONAL_COUNT * usual))
             continue;
         counts[n_steps > 1] += (double)weft_tie_count_side(tie, 0) + weft_tie_count_side(tie, 1);
         g_array_append_vals(n_steps > 1 ? diagonal_sizes : face_sizes,

@@ -33,6 +33,7 @@ weft_pattern_new(WeftPatternKind kind, WeftCommunicatorId communicator)
                              .use.actor = WEFT_NONE};
     g_array_set_clear_func(pattern->parts, clear_part);
     g_array_set_clear_func(pattern->borders, clear_border);
+    pattern->pauses = g_array_new(FALSE, FALSE, sizeof(WeftSpan));
     return pattern;
 }
 
@@ -40,6 +41,7 @@ void
 weft_pattern_free(WeftPattern *pattern)
 {
     g_array_unref(pattern->parts);
+    g_array_unref(pattern->pauses);
     g_array_unref(pattern->borders);
     g_clear_pointer(&pattern->use.rounds, g_array_unref);
     g_clear_pointer(&pattern->use.records, g_array_unref);
@@ -196,4 +198,34 @@ weft_array_layout_get_key(WeftArrayLayout layout)
     static const char *const keys[] = {"", "block", "cyclic", "block-cyclic", "subarray"};
 
     return keys[layout];
+}
+
+static WeftSpan
+clip_pause(const WeftPattern *pattern, guint position, WeftSpan span)
+{
+    const WeftSpan pause = g_array_index(pattern->pauses, WeftSpan, position);
+
+    return (WeftSpan){CLAMP(pause.start, span.start, span.end),
+                      CLAMP(pause.end, span.start, span.end)};
+}
+
+WeftTicks
+weft_pattern_measure_time(const WeftPattern *pattern, WeftSpan span)
+{
+    WeftTicks time = span.end - span.start;
+
+    for (guint i = 0; i < pattern->pauses->len; i++)
+        time -= clip_pause(pattern, i, span).end - clip_pause(pattern, i, span).start;
+    return time;
+}
+
+WeftTicks
+weft_pattern_measure_work(const WeftPattern *pattern, const WeftModel *model, WeftRank rank,
+                          WeftSpan span)
+{
+    WeftTicks work = weft_rank_measure_work(model, rank, span);
+
+    for (guint i = 0; i < pattern->pauses->len; i++)
+        work -= weft_rank_measure_work(model, rank, clip_pause(pattern, i, span));
+    return work;
 }

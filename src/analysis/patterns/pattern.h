@@ -115,11 +115,13 @@ typedef struct {
     guint64 n_tasks;
     gboolean is_in_turn;
     gboolean has_ids;
-    double source_use;   /* The share of the time in which it is not waiting for them. */
-    WeftTicks drained;   /* When the last task leaves. */
-    WeftTicks half_done; /* When half the workers have finished their last. */
-    double idle_between; /* Summed over workers: before their last tasks end, */
-    double idle_after;   /* and from then until all have. */
+    gboolean comes_in_bursts; /* So the source does other work, and could hand out more. */
+    double source_use;        /* The share of the time in which it works, or moves its messages. */
+    WeftTicks drained;        /* When the last task leaves. */
+    WeftTicks half_done;      /* When half the workers have finished their last. */
+    double
+        idle_between; /* Summed over workers: waiting for the source before their last tasks end, */
+    double idle_after; /* and all from then until all have. */
     guint32 last_worker;
 } WeftFarm;
 
@@ -165,6 +167,8 @@ typedef struct {
     char *name;                      /* The program's own, or NULL. */
     WeftCommunicatorId communicator; /* may be WEFT_NONE */
     WeftSpan span;
+    GArray
+        *pauses; /* Of WeftSpan, rising: times inside that in which its ranks do something else. */
     GArray *parts;
 
     guint64 count; /* The messages or accesses that it explains, */
@@ -234,6 +238,13 @@ weft_pattern_is_of_neighbours(const WeftPattern *pattern)
 {
     return pattern->kind == WEFT_PATTERN_GRID || pattern->kind == WEFT_PATTERN_MESH;
 }
+
+/* How much of @span is not in its pauses. */
+WeftTicks weft_pattern_measure_time(const WeftPattern *pattern, WeftSpan span);
+
+/* The work of @rank in that time. */
+WeftTicks weft_pattern_measure_work(const WeftPattern *pattern, const WeftModel *model,
+                                    WeftRank rank, WeftSpan span);
 
 /* The one that the others waited for longest, or NULL. */
 const WeftBorder *weft_pattern_find_latest_border(const WeftPattern *pattern);

@@ -3,6 +3,7 @@
 #include "analysis/patterns/patterns.h"
 
 #include "analysis/patterns/declarations.h"
+#include "analysis/patterns/farm-figures.h"
 #include "analysis/patterns/farm.h"
 #include "analysis/patterns/phases.h"
 #include "analysis/patterns/streams.h"
@@ -139,47 +140,57 @@ measure_exchange(WeftPattern *pattern, const WeftWaits *waits)
     }
     pattern->n_exchanges = weft_numbers_take_median(counts);
     for (guint32 i = 0; i < pattern->parts->len; i++) {
-        weft_pattern_get_part(pattern, i)->load =
-            weft_rank_measure_work(model, weft_pattern_get_part(pattern, i)->rank, pattern->span);
+        weft_pattern_get_part(pattern, i)->load = weft_pattern_measure_work(
+            pattern, model, weft_pattern_get_part(pattern, i)->rank, pattern->span);
         charge_borders(pattern, waits, i);
     }
 }
 
-static WeftTicks
-get_last_end(const WeftPattern *pattern, guint32 worker)
+/* The stretches of a farm between two rounds of an exchange. */
+static void
+add_pauses(WeftPattern *pattern, const WeftPattern *farm)
 {
-    const WeftPart *part = weft_pattern_get_part(pattern, worker);
+    const WeftWay *way = &weft_pattern_get_border(pattern, 0)->way;
+    gboolean shares_ranks = FALSE;
 
-    return part->tasks->len > 0 ? weft_part_get_task(part, part->tasks->len - 1)->work.end
-                                : pattern->span.start;
+    for (guint32 i = 0; i < farm->parts->len; i++)
+        shares_ranks |= weft_pattern_get_part(farm, i)->rank == way->source ||
+                        weft_pattern_get_part(farm, i)->rank == way->destination;
+    for (guint i = 0; i <= farm->pauses->len && shares_ranks; i++) {
+        const WeftSpan stretch = {
+            i > 0 ? g_array_index(farm->pauses, WeftSpan, i - 1).end : farm->span.start,
+            i < farm->pauses->len ? g_array_index(farm->pauses, WeftSpan, i).start
+                                  : farm->span.end};
+        const WeftRowRange posts = weft_way_find(way, stretch);
+
+        if (posts.first == posts.end && posts.first > 0 && posts.end < way->posts->len &&
+            (pattern->pauses->len == 0 ||
+             g_array_index(pattern->pauses, WeftSpan, pattern->pauses->len - 1).end <=
+                 stretch.start))
+            g_array_append_val(pattern->pauses, stretch);
+    }
 }
 
 static void
-measure_farm(WeftPattern *pattern, const WeftWaits *waits)
+measure(const GPtrArray *patterns, const WeftWaits *waits, WeftProgress *progress)
 {
-    WeftFarm *farm = &pattern->farm;
-    const WeftSpan serving = {pattern->span.start, farm->drained};
-    const WeftProcess *source = &waits->model->processes[farm->source];
-    g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(guint64));
+    g_autoptr(GPtrArray) farms = g_ptr_array_new();
 
-    if (serving.end > serving.start && source->n_locations > 0)
-        farm->source_use =
-            1 - (double)weft_wait_list_measure(&waits->lists[source->first_location], serving) /
-                    (double)(serving.end - serving.start);
-    for (guint32 i = 0; i < pattern->parts->len; i++) {
-        if (get_last_end(pattern, i) > get_last_end(pattern, farm->last_worker))
-            farm->last_worker = i;
+    for (guint i = 0; i < patterns->len && !weft_progress_is_cancelled(progress); i++) {
+        if (((WeftPattern *)patterns->pdata[i])->kind == WEFT_PATTERN_FARM) {
+            weft_farm_measure(patterns->pdata[i], waits);
+            g_ptr_array_add(farms, patterns->pdata[i]);
+        }
     }
-    for (guint32 i = 0; i < pattern->parts->len; i++) {
-        const WeftTicks end = MAX(get_last_end(pattern, i), farm->drained);
+    for (guint i = 0; i < patterns->len && !weft_progress_is_cancelled(progress); i++) {
+        WeftPattern *pattern = patterns->pdata[i];
 
-        farm->idle_between +=
-            (double)(end - pattern->span.start - weft_pattern_get_part(pattern, i)->load);
-        farm->idle_after += (double)(get_last_end(pattern, farm->last_worker) - end);
-        g_array_append_vals(ends, &(guint64){(guint64)end}, 1);
+        if (!weft_pattern_is_of_neighbours(pattern))
+            continue;
+        for (guint j = 0; j < farms->len && pattern->borders->len > 0; j++)
+            add_pauses(pattern, farms->pdata[j]);
+        measure_exchange(pattern, waits);
     }
-    weft_numbers_take_median(ends);
-    farm->half_done = (WeftTicks)g_array_index(ends, guint64, (ends->len - 1) / 2);
 }
 
 static int
@@ -221,15 +232,14 @@ weft_patterns_find(const WeftTurns *turns, const WeftWaits *waits, const WeftFil
     }
     if (!weft_progress_is_cancelled(progress))
         weft_streams_find(files, turns, waits, patterns.list);
+    measure(patterns.list, waits, progress);
     for (guint i = 0; i < patterns.list->len && !weft_progress_is_cancelled(progress); i++) {
         WeftPattern *pattern = patterns.list->pdata[i];
 
-        if (weft_pattern_is_of_file(pattern)) {
+        if (weft_pattern_is_of_file(pattern))
             set_shares(pattern, files->n_visits, files->bytes);
-            continue;
-        }
-        (pattern->kind == WEFT_PATTERN_FARM ? measure_farm : measure_exchange)(pattern, waits);
-        set_shares(pattern, ways.count, ways.bytes);
+        else
+            set_shares(pattern, ways.count, ways.bytes);
     }
     g_ptr_array_sort(patterns.list, compare_patterns);
     return patterns;

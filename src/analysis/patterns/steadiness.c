@@ -130,10 +130,13 @@ is_even(const WeftWeb *web)
     return n_even >= LEAST_EVEN * counts->len;
 }
 
+/* Without those to and from the one rank that has most: many programs gather or reduce by hand. */
 static double
 measure_foreign(const WeftWeb *web)
 {
+    g_autofree double *by_vertex = g_new0(double, web->graph.n_vertices);
     double foreign = 0;
+    double of_hub = 0;
     double own = 0;
 
     for (guint32 vertex = 0; vertex < web->graph.n_vertices; vertex++) {
@@ -141,15 +144,76 @@ measure_foreign(const WeftWeb *web)
         const WeftSpan life = weft_web_get_life(web, vertex);
 
         for (const WeftWay *way = ways.first; way < ways.end; way++) {
-            const WeftTie *tie =
-                weft_web_find_tie(web, vertex, weft_web_find_vertex(web, way->destination));
-            const WeftRowRange posts = weft_way_find(way, life);
+            const guint32 peer = weft_web_find_vertex(web, way->destination);
+            const WeftTie *tie = weft_web_find_tie(web, vertex, peer);
+            const WeftRowRange posts = tie ? (WeftRowRange){0} : weft_way_find(way, life);
 
             own += tie ? weft_tie_count(tie) : 0;
-            foreign += tie ? 0 : (double)(posts.end - posts.first);
+            foreign += (double)(posts.end - posts.first);
+            by_vertex[vertex] += (double)(posts.end - posts.first);
+            if (peer != WEFT_NONE)
+                by_vertex[peer] += (double)(posts.end - posts.first);
         }
     }
-    return foreign / MAX(own, 1);
+    for (guint32 vertex = 0; vertex < web->graph.n_vertices; vertex++)
+        of_hub = MAX(of_hub, by_vertex[vertex]);
+    return (foreign - of_hub) / MAX(own, 1);
+}
+
+/* Most pairs have data one way, and only empty answers the other. */
+static gboolean
+is_acknowledged(const WeftWeb *web)
+{
+    guint n_acknowledged = 0;
+
+    for (guint i = 0; i < web->ties->len; i++) {
+        const WeftTie *tie = weft_web_get_tie(web, i);
+        gboolean has_data[2] = {FALSE, FALSE};
+
+        for (guint j = 0; j < 2 * N_CROSSING_SAMPLES; j++)
+            has_data[j % 2] |=
+                weft_way_get_bytes(web->traffic.model, tie->ways[j % 2],
+                                   tie->posts[j % 2].first + (WeftRow)(j / 2) *
+                                                                 weft_tie_count_side(tie, j % 2) /
+                                                                 N_CROSSING_SAMPLES) > 0;
+        n_acknowledged += has_data[0] != has_data[1];
+    }
+    return 2 * n_acknowledged > web->ties->len;
+}
+
+static int
+compare_starts(gconstpointer a, gconstpointer b)
+{
+    return WEFT_COMPARE(((const WeftSpan *)a)->start, ((const WeftSpan *)b)->start);
+}
+
+/* One pair after another bounces a message, and no two messages are ever under way at once. */
+static gboolean
+is_ping_pong(const WeftWeb *web)
+{
+    g_autoptr(GArray) trips = g_array_new(FALSE, FALSE, sizeof(WeftSpan));
+
+    for (guint i = 0; i < web->ties->len; i++) {
+        const WeftTie *tie = weft_web_get_tie(web, i);
+
+        for (guint32 round = 0; round < MIN(weft_tie_count(tie), MANY_ROUNDS); round++) {
+            const WeftCrossing there = weft_way_get_crossing(web->traffic.model, tie->ways[0],
+                                                             tie->posts[0].first + round);
+            const WeftCrossing back = weft_way_get_crossing(web->traffic.model, tie->ways[1],
+                                                            tie->posts[1].first + round);
+
+            if (MAX(there.sent, back.sent) < MIN(there.received, back.received))
+                return FALSE;
+            g_array_append_vals(
+                trips, &(WeftSpan){MIN(there.sent, back.sent), MAX(there.sent, back.sent)}, 1);
+        }
+    }
+    g_array_sort(trips, compare_starts);
+    for (guint i = 1; i < trips->len; i++) {
+        if (g_array_index(trips, WeftSpan, i).start < g_array_index(trips, WeftSpan, i - 1).end)
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean
@@ -157,7 +221,8 @@ weft_web_is_steady(const WeftWeb *web)
 {
     const gboolean is_long = weft_web_get_median_count(web) >= MANY_ROUNDS;
 
-    if (web->ties->len == 0 || !is_interleaved(web) || !is_symmetric(web))
+    if (web->ties->len == 0 || !is_interleaved(web) || !is_symmetric(web) || is_acknowledged(web) ||
+        is_ping_pong(web))
         return FALSE;
     if (is_even(web))
         return is_long || (measure_foreign(web) <= MOST_FOREIGN && !weft_web_may_be_chance(web));

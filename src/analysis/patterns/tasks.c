@@ -169,6 +169,10 @@ weft_tasks_infer(WeftPattern *farm, WeftWayList traffic, WeftSpan window)
             lists, list_jobs(&farm->farm, traffic, weft_pattern_get_part(farm, i)->rank, window));
         learn(&signature, lists->pdata[i]);
     }
+    /* Empty messages that are all alike hand out nothing: they acknowledge. */
+    if (signature.count > 0 && signature.traits[ORDER_SIZE].most == 0 &&
+        signature.traits[ORDER_TAG].least == signature.traits[ORDER_TAG].most)
+        return 0;
     for (guint32 i = 0; i < farm->parts->len; i++) {
         const GArray *jobs = lists->pdata[i];
 

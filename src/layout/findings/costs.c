@@ -59,7 +59,14 @@ add_work(const WeftWriter *writer, const WeftCause *cause)
 {
     const WeftModel *model = writer->model;
     const gboolean spreads = cause->passed_on >= WORTH_A_WORD * cause->cost;
-    const gboolean is_out_of_order = cause->wrong_order > MOST * cause->cost;
+    /* One that waits for all its requests has no order to change. */
+    const gboolean is_out_of_order =
+        cause->wrong_order > MOST * cause->cost &&
+        !g_str_has_suffix(
+            weft_model_get_region_name(
+                writer->model,
+                weft_instance_get_path(writer->model, get_worst(&cause->waiters))->region),
+            "all");
     g_autoptr(GArray) ranks = weft_phrases_list_leaders(&cause->waiters);
     g_autofree char *who = weft_phrases_dup_ranks(model, ranks);
     g_autofree char *cost = weft_writer_dup_cost(

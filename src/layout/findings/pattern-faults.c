@@ -10,8 +10,6 @@
 #include <glib/gi18n.h>
 
 #define HEAVY_LOAD 1.1
-/* Of a farm's time: from when half its workers have finished. */
-#define LONG_TAIL 0.1
 
 enum {
     LEAST_SMALL_ACCESSES = 16, /* a rank */
@@ -109,12 +107,25 @@ add_saturation(const WeftWriter *writer, const WeftPattern *pattern, guint numbe
         farm->source, serving);
 }
 
+static const WeftTask *
+find_longest_task(const WeftPart *worker)
+{
+    const WeftTask *longest = weft_part_get_task(worker, 0);
+
+    for (const WeftTask *task = longest; task <= weft_part_get_task(worker, worker->tasks->len - 1);
+         task++)
+        longest = task->work.end - task->work.start > longest->work.end - longest->work.start
+                      ? task
+                      : longest;
+    return longest;
+}
+
 static void
 add_stragglers(const WeftWriter *writer, const WeftPattern *pattern, guint number)
 {
     const WeftModel *model = writer->model;
     const WeftPart *last = weft_pattern_get_part(pattern, pattern->farm.last_worker);
-    const WeftTask *task = weft_part_get_task(last, last->tasks->len - 1);
+    const WeftTask *task = find_longest_task(last);
     const WeftInstance instance = find_at_rank(model, last->rank, task->work);
     g_autofree char *who = weft_model_dup_process_label(model, last->rank);
     g_autofree char *cost = weft_writer_dup_cost(writer, pattern->farm.idle_after, FALSE);
@@ -132,11 +143,32 @@ add_stragglers(const WeftWriter *writer, const WeftPattern *pattern, guint numbe
         (WeftFinding){
             WEFT_FINDING_STRAGGLERS, pattern->farm.idle_after, instance, instance,
             g_strdup_printf(_("Workers idle %s once the queue is empty. The last to finish is %s, "
-                              "with task %s, which takes %s against a mean of %s."),
+                              "whose task %s takes %s against a mean of %s."),
                             cost, who, id, length, usual),
             pattern->farm.is_in_turn ? _("Hand out tasks on demand, and the longest first.") : NULL,
             number},
         last->rank, (WeftSpan){pattern->farm.drained, pattern->span.end});
+}
+
+/* A source or a sink is meant to wait for its workers. */
+static void
+drop_serving(const WeftWriter *writer, const WeftPattern *pattern)
+{
+    for (guint i = writer->findings->len; i-- > 0;) {
+        const WeftFinding *finding = &g_array_index(writer->findings, WeftFinding, i);
+        const WeftRank waiter = finding->instance.location != WEFT_NONE
+                                    ? writer->model->locations[finding->instance.location].process
+                                    : WEFT_NONE;
+        gboolean is_serving = FALSE;
+
+        for (guint32 j = 0; j < pattern->parts->len &&
+                            (waiter == pattern->farm.source || waiter == pattern->farm.sink);
+             j++)
+            is_serving |= blames(writer->model, finding, weft_pattern_get_part(pattern, j)->rank,
+                                 pattern->span);
+        if (is_serving)
+            g_array_remove_index(writer->findings, i);
+    }
 }
 
 static void
@@ -144,11 +176,10 @@ add_farm_faults(const WeftWriter *writer, const WeftPattern *pattern, guint numb
 {
     const WeftFarm *farm = &pattern->farm;
 
+    drop_serving(writer, pattern);
     if (weft_farm_is_saturated(pattern) && weft_writer_cares(writer, farm->idle_between))
         add_saturation(writer, pattern, number);
-    if (weft_writer_cares(writer, farm->idle_after) &&
-        (double)(pattern->span.end - farm->half_done) >=
-            LONG_TAIL * (double)(pattern->span.end - pattern->span.start))
+    if (weft_writer_cares(writer, farm->idle_after) && weft_farm_has_stragglers(pattern))
         add_stragglers(writer, pattern, number);
 }
 

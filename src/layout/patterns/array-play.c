@@ -305,7 +305,9 @@ add_keys(const WeftPlay *play, WeftLegend *legend)
 static WeftTicks
 choose_moment(const WeftPattern *pattern)
 {
-    return weft_pattern_get_round(pattern, pattern->use.rounds->len - 1)->span.end;
+    const WeftRound *round = weft_pattern_get_round(pattern, pattern->use.rounds->len - 1);
+
+    return round->span.end - (round->span.end - find_arrival(round)) / 4;
 }
 
 const WeftPlaywright weft_array_playwright = {add_keys, lay_out, choose_moment};

@@ -16,6 +16,7 @@
 #define INK_LATE ((WeftInk)WEFT_CATEGORY_WAITING)
 
 enum {
+    MAX_LABELLED = 12,
     MAX_ARROWS = 64,
 };
 
@@ -125,7 +126,7 @@ add_bench(const WeftPlay *play, const WeftBench *bench, const WeftPart *part, do
     weft_play_mark_rank(play, weft_scene_add_disc(scene, ink, seat->centre, seat->radius),
                         part->rank, NULL, scene);
     weft_play_add_label(play, weft_box_around(seat->centre, seat->radius), ink, number, scene);
-    if (part->held == 0 || pitch < LABELLED_PITCH)
+    if (part->held == 0 || play->pattern->parts->len > MAX_LABELLED || pitch < LABELLED_PITCH)
         return;
 
     g_autofree char *held = weft_phrases_dup_ticks(model, (double)part->held);
@@ -184,6 +185,7 @@ weft_benches_add_keys(const WeftPlay *play, WeftLegend *legend)
     weft_legend_add(legend, WEFT_KEY_RING, WEFT_INK_TEXT,
                     play->pattern->use.is_write ? _("Writing") : _("Reading"));
     weft_legend_add(legend, WEFT_KEY_ARROW, INK_LATE, _("Waits for"));
-    weft_legend_add(legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT,
-                    _("Above a rank: how long others wait for it in all"));
+    if (play->pattern->parts->len <= MAX_LABELLED)
+        weft_legend_add(legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT,
+                        _("Above a rank: how long others wait for it in all"));
 }

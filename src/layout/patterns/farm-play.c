@@ -418,7 +418,14 @@ add_keys(const WeftPlay *play, WeftLegend *legend)
 static WeftTicks
 choose_moment(const WeftPattern *pattern)
 {
-    return pattern->span.start + (pattern->farm.drained - pattern->span.start) / 4 * 3;
+    const WeftTicks half_done = pattern->farm.half_done;
+    const WeftTicks start =
+        pattern->pauses->len > 0
+            ? g_array_index(pattern->pauses, WeftSpan, pattern->pauses->len - 1).end
+            : pattern->span.start;
+
+    return weft_farm_has_stragglers(pattern) ? half_done + (pattern->span.end - half_done) / 2
+                                             : start + (half_done - start) / 4 * 3;
 }
 
 const WeftPlaywright weft_farm_playwright = {add_keys, lay_out, choose_moment};

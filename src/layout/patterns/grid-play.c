@@ -218,7 +218,7 @@ add_face(WeftBox box, WeftHalo halo, gboolean is_late, WeftScene *scene)
 {
     const gboolean is_upright = box.height > box.width;
     WeftShape *shape =
-        weft_scene_add_box(scene, is_late ? WEFT_INK_LATE : WEFT_INK_BACKGROUND, box);
+        weft_scene_add_box(scene, is_late ? WEFT_INK_TEXT : WEFT_INK_BACKGROUND, box);
 
     shape->subject = halo.subject;
     shape->sign = is_late ? WEFT_SIGN_LATE : WEFT_SIGN_NONE;
@@ -361,7 +361,7 @@ add_keys(const WeftPlay *play, WeftLegend *legend)
     weft_legend_add(legend, WEFT_KEY_UNDERLINE, WEFT_INK_HALO,
                     n_axes > N_SIDES ? _("Halo filled (inside: from other slices)")
                                      : _("Halo filled"));
-    weft_legend_add(legend, WEFT_KEY_UNDERLINE, WEFT_INK_LATE, _("Late face"));
+    weft_legend_add(legend, WEFT_KEY_UNDERLINE, WEFT_INK_TEXT, _("Late face"));
     weft_legend_add(legend, WEFT_KEY_UNDERLINE, WEFT_INK_BAR, _("Work, with the mean"));
 }
 

@@ -179,8 +179,10 @@ add_exchange(const WeftPlay *play, const WeftSeat *seats, const WeftBorder *bord
     const WeftRoute route = weft_route_between(&seats[border->from], &seats[border->to], 0.1);
     const double size = MIN(LOAD_RADIUS, pitch / 12);
 
+    const WeftRoute back = weft_route_between(&seats[border->to], &seats[border->from], -0.1);
+
     if (is_late)
-        weft_route_add(&route, 1,
+        weft_route_add(&back, 1,
                        &(WeftStroke){WEFT_INK_LATE, MIN(LATE_WIDTH, size), 1, WEFT_DASH,
                                      MIN(LATE_HEAD, 3 * size), WEFT_SIGN_LATE, halo.subject},
                        scene);
@@ -269,7 +271,7 @@ add_keys(const WeftPlay *play, WeftLegend *legend)
 {
     weft_swap_add_keys(play, legend);
     weft_legend_add(legend, WEFT_KEY_DOT, WEFT_INK_HALO, _("Boundary data"));
-    weft_legend_add(legend, WEFT_KEY_ARROW, WEFT_INK_LATE, _("Late"));
+    weft_legend_add(legend, WEFT_KEY_ARROW, WEFT_INK_LATE, _("Waits for"));
     weft_legend_add(legend, WEFT_KEY_RING, WEFT_INK_TEXT, _("Area: work; the ring is the mean"));
     weft_legend_add(legend, WEFT_KEY_UNDERLINE, WEFT_INK_REST, _("Width: bytes"));
 }

@@ -52,7 +52,8 @@ choose(const WeftRequest *request)
     for (guint i = 0; i < patterns->list->len; i++) {
         const WeftPattern *pattern = weft_patterns_get(patterns, i);
         const WeftTicks distance =
-            MAX(MAX(pattern->span.start - span.end, span.start - pattern->span.end), 0);
+            MAX(MAX(pattern->span.start - span.end, span.start - pattern->span.end),
+                weft_pattern_measure_time(pattern, (WeftSpan){span.start, span.end + 1}) == 0);
 
         if (passes(request, pattern) && (!best || distance < least)) {
             best = pattern;

@@ -12,6 +12,8 @@
 #define SATURATED_USE 0.85
 /* Of the workers' time. */
 #define SATURATED_IDLE 0.2
+/* Of a farm's time: from when half its workers have finished. */
+#define LONG_TAIL 0.1
 
 static void
 append_sizes(GString *text, guint64 size)
@@ -61,7 +63,7 @@ dup_use(const WeftPattern *pattern)
         {N_("one rank reads %s for all"), N_("one rank writes %s for all")},
         {N_("ordered reads of %s"), N_("ordered writes to %s")},
         {N_("reads of %s at a shared pointer"), N_("writes to %s at a shared pointer")},
-        {N_("independent reads of %s"), N_("independent writes to %s")},
+        {N_("reads of %s at independent offsets"), N_("writes to %s at independent offsets")},
     };
     static const char *const arrays[][2] = {
         [WEFT_ARRAY_BLOCK] = {N_("blocks read from %s"), N_("blocks written to %s")},
@@ -180,7 +182,8 @@ tell_file(GString *text, const WeftModel *model, const WeftPattern *pattern)
         [WEFT_STREAM_ORDERED] =
             N_("They are collective at the shared pointer, so they lie in the order of the ranks."),
         [WEFT_STREAM_SHARED] = N_("They move one shared pointer, each as it comes."),
-        [WEFT_STREAM_INDEPENDENT] = N_("Each rank goes by its own offsets, which form no array."),
+        [WEFT_STREAM_INDEPENDENT] =
+            N_("Each rank chooses its offsets itself, and they form no array."),
     };
     const WeftFileUse *use = &pattern->use;
     g_autofree char *count = weft_units_dup_count(pattern->count);
@@ -260,18 +263,24 @@ add_exchange_figures(WeftDetails *details, const WeftPattern *pattern)
 gboolean
 weft_farm_is_saturated(const WeftPattern *pattern)
 {
-    return pattern->farm.source_use >= SATURATED_USE &&
-           pattern->farm.idle_between >= SATURATED_IDLE * pattern->parts->len *
-                                             (double)(pattern->span.end - pattern->span.start) &&
-           2 * (pattern->farm.drained - pattern->span.start) >=
-               pattern->span.end - pattern->span.start;
+    return pattern->farm.source_use >= SATURATED_USE && !pattern->farm.comes_in_bursts &&
+           pattern->farm.idle_between >=
+               SATURATED_IDLE * pattern->parts->len *
+                   (double)weft_pattern_measure_time(pattern, pattern->span);
+}
+
+gboolean
+weft_farm_has_stragglers(const WeftPattern *pattern)
+{
+    return (double)(pattern->span.end - pattern->farm.half_done) >=
+           LONG_TAIL * (double)weft_pattern_measure_time(pattern, pattern->span);
 }
 
 static void
 add_farm_figures(WeftDetails *details, const WeftPattern *pattern)
 {
     const WeftModel *model = details->model;
-    const WeftTicks length = MAX(pattern->span.end - pattern->span.start, 1);
+    const WeftTicks length = MAX(weft_pattern_measure_time(pattern, pattern->span), 1);
     g_autofree char *rate = weft_units_dup_frequency((double)pattern->farm.n_tasks /
                                                      weft_model_to_seconds(model, length));
     double mean;

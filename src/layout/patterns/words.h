@@ -22,3 +22,5 @@ char *weft_pattern_dup_part_label(const WeftModel *model, const WeftPattern *pat
 gboolean weft_farm_is_saturated(const WeftPattern *pattern);
 /* Its title without its kind and name. */
 char *weft_pattern_dup_summary(const WeftPattern *pattern);
+
+gboolean weft_farm_has_stragglers(const WeftPattern *pattern);
