@@ -20,6 +20,8 @@
 #define BURST_GAP 0.1
 /* A source that works this much beside its workers may as well be their neighbour in a grid. */
 #define PEER_LOAD 0.5
+/* Of the time from order to answer. Ranks that work less only bounce messages. */
+#define LEAST_WORK 0.1
 
 enum {
     MAX_FAILED_SOURCES = 3,
@@ -160,6 +162,7 @@ is_exchange(const WeftPattern *pattern, WeftWayList traffic)
     double n_own = 0;
     double n_all = 0;
     double load = 0;
+    double assigned = 0;
     guint n_workers = 0;
     guint n_stopped = 0;
     guint n_alike = 0;
@@ -188,6 +191,7 @@ is_exchange(const WeftPattern *pattern, WeftWayList traffic)
                     weft_way_crosses(model, way, MIN(middle, way->posts->len - 1), back));
         n_own += count_posts(way, pattern->span);
         load += (double)weft_rank_measure_work(model, part->rank, pattern->span);
+        assigned += (double)weft_part_measure_work(part, WEFT_NEVER);
         n_workers++;
     }
     for (const WeftWay *way = all.first; way < all.end; way++)
@@ -195,9 +199,10 @@ is_exchange(const WeftPattern *pattern, WeftWayList traffic)
     return counts.most - counts.least <= LOCKSTEP_SLACK && n_stopped < n_workers &&
            (n_own < LEAST_FOCUS * n_all ||
             (2 * n_alike > n_workers &&
-             (double)weft_rank_measure_work(model, pattern->farm.source, pattern->span) *
-                     n_workers >=
-                 PEER_LOAD * load));
+             (load < LEAST_WORK * assigned ||
+              (double)weft_rank_measure_work(model, pattern->farm.source, pattern->span) *
+                      n_workers >=
+                  PEER_LOAD * load)));
 }
 
 static gboolean
