@@ -14,6 +14,7 @@ libtrace_la_SOURCES = \
 	src/trace/call-table.c \
 	src/trace/call-table.h \
 	src/trace/catalog-communicators.c \
+	src/trace/catalog-counters.c \
 	src/trace/catalog-extras.c \
 	src/trace/catalog-regions.c \
 	src/trace/catalog-system.c \
@@ -31,6 +32,7 @@ libtrace_la_SOURCES = \
 	src/trace/column.h \
 	src/trace/communicator-table.c \
 	src/trace/communicator-table.h \
+	src/trace/counter-types.h \
 	src/trace/decoder.c \
 	src/trace/decoder.h \
 	src/trace/error.c \
@@ -79,14 +81,21 @@ libtrace_la_SOURCES = \
 	src/trace/report.h \
 	src/trace/retiming.c \
 	src/trace/retiming.h \
+	src/trace/series-builder.c \
+	src/trace/series-builder.h \
 	src/trace/span-index.c \
 	src/trace/span-index.h \
 	src/trace/store.c \
 	src/trace/store.h \
 	src/trace/symbols.c \
 	src/trace/symbols.h \
+	src/trace/team-table.c \
+	src/trace/team-table.h \
 	src/trace/text.c \
 	src/trace/text.h \
+	src/trace/thread-links.c \
+	src/trace/thread-links.h \
+	src/trace/thread-types.h \
 	src/trace/trace.c \
 	src/trace/trace.h \
 	src/trace/track.c \

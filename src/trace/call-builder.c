@@ -207,7 +207,11 @@ weft_call_builder_add_child(WeftCallBuilder *builder, guint64 archive_region)
     };
 
     /* Some producers label a kernel as any other function. */
-    if (builder->is_device && path.category == WEFT_CATEGORY_COMPUTE)
+    if (builder->is_device && path.category <= WEFT_CATEGORY_DEVICE)
+        path.category = WEFT_CATEGORY_KERNEL;
+    else if (builder->is_device && path.category == WEFT_CATEGORY_DEVICE_WAITING)
+        path.category = WEFT_CATEGORY_IDLE;
+    else if (!builder->is_device && path.category == WEFT_CATEGORY_KERNEL)
         path.category = WEFT_CATEGORY_DEVICE;
 
     WeftPathId child = add_path(builder, path, archive_region);
@@ -234,6 +238,23 @@ weft_call_builder_set_paused(WeftCallBuilder *builder, WeftTicks time, gboolean 
 {
     builder->is_paused = is_paused;
     weft_call_builder_step(builder, time, builder->current);
+}
+
+void
+weft_call_builder_begin_copy(WeftCallBuilder *builder, WeftTicks time)
+{
+    const guint64 key = weft_id_pair(builder->current, WEFT_NONE);
+    guint64 twin = weft_id_map_lookup(&builder->variants, key);
+
+    if (twin == WEFT_ID_ABSENT) {
+        WeftPath path = builder->paths[builder->current].path;
+
+        path.category = WEFT_CATEGORY_COPY;
+        twin = add_path(builder, path, WEFT_ID_ABSENT);
+        weft_id_map_insert(&builder->variants, key, twin);
+    }
+    weft_column_builder_append(&builder->time, (guint64)time);
+    weft_column_builder_append(&builder->path, twin);
 }
 
 static const WeftPath *

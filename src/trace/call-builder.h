@@ -96,3 +96,6 @@ weft_call_builder_leave(WeftCallBuilder *builder, WeftTicks time, guint64 archiv
     else
         weft_call_builder_leave_by_name(builder, time, archive_region);
 }
+
+/* A GPU's stream copies, with no call for that, until the next step. */
+void weft_call_builder_begin_copy(WeftCallBuilder *builder, WeftTicks time);

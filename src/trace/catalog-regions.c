@@ -34,6 +34,55 @@ classify_by_role(OTF2_RegionRole role, WeftCategory otherwise)
     }
 }
 
+static WeftTeamRole
+get_team_role(const WeftRegionDefinition *region, const char *name)
+{
+    if (region->paradigm != OTF2_PARADIGM_OPENMP && !g_str_has_prefix(name, "!$omp"))
+        return WEFT_TEAM_ROLE_NONE;
+    switch (region->role) {
+    case OTF2_REGION_ROLE_PARALLEL:
+        return WEFT_TEAM_ROLE_PARALLEL;
+    case OTF2_REGION_ROLE_BARRIER:
+    case OTF2_REGION_ROLE_IMPLICIT_BARRIER:
+        return WEFT_TEAM_ROLE_BARRIER;
+    case OTF2_REGION_ROLE_TASK_WAIT:
+        return WEFT_TEAM_ROLE_TASK_WAIT;
+    case OTF2_REGION_ROLE_CRITICAL:
+    case OTF2_REGION_ROLE_ORDERED:
+        return WEFT_TEAM_ROLE_LOCK;
+    default:
+        return g_str_has_prefix(name, "omp_set_lock") || g_str_has_prefix(name, "omp_set_nest_lock")
+                   ? WEFT_TEAM_ROLE_LOCK
+                   : WEFT_TEAM_ROLE_NONE;
+    }
+}
+
+/* The roles do not tell a call that waits from any other, so the APIs' names have to. */
+static WeftCategory
+classify_for_device(OTF2_RegionRole role, const char *name)
+{
+    static const char *const waits[] = {"Synchronize", "clFinish", "clWaitForEvents", "acc_wait",
+                                        "fence"};
+    static const char *const copies[] = {"Memcpy",     "memcpy", "ReadBuffer", "WriteBuffer",
+                                         "CopyBuffer", "upload", "download"};
+
+    if (g_str_equal(name, "COMPUTE IDLE"))
+        return WEFT_CATEGORY_IDLE;
+    if (role == OTF2_REGION_ROLE_FUNCTION && !g_str_has_prefix(name, "cu") &&
+        !g_str_has_prefix(name, "hip") && !g_str_has_prefix(name, "cl"))
+        return WEFT_CATEGORY_KERNEL;
+    for (guint i = 0; i < G_N_ELEMENTS(waits); i++) {
+        if (strstr(name, waits[i]) ||
+            classify_by_role(role, WEFT_CATEGORY_DEVICE) == WEFT_CATEGORY_WAITING)
+            return WEFT_CATEGORY_DEVICE_WAITING;
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(copies); i++) {
+        if (strstr(name, copies[i]) || role == OTF2_REGION_ROLE_DATA_TRANSFER)
+            return WEFT_CATEGORY_COPY;
+    }
+    return WEFT_CATEGORY_DEVICE;
+}
+
 static WeftCategory
 classify(const WeftRegionDefinition *region, const char *name)
 {
@@ -43,14 +92,16 @@ classify(const WeftRegionDefinition *region, const char *name)
     case OTF2_PARADIGM_MPI:
         return classify_by_role(role, WEFT_CATEGORY_MPI_OTHER);
     case OTF2_PARADIGM_OPENMP:
-        return classify_by_role(role, WEFT_CATEGORY_OPENMP);
+        return get_team_role(region, name) == WEFT_TEAM_ROLE_LOCK
+                   ? WEFT_CATEGORY_WAITING
+                   : classify_by_role(role, WEFT_CATEGORY_OPENMP);
     case OTF2_PARADIGM_CUDA:
     case OTF2_PARADIGM_OPENACC:
     case OTF2_PARADIGM_OPENCL:
     case OTF2_PARADIGM_HIP:
     case OTF2_PARADIGM_KOKKOS:
     case PARADIGM_OPENMP_TARGET:
-        return WEFT_CATEGORY_DEVICE;
+        return classify_for_device(role, name);
     case OTF2_PARADIGM_MEASUREMENT_SYSTEM:
         /* Score-P also gives this paradigm to the region that spans the whole program. */
         if (g_str_equal(name, WEFT_STALL_REGION_NAME) || g_str_equal(name, "MEASUREMENT OFF"))
@@ -63,9 +114,10 @@ classify(const WeftRegionDefinition *region, const char *name)
 }
 
 static WeftRegionId
-add_region(WeftCatalog *catalog, GArray *regions, const char *name, WeftCategory category)
+add_region(WeftCatalog *catalog, GArray *regions, const char *name, WeftCategory category,
+           WeftTeamRole role)
 {
-    WeftRegion region = {weft_catalog_add_text(catalog, name), category};
+    WeftRegion region = {weft_catalog_add_text(catalog, name), category, role};
 
     g_array_append_val(regions, region);
     return regions->len - 1;
@@ -92,15 +144,16 @@ weft_catalog_add_regions(WeftCatalog *catalog)
 
             number = GPOINTER_TO_UINT(g_hash_table_lookup(known, name));
             if (number == 0)
-                number = 1 + add_region(catalog, regions, name, category);
+                number =
+                    1 + add_region(catalog, regions, name, category, get_team_role(region, name));
             g_hash_table_insert(known, g_strdup(name), GUINT_TO_POINTER(number));
             g_hash_table_insert(known, g_strdup(spelling), GUINT_TO_POINTER(number));
         }
         weft_id_map_insert(&catalog->regions, region->id, number - 1);
     }
 
-    catalog->undefined_region =
-        add_region(catalog, regions, "(undefined region)", WEFT_CATEGORY_COMPUTE);
+    catalog->undefined_region = add_region(catalog, regions, "(undefined region)",
+                                           WEFT_CATEGORY_COMPUTE, WEFT_TEAM_ROLE_NONE);
     catalog->model->n_regions = regions->len;
     catalog->model->regions = weft_store_copy_array(catalog->model->store, WeftRegion, regions);
 }

@@ -55,6 +55,7 @@ weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *defini
     weft_catalog_add_regions(catalog);
     weft_catalog_add_communicators(catalog);
     weft_catalog_add_extras(catalog);
+    weft_catalog_add_counters(catalog);
     return catalog;
 }
 
@@ -92,6 +93,7 @@ weft_catalog_free(WeftCatalog *catalog)
 {
     g_string_free(catalog->names, TRUE);
     weft_id_map_clear(&catalog->regions);
+    weft_id_map_clear(&catalog->counters);
     weft_id_map_clear(&catalog->communicators);
     g_free(catalog);
 }

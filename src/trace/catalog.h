@@ -19,6 +19,7 @@ typedef struct {
     WeftRegionId undefined_region; /* Stands in for every region without a definition. */
     OTF2_AttributeRef attributes[WEFT_N_ATTRIBUTES];
     OTF2_ParameterRef parameters[WEFT_N_PARAMETERS];
+    WeftIdMap counters; /* by the positions of the archive's members */
 } WeftCatalog;
 
 /* Fills in all of @model but what its events tell. */
@@ -69,5 +70,6 @@ void weft_catalog_add_system(WeftCatalog *catalog);
 void weft_catalog_add_regions(WeftCatalog *catalog);
 void weft_catalog_add_communicators(WeftCatalog *catalog);
 void weft_catalog_add_extras(WeftCatalog *catalog);
+void weft_catalog_add_counters(WeftCatalog *catalog);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCatalog, weft_catalog_free)

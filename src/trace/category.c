@@ -10,7 +10,10 @@ static const struct {
 } categories[WEFT_N_CATEGORIES] = {
     [WEFT_CATEGORY_COMPUTE] = {"compute", N_("Computing")},
     [WEFT_CATEGORY_OPENMP] = {"openmp", N_("OpenMP")},
-    [WEFT_CATEGORY_DEVICE] = {"device", N_("GPU")},
+    [WEFT_CATEGORY_DEVICE] = {"device", N_("GPU call")},
+    [WEFT_CATEGORY_KERNEL] = {"kernel", N_("GPU kernel")},
+    [WEFT_CATEGORY_COPY] = {"copy", N_("GPU copy")},
+    [WEFT_CATEGORY_DEVICE_WAITING] = {"device-waiting", N_("Waiting for the GPU")},
     [WEFT_CATEGORY_IO] = {"io", N_("File I/O")},
     [WEFT_CATEGORY_POINT_TO_POINT] = {"point-to-point", N_("Point-to-point")},
     [WEFT_CATEGORY_WAITING] = {"waiting", N_("Waiting")},

@@ -6,12 +6,15 @@
 typedef enum {
     WEFT_CATEGORY_COMPUTE,
     WEFT_CATEGORY_OPENMP,
-    WEFT_CATEGORY_DEVICE,
+    WEFT_CATEGORY_DEVICE, /* A host's call to a GPU that neither copies nor waits. */
     WEFT_CATEGORY_IO,
     WEFT_CATEGORY_POINT_TO_POINT,
     WEFT_CATEGORY_WAITING,
     WEFT_CATEGORY_COLLECTIVE,
     WEFT_CATEGORY_MPI_OTHER,
+    WEFT_CATEGORY_KERNEL,
+    WEFT_CATEGORY_COPY,
+    WEFT_CATEGORY_DEVICE_WAITING,
     WEFT_CATEGORY_UNRECORDED, /* The recorder worked, or was switched off. */
     WEFT_CATEGORY_IDLE,
     WEFT_N_CATEGORIES,
@@ -20,6 +23,12 @@ typedef enum {
 /* One bit per category. */
 typedef guint32 WeftCategorySet;
 
+#define WEFT_COMPUTING_CATEGORIES (1U << WEFT_CATEGORY_COMPUTE | 1U << WEFT_CATEGORY_OPENMP)
+#define WEFT_DEVICE_CATEGORIES                                                                     \
+    (1U << WEFT_CATEGORY_DEVICE | 1U << WEFT_CATEGORY_KERNEL | 1U << WEFT_CATEGORY_COPY |          \
+     1U << WEFT_CATEGORY_DEVICE_WAITING)
+
+/* Threads also wait for each other in the category of MPI's Wait. */
 static inline gboolean
 weft_category_is_mpi(WeftCategory category)
 {

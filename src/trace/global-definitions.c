@@ -10,6 +10,7 @@
 
 enum {
     TEXT_CHUNK_BYTES = 1 << 16,
+    MAX_EXPONENT = 100,
 };
 
 /* No record has padding, so two are equal if their bytes are. */
@@ -30,6 +31,8 @@ static const guint record_sizes[WEFT_N_DEFINED] = {
     [WEFT_DEFINED_FILES] = sizeof(WeftNamedDefinition),
     [WEFT_DEFINED_IO_HANDLES] = sizeof(WeftIoHandleDefinition),
     [WEFT_DEFINED_WINDOWS] = sizeof(OTF2_CommRef),
+    [WEFT_DEFINED_METRIC_MEMBERS] = sizeof(WeftMetricMemberDefinition),
+    [WEFT_DEFINED_METRICS] = sizeof(WeftMetricDefinition),
 };
 
 guint32
@@ -115,6 +118,37 @@ on_location(void *data, OTF2_LocationRef id, OTF2_StringRef name, OTF2_LocationT
 {
     return define(data, WEFT_DEFINED_LOCATIONS, id,
                   &(WeftLocationDefinition){id, name, group, type});
+}
+
+static OTF2_CallbackCode
+on_metric_member(void *data, OTF2_MetricMemberRef id, OTF2_StringRef name,
+                 OTF2_StringRef description, OTF2_MetricType type, OTF2_MetricMode mode,
+                 OTF2_Type value_type, OTF2_Base base, int64_t exponent, OTF2_StringRef unit)
+{
+    return define(
+        data, WEFT_DEFINED_METRIC_MEMBERS, id,
+        &(WeftMetricMemberDefinition){name, description, unit, mode, base,
+                                      (gint32)CLAMP(exponent, -MAX_EXPONENT, MAX_EXPONENT)});
+}
+
+static OTF2_CallbackCode
+on_metric_class(void *data, OTF2_MetricRef id, uint8_t count, const OTF2_MetricMemberRef *members,
+                OTF2_MetricOccurrence occurrence, OTF2_RecorderKind kind)
+{
+    WeftGlobalDefinitions *definitions = data;
+    const WeftMetricDefinition metric = {{definitions->ids->len, count}, OTF2_UNDEFINED_METRIC};
+
+    for (guint i = 0; i < count; i++)
+        g_array_append_vals(definitions->ids, &(guint64){members[i]}, 1);
+    return define(data, WEFT_DEFINED_METRICS, id, &metric);
+}
+
+static OTF2_CallbackCode
+on_metric_instance(void *data, OTF2_MetricRef id, OTF2_MetricRef class, OTF2_LocationRef recorder,
+                   OTF2_MetricScope scope_kind, uint64_t scope)
+{
+    return define(data, WEFT_DEFINED_METRICS, id,
+                  &(WeftMetricDefinition){{0}, class, scope_kind, scope});
 }
 
 static OTF2_CallbackCode
@@ -265,6 +299,9 @@ read_all(WeftGlobalDefinitions *definitions, const WeftArchive *archive)
     OTF2_GlobalDefReaderCallbacks_SetLocationGroupCallback(callbacks, on_location_group);
     OTF2_GlobalDefReaderCallbacks_SetLocationCallback(callbacks, on_location);
     OTF2_GlobalDefReaderCallbacks_SetRegionCallback(callbacks, on_region);
+    OTF2_GlobalDefReaderCallbacks_SetMetricMemberCallback(callbacks, on_metric_member);
+    OTF2_GlobalDefReaderCallbacks_SetMetricClassCallback(callbacks, on_metric_class);
+    OTF2_GlobalDefReaderCallbacks_SetMetricInstanceCallback(callbacks, on_metric_instance);
     OTF2_GlobalDefReaderCallbacks_SetGroupCallback(callbacks, on_group);
     OTF2_GlobalDefReaderCallbacks_SetCommCallback(callbacks, on_comm);
     OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(callbacks, on_inter_comm);

@@ -97,6 +97,23 @@ typedef struct {
     OTF2_CommRef communicator;
 } WeftIoHandleDefinition;
 
+typedef struct {
+    OTF2_StringRef name;
+    OTF2_StringRef description;
+    OTF2_StringRef unit;
+    guint32 mode;
+    guint32 base;
+    gint32 exponent;
+} WeftMetricMemberDefinition;
+
+/* A class has members. An instance has the rest. */
+typedef struct {
+    WeftIdRun members;
+    OTF2_MetricRef class;
+    guint32 scope_kind;
+    guint64 scope;
+} WeftMetricDefinition;
+
 /* Of a location group; only those whose value is a string. */
 typedef struct {
     OTF2_LocationGroupRef group;
@@ -121,6 +138,8 @@ typedef enum {
     WEFT_DEFINED_FILES,
     WEFT_DEFINED_IO_HANDLES,
     WEFT_DEFINED_WINDOWS, /* OTF2_CommRef */
+    WEFT_DEFINED_METRIC_MEMBERS,
+    WEFT_DEFINED_METRICS,
     WEFT_N_DEFINED,
 } WeftDefined;
 

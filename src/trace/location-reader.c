@@ -8,6 +8,7 @@
 #include "trace/decoder.h"
 #include "trace/library-reader.h"
 #include "trace/message-builder.h"
+#include "trace/series-builder.h"
 
 /* The share of a load that reading takes; matching and indexing take the rest. */
 #define READING_SHARE 0.7
@@ -36,6 +37,8 @@ struct WeftLocationReader {
     WeftAccessBuilder accesses;
     GArray *markers;
     GArray *statements;
+    GArray *thread_events;
+    WeftSeriesBuilder series;
     OpenCall open;
 
     WeftLocation *location;
@@ -65,11 +68,74 @@ mend_time(WeftReport *report, WeftTicks time, WeftTicks latest)
 }
 
 static void
+add_thread_event(WeftLocationReader *reader, WeftThreadEventKind kind, WeftTicks time, guint64 key,
+                 guint64 order)
+{
+    g_array_append_vals(reader->thread_events, &(WeftThreadEvent){time, key, (guint32)order, kind},
+                        1);
+}
+
+/* The records of OpenMP that OTF2 had first have no paradigm in front. */
+static void
+take_thread_event(WeftLocationReader *reader, const WeftEvent *event, WeftTicks time)
+{
+    const guint64 *field = event->field;
+
+    switch (event->kind) {
+    case WEFT_EVENT_OMP_FORK:
+    case WEFT_EVENT_THREAD_FORK:
+        reader->report->n_forks++;
+        add_thread_event(reader, WEFT_THREAD_FORK, time, 0, 0);
+        break;
+    case WEFT_EVENT_OMP_JOIN:
+    case WEFT_EVENT_THREAD_JOIN:
+        add_thread_event(reader, WEFT_THREAD_JOIN, time, 0, 0);
+        break;
+    case WEFT_EVENT_THREAD_TEAM_BEGIN:
+        /* A thread that joins a team from outside any call is a worker, and sleeps between teams.
+         */
+        if (reader->location->thread > 0 && reader->calls.current == 0 &&
+            reader->report->n_forks == 0)
+            weft_call_builder_set_outside(&reader->calls, WEFT_CATEGORY_IDLE);
+        add_thread_event(reader, WEFT_THREAD_TEAM_BEGIN, time, field[0], 0);
+        break;
+    case WEFT_EVENT_THREAD_TEAM_END:
+        add_thread_event(reader, WEFT_THREAD_TEAM_END, time, field[0], 0);
+        break;
+    case WEFT_EVENT_OMP_ACQUIRE_LOCK:
+    case WEFT_EVENT_OMP_RELEASE_LOCK:
+        add_thread_event(reader, WEFT_THREAD_ACQUIRE + (event->kind == WEFT_EVENT_OMP_RELEASE_LOCK),
+                         time, weft_id_pair(OTF2_PARADIGM_OPENMP, (guint32)field[0]), field[1]);
+        break;
+    case WEFT_EVENT_THREAD_ACQUIRE_LOCK:
+    case WEFT_EVENT_THREAD_RELEASE_LOCK:
+        add_thread_event(reader,
+                         WEFT_THREAD_ACQUIRE + (event->kind == WEFT_EVENT_THREAD_RELEASE_LOCK),
+                         time, weft_id_pair((guint32)field[0], (guint32)field[1]), field[2]);
+        break;
+    case WEFT_EVENT_THREAD_TASK_CREATE:
+    case WEFT_EVENT_THREAD_TASK_SWITCH:
+    case WEFT_EVENT_THREAD_TASK_COMPLETE:
+        add_thread_event(reader,
+                         WEFT_THREAD_TASK_CREATE + (event->kind - WEFT_EVENT_THREAD_TASK_CREATE),
+                         time, weft_id_pair((guint32)field[1], (guint32)field[2]), 0);
+        break;
+    default:
+        break;
+    }
+}
+
+static void
 take_parameter(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues values,
                WeftTicks time)
 {
     const OTF2_ParameterRef *known = reader->catalog->parameters;
     const guint64 value = event->parameter.value;
+
+    for (guint kind = 0; kind <= WEFT_THREAD_DEPEND_SET - WEFT_THREAD_DEPEND_IN; kind++) {
+        if (event->parameter.id == known[WEFT_PARAMETER_DEPEND_IN + kind])
+            add_thread_event(reader, WEFT_THREAD_DEPEND_IN + kind, time, value, 0);
+    }
 
     if (event->parameter.id == known[WEFT_PARAMETER_MARKER])
         g_array_append_vals(reader->markers, &(WeftMarker){time, value}, 1);
@@ -224,6 +290,11 @@ take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues v
     case WEFT_EVENT_RMA_OP_COMPLETE_NON_BLOCKING:
     case WEFT_EVENT_RMA_OP_COMPLETE_REMOTE:
         weft_message_builder_take_transfer(reader->messages, event, time);
+        if (reader->calls.is_device &&
+            (event->kind == WEFT_EVENT_RMA_PUT || event->kind == WEFT_EVENT_RMA_GET))
+            weft_call_builder_begin_copy(&reader->calls, time);
+        else if (reader->calls.is_device)
+            weft_call_builder_step(&reader->calls, time, reader->calls.current);
         break;
     case WEFT_EVENT_IO_OPERATION_BEGIN:
     case WEFT_EVENT_IO_OPERATION_COMPLETE:
@@ -261,21 +332,16 @@ take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues v
         weft_call_builder_set_paused(&reader->calls, time,
                                      event->measurement_mode == OTF2_MEASUREMENT_OFF);
         break;
-    case WEFT_EVENT_OMP_FORK:
-    case WEFT_EVENT_THREAD_FORK:
-        reader->report->n_forks++;
-        break;
-    case WEFT_EVENT_THREAD_TEAM_BEGIN:
-        /* A thread that joins a team from outside any call is a worker, and sleeps between teams.
-         */
-        if (reader->location->thread > 0 && reader->calls.current == 0 &&
-            reader->report->n_forks == 0)
-            weft_call_builder_set_outside(&reader->calls, WEFT_CATEGORY_IDLE);
+    case WEFT_EVENT_METRIC:
+        weft_series_builder_take(
+            &reader->series, (WeftLocationId)(reader->location - reader->catalog->model->locations),
+            event, values, time);
         break;
     case WEFT_EVENT_UNKNOWN:
         reader->report->oddities[WEFT_ODDITY_UNKNOWN_RECORD]++;
         break;
     default:
+        take_thread_event(reader, event, time);
         break;
     }
 }
@@ -343,6 +409,8 @@ weft_location_reader_new(const WeftArchive *archive, const WeftCatalog *catalog,
     weft_access_builder_init(&reader->accesses, catalog);
     reader->markers = g_array_new(FALSE, FALSE, sizeof(WeftMarker));
     reader->statements = g_array_new(FALSE, FALSE, sizeof(WeftStatement));
+    reader->thread_events = g_array_new(FALSE, FALSE, sizeof(WeftThreadEvent));
+    reader->series.catalog = catalog;
     reader->open.awaited = g_array_new(FALSE, FALSE, sizeof(WeftRequestRun));
     return reader;
 }
@@ -358,6 +426,7 @@ weft_location_reader_free(WeftLocationReader *reader)
     weft_access_builder_clear(&reader->accesses);
     g_array_unref(reader->markers);
     g_array_unref(reader->statements);
+    g_array_unref(reader->thread_events);
     g_array_unref(reader->open.awaited);
     g_free(reader);
 }
@@ -399,6 +468,11 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     location->n_statements = reader->statements->len;
     location->statements = weft_store_copy_array(model->store, WeftStatement, reader->statements);
     g_array_set_size(reader->statements, 0);
+    location->n_thread_events = reader->thread_events->len;
+    location->thread_events =
+        weft_store_copy_array(model->store, WeftThreadEvent, reader->thread_events);
+    g_array_set_size(reader->thread_events, 0);
+    weft_series_builder_finish(&reader->series, location, model->store);
 
     /* Neither a cut file nor a sampler says that the last stack stayed. */
     if (report->read.events != WEFT_READ_WHOLE || report->has_stack_samples)

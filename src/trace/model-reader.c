@@ -11,6 +11,7 @@
 #include "trace/matcher.h"
 #include "trace/message-table.h"
 #include "trace/recording.h"
+#include "trace/team-table.h"
 #include "trace/workers.h"
 
 #include <glib/gi18n.h>
@@ -70,6 +71,8 @@ place_locations(Load *load)
         model->totals.transfers += model->locations[id].ends[WEFT_TRANSFERS].posted.length;
         model->totals.accesses += model->locations[id].n_accesses;
         model->totals.markers += model->locations[id].n_markers;
+        for (guint32 i = 0; i < model->locations[id].n_series; i++)
+            model->totals.samples += model->locations[id].series[i].length;
         model->totals.parallel_regions += load->reports[id].n_forks;
     }
     /* A rank that hangs in a call writes nothing more, while the others go on. */
@@ -79,7 +82,7 @@ place_locations(Load *load)
     }
 }
 
-/* The first task joins the collectives, which is not worth splitting. */
+/* The first task joins the collectives and the teams, which is not worth splitting. */
 static void
 index_locations(WeftTasks *tasks, gpointer shared)
 {
@@ -90,6 +93,7 @@ index_locations(WeftTasks *tasks, gpointer shared)
          weft_tasks_take(tasks, &task) && !weft_progress_is_cancelled(load->progress);) {
         if (task == 0) {
             weft_collective_table_build(model);
+            weft_team_table_build(model);
             continue;
         }
         weft_call_table_index(&model->locations[task - 1].calls, model->store);

@@ -6,7 +6,9 @@
 #pragma once
 
 #include "trace/call-table.h"
+#include "trace/counter-types.h"
 #include "trace/span-index.h"
+#include "trace/thread-types.h"
 
 #include <otf2/OTF2_Events.h>
 
@@ -22,11 +24,22 @@ typedef struct {
     WeftNodeId node;
     WeftLocationId first_location;
     guint32 n_locations;
+    guint32 n_threads; /* The most that are in its teams at once; 1 without any. */
 } WeftProcess;
+
+/* What a region means to a team of threads. */
+typedef enum {
+    WEFT_TEAM_ROLE_NONE,
+    WEFT_TEAM_ROLE_PARALLEL,
+    WEFT_TEAM_ROLE_BARRIER,
+    WEFT_TEAM_ROLE_LOCK, /* Its own time is spent on getting one. */
+    WEFT_TEAM_ROLE_TASK_WAIT,
+} WeftTeamRole;
 
 typedef struct {
     WeftName name;
     WeftCategory category;
+    WeftTeamRole team_role;
 } WeftRegion;
 
 typedef enum {
@@ -279,6 +292,12 @@ typedef struct {
     guint32 n_views;
     WeftStatement *statements;
     WeftRow n_statements;
+    WeftThreadEvent *thread_events;
+    WeftRow n_thread_events;
+    WeftRowRange teams; /* Those that it forks. */
+    WeftRowRange links; /* Those that lead to it. */
+    WeftSeries *series; /* Those that it samples. */
+    guint32 n_series;
 } WeftLocation;
 
 typedef struct {
@@ -292,6 +311,8 @@ typedef struct {
     guint64 transfers;
     guint64 accesses;
     guint64 markers;
+    guint64 tasks;
+    guint64 samples; /* of counters */
 } WeftTotals;
 
 typedef struct WeftModel WeftModel;
@@ -337,6 +358,15 @@ struct WeftModel {
     WeftColumn part_location;
     WeftColumn part_row;
     WeftSpanIndex collective_index;
+
+    WeftTeam *teams; /* by master, then by fork */
+    WeftRow n_teams;
+    WeftTeamMember *team_members;
+    WeftThreadLink *links; /* by where they lead, then by their ends */
+    WeftRow n_links;
+
+    WeftCounter *counters;
+    WeftCounterId n_counters;
 };
 
 WeftModel *weft_model_new(void);

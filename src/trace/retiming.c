@@ -4,6 +4,8 @@
 
 #include "trace/collective-table.h"
 #include "trace/message-table.h"
+#include "trace/series-builder.h"
+#include "trace/team-table.h"
 #include "trace/workers.h"
 
 #include <stdatomic.h>
@@ -19,7 +21,14 @@ typedef struct {
 static WeftTicks
 move(const Work *work, WeftLocationId id, WeftTicks time)
 {
-    const GArray *shifts = work->shifts->pdata[id];
+    const WeftLocation *location = &work->source->locations[id];
+    /* A thread that has no messages of its own keeps to its rank's clock. */
+    const gboolean follows = location->ends[WEFT_SENDS].posted.length +
+                                     location->ends[WEFT_RECEIVES].posted.length +
+                                     location->parts.start.length ==
+                                 0 &&
+                             work->source->locations[id - location->thread].n_events > 0;
+    const GArray *shifts = work->shifts->pdata[follows ? id - location->thread : id];
     guint low = 0;
 
     for (guint high = shifts->len; high - low > 1;) {
@@ -87,6 +96,18 @@ move_location(const Work *work, WeftLocationId id)
     location->statements = COPY(work, location->statements, location->n_statements);
     for (WeftRow row = 0; row < location->n_statements; row++)
         location->statements[row].time = move_offset(work, id, location->statements[row].time);
+    location->thread_events = COPY(work, location->thread_events, location->n_thread_events);
+    for (WeftRow row = 0; row < location->n_thread_events; row++)
+        location->thread_events[row].time =
+            move_offset(work, id, location->thread_events[row].time);
+    location->series = COPY(work, location->series, location->n_series);
+    for (WeftSeries *series = location->series; series < location->series + location->n_series;
+         series++) {
+        series->times = COPY(work, series->times, series->length);
+        for (WeftRow row = 0; row < series->length; row++)
+            series->times[row] = move_offset(work, id, series->times[row]);
+        weft_series_sum_up(series, work->model->counters[series->counter].mode, work->model->store);
+    }
     location->calls.paths = COPY(work, location->calls.paths, location->calls.n_paths);
     location->calls.n_slots = 0;
     weft_call_table_index(&location->calls, work->model->store);
@@ -185,6 +206,8 @@ weft_retiming_apply(const WeftModel *source, const GPtrArray *shifts)
     model->totals.backward_messages = work.n_backward;
     model->n_collectives = model->totals.collectives = 0;
     weft_collective_table_build(model);
+    model->processes = COPY(&work, source->processes, source->n_processes);
+    weft_team_table_build(model);
     move_lives(&work);
     return model;
 }

@@ -158,6 +158,20 @@ add_task(WeftPart *part, WeftTask task)
     g_array_append_val(part->tasks, task);
 }
 
+/* Empty messages that are all alike hand out nothing. */
+static gboolean
+only_acknowledges(const GArray *jobs)
+{
+    for (guint i = 0; i < jobs->len; i++) {
+        const guint64 *traits = g_array_index(jobs, Job, i).traits;
+
+        if (traits[ORDER_SIZE] > 0 ||
+            traits[ORDER_TAG] != g_array_index(jobs, Job, 0).traits[ORDER_TAG])
+            return FALSE;
+    }
+    return TRUE;
+}
+
 guint64
 weft_tasks_infer(WeftPattern *farm, WeftWayList traffic, WeftSpan window)
 {
@@ -169,13 +183,11 @@ weft_tasks_infer(WeftPattern *farm, WeftWayList traffic, WeftSpan window)
             lists, list_jobs(&farm->farm, traffic, weft_pattern_get_part(farm, i)->rank, window));
         learn(&signature, lists->pdata[i]);
     }
-    /* Empty messages that are all alike hand out nothing: they acknowledge. */
-    if (signature.count > 0 && signature.traits[ORDER_SIZE].most == 0 &&
-        signature.traits[ORDER_TAG].least == signature.traits[ORDER_TAG].most)
-        return 0;
     for (guint32 i = 0; i < farm->parts->len; i++) {
         const GArray *jobs = lists->pdata[i];
 
+        if (only_acknowledges(jobs))
+            continue;
         for (guint j = 0; j < jobs->len; j++) {
             const Job *job = &g_array_index(jobs, Job, j);
             const gboolean is_near =

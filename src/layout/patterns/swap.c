@@ -40,7 +40,7 @@ look_at_part(const WeftPlay *play, guint32 position)
 
     if (swapper.awaited)
         swapper.phase = WEFT_SWAP_WAITING;
-    else if (path && path->category <= WEFT_CATEGORY_DEVICE)
+    else if (path && WEFT_COMPUTING_CATEGORIES & 1U << path->category)
         swapper.phase = WEFT_SWAP_COMPUTING;
     else if (path && !wait &&
              (path->category == WEFT_CATEGORY_POINT_TO_POINT ||
