@@ -44,6 +44,10 @@ AM_CONDITIONAL([WITH_GUI], [test "$enable_gui" = yes])
 
 WEFT_FIND_MPI
 
+# Only examples use OpenMP themselves.
+AC_OPENMP
+AM_CONDITIONAL([WITH_OPENMP], [test -n "$OPENMP_CFLAGS"])
+
 # A wrapper is many small steps in several files, and its cost is what users pay for each call.
 AC_MSG_CHECKING([whether $CC optimises across files])
 saved_CFLAGS=$CFLAGS

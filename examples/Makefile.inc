@@ -16,7 +16,9 @@ examples = examples/collectives examples/halo examples/torus \
 	examples/patterns/heat \
 	examples/patterns/log \
 	examples/patterns/mandelbrot \
-	examples/patterns/mesh
+	examples/patterns/mesh \
+	examples/threads/matmul-hybrid \
+	examples/threads/matmul-mpi
 
 # Built with the first MPI that was found.
 if WITH_OPENMPI
@@ -117,3 +119,22 @@ examples_patterns_mandelbrot_LDADD = $(pattern_libs)
 examples_patterns_mesh_SOURCES = examples/patterns/mesh.c examples/patterns/example.h
 examples_patterns_mesh_CFLAGS = $(pattern_cflags)
 examples_patterns_mesh_LDADD = $(pattern_libs)
+
+# The circuit's functions are recorded, so that its serial part has a name.
+if WITH_OPENMP
+noinst_PROGRAMS += examples/threads/circuit examples/threads/matmul-openmp
+endif
+examples_threads_circuit_SOURCES = examples/threads/circuit.c
+examples_threads_circuit_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS) -finstrument-functions
+examples_threads_circuit_LDADD = -lm
+
+examples_threads_matmul_openmp_SOURCES = examples/threads/matmul.c
+examples_threads_matmul_openmp_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+
+examples_threads_matmul_mpi_SOURCES = examples/threads/matmul.c
+examples_threads_matmul_mpi_CFLAGS = $(mpi_cflags) -DWITH_MPI
+examples_threads_matmul_mpi_LDADD = $(mpi_libs)
+
+examples_threads_matmul_hybrid_SOURCES = examples/threads/matmul.c
+examples_threads_matmul_hybrid_CFLAGS = $(mpi_cflags) $(OPENMP_CFLAGS) -DWITH_MPI
+examples_threads_matmul_hybrid_LDADD = $(mpi_libs)

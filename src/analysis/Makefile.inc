@@ -5,6 +5,16 @@ libanalysis_la_SOURCES = \
 	src/analysis/bounds.h \
 	src/analysis/communicators.c \
 	src/analysis/communicators.h \
+	src/analysis/counters/counts.c \
+	src/analysis/counters/counts.h \
+	src/analysis/counters/gauges.c \
+	src/analysis/counters/gauges.h \
+	src/analysis/counters/meter.c \
+	src/analysis/counters/meter.h \
+	src/analysis/counters/misses.c \
+	src/analysis/counters/misses.h \
+	src/analysis/counters/samples.c \
+	src/analysis/counters/samples.h \
 	src/analysis/csv.c \
 	src/analysis/csv.h \
 	src/analysis/diagnosis/causes.c \
@@ -53,6 +63,10 @@ libanalysis_la_SOURCES = \
 	src/analysis/files/file-type.h \
 	src/analysis/files/overlaps.c \
 	src/analysis/files/overlaps.h \
+	src/analysis/graph/strand.c \
+	src/analysis/graph/strand.h \
+	src/analysis/graph/weights.c \
+	src/analysis/graph/weights.h \
 	src/analysis/happenings.c \
 	src/analysis/happenings.h \
 	src/analysis/histograms.c \
@@ -113,6 +127,10 @@ libanalysis_la_SOURCES = \
 	src/analysis/search.h \
 	src/analysis/subject.c \
 	src/analysis/subject.h \
+	src/analysis/threads/teamwork.c \
+	src/analysis/threads/teamwork.h \
+	src/analysis/threads/thread-waits.c \
+	src/analysis/threads/thread-waits.h \
 	src/analysis/topology.c \
 	src/analysis/topology.h \
 	src/analysis/traffic.c \

@@ -18,9 +18,16 @@ weft_csv_begin(FILE *file)
 }
 
 void
-weft_csv_add_header(WeftCsv *csv, const char *header)
+weft_csv_begin_header(WeftCsv *csv, const char *header)
 {
     g_string_append(csv->buffer, header);
+    csv->is_row_begun = TRUE;
+}
+
+void
+weft_csv_add_header(WeftCsv *csv, const char *header)
+{
+    weft_csv_begin_header(csv, header);
     weft_csv_end_row(csv);
 }
 
@@ -110,7 +117,12 @@ weft_csv_add_number(WeftCsv *csv, double number)
 
     weft_csv_add_empty(csv);
     if (!isnan(number))
-        g_string_append(csv->buffer, g_ascii_formatd(text, sizeof text, "%.15g", number));
+        g_string_append(
+            csv->buffer,
+            g_ascii_formatd(text, sizeof text,
+                            number == trunc(number) && fabs(number) < (double)G_MAXUINT64 ? "%.0f"
+                                                                                          : "%.15g",
+                            number));
 }
 
 gboolean

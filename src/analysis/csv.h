@@ -15,6 +15,8 @@ void weft_csv_finish(WeftCsv *csv);
 
 /* The first line, without its end. */
 void weft_csv_add_header(WeftCsv *csv, const char *header);
+/* The same, where more cells follow. */
+void weft_csv_begin_header(WeftCsv *csv, const char *header);
 
 /* Quoted as needed. What a spreadsheet would run as a formula gets an apostrophe in front. */
 void weft_csv_add_text(WeftCsv *csv, const char *text);

@@ -97,11 +97,19 @@ add_paths(const WeftReduction *reduction, WeftLocationId id, gpointer part)
     ((const PathSum *)reduction)->totals[id] = totals;
 }
 
+static void
+clear_row(gpointer row)
+{
+    g_free(((WeftProfileRow *)row)->counts);
+}
+
 static Table
 begin_table(void)
 {
-    return (Table){g_array_new(FALSE, FALSE, sizeof(WeftProfileRow)),
-                   g_array_new(FALSE, TRUE, sizeof(Share)),
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(WeftProfileRow));
+
+    g_array_set_clear_func(rows, clear_row);
+    return (Table){rows, g_array_new(FALSE, TRUE, sizeof(Share)),
                    g_array_new(FALSE, FALSE, sizeof(guint32))};
 }
 
@@ -180,9 +188,52 @@ finish_table(Table *table, guint32 n_processes)
 }
 
 static void
-add_location(const WeftModel *model, const WeftCallTable *calls, const PathTotals *totals,
+add_count(const Table *table, guint32 position, const WeftModel *model, WeftCounterId counter,
+          WeftCount count)
+{
+    WeftProfileRow *row = &g_array_index(table->rows, WeftProfileRow, position);
+
+    if (!row->counts) {
+        row->counts = g_new0(WeftCount, model->n_counters);
+        for (WeftCounterId i = 0; i < model->n_counters; i++)
+            row->counts[i] = (WeftCount){NAN, NAN};
+    }
+    weft_count_add(&row->counts[counter].exclusive, count.exclusive);
+    weft_count_add(&row->counts[counter].inclusive, count.inclusive);
+}
+
+/* @nodes has the row in the tree of each path. */
+static void
+add_counts(const WeftScope *scope, WeftLocationId id, const guint32 *nodes, Table *flat,
+           const Table *tree)
+{
+    const WeftLocation *location = &scope->model->locations[id];
+
+    for (const WeftSeries *series = location->series;
+         series < location->series + location->n_series; series++) {
+        g_autofree WeftCount *counts =
+            weft_samples_find(scope->model, id, series->counter).series == series
+                ? weft_counts_by_path(scope->model, id, series->counter, scope->span)
+                : NULL;
+
+        for (WeftPathId path = 0; counts && path < location->calls.n_paths; path++) {
+            if (nodes[path] == WEFT_NONE || isnan(counts[path].inclusive))
+                continue;
+            add_count(tree, nodes[path], scope->model, series->counter, counts[path]);
+            add_count(flat,
+                      get_row(flat, WEFT_NONE,
+                              g_array_index(tree->rows, WeftProfileRow, nodes[path]).region),
+                      scope->model, series->counter, counts[path]);
+        }
+    }
+}
+
+static void
+add_location(const WeftScope *scope, WeftLocationId location, const PathTotals *totals,
              const WeftRegionId *stand_ins, Table *flat, Table *tree)
 {
+    const WeftModel *model = scope->model;
+    const WeftCallTable *calls = &model->locations[location].calls;
     g_autofree guint32 *nodes = g_new(guint32, calls->n_paths);
 
     for (WeftPathId id = 0; id < calls->n_paths; id++) {
@@ -198,6 +249,9 @@ add_location(const WeftModel *model, const WeftCallTable *calls, const PathTotal
         add_to_row(tree, nodes[id], model, &totals[id]);
         add_to_row(flat, get_row(flat, WEFT_NONE, region), model, &totals[id]);
     }
+    /* Counters do not tell communicators apart. */
+    if (scope->filter->communicator == WEFT_NONE)
+        add_counts(scope, location, nodes, flat, tree);
 }
 
 static int
@@ -226,7 +280,7 @@ weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins)
         const WeftProcessId process = model->locations[id].process;
 
         if (totals[id])
-            add_location(model, &model->locations[id].calls, totals[id], stand_ins, &flat, &tree);
+            add_location(scope, id, totals[id], stand_ins, &flat, &tree);
         g_free(totals[id]);
         if (i + 1 == scope->locations->len ||
             model->locations[weft_scope_get_location(scope, i + 1)].process != process) {
@@ -262,4 +316,42 @@ weft_profile_list_regions(const WeftModel *model)
             g_array_remove_index(profile.flat, i);
     }
     return g_array_ref(profile.flat);
+}
+
+GArray *
+weft_profile_list_counters(const WeftModel *model, const GArray *rows)
+{
+    GArray *counters = g_array_new(FALSE, FALSE, sizeof(WeftCounterId));
+
+    for (WeftCounterId counter = 0; counter < model->n_counters; counter++) {
+        gboolean is_counted = FALSE;
+
+        for (guint i = 0; i < rows->len && !is_counted; i++)
+            is_counted =
+                !isnan(weft_profile_row_get_count(&g_array_index(rows, WeftProfileRow, i), counter)
+                           .inclusive);
+        if (is_counted)
+            g_array_append_val(counters, counter);
+    }
+    return counters;
+}
+
+void
+weft_profile_write_counts(const WeftModel *model, const GArray *counters, const WeftProfileRow *row,
+                          WeftCsv *csv)
+{
+    for (guint i = 0; i < counters->len; i++) {
+        const WeftCounterId counter = g_array_index(counters, WeftCounterId, i);
+        const char *name = weft_model_get_name(model, model->counters[counter].name);
+        g_autofree char *inclusive = g_strconcat("inclusive_", name, NULL);
+        g_autofree char *exclusive = g_strconcat("exclusive_", name, NULL);
+
+        if (row) {
+            weft_csv_add_number(csv, weft_profile_row_get_count(row, counter).inclusive);
+            weft_csv_add_number(csv, weft_profile_row_get_count(row, counter).exclusive);
+        } else {
+            weft_csv_add_text(csv, inclusive);
+            weft_csv_add_text(csv, exclusive);
+        }
+    }
 }

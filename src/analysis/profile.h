@@ -4,7 +4,10 @@
  * a chosen communicator, calls that work only on others count only in their callers. */
 #pragma once
 
+#include "analysis/counters/counts.h"
 #include "analysis/scope.h"
+
+#include <math.h>
 
 /* Seconds, and how they are spread over the scope's processes. */
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     guint64 more_polls;   /* and these are the rest of it. */
     WeftSpread inclusive; /* A recursive call counts again inside its caller. */
     WeftSpread exclusive;
+    WeftCount *counts; /* By counter; NULL if nothing is counted in it. */
 } WeftProfileRow;
 
 typedef struct {
@@ -34,6 +38,19 @@ typedef struct {
 /* A region counts as @stand_ins of it, or as itself without those. */
 WeftProfile weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins);
 void weft_profile_clear(WeftProfile *profile);
+
+static inline WeftCount
+weft_profile_row_get_count(const WeftProfileRow *row, WeftCounterId counter)
+{
+    return row->counts ? row->counts[counter] : (WeftCount){NAN, NAN};
+}
+
+/* An array of the WeftCounterId that any of @rows has. */
+GArray *weft_profile_list_counters(const WeftModel *model, const GArray *rows);
+
+/* Two columns for each of those. Without a @row, their headings. */
+void weft_profile_write_counts(const WeftModel *model, const GArray *counters,
+                               const WeftProfileRow *row, WeftCsv *csv);
 
 /* The flat rows of the whole run, for the regions alone. */
 GArray *weft_profile_list_regions(const WeftModel *model);

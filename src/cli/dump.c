@@ -130,7 +130,11 @@ static void
 dump_regions(const WeftModel *model, WeftCsv *csv)
 {
     g_autoptr(GArray) profile = weft_profile_list_regions(model);
+    g_autoptr(GArray) counters = weft_profile_list_counters(model, profile);
 
+    weft_csv_begin_header(csv, "region,calls,inclusive_s,exclusive_s,category");
+    weft_profile_write_counts(model, counters, NULL, csv);
+    weft_csv_end_row(csv);
     for (guint i = 0; i < profile->len; i++) {
         const WeftProfileRow *row = &g_array_index(profile, WeftProfileRow, i);
 
@@ -139,6 +143,7 @@ dump_regions(const WeftModel *model, WeftCsv *csv)
         weft_csv_add_seconds(csv, row->inclusive.total, TOTAL_DECIMALS);
         weft_csv_add_seconds(csv, row->exclusive.total, TOTAL_DECIMALS);
         weft_csv_add_text(csv, weft_category_get_key(model->regions[row->region].category));
+        weft_profile_write_counts(model, counters, row, csv);
         weft_csv_end_row(csv);
     }
 }
@@ -253,9 +258,44 @@ dump_markers(const WeftModel *model, WeftCsv *csv)
     }
 }
 
+static gboolean
+dump_series(const WeftModel *model, const WeftLocation *sampler, const WeftSeries *series,
+            WeftCsv *csv)
+{
+    static const char *const modes[] = {"total", "since-last",       "until-next",
+                                        "level", "level-since-last", "level-until-next"};
+    const WeftCounter *counter = &model->counters[series->counter];
+
+    for (WeftRow row = 0; row < series->length; row++) {
+        weft_csv_add_text(csv, weft_model_get_name(model, counter->name));
+        weft_samples_write_owner(model, series, csv);
+        weft_csv_add_seconds(
+            csv, weft_model_to_seconds(model, sampler->calls.span.start + series->times[row]),
+            TIME_DECIMALS);
+        weft_csv_add_number(csv, series->values[row]);
+        weft_csv_add_text(csv, weft_model_get_name(model, counter->unit));
+        weft_csv_add_text(csv, modes[counter->mode]);
+        if (!weft_csv_end_row(csv))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void
+dump_counters(const WeftModel *model, WeftCsv *csv)
+{
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        for (guint32 i = 0; i < location->n_series; i++) {
+            if (!dump_series(model, location, &location->series[i], csv))
+                return;
+        }
+    }
+}
+
 typedef struct {
     const char *name;
-    const char *header;
+    const char *header; /* NULL if it depends on the trace. */
     void (*dump)(const WeftModel *model, WeftCsv *csv);
 } Table;
 
@@ -263,12 +303,13 @@ static const Table tables[] = {
     {"messages", "source,destination,communicator,tag,bytes,send_s,receive_s,communicator_id",
      dump_messages},
     {"calls", "rank,thread,depth,region,start_s,end_s,count,function,file,line", dump_calls},
-    {"regions", "region,calls,inclusive_s,exclusive_s,category", dump_regions},
+    {"regions", NULL, dump_regions},
     {"collectives", "operation,communicator,root,ranks,bytes,start_s,end_s,communicator_id",
      dump_collectives},
     {"io", "rank,file,operation,offset,bytes,start_s,end_s,collective", dump_io},
     {"transfers", "origin,target,operation,communicator,bytes,start_s,end_s", dump_transfers},
     {"markers", "rank,thread,name,time_s", dump_markers},
+    {"counters", "counter,scope,rank,thread,node,time_s,value,unit,mode", dump_counters},
 };
 
 static const Table *
@@ -295,7 +336,8 @@ run(const WeftCommand *command, char **arguments)
     gboolean fixes_clocks = FALSE;
     const GOptionEntry options[] = {
         {"table", 0, 0, G_OPTION_ARG_STRING, &name,
-         N_("messages, calls, regions, collectives, io, transfers or markers"), N_("NAME")},
+         N_("messages, calls, regions, collectives, io, transfers, markers or counters"),
+         N_("NAME")},
         weft_command_get_clock_option(&fixes_clocks),
         {0},
     };
@@ -310,7 +352,8 @@ run(const WeftCommand *command, char **arguments)
         return WEFT_EXIT_FAILURE;
 
     g_auto(WeftCsv) csv = weft_csv_begin(stdout);
-    weft_csv_add_header(&csv, table->header);
+    if (table->header)
+        weft_csv_add_header(&csv, table->header);
     table->dump(model, &csv);
     return WEFT_EXIT_SUCCESS;
 }

@@ -19,7 +19,7 @@ static const struct {
 } keys[] = {
     {"view", N_("NAME"),
      N_("timeline (the default), overview, animation, topology, communicators, matrix, profile, "
-        "statistics, pattern, io, logical, iterations or hang")},
+        "statistics, pattern, io, graph, counters, logical, iterations or hang")},
     {"from", N_("TIME"), N_("Start of the range, such as 1.5ms")},
     {"to", N_("TIME"), N_("End of the range")},
     {"at", N_("TIME"), N_("The playhead; an animation shows the middle of the range without it")},
@@ -36,6 +36,12 @@ static const struct {
     {"colour", N_("WHAT"), N_("Colour by category, region or communicator")},
     {"waits", N_("yes|no"), N_("Whether the timeline marks the waiting part of calls")},
     {"critical-path", N_("yes|no"), N_("Whether it shows the critical path")},
+    {"counter-tracks", N_("yes|no"), N_("Whether it has counters under its rows")},
+    {"counter", N_("NAME"), N_("Which counter to show first; also miss-ratio or ipc")},
+    {"counter-form", N_("WHICH"), N_("Show counters as rates or values")},
+    {"unfolded-ranks", N_("LIST"),
+     N_("In the graph, split the columns that begin with these ranks")},
+    {"first-column", N_("NUMBER"), N_("In the graph, the first column to show")},
     {"measure", N_("WHAT"), N_("In the matrix: count, bytes, time or rate")},
     {"chart", N_("WHICH"), N_("In the statistics: all, sizes, rates or durations")},
     {"profile", N_("FORM"), N_("In the profile: flat, tree or groups")},
@@ -81,7 +87,8 @@ parse_options(const WeftCommand *command, char **arguments, Options *options)
 {
     const GOptionEntry own[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
-         N_("The file to write: .png, .svg or .pdf; .csv for a view’s figures; .gif, .mp4 or .webm "
+         N_("The file to write: .png, .svg or .pdf; .csv for a view’s figures; .dot for the graph; "
+            ".gif, .mp4 or .webm "
             "for a film, or .frames for a folder of its frames"),
          N_("FILE")},
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings,

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "analysis/communicators.h"
+#include "analysis/counters/gauges.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "layout/units.h"
@@ -68,6 +69,7 @@ print_json(const WeftModel *model)
 {
     const WeftTotals *totals = &model->totals;
     g_autoptr(JsonBuilder) json = json_builder_new();
+    g_autoptr(GArray) gauges = weft_gauges_list(model);
 
     json_builder_begin_object(json);
     weft_json_add_text(json, "creator", weft_model_get_name(model, model->creator));
@@ -85,6 +87,17 @@ print_json(const WeftModel *model)
     weft_json_add_count(json, "transfers", totals->transfers);
     weft_json_add_count(json, "io_operations", totals->accesses);
     weft_json_add_count(json, "parallel_regions", totals->parallel_regions);
+    weft_json_add_count(json, "tasks", totals->tasks);
+    weft_json_add_count(json, "counter_samples", totals->samples);
+    weft_json_begin_list(json, "counters");
+    for (guint i = 0; i < gauges->len; i++) {
+        const WeftGauge *gauge = &g_array_index(gauges, WeftGauge, i);
+
+        if (gauge->kind == WEFT_GAUGE_PLAIN)
+            json_builder_add_string_value(
+                json, weft_model_get_name(model, model->counters[gauge->counter].name));
+    }
+    json_builder_end_array(json);
 
     weft_json_begin_list(json, "communicators");
     for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
@@ -171,6 +184,10 @@ print_text(const WeftModel *model)
         print_fact(_("Reads and writes"), weft_units_dup_count(totals->accesses));
     if (totals->parallel_regions > 0)
         print_fact(_("Parallel regions"), weft_units_dup_count(totals->parallel_regions));
+    if (totals->tasks > 0)
+        print_fact(_("Tasks"), weft_units_dup_count(totals->tasks));
+    if (totals->samples > 0)
+        print_fact(_("Counter samples"), weft_units_dup_count(totals->samples));
     print_fact(_("Communicators"), weft_units_dup_count(model->n_communicators));
     for (WeftCommunicatorId id = 0; id < MIN(model->n_communicators, MAX_LISTED); id++)
         print_communicator(model, id);

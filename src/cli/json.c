@@ -69,6 +69,9 @@ weft_json_add_efficiency(JsonBuilder *json, const WeftEfficiency *efficiency)
     weft_json_add_number(json, "communication", efficiency->communication);
     weft_json_add_number(json, "serialisation", efficiency->serialisation);
     weft_json_add_number(json, "transfer", efficiency->transfer);
+    weft_json_add_number(json, "mpi", efficiency->mpi);
+    weft_json_add_number(json, "openmp", efficiency->openmp);
+    weft_json_add_number(json, "offload", efficiency->offload);
     json_builder_end_object(json);
 }
 

@@ -106,6 +106,7 @@ add_finding(JsonBuilder *json, const WeftModel *model, const WeftFinding *findin
     add_ticks(json, "cost_s", model, finding->cost);
     add_ticks(json, "at_s", model, (double)weft_instance_get_span(model, finding->instance).start);
     weft_json_add_count(json, "rank", model->locations[finding->instance.location].process);
+    weft_json_add_count(json, "thread", model->locations[finding->instance.location].thread);
     weft_json_add_count(json, "cause_rank",
                         finding->cause.location == WEFT_NONE
                             ? G_MAXUINT64

@@ -89,13 +89,10 @@ print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency, con
         range ? g_strdup_printf(_("Efficiency, %s"), range) : g_strdup(_("Efficiency"));
     g_autoptr(WeftDetails) shares = weft_details_new(model);
 
-    printf(model->n_ranks
-               ? ngettext("%s: %u rank, %s after MPI_Init\n", "%s: %u ranks, %s after MPI_Init\n",
-                          count)
-               : ngettext(
-                     "%s: %u process, %s. It uses no MPI, which is all that the report judges.\n",
-                     "%s: %u processes, %s. It uses no MPI, which is all that the report judges.\n",
-                     count),
+    printf(model->n_ranks ? ngettext("%s: %u rank, %s after MPI_Init\n",
+                                     "%s: %u ranks, %s after MPI_Init\n", count)
+                          : ngettext("%s: %u process without MPI, %s\n",
+                                     "%s: %u processes without MPI, %s\n", count),
            weft_model_get_name(model, model->title), count, length);
     print_findings(diagnosis);
     if (range || !weft_diagnosis_is_stuck(diagnosis))

@@ -28,6 +28,11 @@ liblayout_la_SOURCES = \
 	src/layout/communicators/members.h \
 	src/layout/communicators/tree.c \
 	src/layout/communicators/tree.h \
+	src/layout/counters/counters-view.c \
+	src/layout/counters/curve.c \
+	src/layout/counters/curve.h \
+	src/layout/counters/readings.c \
+	src/layout/counters/readings.h \
 	src/layout/details/aggregate.c \
 	src/layout/details/call.c \
 	src/layout/details/details.c \
@@ -58,9 +63,18 @@ liblayout_la_SOURCES = \
 	src/layout/findings/scaling-plot.c \
 	src/layout/findings/scaling-plot.h \
 	src/layout/findings/stuck.c \
+	src/layout/findings/thread-faults.c \
 	src/layout/findings/writer.h \
 	src/layout/geometry.c \
 	src/layout/geometry.h \
+	src/layout/graph/dot.c \
+	src/layout/graph/graph-view.c \
+	src/layout/graph/lines.c \
+	src/layout/graph/lines.h \
+	src/layout/graph/symbols.c \
+	src/layout/graph/symbols.h \
+	src/layout/graph/timing-graph.c \
+	src/layout/graph/timing-graph.h \
 	src/layout/heat.c \
 	src/layout/heat.h \
 	src/layout/ink.h \
@@ -144,6 +158,7 @@ liblayout_la_SOURCES = \
 	src/layout/timeline/rows.c \
 	src/layout/timeline/rows.h \
 	src/layout/timeline/selection.c \
+	src/layout/timeline/threads.c \
 	src/layout/timeline/timeline.c \
 	src/layout/timeline/timeline.h \
 	src/layout/units.c \

@@ -24,6 +24,9 @@ typedef enum {
     WEFT_INK_MESSAGE,
     WEFT_INK_COLLECTIVE_LINK,
     WEFT_INK_TRANSFER,
+    WEFT_INK_FORK,
+    WEFT_INK_HAND_OVER,
+    WEFT_INK_TASK,
     WEFT_INK_STRAY, /* Off the declared topology. */
     WEFT_INK_MARKER,
     WEFT_INK_PLAYHEAD,

@@ -79,12 +79,16 @@ operate(WeftSettings *settings, WeftControl control, WeftRow row)
         [WEFT_CONTROL_FOLD_CALLS] = &settings->folded_calls,
         [WEFT_CONTROL_FOLD_COMMUNICATOR] = &settings->folded_communicators,
         [WEFT_CONTROL_LIST_ALIKE] = &settings->listed_alike,
+        [WEFT_CONTROL_UNFOLD_NODE] = &settings->unfolded_nodes,
+        [WEFT_CONTROL_UNFOLD_RANKS] = &settings->unfolded_ranks,
     };
 
     if (control == WEFT_CONTROL_BOOKMARK)
         weft_interaction_go_to_bookmark(settings, (guint)row);
     else if (control == WEFT_CONTROL_SORT)
         sort_by(settings, (WeftSortKey)row);
+    else if (control == WEFT_CONTROL_FIRST_COLUMN)
+        settings->graph_column = (guint)row + 1;
     else
         weft_id_set_toggle(sets[control], row);
 }
@@ -98,6 +102,9 @@ weft_interaction_activate(WeftSettings *settings, const WeftScene *scene, WeftSu
     if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO) {
         settings->selection = g_array_index(scene->stops, WeftStop, subject.row).subject;
         settings->playhead_s = g_array_index(scene->stops, WeftStop, subject.row).seconds;
+    } else if (subject.kind == WEFT_SUBJECT_CONTROL &&
+               subject.control == WEFT_CONTROL_CHOOSE_COUNTER) {
+        settings->counter = g_intern_string(weft_scene_get_note(scene, subject));
     } else if (subject.kind == WEFT_SUBJECT_CONTROL) {
         operate(settings, subject.control, subject.row);
     } else if (subject.kind == WEFT_SUBJECT_SET) {

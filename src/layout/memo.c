@@ -60,7 +60,8 @@ look_up(const WeftRequest *request, const WeftScope *scope, const WeftMemoKind *
 
     const Entry *entry = g_hash_table_lookup(request->memo->entries, kind);
     if (entry &&
-        !(weft_settings_compare(&entry->settings, &request->settings) & WEFT_CHANGE_FILTER) &&
+        !(weft_settings_compare(&entry->settings, &request->settings) &
+          (WEFT_CHANGE_FILTER | kind->follows)) &&
         (!kind->is_of_span ||
          (entry->span.start == scope->span.start && entry->span.end == scope->span.end)))
         result = g_array_ref(entry->result);

@@ -10,6 +10,7 @@
 typedef struct {
     gboolean is_of_span; /* Besides on the scope's filter, it depends on the scope's time. */
     GArray *(*make)(const WeftRequest *request, const WeftScope *scope);
+    WeftChange follows; /* The other settings that it depends on. */
 } WeftMemoKind;
 
 WeftMemo *weft_memo_new(void);

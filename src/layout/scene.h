@@ -46,7 +46,11 @@ typedef enum {
     WEFT_CONTROL_FOLD_CALLS,
     WEFT_CONTROL_FOLD_COMMUNICATOR,
     WEFT_CONTROL_LIST_ALIKE,
-    WEFT_CONTROL_GO_TO, /* One of the scene's stops. */
+    WEFT_CONTROL_UNFOLD_NODE,
+    WEFT_CONTROL_UNFOLD_RANKS,
+    WEFT_CONTROL_FIRST_COLUMN,
+    WEFT_CONTROL_CHOOSE_COUNTER, /* That whose key is the note of one of the scene's stops. */
+    WEFT_CONTROL_GO_TO,          /* One of the scene's stops. */
 } WeftControl;
 
 static inline WeftSubject
@@ -105,6 +109,12 @@ typedef enum {
     WEFT_SIGN_PIECE, /* of a file */
     WEFT_SIGN_POINTER,
     WEFT_SIGN_OVERLAP,
+    /* Of threads. */
+    WEFT_SIGN_THREAD,
+    WEFT_SIGN_FORK,
+    WEFT_SIGN_JOIN,
+    WEFT_SIGN_HAND_OVER,
+    WEFT_SIGN_DEPENDENCE,
     WEFT_N_SIGNS,
 } WeftSign;
 
@@ -253,6 +263,15 @@ static inline const WeftSet *
 weft_scene_get_set(const WeftScene *scene, WeftSubject subject)
 {
     return &g_array_index(scene->sets, WeftSet, subject.row);
+}
+
+/* Of the stop that @subject refers to; or NULL. */
+static inline const char *
+weft_scene_get_note(const WeftScene *scene, WeftSubject subject)
+{
+    const guint note = g_array_index(scene->stops, WeftStop, subject.row).note;
+
+    return note ? (const char *)scene->bytes->data + note - 1 : NULL;
 }
 
 static inline const WeftPoint *

@@ -9,12 +9,23 @@ enum {
     MAX_FITTED_CHARACTERS = 200,
 };
 
-const WeftView *const weft_views[] = {
-    &weft_timeline_view, &weft_overview_view,      &weft_animation_view,
-    &weft_topology_view, &weft_communicators_view, &weft_matrix_view,
-    &weft_profile_view,  &weft_statistics_view,    &weft_pattern_view,
-    &weft_io_view,       &weft_logical_view,       &weft_iterations_view,
-    &weft_hang_view,     &weft_comparison_view,    NULL};
+const WeftView *const weft_views[] = {&weft_timeline_view,
+                                      &weft_overview_view,
+                                      &weft_animation_view,
+                                      &weft_topology_view,
+                                      &weft_communicators_view,
+                                      &weft_matrix_view,
+                                      &weft_profile_view,
+                                      &weft_statistics_view,
+                                      &weft_pattern_view,
+                                      &weft_io_view,
+                                      &weft_graph_view,
+                                      &weft_counters_view,
+                                      &weft_logical_view,
+                                      &weft_iterations_view,
+                                      &weft_hang_view,
+                                      &weft_comparison_view,
+                                      NULL};
 
 const WeftView *
 weft_view_find(const char *name)
@@ -52,7 +63,7 @@ explain_emptiness(const WeftView *view, const WeftRequest *request, const WeftSc
         return _("The trace has no events.");
     if (view->needs && !request->diagnosis)
         return _("The run is being analysed…");
-    if (scope->locations->len > 0)
+    if (scope->locations->len > 0 || (view == &weft_counters_view && !weft_filter_is_set(filter)))
         return NULL;
     if (filter->row_name || filter->communicator != WEFT_NONE)
         return _("No rank passes the filters.");
@@ -104,6 +115,17 @@ weft_view_dup_table(const WeftView *view, const WeftRequest *request)
     if (!view->needs || request->diagnosis)
         view->write_table(request, &scope, &csv);
     return g_strdup(csv.buffer->str);
+}
+
+char *
+weft_view_dup_dot(const WeftView *view, const WeftRequest *request)
+{
+    g_auto(WeftScope) scope = begin_scope(view, request);
+    GString *dot = g_string_new("digraph weft {\n");
+
+    if (!explain_emptiness(view, request, &scope))
+        view->write_dot(request, &scope, dot);
+    return g_string_free(g_string_append(dot, "}\n"), FALSE);
 }
 
 char *

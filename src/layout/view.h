@@ -7,8 +7,9 @@
 #include "layout/scene.h"
 
 #define WEFT_SUMMARY_FOLLOWS                                                                       \
-    (WEFT_CHANGE_ALL & ~(WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_ROWS | WEFT_CHANGE_BOOKMARKS |         \
-                         WEFT_CHANGE_PLAYER | WEFT_CHANGE_STAGE | WEFT_CHANGE_DIAGNOSIS))
+    (WEFT_CHANGE_ALL &                                                                             \
+     ~(WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_ROWS | WEFT_CHANGE_BOOKMARKS | WEFT_CHANGE_PLAYER |      \
+       WEFT_CHANGE_STAGE | WEFT_CHANGE_DIAGNOSIS | WEFT_CHANGE_COUNTERS | WEFT_CHANGE_GRAPH))
 
 typedef struct WeftMemo WeftMemo;
 
@@ -52,6 +53,8 @@ typedef struct {
     WeftDiagnosisParts (*get_extras)(const WeftSettings *settings);
     /* May be NULL. The time that it is about, if there is one: what an export covers by default. */
     gboolean (*find_focus)(const WeftRequest *request, WeftSpan *span);
+    /* May be NULL. Itself in the language of Graphviz. */
+    void (*write_dot)(const WeftRequest *request, const WeftScope *scope, GString *dot);
 } WeftView;
 
 extern const WeftView weft_timeline_view;
@@ -64,6 +67,8 @@ extern const WeftView weft_profile_view;
 extern const WeftView weft_statistics_view;
 extern const WeftView weft_pattern_view;
 extern const WeftView weft_io_view;
+extern const WeftView weft_graph_view;
+extern const WeftView weft_counters_view;
 extern const WeftView weft_logical_view;
 extern const WeftView weft_iterations_view;
 extern const WeftView weft_hang_view;
@@ -86,8 +91,9 @@ void weft_view_lay_out_overlay(const WeftView *view, const WeftRequest *request,
 
 double weft_view_get_natural_height(const WeftView *view, const WeftRequest *request);
 
-/* As CSV. The view must have a table. */
+/* As CSV and as DOT. The view must have a table, and for the second, a graph. */
 char *weft_view_dup_table(const WeftView *view, const WeftRequest *request);
+char *weft_view_dup_dot(const WeftView *view, const WeftRequest *request);
 
 /* NULL if the view does not scroll. */
 static inline WeftScroll *

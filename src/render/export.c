@@ -121,10 +121,12 @@ weft_export_write(const WeftFigure *figure, const WeftRequest *request, const ch
 
     if (!weft_format_find(path, figure->view, &format, error))
         return FALSE;
-    if (format == WEFT_FORMAT_CSV) {
-        g_autofree char *table = weft_view_dup_table(figure->view, request);
+    if (format == WEFT_FORMAT_CSV || format == WEFT_FORMAT_DOT) {
+        g_autofree char *text = format == WEFT_FORMAT_CSV
+                                    ? weft_view_dup_table(figure->view, request)
+                                    : weft_view_dup_dot(figure->view, request);
 
-        return write_bytes(request, path, table, strlen(table), error);
+        return write_bytes(request, path, text, strlen(text), error);
     }
     if (MAX(request->width, request->height) * request->scale > MAX_IMAGE_SIDE)
         return weft_files_fail_to_write(path, _("it would have too many pixels"), error);

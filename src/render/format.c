@@ -6,15 +6,16 @@
 
 #include <glib/gi18n.h>
 
-static const char *const endings[WEFT_N_FORMATS] = {".png", ".svg", ".pdf",  ".csv",
+static const char *const endings[WEFT_N_FORMATS] = {".png", ".svg", ".pdf",  ".csv",   ".dot",
                                                     ".gif", ".mp4", ".webm", ".frames"};
 
 static gboolean
 suits(WeftFormat format, const WeftView *view)
 {
     return !view ||
-           (format == WEFT_FORMAT_CSV ? view->write_table != NULL
-                                      : !weft_format_is_film(format) || weft_view_moves(view));
+           (format == WEFT_FORMAT_CSV   ? view->write_table != NULL
+            : format == WEFT_FORMAT_DOT ? view->write_dot != NULL
+                                        : !weft_format_is_film(format) || weft_view_moves(view));
 }
 
 gboolean
@@ -31,8 +32,9 @@ weft_format_find(const char *path, const WeftView *view, WeftFormat *format, GEr
         if (suits(*format, view))
             return TRUE;
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                    *format == WEFT_FORMAT_CSV
-                        ? _("Cannot write “%s”: the %s view has no table.")
+                    *format == WEFT_FORMAT_CSV ? _("Cannot write “%s”: the %s view has no table.")
+                    : *format == WEFT_FORMAT_DOT
+                        ? _("Cannot write “%s”: the %s view has no DOT form; the graph view has.")
                         : _("Cannot write “%s”: the %s view does not move, so it makes no film."),
                     path, view->name);
         return FALSE;

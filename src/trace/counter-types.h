@@ -44,6 +44,7 @@ typedef struct {
     WeftRow length;
     WeftTicks *times; /* from the start of the location that samples it */
     double *values;   /* As recorded, with their exponent applied. */
-    double *sums; /* What is counted from the first sample to each; of a level, its integral over
-                     ticks. */
+    /* What is counted from the first sample to each. Of a level that holds, its integral over
+     * ticks; of a momentary one, the sum of the values after the first. */
+    double *sums;
 } WeftSeries;

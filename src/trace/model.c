@@ -84,3 +84,13 @@ weft_model_warn(WeftModel *model, const char *format, ...)
     va_end(arguments);
     g_ptr_array_add(model->warnings, weft_text_dup_printable(text));
 }
+
+gboolean
+weft_model_has_threaded_ranks(const WeftModel *model)
+{
+    for (WeftLocationId id = 0; id < model->n_locations && model->n_processes > 1; id++) {
+        if (model->locations[id].thread > 0 && model->locations[id].kind != WEFT_LOCATION_METRIC)
+            return TRUE;
+    }
+    return FALSE;
+}

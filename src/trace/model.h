@@ -364,6 +364,7 @@ struct WeftModel {
     WeftTeamMember *team_members;
     WeftThreadLink *links; /* by where they lead, then by their ends */
     WeftRow n_links;
+    guint link_kinds; /* A bit for each that there is. */
 
     WeftCounter *counters;
     WeftCounterId n_counters;
@@ -409,6 +410,9 @@ weft_model_to_seconds(const WeftModel *model, WeftTicks ticks)
 {
     return (double)ticks / (double)model->ticks_per_second;
 }
+
+/* Whether there are several processes, and one has more than one thread or stream. */
+gboolean weft_model_has_threaded_ranks(const WeftModel *model);
 
 /* The nearest tick, kept far enough from the type's limits to add and subtract. */
 WeftTicks weft_model_to_ticks(const WeftModel *model, double seconds);

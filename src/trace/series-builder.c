@@ -152,9 +152,12 @@ weft_series_sum_up(WeftSeries *series, WeftCounterMode mode, WeftStore *store)
         const double before = series->values[i - 1];
         const double value = series->values[i];
         const double ticks = (double)(series->times[i] - series->times[i - 1]);
-        const double gains[] = {
-            [WEFT_COUNTER_TOTAL] = value - before, value,         before,
-            (before + value) / 2 * ticks,          value * ticks, before * ticks};
+        const double gains[] = {[WEFT_COUNTER_TOTAL] = value - before,
+                                value,
+                                before,
+                                value,
+                                value * ticks,
+                                before * ticks};
 
         series->sums[i] = series->sums[i - 1] + gains[mode];
     }

@@ -191,6 +191,8 @@ weft_team_table_build(WeftModel *model)
     model->team_members = weft_store_copy_array(model->store, WeftTeamMember, all_members);
     model->n_links = links->len;
     model->links = weft_store_copy_array(model->store, WeftThreadLink, links);
+    for (WeftRow row = 0; row < model->n_links; row++)
+        model->link_kinds |= 1U << model->links[row].kind;
 }
 
 WeftRow

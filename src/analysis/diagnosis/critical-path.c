@@ -31,7 +31,35 @@ reverse(GArray *stretches)
     }
 }
 
-/* Backwards from the end: each wait hands the path to the rank that ended it. No wait is used
+/* The latest that has ended by @time, of the first @n_unused; or NULL. */
+static const WeftWait *
+find_last(const WeftWaitList *list, guint32 *n_unused, WeftTicks time)
+{
+    while (*n_unused > 0 && list->waits[*n_unused - 1].span.end > time)
+        --*n_unused;
+    return *n_unused > 0 ? &list->waits[*n_unused - 1] : NULL;
+}
+
+typedef struct {
+    guint32 of_ranks;
+    guint32 of_threads;
+} Unused;
+
+static const WeftWait *
+take_last(const WeftWaits *waits, WeftLocationId id, Unused *unused, WeftTicks time)
+{
+    const WeftWait *of_ranks = find_last(&waits->lists[id], &unused->of_ranks, time);
+    const WeftWait *of_threads = find_last(&waits->thread_lists[id], &unused->of_threads, time);
+
+    if (of_threads && (!of_ranks || of_threads->span.end > of_ranks->span.end)) {
+        unused->of_threads--;
+        return of_threads;
+    }
+    unused->of_ranks -= of_ranks != NULL;
+    return of_ranks;
+}
+
+/* Backwards from the end: each wait hands the path to the thread that ended it. No wait is used
  * twice, so it ends even where the trace contradicts itself. */
 WeftCriticalPath
 weft_critical_path_find(const WeftWaits *waits)
@@ -39,23 +67,19 @@ weft_critical_path_find(const WeftWaits *waits)
     const WeftModel *model = waits->model;
     WeftCriticalPath path = {g_array_new(FALSE, FALSE, sizeof(WeftStretch)), 0,
                              g_new0(WeftTicks, model->n_processes + 1)};
-    g_autofree guint32 *n_unused = g_new(guint32, model->n_locations + 1);
+    g_autofree Unused *unused = g_new0(Unused, model->n_locations + 1);
     WeftTicks time = waits->phase.end;
 
     for (WeftLocationId id = 0; id < model->n_locations; id++)
-        n_unused[id] = waits->lists[id].length;
+        unused[id] = (Unused){waits->lists[id].length, waits->thread_lists[id].length};
     for (WeftLocationId id = waits->last; id != WEFT_NONE && time > waits->phase.start;) {
         const WeftLocation *location = &model->locations[id];
-        const WeftWait *list = waits->lists[id].waits;
-
-        while (n_unused[id] > 0 && list[n_unused[id] - 1].span.end > time)
-            n_unused[id]--;
-
-        const WeftWait *wait = n_unused[id] > 0 ? &list[--n_unused[id]] : NULL;
+        const WeftWait *wait = take_last(waits, id, &unused[id], time);
         const WeftStretch stretch = {
             id,
             {CLAMP(wait ? wait->span.end : location->calls.span.start, waits->phase.start, time),
              time}};
+
         if (stretch.span.start < time) {
             g_array_append_val(path.stretches, stretch);
             path.length += time - stretch.span.start;

@@ -46,6 +46,8 @@ run_task(WeftDiagnosis *diagnosis, Task task, WeftProgress *progress)
         break;
     case HABITS:
         diagnosis->habits = weft_habits_find(turns, waits, progress);
+        diagnosis->teamwork = weft_teamwork_find(waits, turns->roles);
+        diagnosis->misses = weft_misses_find(diagnosis->model, waits->phase);
         break;
     case PATTERNS:
         diagnosis->files = weft_file_map_build(diagnosis->model, progress);
@@ -112,6 +114,7 @@ weft_diagnosis_unref(WeftDiagnosis *diagnosis)
     weft_patterns_clear(&diagnosis->patterns);
     weft_file_map_clear(&diagnosis->files);
     weft_habits_clear(&diagnosis->habits);
+    weft_teamwork_clear(&diagnosis->teamwork);
     g_clear_pointer(&diagnosis->causes, g_array_unref);
     g_clear_pointer(&diagnosis->unsafe_cycle, g_array_unref);
     weft_hang_clear(&diagnosis->hang);

@@ -2,6 +2,7 @@
  * share it. */
 #pragma once
 
+#include "analysis/counters/misses.h"
 #include "analysis/diagnosis/causes.h"
 #include "analysis/diagnosis/critical-path.h"
 #include "analysis/diagnosis/efficiency.h"
@@ -10,6 +11,7 @@
 #include "analysis/diagnosis/logical.h"
 #include "analysis/diagnosis/loops.h"
 #include "analysis/patterns/patterns.h"
+#include "analysis/threads/teamwork.h"
 
 /* The turns and the waits are always there, if any part is. */
 typedef enum {
@@ -19,7 +21,7 @@ typedef enum {
     WEFT_DIAGNOSE_LOGICAL = 1 << 3,
     WEFT_DIAGNOSE_HANG = 1 << 4, /* with the unsafe cycle */
     WEFT_DIAGNOSE_EFFICIENCY = 1 << 5,
-    WEFT_DIAGNOSE_CAUSES = 1 << 6,   /* with the habits */
+    WEFT_DIAGNOSE_CAUSES = 1 << 6,   /* with the habits, the teamwork and the misses */
     WEFT_DIAGNOSE_PATTERNS = 1 << 7, /* with the map of files */
     WEFT_DIAGNOSE_ALL = (1 << 8) - 1,
     WEFT_DIAGNOSE_REPORT = WEFT_DIAGNOSE_ALL & ~WEFT_DIAGNOSE_LOGICAL,
@@ -39,6 +41,8 @@ typedef struct {
     WeftEfficiency efficiency;
     GArray *causes;
     WeftHabits habits;
+    WeftTeamwork teamwork;
+    WeftMisses misses;
     WeftFileMap files;
     WeftPatterns patterns;
 } WeftDiagnosis;

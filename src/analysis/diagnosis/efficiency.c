@@ -78,6 +78,62 @@ measure_stuck(const WeftTurns *turns, WeftLocationId location, WeftSpan span)
     return MAX(MIN(call.end, span.end) - MAX(call.start, span.start), 0);
 }
 
+/* The means over ranks, of the means over their threads. */
+typedef struct {
+    double computing;
+    double offloading;
+    gboolean has_teams;
+} Threads;
+
+static void
+add_thread(Threads *threads, const WeftTurns *turns, const WeftLocation *location, WeftSpan span)
+{
+    const WeftModel *model = turns->model;
+    const WeftRowRange steps = weft_call_table_find_steps(&location->calls, span);
+    const guint32 n_threads = model->processes[location->process].n_threads;
+    WeftTicks sums[2] = {0};
+
+    for (WeftRow step = steps.first; step < steps.end; step++) {
+        const WeftPath *path = weft_call_table_get_step_path(&location->calls, step);
+        const WeftSpan own = weft_call_table_get_step_span(&location->calls, step);
+
+        if (weft_path_is_useful(turns->roles, path) && path->category != WEFT_CATEGORY_WAITING)
+            sums[WEFT_DEVICE_CATEGORIES >> path->category & 1] +=
+                MAX(MIN(own.end, span.end) - MAX(own.start, span.start), 0);
+    }
+    threads->computing += (double)sums[0] / n_threads / weft_model_count_ranks(model);
+    threads->offloading += (double)sums[1] / n_threads / weft_model_count_ranks(model);
+    threads->has_teams |= n_threads > 1;
+}
+
+static void
+add_threads(WeftEfficiency *efficiency, const WeftTurns *turns, WeftSpan span)
+{
+    const WeftModel *model = turns->model;
+    Threads threads = {0};
+
+    if (model->n_teams == 0 && !(model->categories & WEFT_DEVICE_CATEGORIES))
+        return;
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        if (location->process < weft_model_count_ranks(model) &&
+            location->kind == WEFT_LOCATION_THREAD &&
+            (location->thread == 0 ||
+             (location->n_thread_events > 0 && model->processes[location->process].n_threads > 1)))
+            add_thread(&threads, turns, location, span);
+    }
+
+    const double active = threads.computing + threads.offloading;
+    if (threads.has_teams) {
+        efficiency->openmp = active / efficiency->mean_useful;
+        efficiency->parallel *= efficiency->openmp;
+    }
+    if (model->categories & WEFT_DEVICE_CATEGORIES && active > 0) {
+        efficiency->offload = threads.computing / active;
+        efficiency->parallel *= efficiency->offload;
+    }
+}
+
 WeftEfficiency
 weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *progress)
 {
@@ -85,7 +141,7 @@ weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *pro
     const WeftProcessId n_ranks = weft_model_count_ranks(model);
     g_autofree WeftTicks *useful = g_new0(WeftTicks, model->n_locations + 1);
     Ideal ideal = {{turns, get_gap, NULL, binds, .progress = progress}, span, useful};
-    WeftEfficiency efficiency = {NAN, NAN, NAN, NAN, NAN};
+    WeftEfficiency efficiency = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     double ideal_length = 0;
 
     weft_replay_run(&ideal.replay);
@@ -109,10 +165,11 @@ weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *pro
 
     const double length = (double)(span.end - span.start);
     ideal_length = CLAMP(ideal_length, efficiency.most_useful, length);
-    efficiency.parallel = efficiency.mean_useful / length;
+    efficiency.parallel = efficiency.mpi = efficiency.mean_useful / length;
     efficiency.load_balance = efficiency.mean_useful / efficiency.most_useful;
     efficiency.communication = efficiency.most_useful / length;
     efficiency.serialisation = efficiency.most_useful / ideal_length;
     efficiency.transfer = ideal_length / length;
+    add_threads(&efficiency, turns, span);
     return efficiency;
 }

@@ -1,11 +1,15 @@
-/* The efficiencies of the POP centre of excellence, for the first thread of each rank. */
+/* The efficiencies of the POP centre of excellence. Those of MPI are of the first thread of each
+ * rank. */
 #pragma once
 
 #include "analysis/diagnosis/waits.h"
 
 /* Each share is NAN if nothing useful is done. */
 typedef struct {
-    double parallel;
+    double parallel; /* The product of the next three, as far as they are not NAN. */
+    double mpi;      /* The product of the load balance and the communication. */
+    double openmp;   /* NAN without teams of threads. */
+    double offload;  /* What a host does not spend on devices; NAN without any. */
     double load_balance;
     double communication;
     double serialisation;

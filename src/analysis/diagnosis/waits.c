@@ -5,6 +5,7 @@
 #include "analysis/main-phase.h"
 #include "analysis/meeting.h"
 #include "analysis/subject.h"
+#include "analysis/threads/thread-waits.h"
 #include "trace/workers.h"
 
 #include <glib/gi18n.h>
@@ -47,6 +48,10 @@ static const struct {
     {"progress_s", N_("Peer outside MPI")},
     {"polling_s", N_("Polling for a late sender")},
     {"at_end_s", N_("Finished early")},
+    {"thread_barrier_s", N_("At a barrier of threads")},
+    {"lock_s", N_("For a lock")},
+    {"task_s", N_("For a task")},
+    {"idle_thread_s", N_("Idle until a fork")},
 };
 
 const char *
@@ -220,11 +225,27 @@ get_end(const WeftTurns *turns, WeftInstance end)
                                                                                        : span.end;
 }
 
+WeftWaitList
+weft_wait_list_make(const GArray *found, gboolean is_reversed)
+{
+    WeftWaitList list = {g_new0(WeftWait, found->len + 1)};
+
+    for (guint i = 0; i < found->len; i++) {
+        WeftWait wait = g_array_index(found, WeftWait, is_reversed ? found->len - 1 - i : i);
+
+        if (list.length > 0 && wait.span.start < list.waits[list.length - 1].span.end)
+            continue;
+        wait.before = list.waits[list.length].before;
+        list.waits[list.length++] = wait;
+        list.waits[list.length].before = wait.before + wait.span.end - wait.span.start;
+    }
+    return list;
+}
+
 static void
 search_location(const Work *work, WeftLocationId id, GArray *found)
 {
     const WeftTurns *turns = work->turns;
-    WeftWaitList *list = &work->waits->lists[id];
     Search search = {turns, g_array_set_size(found, 0), WEFT_NEVER};
 
     if (work->ends[id].location != WEFT_NONE)
@@ -240,16 +261,7 @@ search_location(const Work *work, WeftLocationId id, GArray *found)
             search_turn(&search, (WeftTurnId){id, turn});
     }
 
-    list->waits = g_new0(WeftWait, found->len + 1);
-    for (guint i = found->len; i-- > 0;) {
-        WeftWait wait = g_array_index(found, WeftWait, i);
-
-        if (list->length > 0 && wait.span.start < list->waits[list->length - 1].span.end)
-            continue;
-        wait.before = list->waits[list->length].before;
-        list->waits[list->length++] = wait;
-        list->waits[list->length].before = wait.before + wait.span.end - wait.span.start;
-    }
+    work->waits->lists[id] = weft_wait_list_make(found, TRUE);
 }
 
 static void
@@ -311,6 +323,17 @@ find_ends(const WeftTurns *turns, WeftWaits *waits)
     return ends;
 }
 
+static void
+add_to_totals(WeftWaits *waits, const WeftWaitList *list)
+{
+    for (const WeftWait *wait = list->waits; wait < list->waits + list->length; wait++) {
+        const double ticks = (double)(wait->span.end - wait->span.start);
+
+        waits->totals[wait->kind] += ticks;
+        waits->wrong_order += wait->is_in_wrong_order ? ticks : 0;
+    }
+}
+
 WeftWaits
 weft_waits_find(const WeftTurns *turns, WeftProgress *progress)
 {
@@ -320,12 +343,10 @@ weft_waits_find(const WeftTurns *turns, WeftProgress *progress)
     g_autofree WeftInstance *ends = find_ends(turns, &waits);
 
     weft_workers_run(model->n_locations, search_locations, &(Work){turns, &waits, progress, ends});
-    for (const WeftWaitList *list = waits.lists; list < waits.lists + model->n_locations; list++) {
-        for (const WeftWait *wait = list->waits; wait < list->waits + list->length; wait++) {
-            waits.totals[wait->kind] += (double)(wait->span.end - wait->span.start);
-            waits.wrong_order +=
-                wait->is_in_wrong_order ? (double)(wait->span.end - wait->span.start) : 0;
-        }
+    waits.thread_lists = weft_thread_waits_find(model, waits.phase);
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        add_to_totals(&waits, &waits.lists[id]);
+        add_to_totals(&waits, &waits.thread_lists[id]);
     }
     return waits;
 }
@@ -333,9 +354,12 @@ weft_waits_find(const WeftTurns *turns, WeftProgress *progress)
 void
 weft_waits_clear(WeftWaits *waits)
 {
-    for (WeftLocationId id = 0; waits->lists && id < waits->model->n_locations; id++)
+    for (WeftLocationId id = 0; waits->lists && id < waits->model->n_locations; id++) {
         g_free(waits->lists[id].waits);
+        g_free(waits->thread_lists[id].waits);
+    }
     g_clear_pointer(&waits->lists, g_free);
+    g_clear_pointer(&waits->thread_lists, g_free);
 }
 
 guint32

@@ -17,6 +17,11 @@ typedef enum {
     WEFT_WAIT_PROGRESS,
     WEFT_WAIT_POLLING,
     WEFT_WAIT_AT_END,
+    /* Among the threads of one process. */
+    WEFT_WAIT_TEAM_BARRIER,
+    WEFT_WAIT_LOCK,
+    WEFT_WAIT_TASK,
+    WEFT_WAIT_FORK,
     WEFT_N_WAIT_KINDS,
 } WeftWaitKind;
 
@@ -43,12 +48,16 @@ typedef struct {
     WeftSpan phase;      /* From the first return from MPI_Init to the last call of MPI_Finalize. */
     WeftLocationId last; /* The one that reaches its end, or WEFT_NONE. */
     WeftWaitList *lists; /* by location */
+    WeftWaitList *thread_lists; /* The same, for those among threads. */
     double totals[WEFT_N_WAIT_KINDS];
     double wrong_order; /* A part of the late senders. */
 } WeftWaits;
 
 WeftWaits weft_waits_find(const WeftTurns *turns, WeftProgress *progress);
 void weft_waits_clear(WeftWaits *waits);
+
+/* Of those in @found, which are in order, it leaves out any that overlaps the one before. */
+WeftWaitList weft_wait_list_make(const GArray *found, gboolean is_reversed);
 
 /* How many have ended by @time. */
 guint32 weft_wait_list_count_ended(const WeftWaitList *list, WeftTicks time);

@@ -171,7 +171,7 @@ weft_rank_measure_work(const WeftModel *model, WeftRank rank, WeftSpan span)
     const WeftTrack track = weft_track_get(table, WEFT_TRACK_INNERMOST);
     weft_track_measure(&track, (WeftTicks[]){span.start, span.end}, 1, &mix);
     for (guint slot = 0; slot < table->n_slots; slot++)
-        work += table->slot_categories[slot] <= WEFT_CATEGORY_DEVICE ? mix.ticks[slot] : 0;
+        work += WEFT_COMPUTING_CATEGORIES >> table->slot_categories[slot] & 1 ? mix.ticks[slot] : 0;
     return work;
 }
 

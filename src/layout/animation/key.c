@@ -82,6 +82,9 @@ add_states(const WeftKeyContent *content, GArray *entries)
     add_counted(content, entries,
                 (Entry){WEFT_SIGN_RANK, WEFT_INK_BACKGROUND, g_strdup(_("Not running"))},
                 content->show ? content->show->tally.absent : 0);
+    if (weft_model_has_threaded_ranks(content->request->model))
+        g_array_append_vals(entries, &(Entry){.label = g_strdup(_("Rim: a rank’s other threads"))},
+                            1);
 }
 
 static void

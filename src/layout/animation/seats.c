@@ -20,9 +20,12 @@
 #define MAX_BADGE_SIZE 8.0
 /* How much of the background lies over a seat at the back. */
 #define HAZE 0.4
+#define MIN_THREADED_RADIUS 6.0
+#define CORE_SHARE 0.66
 
 enum {
     MAX_COUNTED_REQUESTS = 99,
+    RIM_CORNERS = 36,
 };
 
 static const char *
@@ -146,6 +149,52 @@ add_requests(const WeftSeat *seat, guint64 count, WeftSubject subject, WeftScene
                         number, scene);
 }
 
+/* A rim round the first thread, with a piece for each other one and for each stream of a GPU. */
+static void
+add_threads(const WeftShow *show, const WeftSeat *seat, WeftScene *scene)
+{
+    const WeftModel *model = show->model;
+    const WeftProcess *process = &model->processes[seat->process];
+    guint32 count = 0;
+
+    while (count + 1 < process->n_locations &&
+           model->locations[process->first_location + count + 1].kind != WEFT_LOCATION_METRIC)
+        count++;
+    if (count == 0 || model->n_processes == 1 || seat->radius < MIN_THREADED_RADIUS)
+        return;
+
+    const guint32 n_pieces = MIN(count, (guint32)(seat->radius * 2));
+    const double gap = n_pieces > 1 ? MIN(1 / seat->radius, G_PI / n_pieces / 4) : 0;
+    weft_scene_add_disc(scene, WEFT_INK_BACKGROUND, seat->centre,
+                        seat->radius * (1 + CORE_SHARE) / 2 - 0.5)
+        ->disc.outline = seat->radius * (1 - CORE_SHARE) + 1;
+    for (guint32 piece = 0; piece < n_pieces; piece++) {
+        const WeftLocationId id =
+            process->first_location + 1 + (guint32)((guint64)piece * count / n_pieces);
+        const WeftPath *path = weft_call_table_find_path(&model->locations[id].calls, show->now);
+        const guint n_corners = MAX(RIM_CORNERS / n_pieces, 2);
+        WeftPoint points[2 * RIM_CORNERS];
+
+        for (guint i = 0; i < n_corners; i++) {
+            const double angle = 2 * G_PI * piece / n_pieces + gap +
+                                 (2 * G_PI / n_pieces - 2 * gap) * i / (n_corners - 1);
+            const WeftPoint out = {sin(angle), -cos(angle)};
+
+            points[i] = weft_point_move(seat->centre, out, seat->radius);
+            points[2 * n_corners - 1 - i] =
+                weft_point_move(seat->centre, out, seat->radius * CORE_SHARE);
+        }
+
+        WeftShape *shape = weft_scene_add_polygon(
+            scene,
+            weft_colours_get_call_ink(show->colours, path ? path->region : WEFT_NONE,
+                                      path ? path->category : WEFT_CATEGORY_IDLE),
+            points, 2 * n_corners);
+        shape->sign = WEFT_SIGN_THREAD;
+        shape->subject = (WeftSubject){WEFT_SUBJECT_LOCATION, id};
+    }
+}
+
 static void
 add_seat(const WeftShow *show, guint32 position, WeftInk ink, WeftScene *scene)
 {
@@ -166,7 +215,8 @@ add_seat(const WeftShow *show, guint32 position, WeftInk ink, WeftScene *scene)
     shape->subject = subject;
     if (show->stage->is_dense)
         return;
-
+    if (ink < WEFT_N_FILLS)
+        add_threads(show, seat, scene);
     if (seat->radius >= MIN_OUTLINED_RADIUS || ink == WEFT_INK_BACKGROUND) {
         shape = weft_scene_add_disc(scene, WEFT_INK_TEXT, seat->centre, seat->radius);
         shape->disc.outline = 1;

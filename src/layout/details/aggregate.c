@@ -151,6 +151,17 @@ describe_track(WeftDetails *details, const WeftScene *scene, WeftSubject subject
     add_shares(details, shares);
 }
 
+/* Its first line is the title. */
+static void
+tell_note(WeftDetails *details, const char *note)
+{
+    g_auto(GStrv) lines = g_strsplit(note, "\n", -1);
+
+    weft_details_take_title(details, g_strdup(*lines ? *lines : ""));
+    for (guint i = 1; i < g_strv_length(lines); i++)
+        weft_details_add_sentence(details, lines[i]);
+}
+
 static const char *
 name_control(const WeftSettings *settings, WeftSubject subject)
 {
@@ -170,6 +181,15 @@ name_control(const WeftSettings *settings, WeftSubject subject)
         return _("Go to this bookmark");
     case WEFT_CONTROL_SORT:
         return _("Sort by this column");
+    case WEFT_CONTROL_UNFOLD_NODE:
+        return weft_id_set_contains(settings->unfolded_nodes, subject.row) ? _("Fold")
+                                                                           : _("Unfold");
+    case WEFT_CONTROL_UNFOLD_RANKS:
+        return weft_id_set_contains(settings->unfolded_ranks, subject.row)
+                   ? _("Show alike ranks as one column")
+                   : _("Give each rank a column");
+    case WEFT_CONTROL_FIRST_COLUMN:
+        return _("Show other columns");
     case WEFT_CONTROL_LIST_ALIKE:
         return weft_id_set_contains(settings->listed_alike, subject.row)
                    ? _("Show the alike communicators in one row")
@@ -188,15 +208,12 @@ weft_details_describe_shape(WeftDetails *details, const WeftRequest *request,
     details->communicator = request->settings.filter.communicator;
 
     details->diagnosis = request->diagnosis;
-    if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO) {
-        const WeftStop *stop = &g_array_index(scene->stops, WeftStop, subject.row);
-
-        if (stop->note) {
-            weft_details_take_title(details,
-                                    g_strdup((const char *)scene->bytes->data + stop->note - 1));
+    if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control >= WEFT_CONTROL_CHOOSE_COUNTER) {
+        if (weft_scene_get_note(scene, subject)) {
+            tell_note(details, weft_scene_get_note(scene, subject));
             return;
         }
-        subject = stop->subject;
+        subject = g_array_index(scene->stops, WeftStop, subject.row).subject;
     }
     if (subject.kind == WEFT_SUBJECT_TRACK) {
         describe_track(details, scene, subject, x);

@@ -3,11 +3,15 @@
 
 #include "layout/details/parts.h"
 
+#include "analysis/counters/samples.h"
+#include "layout/counters/readings.h"
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 enum {
+    MAX_WAITS = 4,
     MAX_CALLERS = 4,
     MAX_LISTED_OPERATIONS = 32,
     /* A call that is no MPI call may hold any number. */
@@ -91,12 +95,13 @@ add_operations(WeftDetails *details, WeftSubject subject, const WeftCall *call)
 }
 
 static void
-add_waits(WeftDetails *details, WeftLocationId location, WeftSpan call)
+add_waits(WeftDetails *details, const WeftWaitList *list, WeftSpan call)
 {
-    const WeftWaitList *list = &details->diagnosis->waits.lists[location];
 
-    for (guint32 i = weft_wait_list_count_ended(list, call.start);
-         i < list->length && list->waits[i].span.start < call.end; i++) {
+    const guint32 first = weft_wait_list_count_ended(list, call.start);
+
+    for (guint32 i = first;
+         i < MIN(list->length, first + MAX_WAITS) && list->waits[i].span.start < call.end; i++) {
         const WeftWait *wait = &list->waits[i];
         g_autofree char *time =
             weft_details_dup_duration(details->model, wait->span.end - wait->span.start);
@@ -106,6 +111,28 @@ add_waits(WeftDetails *details, WeftLocationId location, WeftSpan call)
         weft_details_take_fact(details, NULL,
                                g_strdup_printf(_("Waits %s for %s (%s)."), time, cause,
                                                weft_wait_kind_get_label(wait->kind)));
+    }
+}
+
+static void
+add_counts(WeftDetails *details, WeftLocationId location, WeftSpan call)
+{
+    const WeftModel *model = details->model;
+    g_autoptr(GArray) gauges = model->locations[location].n_series ? weft_gauges_list(model) : NULL;
+
+    for (guint i = 0; gauges && i < gauges->len; i++) {
+        const WeftGauge *gauge = &g_array_index(gauges, WeftGauge, i);
+        const WeftSamples samples = weft_samples_find(model, location, gauge->counter);
+        const WeftSamples divisor = weft_samples_find(model, location, gauge->divisor);
+        const double figure = gauge->kind == WEFT_GAUGE_PLAIN
+                                  ? weft_samples_count(&samples, call)
+                                  : weft_gauge_divide(gauge, weft_samples_count(&samples, call),
+                                                      weft_samples_count(&divisor, call));
+        g_autofree char *name = weft_readings_dup_name(model, gauge);
+
+        if (!isnan(figure) && !weft_counter_is_level(&model->counters[gauge->counter]))
+            weft_details_take_fact(details, name,
+                                   weft_readings_dup_figure(model, gauge, figure, FALSE));
     }
 }
 
@@ -129,7 +156,10 @@ weft_details_describe_call(WeftDetails *details, WeftSubject subject)
                                : g_strdup_printf(_("On %s, outside any recorded call"), label));
     weft_details_add_span(details, call.span);
     if (details->diagnosis && weft_category_is_mpi(call.category))
-        add_waits(details, subject.location, call.span);
+        add_waits(details, &details->diagnosis->waits.lists[subject.location], call.span);
+    if (details->diagnosis && call.category == WEFT_CATEGORY_WAITING)
+        add_waits(details, &details->diagnosis->waits.thread_lists[subject.location], call.span);
+    add_counts(details, subject.location, call.span);
     if (call.is_open)
         weft_details_add_sentence(details, _("It had not returned when the trace ended."));
     if (n_polls > 1)

@@ -27,12 +27,19 @@ get_worst(const WeftLedger *ledger)
     return ledger->length > 0 ? ledger->entries[0].worst : WEFT_NO_INSTANCE;
 }
 
+/* A rank's first thread that is late because of its team is late in that team's region. */
+static WeftInstance
+get_culprit(const WeftWriter *writer, const WeftCause *cause)
+{
+    return weft_teamwork_find_construct(writer->model, get_worst(&cause->culprits));
+}
+
 static char *
 dup_reason(const WeftWriter *writer, const WeftCause *cause)
 {
     const WeftModel *model = writer->model;
     const guint8 *roles = writer->diagnosis->turns.roles;
-    const WeftInstance culprit = get_worst(&cause->culprits);
+    const WeftInstance culprit = get_culprit(writer, cause);
     const WeftPath *path = weft_instance_get_path(model, culprit);
     const WeftInstance landmark = weft_causes_find_landmark(model, roles, culprit);
     g_autoptr(GArray) ranks = weft_phrases_list_leaders(&cause->culprits);

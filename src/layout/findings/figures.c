@@ -15,22 +15,34 @@ enum {
     MAX_LISTED = 4,
 };
 
+static void
+add_share(WeftDetails *details, int level, const char *name, double share)
+{
+    g_autofree char *label = g_strdup_printf("%*s%s", 2 * level, "", name);
+
+    if (!isnan(share))
+        weft_details_take_fact(details, label, weft_phrases_dup_share(share));
+}
+
 void
 weft_figures_describe_efficiency(WeftDetails *details, const char *title,
                                  const WeftEfficiency *efficiency)
 {
+    const int level = !isnan(efficiency->openmp) || !isnan(efficiency->offload);
+
     if (isnan(efficiency->parallel))
         return;
     weft_details_take_title(details, g_strdup(title));
-    weft_details_take_fact(details, _("Parallel"), weft_phrases_dup_share(efficiency->parallel));
-    weft_details_take_fact(details, _("  Load balance"),
-                           weft_phrases_dup_share(efficiency->load_balance));
-    weft_details_take_fact(details, _("  Communication"),
-                           weft_phrases_dup_share(efficiency->communication));
-    weft_details_take_fact(details, _("    Serialisation"),
-                           weft_phrases_dup_share(efficiency->serialisation));
-    weft_details_take_fact(details, _("    Transfer"),
-                           weft_phrases_dup_share(efficiency->transfer));
+    add_share(details, 0, _("Parallel"), efficiency->parallel);
+    if (level == 0 || weft_model_count_ranks(details->model) > 1) {
+        add_share(details, 1, "MPI", level ? efficiency->mpi : NAN);
+        add_share(details, level + 1, _("Load balance"), efficiency->load_balance);
+        add_share(details, level + 1, _("Communication"), efficiency->communication);
+        add_share(details, level + 2, _("Serialisation"), efficiency->serialisation);
+        add_share(details, level + 2, _("Transfer"), efficiency->transfer);
+    }
+    add_share(details, 1, "OpenMP", efficiency->openmp);
+    add_share(details, 1, _("Host not held up by GPUs"), efficiency->offload);
 }
 
 void
@@ -47,7 +59,9 @@ weft_figures_describe_waits(WeftDetails *details, const WeftDiagnosis *diagnosis
                                    weft_phrases_dup_ticks(details->model, waits->wrong_order));
     }
     if (details->facts->len > 0)
-        weft_details_take_title(details, g_strdup(_("Waiting, summed over ranks")));
+        weft_details_take_title(details, g_strdup(details->model->n_teams
+                                                      ? _("Waiting, summed over threads")
+                                                      : _("Waiting, summed over ranks")));
 }
 
 const char *
@@ -82,14 +96,16 @@ weft_figures_describe_path(WeftDetails *details, const WeftDiagnosis *diagnosis)
     for (WeftProcessId id = 0; id < model->n_processes; id++)
         weft_ledger_add(&ranks, id, (double)path->by_process[id], (WeftInstance){WEFT_NONE});
     weft_ledger_sort(&ranks);
-    weft_details_add_sentence(details, _("Most of it by rank:"));
-    for (guint i = 0; i < MIN(ranks.length, MAX_LISTED); i++) {
+    if (ranks.length > 1)
+        weft_details_add_sentence(details, _("Most of it by rank:"));
+    for (guint i = 0; i < MIN(ranks.length, MAX_LISTED) && ranks.length > 1; i++) {
         g_autofree char *label =
             weft_model_dup_process_label(model, (WeftProcessId)ranks.entries[i].key);
 
         add_part(details, label, ranks.entries[i].ticks, path->length);
     }
-    weft_details_add_sentence(details, _("And by region:"));
+    weft_details_add_sentence(details,
+                              ranks.length > 1 ? _("And by region:") : _("Most of it by region:"));
     for (guint i = 0; i < MIN(path->by_region.length, MAX_LISTED); i++)
         add_part(details,
                  weft_figures_get_region_label(model, (WeftRegionId)path->by_region.entries[i].key),

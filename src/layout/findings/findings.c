@@ -63,6 +63,20 @@ static const struct {
     {"overlapping-writes", N_("Ranks write the same bytes"),
      N_("Give each rank its own part of the file: unless they synchronise, MPI does not say whose "
         "data stays.")},
+    {"thread-imbalance", N_("Imbalance among threads"),
+     N_("Share out that work more evenly, as with schedule(dynamic), or drop the barrier with "
+        "nowait.")},
+    {"serial-section", N_("Serial sections"),
+     N_("Make that code parallel too, or run more ranks with fewer threads each.")},
+    {"lock-contention", N_("Lock contention"),
+     N_("Hold the lock for less time, or let each thread gather its own results, as with a "
+        "reduction.")},
+    {"idle-threads", N_("Threads idle while their master communicates"),
+     N_("Overlap the communication with the threads’ work, or run more ranks with fewer threads "
+        "each.")},
+    {"cache-misses", N_("An unusual rate of cache misses"),
+     N_("Walk through memory in the order in which it lies, or work in blocks that fit the "
+        "cache.")},
 };
 
 const char *
@@ -97,7 +111,9 @@ weft_writer_dup_cost(const WeftWriter *writer, double cost, gboolean is_of_one)
     g_autofree char *share =
         weft_phrases_dup_share(cost / (is_of_one ? writer->length : writer->whole));
 
-    return g_strdup_printf(is_of_one ? _("%s (%s of the run)") : _("%s (%s of all ranks’ time)"),
+    return g_strdup_printf(is_of_one || writer->whole == writer->length
+                               ? _("%s (%s of the run)")
+                               : _("%s (%s of all ranks’ time)"),
                            time, share);
 }
 
@@ -127,6 +143,7 @@ weft_findings_list(const WeftDiagnosis *diagnosis)
     weft_writer_add_causes(&writer);
     weft_writer_add_pattern_faults(&writer);
     weft_writer_add_faults(&writer);
+    weft_writer_add_threads(&writer);
     g_array_sort(writer.findings, compare_findings);
     for (guint i = writer.findings->len; i-- > MAX_FINDINGS;) {
         const WeftFinding *finding = &g_array_index(writer.findings, WeftFinding, i);

@@ -25,6 +25,7 @@ char *weft_writer_dup_cost(const WeftWriter *writer, double cost, gboolean is_of
 void weft_writer_add_causes(const WeftWriter *writer);
 void weft_writer_add_hang(const WeftWriter *writer);
 void weft_writer_add_faults(const WeftWriter *writer);
+void weft_writer_add_threads(const WeftWriter *writer);
 
 /* After the causes, whose findings it replaces or adds to. */
 void weft_writer_add_pattern_faults(const WeftWriter *writer);

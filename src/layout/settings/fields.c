@@ -2,6 +2,7 @@
 
 #include "layout/settings/fields.h"
 
+#include "analysis/counters/gauges.h"
 #include "analysis/values.h"
 #include "layout/settings/references.h"
 #include "trace/error.h"
@@ -24,6 +25,7 @@ typedef enum {
     CHOICE,
     ORDINAL, /* From 1, or none. */
     NAME,
+    GAUGE,
     IDS,
     COUNTS,
     SIZES,
@@ -82,6 +84,13 @@ static const Field fields[] = {
     {"folded-communicators", COMMUNICATORS, AT(folded_communicators)},
     {"listed-alike", COMMUNICATORS, AT(listed_alike)},
     {"first-communicator", NUMBER, AT(communicator_rows.first), .most = MAX_NUMBER},
+    {"unfolded-nodes", IDS, AT(unfolded_nodes)},
+    {"unfolded-ranks", IDS, AT(unfolded_ranks)},
+    {"first-node", NUMBER, AT(graph_rows.first), .most = MAX_NUMBER},
+    {"first-column", ORDINAL, AT(graph_column)},
+    {"counter", GAUGE, AT(counter)},
+    {"counter-form", CHOICE, AT(counter_form), WORDS("rates", "values")},
+    {"counter-tracks", CHOICE, AT(shows_counters), WORDS("no", "yes")},
     {"pace", CHOICE, AT(pace), WORDS("time", "events")},
     {"speed", NUMBER, AT(speed), NULL, 1 / MAX_SPEED, MAX_SPEED},
     {"loop", CHOICE, AT(is_looping), WORDS("no", "yes")},
@@ -166,6 +175,28 @@ set_ordinal(guint *value, const char *option, const char *text, GError **error)
     return TRUE;
 }
 
+static gboolean
+set_gauge(const char **value, const WeftModel *model, const char *option, const char *text,
+          GError **error)
+{
+    g_autoptr(GArray) gauges = model && *text ? weft_gauges_list(model) : NULL;
+    g_autoptr(GString) keys = g_string_new(NULL);
+
+    if (!gauges || weft_gauges_find(model, gauges, text) != WEFT_NONE) {
+        *value = *text ? g_intern_string(text) : NULL;
+        return TRUE;
+    }
+    for (guint i = 0; i < gauges->len; i++) {
+        g_autofree char *key = weft_gauge_dup_key(model, &g_array_index(gauges, WeftGauge, i));
+
+        g_string_append_printf(keys, "%s%s", i ? ", " : "", key);
+    }
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                _("%s: the trace has no counter “%s”. It has: %s."), option, text,
+                gauges->len > 0 ? keys->str : _("none"));
+    return FALSE;
+}
+
 gboolean
 weft_fields_set(WeftSettings *settings, const WeftModel *model, const char *key, const char *option,
                 const char *raw, GError **error)
@@ -195,6 +226,8 @@ weft_fields_set(WeftSettings *settings, const WeftModel *model, const char *key,
     case NAME:
         VALUE(const char *) = *text ? g_intern_string(text) : NULL;
         return TRUE;
+    case GAUGE:
+        return set_gauge(&VALUE(const char *), model, option, text, error);
     case IDS:
         return weft_values_parse_ids(option, text, &VALUE(WeftIdSet *), error);
     case COUNTS:
@@ -234,6 +267,7 @@ weft_fields_dup_text(const WeftSettings *settings, const WeftModel *model, const
     case ORDINAL:
         return VALUE(guint) ? g_strdup_printf("%u", VALUE(guint)) : g_strdup("");
     case NAME:
+    case GAUGE:
         return g_strdup(VALUE(const char *) ? VALUE(const char *) : "");
     case IDS:
         return weft_id_set_dup_text(VALUE(WeftIdSet *));

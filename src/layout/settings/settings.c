@@ -65,6 +65,13 @@ static const struct {
     LIST(listed_alike, WEFT_CHANGE_PANELS),
     PART(communicator_rows, WEFT_CHANGE_PANELS),
     PART(comparison_rows, WEFT_CHANGE_PANELS),
+    LIST(unfolded_nodes, WEFT_CHANGE_GRAPH),
+    LIST(unfolded_ranks, WEFT_CHANGE_GRAPH),
+    PART(graph_rows, WEFT_CHANGE_PANELS),
+    PART(graph_column, WEFT_CHANGE_GRAPH),
+    PART(counter, WEFT_CHANGE_COUNTERS),
+    PART(counter_form, WEFT_CHANGE_COUNTERS),
+    PART(shows_counters, WEFT_CHANGE_COUNTERS),
     PART(pace, WEFT_CHANGE_PLAYER),
     PART(speed, WEFT_CHANGE_PLAYER),
     PART(is_looping, WEFT_CHANGE_PLAYER),
@@ -100,6 +107,7 @@ weft_settings_for_whole_run(const WeftModel *model)
         .tilt = USUAL_TILT,
         .shows_legend = TRUE,
         .shows_waits = TRUE,
+        .shows_counters = TRUE,
         .shows_history = TRUE,
     };
 
@@ -141,6 +149,8 @@ weft_settings_for_opening(const WeftModel *model)
 
     if (weft_model_to_seconds(model, phase.end - phase.start) < settings.to_s * SHORT_MAIN_PHASE)
         weft_settings_skip_start_up(&settings, model);
+    if (weft_model_has_threaded_ranks(model))
+        settings.grouping = WEFT_GROUP_BY_PROCESS;
     return settings;
 }
 

@@ -21,7 +21,9 @@ typedef enum {
     WEFT_CHANGE_PLAYER = 1 << 10,
     WEFT_CHANGE_STAGE = 1 << 11, /* What belongs to the animation, the topology and the pattern. */
     WEFT_CHANGE_DIAGNOSIS = 1 << 12, /* No setting: a diagnosis or a comparison has come. */
-    WEFT_CHANGE_ALL = (1 << 13) - 1,
+    WEFT_CHANGE_COUNTERS = 1 << 13,
+    WEFT_CHANGE_GRAPH = 1 << 14, /* What the timing graph is made of. */
+    WEFT_CHANGE_ALL = (1 << 15) - 1,
 } WeftChange;
 
 typedef enum {
@@ -66,6 +68,11 @@ typedef enum {
     WEFT_CHARTS_RATES,
     WEFT_CHARTS_DURATIONS,
 } WeftCharts;
+
+typedef enum {
+    WEFT_COUNTER_FORM_RATES,
+    WEFT_COUNTER_FORM_VALUES,
+} WeftCounterForm;
 
 typedef enum {
     WEFT_PACE_TIME,
@@ -150,6 +157,14 @@ typedef struct {
     WeftIdSet *listed_alike; /* Communicators that no longer stand for their alike siblings. */
     WeftScroll communicator_rows;
     WeftScroll comparison_rows;
+    WeftIdSet *unfolded_nodes; /* In the timing graph, by a hash of their places. */
+    WeftIdSet *unfolded_ranks; /* The first ranks of its columns. */
+    WeftScroll graph_rows;
+    guint graph_column; /* The first in view, from 1; or 0. */
+
+    const char *counter; /* Interned: the key of a gauge; or NULL. */
+    WeftCounterForm counter_form;
+    gboolean shows_counters; /* under the timeline */
 
     WeftPace pace;
     double speed;
@@ -171,7 +186,8 @@ typedef struct {
 /* The whole run, with no playhead. Without a model, a second of it. */
 WeftSettings weft_settings_for_whole_run(const WeftModel *model);
 
-/* What to show first: the whole run, unless MPI_Init and MPI_Finalize would fill the picture. */
+/* What to show first: the whole run, unless MPI_Init and MPI_Finalize would fill the picture.
+ * Threads are grouped under their ranks. */
 WeftSettings weft_settings_for_opening(const WeftModel *model);
 
 /* With a margin. Nothing changes if it has no length. */

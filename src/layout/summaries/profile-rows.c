@@ -153,9 +153,12 @@ void
 weft_profile_rows_write_table(const WeftRequest *request, const WeftScope *scope, WeftCsv *csv)
 {
     g_auto(WeftProfileRows) rows = weft_profile_rows_arrange(request, scope, TRUE);
+    g_autoptr(GArray) counters = weft_profile_list_counters(scope->model, rows.profile.flat);
 
-    weft_csv_add_header(
+    weft_csv_begin_header(
         csv, "region,depth,calls,inclusive_s,exclusive_s,least_s,mean_s,most_s,most_rank");
+    weft_profile_write_counts(scope->model, counters, NULL, csv);
+    weft_csv_end_row(csv);
     for (guint i = 0; i < rows.entries->len; i++) {
         const WeftProfileEntry *entry = &g_array_index(rows.entries, WeftProfileEntry, i);
         const WeftProfileRow *row = entry->row;
@@ -171,6 +174,7 @@ weft_profile_rows_write_table(const WeftRequest *request, const WeftScope *scope
         for (guint column = 0; column < G_N_ELEMENTS(seconds); column++)
             weft_csv_add_seconds(csv, seconds[column], TOTAL_DECIMALS);
         weft_csv_add_count(csv, spread->most_process);
+        weft_profile_write_counts(scope->model, counters, row, csv);
         weft_csv_end_row(csv);
     }
 }

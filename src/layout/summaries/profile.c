@@ -3,6 +3,8 @@
 
 #include "layout/caption.h"
 #include "layout/colours.h"
+#include "layout/counters/curve.h"
+#include "layout/counters/readings.h"
 #include "layout/list.h"
 #include "layout/summaries/profile-rows.h"
 #include "layout/units.h"
@@ -18,6 +20,11 @@
 #define SWATCH_SIZE 9.0
 #define MEAN_RADIUS 3.0
 #define ARROW_WIDTH 12.0
+#define MAX_HEADING_WIDTH 200.0
+
+enum {
+    MAX_GAUGES = 6,
+};
 
 /* From left to right. */
 typedef enum {
@@ -27,7 +34,8 @@ typedef enum {
     EXCLUSIVE,
     INCLUSIVE,
     CALLS,
-    LEAST,
+    FIRST_GAUGE,
+    LEAST = FIRST_GAUGE + MAX_GAUGES,
     SPREAD_BAR,
     MOST,
     MOST_RANK,
@@ -61,6 +69,7 @@ typedef struct {
     double width[N_COLUMNS]; /* 0 for one that is left out */
     double longest_total;
     double longest_most;
+    GArray *gauges; /* The chosen one first. */
 } Table;
 
 static double
@@ -90,26 +99,76 @@ measure_names(const Table *table)
            (depth + 2) * WEFT_LIST_INDENT;
 }
 
+static const WeftGauge *
+get_gauge(const Table *table, Column column)
+{
+    return column >= FIRST_GAUGE && column < LEAST && column - FIRST_GAUGE < table->gauges->len
+               ? &g_array_index(table->gauges, WeftGauge, column - FIRST_GAUGE)
+               : NULL;
+}
+
+static GArray *
+list_gauges(const WeftRequest *request, const WeftProfile *profile)
+{
+    g_autoptr(GArray) all = weft_gauges_list(request->model);
+    g_autoptr(GArray) counters = weft_profile_list_counters(request->model, profile->flat);
+    GArray *gauges = g_array_new(FALSE, FALSE, sizeof(WeftGauge));
+    const guint chosen = weft_curve_choose(request, all);
+
+    for (guint i = 0; i < all->len; i++) {
+        for (guint j = 0; j < counters->len; j++) {
+            if (g_array_index(counters, WeftCounterId, j) ==
+                g_array_index(all, WeftGauge, i).counter)
+                g_array_insert_vals(gauges, i == chosen ? 0 : gauges->len,
+                                    &g_array_index(all, WeftGauge, i), 1);
+        }
+    }
+    return gauges;
+}
+
+/* NULL if it has none. */
+static char *
+dup_heading(const Table *table, Column column)
+{
+    if (get_gauge(table, column))
+        return weft_readings_dup_name(table->scope->model, get_gauge(table, column));
+    return columns[column].heading ? g_strdup(_(columns[column].heading)) : NULL;
+}
+
+/* The first counters outlast the spread over ranks, and the rest go before it. */
+static guint
+get_priority(Column column)
+{
+    if (column < FIRST_GAUGE || column >= LEAST)
+        return columns[column].priority;
+    return column == FIRST_GAUGE ? 1 : column < FIRST_GAUGE + MAX_GAUGES / 2 ? 2 : column;
+}
+
 static void
 plan_columns(Table *table)
 {
     const WeftRequest *request = table->list.request;
-    const Column last = table->rows->profile.n_processes > 1 ? MOST_RANK : CALLS;
+    const Column last = table->rows->profile.n_processes > 1 ? MOST_RANK : LEAST - 1;
     double x = WEFT_MARGIN;
 
-    for (Column column = 0; column <= last; column++)
-        table->width[column] = ceil(
-            MAX(columns[column].heading
-                    ? weft_request_measure(request, _(columns[column].heading), WEFT_TEXT_SMALL) +
-                          ARROW_WIDTH
-                    : 0,
-                weft_request_measure(request, columns[column].widest, WEFT_TEXT_SMALL)));
+    for (Column column = 0; column <= last; column++) {
+        g_autofree char *heading = dup_heading(table, column);
+        const char *widest = get_gauge(table, column) ? "00.0 M" : columns[column].widest;
+
+        if (widest)
+            table->width[column] =
+                ceil(MAX(heading ? MIN(weft_request_measure(request, heading, WEFT_TEXT_SMALL),
+                                       MAX_HEADING_WIDTH) +
+                                       ARROW_WIDTH
+                                 : 0,
+                         weft_request_measure(request, widest, WEFT_TEXT_SMALL)));
+    }
     table->width[NAME] = CLAMP(measure_names(table), MIN_NAME_WIDTH,
                                MAX(request->width * MAX_NAME_SHARE, MIN_NAME_WIDTH));
     for (guint priority = N_COLUMNS; priority > 0 && sum_widths(table) > request->width;
          priority--) {
         for (Column column = 0; column < N_COLUMNS; column++)
-            table->width[column] *= columns[column].priority != priority;
+            table->width[column] *= get_priority(column) != priority;
     }
 
     const double growth = floor(CLAMP((request->width - sum_widths(table)) / 4, 0, MAX_GROWTH));
@@ -130,7 +189,9 @@ add_headings(const Table *table, WeftScene *scene)
     const double y = table->list.heading_y;
 
     for (Column column = 0; column < N_COLUMNS; column++) {
-        if (!columns[column].heading || table->width[column] == 0 ||
+        g_autofree char *name = dup_heading(table, column);
+
+        if (!name || table->width[column] == 0 ||
             table->left[column] + table->width[column] > request->width)
             continue;
 
@@ -138,7 +199,7 @@ add_headings(const Table *table, WeftScene *scene)
         const gboolean is_sorted = columns[column].key == table->rows->sort_key &&
                                    (column <= CALLS || column == SPREAD_BAR);
         const gboolean is_falling = (column == NAME) == request->settings.is_sort_reversed;
-        g_autofree char *heading = g_strconcat(_(columns[column].heading),
+        g_autofree char *heading = g_strconcat(name,
                                                !is_sorted   ? ""
                                                : is_falling ? " ↓"
                                                             : " ↑",
@@ -149,10 +210,11 @@ add_headings(const Table *table, WeftScene *scene)
             (WeftPoint){table->left[column] + (is_left ? 0 : table->width[column]), y},
             is_left ? WEFT_ALIGN_LEFT : WEFT_ALIGN_RIGHT, table->width[column] + WEFT_LIST_GAP,
             heading);
-        weft_scene_add_target(scene,
-                              (WeftBox){table->left[column], y - WEFT_LIST_ROW_HEIGHT / 2,
-                                        table->width[column], WEFT_LIST_ROW_HEIGHT},
-                              weft_subject_for_control(WEFT_CONTROL_SORT, columns[column].key));
+        if (!get_gauge(table, column))
+            weft_scene_add_target(scene,
+                                  (WeftBox){table->left[column], y - WEFT_LIST_ROW_HEIGHT / 2,
+                                            table->width[column], WEFT_LIST_ROW_HEIGHT},
+                                  weft_subject_for_control(WEFT_CONTROL_SORT, columns[column].key));
     }
 }
 
@@ -227,6 +289,26 @@ add_set(const Table *table, const WeftProfileEntry *entry, WeftScene *scene)
         note);
 }
 
+/* Inclusive in the tree, as the times are. */
+static void
+add_counts(const Table *table, const WeftProfileRow *row, double y)
+{
+    for (Column column = FIRST_GAUGE; get_gauge(table, column); column++) {
+        const WeftGauge *gauge = get_gauge(table, column);
+        const WeftCount count = weft_profile_row_get_count(row, gauge->counter);
+        double figure = table->rows->is_tree ? count.inclusive : count.exclusive;
+
+        if (gauge->kind != WEFT_GAUGE_PLAIN) {
+            const WeftCount divisor = weft_profile_row_get_count(row, gauge->divisor);
+
+            figure = weft_gauge_divide(
+                gauge, figure, table->rows->is_tree ? divisor.inclusive : divisor.exclusive);
+        }
+        take_figure(table, column, y,
+                    weft_readings_dup_figure(table->scope->model, gauge, figure, FALSE));
+    }
+}
+
 static void
 add_row(const Table *table, guint position, WeftScene *scene)
 {
@@ -262,6 +344,7 @@ add_row(const Table *table, guint position, WeftScene *scene)
     take_figure(table, INCLUSIVE, y, weft_units_dup_duration(row->inclusive.total));
     if (row->region != WEFT_NONE)
         take_figure(table, CALLS, y, weft_units_dup_count(row->calls + row->more_polls));
+    add_counts(table, row, y);
     take_figure(table, LEAST, y, weft_units_dup_duration(spread->least));
     take_figure(table, MOST, y, weft_units_dup_duration(spread->most));
     take_figure(table, MOST_RANK, y,
@@ -294,9 +377,10 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
         return;
     }
 
+    g_autoptr(GArray) gauges = list_gauges(request, &rows.profile);
     Table table = {
         weft_list_begin(request, rows.entries->len, request->settings.profile_rows.first, 0, scene),
-        &rows, &colours, scope};
+        &rows, &colours, scope, .gauges = gauges};
     for (guint i = 0; i < rows.entries->len; i++) {
         const WeftSpread *spread = weft_profile_rows_get_spread(
             &rows, g_array_index(rows.entries, WeftProfileEntry, i).row);
@@ -321,7 +405,7 @@ get_natural_height(const WeftRequest *request, const WeftScope *scope)
 const WeftView weft_profile_view = {
     .name = "profile",
     .title = N_("Profile"),
-    .follows = WEFT_SUMMARY_FOLLOWS,
+    .follows = WEFT_SUMMARY_FOLLOWS | WEFT_CHANGE_COUNTERS,
     .lay_out = lay_out,
     .get_natural_height = get_natural_height,
     .write_table = weft_profile_rows_write_table,

@@ -64,7 +64,8 @@ add_stripes(const WeftTimelineFrame *frame, const WeftSlot *slot, const WeftWait
             weft_box_intersect((WeftBox){left, band.y + band.height - height, right - left, height},
                                weft_timeline_frame_get_clip(frame, slot));
 
-        if (wait.end - wait.start >= least && box.width > 0 && box.height > 0)
+        if (wait.end - wait.start >= least && list->waits[i].kind != WEFT_WAIT_FORK &&
+            box.width > 0 && box.height > 0)
             weft_scene_add_box(scene, WEFT_INK_TEXT, box)->opacity = STRIPE_OPACITY;
     }
 }
@@ -76,12 +77,13 @@ weft_timeline_lay_out_waits(const WeftTimelineFrame *frame, WeftScene *scene)
         const WeftSlot *slot = weft_timeline_frame_get_slot(frame, i);
         const WeftRowRange locations = weft_timeline_frame_get_locations(frame, slot);
 
-        if (slot->band_height >= LEAST_BAND_HEIGHT && locations.end - locations.first == 1 &&
-            weft_timeline_frame_shows(frame, slot))
-            add_stripes(frame, slot,
-                        &frame->request->diagnosis->waits
-                             .lists[weft_rows_get_location(&frame->rows, (guint32)locations.first)],
-                        scene);
+        if (slot->band_height < LEAST_BAND_HEIGHT || locations.end - locations.first != 1 ||
+            !weft_timeline_frame_shows(frame, slot))
+            continue;
+
+        const WeftLocationId id = weft_rows_get_location(&frame->rows, (guint32)locations.first);
+        add_stripes(frame, slot, &frame->request->diagnosis->waits.lists[id], scene);
+        add_stripes(frame, slot, &frame->request->diagnosis->waits.thread_lists[id], scene);
     }
 }
 

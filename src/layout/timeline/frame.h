@@ -41,6 +41,12 @@ typedef struct {
     gboolean is_thinned;
 } WeftTally;
 
+typedef struct {
+    WeftTally teams;
+    WeftTally locks;
+    WeftTally tasks;
+} WeftThreadTallies;
+
 WeftTimelineFrame weft_timeline_frame_plan(const WeftRequest *request, const WeftScope *scope,
                                            const WeftColours *colours, double legend_height);
 void weft_timeline_frame_clear(WeftTimelineFrame *frame);
@@ -86,6 +92,7 @@ void weft_timeline_lay_out_critical_path(const WeftTimelineFrame *frame, WeftSce
 void weft_timeline_lay_out_markers(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_bookmarks(const WeftTimelineFrame *frame, WeftScene *scene);
 WeftTally weft_timeline_lay_out_collectives(const WeftTimelineFrame *frame, WeftScene *scene);
+WeftThreadTallies weft_timeline_lay_out_threads(const WeftTimelineFrame *frame, WeftScene *scene);
 /* Of one table: the sends or the transfers. With @match, only those of it, as selected. */
 WeftTally weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
                                          const WeftMatch *match, WeftScene *scene);

@@ -4,6 +4,7 @@
 #include "layout/timeline/timeline.h"
 
 #include "layout/caption.h"
+#include "layout/counters/curve.h"
 #include "layout/ruler.h"
 #include "layout/timeline/frame.h"
 #include "layout/units.h"
@@ -19,6 +20,7 @@ typedef struct {
     WeftTally transfers;
     WeftTally messages;
     WeftTally selected;
+    WeftThreadTallies threads;
 } Tallies;
 
 static void
@@ -47,7 +49,8 @@ lay_out_legend(const WeftColours *colours, double top, const Tallies *tallies, W
         request, scene, {WEFT_MARGIN, top + LEGEND_PADDING, request->width - 2 * WEFT_MARGIN, 0}};
 
     weft_colours_add_to_legend(colours, &legend);
-    if (request->settings.shows_waits && model->totals.messages + model->n_collectives > 0)
+    if (request->settings.shows_waits &&
+        model->totals.messages + model->n_collectives + model->n_teams > 0)
         weft_legend_add(&legend, WEFT_KEY_UNDERLINE, WEFT_INK_TEXT, _("Waits for another"));
     if (request->settings.shows_critical_path)
         weft_legend_add(&legend, WEFT_KEY_UNDERLINE, WEFT_INK_STRAY, _("Critical path"));
@@ -61,6 +64,15 @@ lay_out_legend(const WeftColours *colours, double top, const Tallies *tallies, W
     if (model->n_collectives > 0)
         add_link_entry(&legend, WEFT_KEY_LINK, WEFT_INK_COLLECTIVE_LINK, _("Ranks of a collective"),
                        tallies->collectives);
+    if (model->n_teams > 0)
+        add_link_entry(&legend, WEFT_KEY_LINK, WEFT_INK_FORK, _("Fork and join"),
+                       tallies->threads.teams);
+    if (model->link_kinds & 1U << WEFT_THREAD_LINK_LOCK)
+        add_link_entry(&legend, WEFT_KEY_ARROW, WEFT_INK_HAND_OVER, _("Lock handed over"),
+                       tallies->threads.locks);
+    if (model->link_kinds & (1U << WEFT_THREAD_LINK_TASK | 1U << WEFT_THREAD_LINK_DEPENDENCE))
+        add_link_entry(&legend, WEFT_KEY_ARROW, WEFT_INK_TASK,
+                       _("Task created, or (dashed) needed"), tallies->threads.tasks);
     if (request->settings.query.kind == WEFT_QUERY_MESSAGES)
         add_link_entry(&legend, WEFT_KEY_ARROW, WEFT_INK_SELECTION, _("Selected"),
                        tallies->selected);
@@ -79,7 +91,8 @@ lay_out_legend(const WeftColours *colours, double top, const Tallies *tallies, W
     return legend.area.height + 2 * LEGEND_PADDING;
 }
 
-/* With its longest labels, so that the rows do not move while zooming. */
+/* With the counters above it, and its longest labels, so that the rows do not move while zooming.
+ */
 static double
 measure_legend(const WeftColours *colours)
 {
@@ -90,9 +103,10 @@ measure_legend(const WeftColours *colours)
     const Tallies longest = {{MIN(n_collectives, most_drawn), n_collectives + 1, TRUE},
                              {most_drawn, 0, TRUE},
                              messages,
-                             messages};
+                             messages,
+                             {{most_drawn, 0, TRUE}, {most_drawn, 0, TRUE}, {most_drawn, 0, TRUE}}};
 
-    return lay_out_legend(colours, 0, &longest, NULL);
+    return lay_out_legend(colours, 0, &longest, NULL) + weft_curves_measure(colours->request);
 }
 
 static Tallies
@@ -101,7 +115,9 @@ lay_out_links(const WeftTimelineFrame *frame, WeftScene *scene)
     const WeftRequest *request = frame->request;
     const gboolean has_transfers = request->model->totals.transfers > 0;
     const guint first_shape = scene->shapes->len;
-    Tallies tallies = {.collectives = weft_timeline_lay_out_collectives(frame, scene)};
+    Tallies tallies = {.threads = weft_timeline_lay_out_threads(frame, scene)};
+
+    tallies.collectives = weft_timeline_lay_out_collectives(frame, scene);
 
     if (has_transfers)
         tallies.transfers = weft_timeline_lay_out_messages(frame, WEFT_TRANSFERS, NULL, scene);
@@ -125,12 +141,17 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     g_auto(WeftTimelineFrame) frame =
         weft_timeline_frame_plan(request, scope, &colours, measure_legend(&colours));
     const WeftBox area = frame.axis.area;
+    const WeftTimeAxis tracks = {
+        {area.x, area.y + area.height, area.width, weft_curves_measure(request)},
+        frame.axis.from_s,
+        frame.axis.to_s};
 
     scene->axis = frame.axis;
+    scene->axis.area.height += tracks.area.height;
     scene->rows_area = frame.rows_area;
     scene->n_rows = frame.n_rows;
     scene->scroll = frame.scroll;
-    weft_ruler_lay_out(request, &frame.axis, WEFT_RULER_HEIGHT, scene);
+    weft_ruler_lay_out(request, &scene->axis, WEFT_RULER_HEIGHT, scene);
     weft_timeline_lay_out_gutter(&frame, scene);
     weft_timeline_lay_out_calls(&frame, scene);
     if (request->diagnosis && request->settings.shows_waits)
@@ -145,7 +166,9 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
         weft_timeline_lay_out_markers(&frame, scene);
     weft_timeline_lay_out_bookmarks(&frame, scene);
     weft_timeline_lay_out_selection(&frame, scene);
-    lay_out_legend(&colours, area.y + area.height, &tallies, scene);
+    if (tracks.area.height > 0)
+        weft_curves_lay_out(request, scope, &tracks, scene);
+    lay_out_legend(&colours, tracks.area.y + tracks.area.height, &tallies, scene);
     if (!weft_span_overlaps(scope->span, (WeftSpan){0, request->model->duration}))
         weft_request_set_empty(request, scene, _("This range lies outside the run."));
 }
@@ -170,7 +193,7 @@ const WeftView weft_timeline_view = {
     .title = N_("Timeline"),
     .follows = WEFT_CHANGE_RANGE | WEFT_CHANGE_ROWS | WEFT_CHANGE_FILTER | WEFT_CHANGE_SELECTION |
                WEFT_CHANGE_QUERY | WEFT_CHANGE_COLOURS | WEFT_CHANGE_BOOKMARKS |
-               WEFT_CHANGE_DIAGNOSIS,
+               WEFT_CHANGE_DIAGNOSIS | WEFT_CHANGE_COUNTERS,
     .lay_out = lay_out,
     .lay_out_overlay = weft_timeline_lay_out_overlay,
     .get_natural_height = get_natural_height,

@@ -1,0 +1,232 @@
+#include "config.h"
+
+#include "analysis/graph/weights.h"
+
+#include "analysis/counters/samples.h"
+#include "trace/team-table.h"
+
+/* For spans that follow each other. */
+typedef struct {
+    const WeftWaitList *list;
+    guint32 next;
+} Cursor;
+
+typedef struct {
+    const WeftScales *scales;
+    const WeftModel *model;
+    const WeftStrand *strand;
+    Cursor path;
+    Cursor waits;
+} Weighing;
+
+WeftScales
+weft_scales_begin(const WeftDiagnosis *diagnosis)
+{
+    const WeftModel *model = diagnosis->model;
+    const GArray *stretches = diagnosis->path.stretches;
+    WeftScales scales = {diagnosis, g_new0(WeftWaitList, model->n_processes + 1)};
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+
+    while (lists->len < model->n_processes)
+        g_ptr_array_add(lists, g_array_new(FALSE, FALSE, sizeof(WeftWait)));
+    for (guint i = 0; i < stretches->len; i++) {
+        const WeftStretch *stretch = &g_array_index(stretches, WeftStretch, i);
+
+        g_array_append_vals(lists->pdata[model->locations[stretch->location].process],
+                            &(WeftWait){stretch->span}, 1);
+    }
+    for (WeftProcessId id = 0; id < model->n_processes; id++)
+        scales.path[id] = weft_wait_list_make(lists->pdata[id], FALSE);
+    scales.has_misses = weft_gauges_find_misses(model, &scales.misses);
+    return scales;
+}
+
+void
+weft_scales_clear(WeftScales *scales)
+{
+    for (WeftProcessId id = 0; id < scales->diagnosis->model->n_processes; id++)
+        g_free(scales->path[id].waits);
+    g_free(scales->path);
+}
+
+void
+weft_weight_add(WeftWeight *sum, const WeftWeight *weight)
+{
+    sum->ticks += weight->ticks;
+    sum->on_path += weight->on_path;
+    sum->misses += weight->misses;
+    sum->divisor += weight->divisor;
+    if (weight->longest_ticks > sum->longest_ticks) {
+        sum->longest = weight->longest;
+        sum->longest_ticks = weight->longest_ticks;
+    }
+}
+
+/* How much of @span they cover. @last gets the last that reaches into it. */
+static WeftTicks
+advance(Cursor *cursor, WeftSpan span, const WeftWait **last)
+{
+    const WeftWaitList *list = cursor->list;
+    WeftTicks ticks = 0;
+
+    while (cursor->next < list->length && list->waits[cursor->next].span.end <= span.start)
+        cursor->next++;
+    for (guint32 i = cursor->next; i < list->length && list->waits[i].span.start < span.end; i++) {
+        ticks +=
+            MIN(list->waits[i].span.end, span.end) - MAX(list->waits[i].span.start, span.start);
+        *last = &list->waits[i];
+    }
+    return ticks;
+}
+
+static void
+add_misses(const Weighing *weighing, WeftLocationId id, WeftSpan span, WeftWeight *weight)
+{
+    const WeftGauge *gauge = &weighing->scales->misses;
+    const WeftSamples misses = weft_samples_find(weighing->model, id, gauge->counter);
+    const WeftSamples divisor = weft_samples_find(weighing->model, id, gauge->divisor);
+    WeftTicks covered;
+
+    weight->misses += weft_samples_count_within(&misses, span, &covered);
+    weight->divisor += gauge->divisor == WEFT_NONE
+                           ? weft_model_to_seconds(weighing->model, covered)
+                           : weft_samples_count_within(&divisor, span, &covered);
+}
+
+static WeftWeight
+weigh_span(Weighing *weighing, WeftSpan span, WeftRow step)
+{
+    const WeftWait *last;
+    WeftWeight weight = {(double)(span.end - span.start),
+                         (double)advance(&weighing->path, span, &last),
+                         .longest = {weighing->strand->location, step}, span.end - span.start + 1};
+
+    if (weighing->scales->has_misses)
+        add_misses(weighing, weighing->strand->location, span, &weight);
+    return weight;
+}
+
+/* The step in the middle of the time, which most likely is of the function that has most of it. */
+static WeftRow
+find_middle(const Weighing *weighing, WeftSpan span)
+{
+    WeftRow step = 0;
+
+    weft_call_table_find_step(&weighing->model->locations[weighing->strand->location].calls,
+                              span.start + (span.end - span.start) / 2, &step);
+    return step;
+}
+
+static void
+weigh_team(const Weighing *weighing, WeftSpan span, WeftNodeWeights *weights)
+{
+    const WeftModel *model = weighing->model;
+    const WeftRow first = model->locations[weighing->strand->location].teams.first;
+    WeftRow row = weft_team_table_find_after(model, weighing->strand->location, span.start);
+
+    while (row > first && model->teams[row - 1].depth > 0)
+        row--;
+    if (row == first || model->teams[row - 1].span.end < span.start)
+        return;
+
+    const WeftTeam *team = &model->teams[row - 1];
+    weights->n_threads = MAX(weights->n_threads, team->n_members);
+    for (guint32 i = 0; i < team->n_members; i++) {
+        const WeftTeamMember *member = &weft_team_get_members(model, team)[i];
+        const WeftLocationId id = member->location;
+        const WeftSpan own = {MAX(member->span.start, weighing->strand->span.start),
+                              MIN(member->span.end, weighing->strand->span.end)};
+        const WeftSpan inside = {CLAMP(own.start, span.start, span.end),
+                                 CLAMP(own.end, span.start, span.end)};
+        const guint32 slot = i * MIN(team->n_members, WEFT_GRAPH_THREADS) / team->n_members;
+
+        weights->present[slot] += (double)(span.end - span.start);
+        weights->busy[slot] +=
+            (double)MAX(inside.end - inside.start -
+                            weft_wait_list_measure(
+                                &weighing->scales->diagnosis->waits.thread_lists[id], inside),
+                        0);
+        if (i > 0 && weighing->scales->has_misses)
+            add_misses(weighing, id, own, &weights->own);
+        for (WeftRow link = weft_team_table_find_link_after(model, id, own.start);
+             link < model->locations[id].links.end && model->links[link].span.end <= own.end;
+             link++) {
+            weights->n_dependences += model->links[link].kind == WEFT_THREAD_LINK_DEPENDENCE;
+            weights->n_hand_overs += model->links[link].kind == WEFT_THREAD_LINK_LOCK &&
+                                     model->links[link].span.start >= team->span.start;
+        }
+    }
+}
+
+static void
+weigh_visit(Weighing *weighing, WeftRow row, WeftSpan gap, WeftNodeWeights *weights)
+{
+    const WeftStrand *strand = weighing->strand;
+    const WeftStrandVisit *visit = weft_strand_get_visit(strand, row);
+    const WeftSpan span = weft_strand_get_span(strand, weighing->model, row);
+    const WeftStrandKind kind = weft_strand_get_node(strand, visit->node)->kind;
+    WeftWeight *entry = &weights[weft_strand_get_entry(strand, visit)].before;
+    WeftNodeWeights *own = &weights[visit->node];
+    const WeftWait *wait = NULL;
+    WeftWeight weight = weigh_span(weighing, gap, 0);
+
+    if (weight.longest_ticks > entry->longest_ticks)
+        weight.longest.step = find_middle(weighing, gap);
+    weft_weight_add(entry, &weight);
+    if (kind == WEFT_STRAND_END)
+        return;
+    weight = weigh_span(weighing, span, visit->first_step);
+    weft_weight_add(&own->own, &weight);
+    own->count++;
+
+    const WeftTicks waited = advance(&weighing->waits, span, &wait);
+    if (wait && waited > own->waiting.longest_ticks) {
+        own->cause = wait->cause;
+        own->cause_time = wait->span.end;
+    }
+    weft_weight_add(&own->waiting,
+                    &(WeftWeight){(double)waited, .longest = weight.longest, waited});
+    if (kind == WEFT_STRAND_TEAM)
+        weigh_team(weighing, span, own);
+    for (guint32 i = 0, node = visit->node; i < (guint)visit->n_entered + visit->repeats; i++) {
+        node = weft_strand_get_node(strand, node)->parent;
+        weights[node].count++;
+        weights[node].n_entries += i < visit->n_entered;
+    }
+}
+
+void
+weft_scales_weigh(const WeftScales *scales, const WeftStrand *strand, WeftRowRange visits,
+                  WeftNodeWeights *weights)
+{
+    const WeftModel *model = scales->diagnosis->model;
+    const WeftWaitList *path = &scales->path[model->locations[strand->location].process];
+    const WeftWaitList *waits = &scales->diagnosis->waits.lists[strand->location];
+    WeftTicks time = visits.first > 0 ? weft_strand_get_span(strand, model, visits.first - 1).end
+                                      : strand->span.start;
+    Weighing weighing = {scales,
+                         model,
+                         strand,
+                         {path, weft_wait_list_count_ended(path, time)},
+                         {waits, weft_wait_list_count_ended(waits, time)}};
+
+    for (WeftRow row = visits.first; row < visits.end; row++) {
+        const WeftSpan span = weft_strand_get_span(strand, model, row);
+
+        weigh_visit(&weighing, row, (WeftSpan){time, span.start}, weights);
+        time = span.end;
+    }
+}
+
+void
+weft_weights_sum_up(const WeftStrand *strand, WeftNodeWeights *weights)
+{
+    for (guint32 node = strand->nodes->len; node-- > 0;) {
+        const guint32 parent = weft_strand_get_node(strand, node)->parent;
+
+        if (parent != WEFT_NONE) {
+            weft_weight_add(&weights[parent].own, &weights[node].before);
+            weft_weight_add(&weights[parent].own, &weights[node].own);
+        }
+    }
+}

@@ -1,0 +1,218 @@
+#include "config.h"
+
+#include "analysis/threads/teamwork.h"
+
+#include "analysis/subject.h"
+#include "trace/team-table.h"
+
+enum {
+    /* How many steps back from the end of a wait its culprit is looked for. */
+    MAX_STEPS_BACK = 32,
+};
+
+typedef struct {
+    const WeftWaits *waits;
+    const WeftModel *model;
+    const guint8 *roles;
+    WeftTeamwork *teamwork;
+    WeftIdMap positions; /* Among the imbalances, by parallel region. */
+} Finder;
+
+static void
+charge(const Finder *finder, WeftLoss *loss, double cost, WeftInstance place, WeftInstance culprit)
+{
+    loss->cost += cost;
+    weft_ledger_add(&loss->places, weft_place_of_path(weft_instance_get_path(finder->model, place)),
+                    cost, place);
+    weft_ledger_add(&loss->culprits,
+                    weft_place_of_path(weft_instance_get_path(finder->model, culprit)), cost,
+                    culprit);
+}
+
+/* The step that takes most of @span, among its last ones. */
+static WeftInstance
+find_longest(const WeftModel *model, WeftLocationId id, WeftSpan span)
+{
+    const WeftCallTable *table = &model->locations[id].calls;
+    const WeftRowRange steps = weft_call_table_find_steps(table, span);
+    WeftInstance longest = {id, 0};
+    WeftTicks most = 0;
+
+    for (WeftRow step = steps.end - MIN(steps.end - steps.first, MAX_STEPS_BACK); step < steps.end;
+         step++) {
+        const WeftSpan own = weft_call_table_get_step_span(table, step);
+        const WeftTicks ticks = MIN(own.end, span.end) - MAX(own.start, span.start);
+
+        longest.step = ticks > most ? step : longest.step;
+        most = MAX(most, ticks);
+    }
+    return longest;
+}
+
+static WeftLoss *
+get_imbalance(Finder *finder, WeftInstance instance)
+{
+    const WeftCallTable *table = &finder->model->locations[instance.location].calls;
+    const WeftPath *path = weft_instance_get_path(finder->model, instance);
+    GArray *imbalances = finder->teamwork->imbalances;
+
+    while (path->depth > 1 &&
+           finder->model->regions[path->region].team_role != WEFT_TEAM_ROLE_PARALLEL)
+        path = &table->paths[path->parent];
+    if (weft_id_map_lookup(&finder->positions, path->region) == WEFT_ID_ABSENT) {
+        weft_id_map_insert(&finder->positions, path->region, imbalances->len);
+        g_array_set_size(imbalances, imbalances->len + 1);
+    }
+    return &g_array_index(imbalances, WeftLoss,
+                          weft_id_map_lookup(&finder->positions, path->region));
+}
+
+/* A thread that is late at a barrier because it communicates, or waits for a lock, passes that on.
+ */
+static void
+add_wait(Finder *finder, WeftLocationId id, const WeftWait *wait, guint32 n_threads)
+{
+    const WeftModel *model = finder->model;
+    const double cost = (double)(wait->span.end - wait->span.start) / n_threads;
+    const WeftInstance waiter = {id, wait->step};
+    const WeftInstance culprit = find_longest(model, wait->cause, wait->span);
+    const WeftPath *path = weft_instance_get_path(model, culprit);
+
+    if (wait->kind == WEFT_WAIT_LOCK) {
+        charge(finder, &finder->teamwork->locks, cost, waiter, culprit);
+    } else if (weft_roles_of_path(finder->roles, path)) {
+        charge(finder, &finder->teamwork->communicating, cost, culprit, culprit);
+        finder->teamwork->waiting_for_ranks +=
+            (double)weft_wait_list_measure(&finder->waits->lists[wait->cause], wait->span) /
+            n_threads;
+    } else if (path->region != WEFT_NONE &&
+               model->regions[path->region].team_role == WEFT_TEAM_ROLE_LOCK) {
+        charge(finder, &finder->teamwork->locks, cost, culprit, culprit);
+    } else {
+        charge(finder, get_imbalance(finder, waiter), cost, waiter, culprit);
+    }
+}
+
+/* @next is the master's part in the team that follows, or NULL. */
+static void
+add_gap(const Finder *finder, WeftLocationId id, WeftSpan gap, const WeftTeamMember *next,
+        double idle_share)
+{
+    const WeftCallTable *table = &finder->model->locations[id].calls;
+    const WeftRowRange steps = weft_call_table_find_steps(table, gap);
+    WeftTeamwork *teamwork = finder->teamwork;
+    WeftInstance landmark = {id, steps.end - 1};
+
+    if (gap.end <= gap.start || steps.first == steps.end)
+        return;
+    while (next && landmark.step + 1 < table->time.length &&
+           weft_instance_get_span(finder->model, landmark).start < next->span.start)
+        landmark.step++;
+    teamwork->waiting_for_ranks +=
+        idle_share * (double)weft_wait_list_measure(&finder->waits->lists[id], gap);
+    for (WeftInstance own = {id, steps.first}; own.step < steps.end; own.step++) {
+        const WeftSpan span = weft_call_table_get_step_span(table, own.step);
+        const WeftPath *path = weft_call_table_get_step_path(table, own.step);
+        const WeftRoles roles = weft_roles_of_path(finder->roles, path);
+        const double cost =
+            idle_share * (double)(MIN(span.end, gap.end) - MAX(span.start, gap.start));
+
+        if (cost <= 0 || roles & (WEFT_ROLE_INIT | WEFT_ROLE_FINALIZE) ||
+            path->category == WEFT_CATEGORY_UNRECORDED || path->category == WEFT_CATEGORY_IDLE)
+            continue;
+        charge(finder, roles ? &teamwork->communicating : &teamwork->serial, cost,
+               roles || !next ? own : landmark, own);
+    }
+}
+
+/* Only the first thread's own teams count: what other threads fork may be meant to run beside it.
+ */
+static void
+add_gaps(const Finder *finder, const WeftProcess *process)
+{
+    const WeftModel *model = finder->model;
+    const WeftRowRange teams = model->locations[process->first_location].teams;
+    const double idle_share = 1 - 1.0 / process->n_threads;
+    WeftSpan rest = finder->waits->phase;
+
+    for (const WeftTeam *team = &model->teams[teams.first]; team < &model->teams[teams.end];
+         team++) {
+        if (team->n_members < 2 || team->span.start < rest.start)
+            continue;
+        add_gap(finder, process->first_location,
+                (WeftSpan){rest.start, MIN(team->span.start, rest.end)},
+                weft_team_get_members(model, team), idle_share);
+        rest.start = team->span.end;
+    }
+    if (teams.first < teams.end)
+        add_gap(finder, process->first_location, rest, NULL, idle_share);
+}
+
+static void
+sort_loss(WeftLoss *loss)
+{
+    weft_ledger_sort(&loss->places);
+    weft_ledger_sort(&loss->culprits);
+}
+
+static void
+clear_loss(gpointer data)
+{
+    weft_ledger_clear(&((WeftLoss *)data)->places);
+    weft_ledger_clear(&((WeftLoss *)data)->culprits);
+}
+
+static int
+compare_losses(gconstpointer a, gconstpointer b)
+{
+    return WEFT_COMPARE(((const WeftLoss *)b)->cost, ((const WeftLoss *)a)->cost);
+}
+
+WeftTeamwork
+weft_teamwork_find(const WeftWaits *waits, const guint8 *roles)
+{
+    const WeftModel *model = waits->model;
+    WeftTeamwork teamwork = {g_array_new(FALSE, TRUE, sizeof(WeftLoss))};
+    Finder finder = {waits, model, roles, &teamwork};
+
+    g_array_set_clear_func(teamwork.imbalances, clear_loss);
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        const WeftProcess *process = &model->processes[model->locations[id].process];
+        const WeftWaitList *list = &waits->thread_lists[id];
+
+        for (const WeftWait *wait = list->waits; wait < list->waits + list->length; wait++) {
+            if (wait->kind != WEFT_WAIT_FORK)
+                add_wait(&finder, id, wait, process->n_threads);
+        }
+        if (id == process->first_location && process->n_threads > 1)
+            add_gaps(&finder, process);
+    }
+    weft_id_map_clear(&finder.positions);
+    g_array_sort(teamwork.imbalances, compare_losses);
+    for (guint i = 0; i < teamwork.imbalances->len; i++)
+        sort_loss(&g_array_index(teamwork.imbalances, WeftLoss, i));
+    sort_loss(&teamwork.locks);
+    sort_loss(&teamwork.serial);
+    sort_loss(&teamwork.communicating);
+    return teamwork;
+}
+
+void
+weft_teamwork_clear(WeftTeamwork *teamwork)
+{
+    g_clear_pointer(&teamwork->imbalances, g_array_unref);
+    clear_loss(&teamwork->locks);
+    clear_loss(&teamwork->serial);
+    clear_loss(&teamwork->communicating);
+}
+
+WeftInstance
+weft_teamwork_find_construct(const WeftModel *model, WeftInstance instance)
+{
+    const WeftPath *path = weft_instance_get_path(model, instance);
+
+    if (path->depth > 1 && model->regions[path->region].team_role == WEFT_TEAM_ROLE_BARRIER)
+        instance.step =
+            weft_subject_for_step(model, instance.location, instance.step, path->depth - 1).row;
+    return instance;
+}

@@ -1,0 +1,163 @@
+/* The findings about threads and caches. */
+#include "config.h"
+
+#include "layout/findings/writer.h"
+
+#include "layout/counters/readings.h"
+#include "layout/findings/phrases.h"
+
+#include <glib/gi18n.h>
+
+#define MOST 0.5
+#define NEARLY_ALL 0.9
+/* Every program has a start and an end on one thread. */
+#define LEAST_SERIAL_SHARE 0.05
+
+static WeftInstance
+get_worst(const WeftLedger *ledger)
+{
+    return ledger->entries[0].worst;
+}
+
+static char *
+dup_places(const WeftWriter *writer, const WeftLoss *loss)
+{
+    g_autofree char *place = weft_phrases_dup_place(writer->model, get_worst(&loss->places));
+
+    return loss->places.entries[0].ticks < NEARLY_ALL * loss->cost
+               ? g_strdup_printf(_("%s and elsewhere"), place)
+               : g_steal_pointer(&place);
+}
+
+static void
+add(const WeftWriter *writer, WeftFindingKind kind, const WeftLoss *loss, WeftInstance instance,
+    GString *text)
+{
+    g_autofree char *cost = weft_writer_dup_cost(writer, loss->cost, FALSE);
+
+    weft_phrases_append(text, _("Averaged over the threads, that costs %s."), cost);
+    weft_writer_add(writer, (WeftFinding){kind, loss->cost, instance, get_worst(&loss->culprits),
+                                          g_string_free(text, FALSE)});
+}
+
+static void
+add_imbalance(const WeftWriter *writer, const WeftLoss *loss)
+{
+    const WeftInstance culprit = get_worst(&loss->culprits);
+    g_autofree char *places = dup_places(writer, loss);
+    g_autofree char *who = weft_model_dup_location_label(writer->model, culprit.location);
+    g_autofree char *work =
+        weft_phrases_dup_place(writer->model, weft_teamwork_find_construct(writer->model, culprit));
+    GString *text = g_string_new(NULL);
+
+    weft_phrases_append(
+        text, _("Threads wait in %s, because another works longer in %s; at worst it is %s."),
+        places, work, who);
+    add(writer, WEFT_FINDING_THREAD_IMBALANCE, loss, get_worst(&loss->places), text);
+}
+
+static void
+add_locks(const WeftWriter *writer, const WeftLoss *loss)
+{
+    g_autofree char *places = dup_places(writer, loss);
+    GString *text = g_string_new(NULL);
+
+    weft_phrases_append(text, _("Threads queue for a lock in %s, while another holds it."), places);
+    add(writer, WEFT_FINDING_LOCK_CONTENTION, loss, get_worst(&loss->places), text);
+}
+
+/* The time of the master, from the cost of its idle threads. */
+static char *
+dup_time_alone(const WeftWriter *writer, const WeftEntry *entry)
+{
+    const WeftModel *model = writer->model;
+    const guint32 n_threads =
+        model->processes[model->locations[entry->worst.location].process].n_threads;
+
+    return weft_phrases_dup_ticks(model, entry->ticks * n_threads / (n_threads - 1) /
+                                             weft_model_count_ranks(model));
+}
+
+static void
+add_serial(const WeftWriter *writer, const WeftLoss *loss)
+{
+    const WeftModel *model = writer->model;
+    const WeftInstance work = get_worst(&loss->culprits);
+    const WeftPath *next = weft_instance_get_path(model, get_worst(&loss->places));
+    const WeftPath *path = weft_instance_get_path(model, work);
+    const gboolean is_named = weft_phrases_has_telling_name(model, path->region);
+    const gboolean has_next =
+        next->depth > 0 && model->regions[next->region].team_role == WEFT_TEAM_ROLE_PARALLEL;
+    const WeftEntry *largest = is_named ? loss->culprits.entries : loss->places.entries;
+    g_autofree char *all = dup_time_alone(writer, &(WeftEntry){.ticks = loss->cost, .worst = work});
+    g_autofree char *part = dup_time_alone(writer, largest);
+    g_autofree char *place = weft_phrases_dup_place(model, largest->worst);
+    GString *text = g_string_new(NULL);
+
+    weft_phrases_append(text,
+                        _("Outside the parallel regions, serial code runs for %s while the other "
+                          "threads are idle."),
+                        all);
+    if (is_named || has_next)
+        weft_phrases_append(text,
+                            is_named ? _("The largest part is %s in %s.")
+                                     : _("The largest part is %s before %s."),
+                            part, place);
+    else
+        weft_phrases_append(text, _("The largest part is %s after the last of them."), part);
+    add(writer, WEFT_FINDING_SERIAL_SECTION, loss, work, text);
+}
+
+static void
+add_communicating(const WeftWriter *writer, const WeftLoss *loss)
+{
+    g_autofree char *places = dup_places(writer, loss);
+    GString *text = g_string_new(NULL);
+
+    weft_phrases_append(text, _("Threads are idle while their master communicates in %s."), places);
+    if (writer->diagnosis->teamwork.waiting_for_ranks > MOST * loss->cost)
+        weft_phrases_append(text, "%s", _("For most of that time it waits for another rank."));
+    add(writer, WEFT_FINDING_IDLE_THREADS, loss, get_worst(&loss->places), text);
+}
+
+/* What the misses cost is not measured, so it is not told. */
+static void
+add_misses(const WeftWriter *writer, const WeftMisses *misses)
+{
+    const WeftModel *model = writer->model;
+    g_autofree char *place = weft_phrases_dup_place(model, misses->instance);
+    g_autofree char *name = weft_readings_dup_name(model, &misses->gauge);
+    g_autofree char *rate = weft_readings_dup_figure(model, &misses->gauge, misses->rate, TRUE);
+    g_autofree char *usual =
+        weft_readings_dup_figure(model, &misses->gauge, misses->usual_rate, TRUE);
+    g_autofree char *time = weft_phrases_dup_ticks(model, misses->ticks);
+
+    weft_writer_add(
+        writer,
+        (WeftFinding){WEFT_FINDING_CACHE_MISSES, 0, misses->instance, WEFT_NO_INSTANCE,
+                      g_strdup_printf(_("The cache is often missed in %s, which takes %s over all "
+                                        "threads. %s: %s there, and %s in the rest of the "
+                                        "computation."),
+                                      place, time, name, rate, usual)});
+}
+
+void
+weft_writer_add_threads(const WeftWriter *writer)
+{
+    const WeftTeamwork *teamwork = &writer->diagnosis->teamwork;
+
+    for (guint i = 0; i < teamwork->imbalances->len; i++) {
+        const WeftLoss *loss = &g_array_index(teamwork->imbalances, WeftLoss, i);
+
+        if (weft_writer_cares(writer, loss->cost))
+            add_imbalance(writer, loss);
+    }
+    if (weft_writer_cares(writer, teamwork->locks.cost))
+        add_locks(writer, &teamwork->locks);
+    if (teamwork->serial.cost > LEAST_SERIAL_SHARE * writer->whole)
+        add_serial(writer, &teamwork->serial);
+    if (weft_writer_cares(writer, teamwork->communicating.cost))
+        add_communicating(writer, &teamwork->communicating);
+    if (writer->diagnosis->misses.instance.location != WEFT_NONE)
+        add_misses(writer, &writer->diagnosis->misses);
+}
