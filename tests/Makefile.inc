@@ -21,6 +21,8 @@ libtest_support_la_SOURCES = \
 	tests/support/plot.h \
 	tests/support/scenes.c \
 	tests/support/scenes.h \
+	tests/support/script-threads.c \
+	tests/support/script-threads.h \
 	tests/support/script.c \
 	tests/support/script.h \
 	tests/support/slow-run.h \
@@ -43,6 +45,9 @@ tests_analysis_test_hangs_CFLAGS = $(test_cflags)
 
 TESTS += tests/analysis/test-ranges
 tests_analysis_test_ranges_CFLAGS = $(test_cflags)
+
+TESTS += tests/analysis/test-teams
+tests_analysis_test_teams_CFLAGS = $(test_cflags)
 
 TESTS += tests/analysis/test-texts
 tests_analysis_test_texts_CFLAGS = $(test_cflags)
@@ -89,11 +94,17 @@ tests_journal_test_format_CFLAGS = $(test_cflags)
 TESTS += tests/layout/test-collectives
 tests_layout_test_collectives_CFLAGS = $(test_cflags)
 
+TESTS += tests/layout/test-counters
+tests_layout_test_counters_CFLAGS = $(test_cflags)
+
 TESTS += tests/layout/test-details
 tests_layout_test_details_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-findings
 tests_layout_test_findings_CFLAGS = $(test_cflags)
+
+TESTS += tests/layout/test-graph
+tests_layout_test_graph_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-messages
 tests_layout_test_messages_CFLAGS = $(test_cflags)

@@ -63,6 +63,9 @@ libanalysis_la_SOURCES = \
 	src/analysis/files/file-type.h \
 	src/analysis/files/overlaps.c \
 	src/analysis/files/overlaps.h \
+	src/analysis/graph/folding.c \
+	src/analysis/graph/folding.h \
+	src/analysis/graph/loose-loop.c \
 	src/analysis/graph/strand.c \
 	src/analysis/graph/strand.h \
 	src/analysis/graph/weights.c \

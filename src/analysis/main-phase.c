@@ -70,3 +70,24 @@ weft_main_phase_find(const WeftModel *model)
         phase.end = model->duration;
     return phase;
 }
+
+WeftSpan
+weft_main_phase_find_own(const WeftModel *model, WeftLocationId location)
+{
+    const WeftCallTable *table = &model->locations[location].calls;
+    WeftSpan phase = table->span;
+    WeftSpan span;
+
+    for (const WeftPath *path = table->paths; path < table->paths + table->n_paths; path++) {
+        const char *name = path->category == WEFT_CATEGORY_MPI_OTHER && path->region != WEFT_NONE
+                               ? weft_model_get_region_name(model, path->region)
+                               : "";
+
+        if ((g_str_equal(name, "MPI_Init") || g_str_equal(name, "MPI_Init_thread")) &&
+            find_call(table, path->region, FALSE, &span))
+            phase.start = span.end;
+        if (g_str_equal(name, "MPI_Finalize") && find_call(table, path->region, TRUE, &span))
+            phase.end = span.start;
+    }
+    return phase.start < phase.end ? phase : table->span;
+}

@@ -161,9 +161,12 @@ write_groups(Writer *writer)
 
     for (uint32_t rank = 0; rank < definitions->world_size; rank++)
         members[rank] = weft_output_get_location(rank, 0);
-    OTF2_GlobalDefWriter_WriteGroup(writer->output, 0, writer->empty,
-                                    OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI,
-                                    OTF2_GROUP_FLAG_NONE, definitions->world_size, members);
+    /* Without MPI it only keeps the ids dense. */
+    OTF2_GlobalDefWriter_WriteGroup(
+        writer->output, 0, writer->empty,
+        definitions->has_mpi ? OTF2_GROUP_TYPE_COMM_LOCATIONS : OTF2_GROUP_TYPE_LOCATIONS,
+        definitions->has_mpi ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_UNKNOWN, OTF2_GROUP_FLAG_NONE,
+        definitions->world_size, members);
 
     for (uint32_t id = 0; id < definitions->groups.length; id++) {
         const WeftMemberRun *runs = definitions->groups.entries[id]->bytes;

@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#define ROUNDING 1e-14
 #define MIN_RANGE_S 1e-8
 /* In a run of days a double cannot tell the pixels of a narrower range apart. */
 #define MIN_RANGE_SHARE 1e-12
@@ -219,8 +220,12 @@ keep_within_run(const WeftSession *session, WeftSettings *settings)
     const WeftModel *model = weft_trace_get_model(session->trace);
     const double range = limit_range(session, settings->to_s - settings->from_s);
 
-    if (range != settings->to_s - settings->from_s || settings->from_s < 0 ||
-        settings->to_s > session->duration_s) {
+    /* Rounding must not keep a zoom from ever showing all. */
+    if (range >= session->duration_s * (1 - ROUNDING)) {
+        settings->from_s = 0;
+        settings->to_s = session->duration_s;
+    } else if (range != settings->to_s - settings->from_s || settings->from_s < 0 ||
+               settings->to_s > session->duration_s) {
         settings->from_s = CLAMP(settings->from_s, 0, session->duration_s - range);
         settings->to_s = MIN(settings->from_s + range, session->duration_s);
     }

@@ -10,7 +10,7 @@
     "comm 1: 2 0\n0: 0 enter main; 200 enter MPI_Send; 200 send 1 1 7 2048; 300 leave MPI_Send; "  \
     "400 send 0 4 8 100; 1000 leave main\n"                                                        \
     "1: 0 enter =cmd(); 100 enter MPI_Wait; 600 recv 0 1 7 0; 600 leave MPI_Wait; "                \
-    "1000 leave =cmd()\n2: 500 recv 1 4 8 0"
+    "1000 leave =cmd()\n2: 500 recv 1 4 8 0; 500 metric 0 1\ncounter 0 0 cycles\nclass 0"
 
 /* Every key of the first version of the format is in the sample. */
 static void

@@ -51,6 +51,24 @@ check_patterns(const char *folder)
     }
 }
 
+/* Each sample of a rank's first cache counter, as otf2-print has it. */
+static void
+check_misses(const char *folder)
+{
+    if (!g_str_has_suffix(folder, "/pipit-pingpong-papi"))
+        return;
+
+    g_autofree char *expected = weft_test_dup_output(
+        "otf2-print '%s'/*.otf2 | sed -n 's/^METRIC *\\([0-9]*\\).*PAPI_L2_TCM[^;]*;[^;]*; "
+        "\\([0-9]*\\).*/\\1 \\2/p' | sort -s -k1,1n",
+        folder);
+    g_autofree char *dumped = weft_test_dup_output(
+        "weft dump '%s' --table counters | awk -F, '$1 == \"PAPI_L2_TCM\" { print $3, $7 }'",
+        folder);
+    g_assert_cmpuint(strlen(expected), >, 100);
+    g_assert_cmpstr(dumped, ==, expected);
+}
+
 static void
 test_trace(gconstpointer data)
 {
@@ -64,6 +82,7 @@ test_trace(gconstpointer data)
     g_autoptr(GList) keys = json_object_get_members(json_node_get_object(facts));
 
     g_assert_cmpstr(info_text, ==, fallback_text);
+    check_misses(folder);
     for (const GList *key = keys; key; key = key->next) {
         JsonNode *expected = json_object_get_member(json_node_get_object(facts), key->data);
 
@@ -76,10 +95,10 @@ test_trace(gconstpointer data)
                 <, 1e-12);
     }
 
-    g_autofree char *complaints =
-        weft_test_dup_output("for view in timeline animation; do weft export '%s' --view $view -o "
-                             "out.png 2>&1 || exit; done",
-                             folder);
+    g_autofree char *complaints = weft_test_dup_output(
+        "for view in timeline animation graph; do weft export '%s' --view $view -o "
+        "out.png 2>&1 || exit; done",
+        folder);
     g_assert_null(strstr(complaints, "nothing to show"));
     check_patterns(folder);
 }

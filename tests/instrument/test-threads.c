@@ -164,7 +164,7 @@ test_hybrid(const WeftTestMpi *mpi)
     g_autoptr(WeftModel) before = weft_test_load("trace/launch-2");
     g_assert_cmpuint(model->n_locations, ==, 4);
     g_assert_cmpuint(model->warnings->len, ==, 0);
-    g_assert_cmpuint(before->n_ranks, ==, 1);
+    g_assert_true(before->n_ranks == 0 && before->n_processes == 1);
     assert_events("THREAD_TEAM_END", 2 * 2 * 4);
 
     weft_test_do("weft record -f -o trace --no-openmp -- '%s' -n 2 ./hybrid", mpi->launcher);
@@ -185,6 +185,37 @@ test_hang(const WeftTestMpi *mpi)
                           "0 !$omp parallel, 0 omp_set_lock, 1 !$omp parallel, 1 omp_set_lock, ");
 }
 
+#define EXAMPLES WEFT_SOURCE_FOLDER "/examples/threads"
+
+static void
+test_circuit(void)
+{
+    if (!weft_test_require("gcc -g -O2 -fopenmp -finstrument-functions '" EXAMPLES
+                           "/circuit.c' -lm"))
+        return;
+
+    g_autofree char *output =
+        weft_test_dup_output("OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive weft record -f -o trace -- "
+                             "./a.out 90 2 && weft report trace --json");
+    weft_assert_contains(output, "steps, right");
+    weft_assert_contains(output, "serial-section");
+    weft_assert_contains(output, " in solve_sparse.");
+}
+
+static void
+test_matmul(const WeftTestMpi *mpi)
+{
+    g_autofree char *output =
+        weft_test_dup_output("'%s' -O2 -fopenmp -DWITH_MPI '" EXAMPLES
+                             "/matmul.c' && for order in good bad; do OMP_NUM_THREADS=3 "
+                             "OMP_WAIT_POLICY=passive weft record -f -o trace -- '%s' -n 2 ./a.out "
+                             "$order 61 || exit; done",
+                             mpi->compiler, mpi->launcher);
+
+    g_assert_cmpstr(output, ==, "matmul: 61 x 61, right\nmatmul: 61 x 61, right\n");
+    assert_events("THREAD_TEAM_BEGIN", 2 * 3 * 3);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -201,6 +232,8 @@ main(int argc, char **argv)
     g_test_add_func("/threads/two-runtimes", test_two_runtimes);
     g_test_add_func("/threads/functions", test_functions);
     g_test_add_func("/threads/counters", test_counters);
+    g_test_add_func("/threads/circuit", test_circuit);
+    weft_test_add_for_each_mpi("/threads/matmul", test_matmul);
     weft_test_add_for_each_mpi("/threads/hybrid", test_hybrid);
     weft_test_add_for_mpi("/threads/hang", &weft_test_openmpi, test_hang);
     return weft_test_finish();

@@ -4,6 +4,7 @@
 
 #include "journal/output.h"
 #include "journal/registry.h"
+#include "support/script-threads.h"
 
 enum {
     FIRST_TIME = 1000000,
@@ -11,7 +12,7 @@ enum {
     UNDEFINED_REGION = 77,
     N_CONTEXTS = 4,
     FIRST_DEFINED_GROUP = 7,
-    MAX_ARGUMENTS = 5,
+    MAX_ARGUMENTS = WEFT_SCRIPT_MAX_ARGUMENTS,
 };
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     GPtrArray *communicators; /* Their lines, after "comm". */
     GPtrArray *topologies;    /* Their whole lines. */
     WeftRegistry attributes;
+    GPtrArray *metrics;
     gboolean has_file;
 } Script;
 
@@ -89,8 +91,6 @@ write_other_event(OTF2_EvtWriter *events, OTF2_AttributeList *attributes, OTF2_T
         OTF2_EvtWriter_MeasurementOnOff(events, attributes, time,
                                         g_str_equal(word, "on") ? OTF2_MEASUREMENT_ON
                                                                 : OTF2_MEASUREMENT_OFF);
-    else if (g_str_equal(word, "fork"))
-        OTF2_EvtWriter_ThreadFork(events, attributes, time, OTF2_PARADIGM_OPENMP, 2);
     else if (g_str_equal(word, "create"))
         OTF2_EvtWriter_CommCreate(events, attributes, time, (guint32)n[0]);
     else if (g_str_equal(word, "destroy"))
@@ -154,8 +154,9 @@ write_event(Script *script, OTF2_EvtWriter *events, guint32 rank, char *text)
 
     OTF2_TimeStamp time = FIRST_TIME + g_ascii_strtoull(words[0], NULL, 10);
     char *rest = words[2];
-    for (guint i = 0; rest && i < MAX_ARGUMENTS; i++)
-        numbers[i] = (guint64)g_ascii_strtoll(rest, &rest, 10);
+    guint count = 0;
+    for (; rest && *rest && count < MAX_ARGUMENTS; count++)
+        numbers[count] = (guint64)g_ascii_strtoll(rest, &rest, 10);
 
     if (g_str_equal(words[1], "enter"))
         OTF2_EvtWriter_Enter(events, attributes, time, get_region(script, words[2], rank));
@@ -163,7 +164,8 @@ write_event(Script *script, OTF2_EvtWriter *events, guint32 rank, char *text)
         OTF2_EvtWriter_Leave(events, attributes, time, get_region(script, words[2], rank));
     else if (g_str_has_prefix(words[1], "access"))
         write_access(script, events, attributes, time, words[1], numbers);
-    else if (!write_message_event(events, attributes, time, words[1], numbers))
+    else if (!write_message_event(events, attributes, time, words[1], numbers) &&
+             !weft_script_write_thread_event(events, time, words[1], numbers, count))
         write_other_event(events, attributes, time, words[1], numbers);
 }
 
@@ -187,6 +189,8 @@ write_line(Script *script, char *line)
         g_ptr_array_add(script->communicators, line + strlen("comm "));
     if (g_str_has_prefix(line, "grid ") || g_str_has_prefix(line, "graph "))
         g_ptr_array_add(script->topologies, line);
+    if (weft_script_defines_metric(line))
+        g_ptr_array_add(script->metrics, line);
     if (*rest != ':')
         return;
 
@@ -323,6 +327,7 @@ write_definitions(Script *script, OTF2_GlobalDefWriter *writer)
     write_defined_communicators(script, writer);
     write_hosts(script, writer);
     write_extras(script, writer);
+    weft_script_write_metrics(writer, script->metrics, &script->names);
     for (guint32 context = 0; context < N_CONTEXTS; context++) {
         const char name[] = {'c', (char)('0' + context), '\0'};
 
@@ -341,9 +346,11 @@ write_definitions(Script *script, OTF2_GlobalDefWriter *writer)
                                                 OTF2_UNDEFINED_LOCATION_GROUP);
     for (guint32 name = 0; name < script->names.length; name++) {
         for (guint32 rank = 0; rank < script->n_ranks; rank++)
-            OTF2_GlobalDefWriter_WriteRegion(writer, FIRST_REGION + name * script->n_ranks + rank,
-                                             name, name, name, OTF2_REGION_ROLE_FUNCTION,
-                                             OTF2_PARADIGM_USER, OTF2_REGION_FLAG_NONE, name, 0, 0);
+            OTF2_GlobalDefWriter_WriteRegion(
+                writer, FIRST_REGION + name * script->n_ranks + rank, name, name, name,
+                weft_script_get_role(script->names.entries[name]->bytes),
+                weft_script_get_paradigm(script->names.entries[name]->bytes), OTF2_REGION_FLAG_NONE,
+                name, 0, 0);
         OTF2_GlobalDefWriter_WriteString(writer, name, script->names.entries[name]->bytes);
     }
     for (int twice = 0; twice < 2; twice++)
@@ -358,8 +365,9 @@ weft_script_write(guint32 n_ranks, const char *text)
     WeftFailure failure;
     g_autoptr(GPtrArray) communicators = g_ptr_array_new();
     g_autoptr(GPtrArray) topologies = g_ptr_array_new();
+    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
     Script script = {weft_output_open(folder, OTF2_CHUNK_SIZE_MIN, &failure), n_ranks,
-                     .communicators = communicators, .topologies = topologies};
+                     .communicators = communicators, .topologies = topologies, .metrics = metrics};
     g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
 
     OTF2_Archive_OpenEvtFiles(script.archive);

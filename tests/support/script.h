@@ -11,7 +11,12 @@
  *   share BYTES                                      for the next peer of the next one
  *   ibegin REQUEST, iend OPERATION COMM ROOT BYTES REQUEST
  *   access WRITES BYTES OFFSET COLLECTIVE, accessed BYTES     an offset of -1 is none
- *   on, off, fork, create COMM, destroy COMM
+ *   fork, team TEAM, part TEAM, join                 "part" leaves the team
+ *   acquire, release  LOCK ORDER
+ *   spawn, switch, complete  TEAM TASK               task 0 is a thread's own
+ *   depend ADDRESS                                   the newest task writes it
+ *   metric METRIC VALUE...
+ *   on, off, create COMM, destroy COMM
  *   sample, push  CONTEXT DISTANCE, pop CONTEXT      context N is regions c0 to cN, nested
  *
  * An event may end in Weft's attributes, as in "@source=-1 @tag=7". A line "grid COMM: 3p 2"
@@ -19,8 +24,11 @@
  * rank's edges. A line "comm PARENT: RANK RANK ..." defines the next communicator, from
  * WEFT_SCRIPT_DEFINED on. Ranks 2N and 2N + 1 are on the host "hostN".
  *
+ * A line "counter MODE EXPONENT NAME" defines the next member of a metric, and "class MEMBER..." or
+ * "instance CLASS SCOPE OWNER" the next metric. Modes and scopes are OTF2's numbers.
+ *
  * Like the archives of real producers, it has sparse ids, late definitions, wrong declared counts,
- * a region id per rank, and no paradigms on its regions. */
+ * a region id per rank, and no paradigms on its regions of MPI. */
 #pragma once
 
 #include "support/support.h"

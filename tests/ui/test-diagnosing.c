@@ -97,6 +97,28 @@ test_patterns(WeftFixture *fixture, gconstpointer data)
                fixture->settings->selection.location == 1);
 }
 
+static void
+test_graph_and_counters(WeftFixture *fixture, gconstpointer data)
+{
+    g_autofree char *path =
+        weft_script_write(1, "counter 0 0 first\ncounter 0 0 second\nclass 0 1\n0: 0 metric 0 0 0; "
+                             "0 enter MPI_A; 10 leave MPI_A; "
+                             "20 enter MPI_A; 30 leave MPI_A; 40 metric 0 5 9");
+    WeftCanvas *graph = weft_window_get_canvas(fixture->window, &weft_graph_view);
+    WeftCanvas *counters = weft_window_get_canvas(fixture->window, &weft_counters_view);
+
+    weft_window_open(fixture->window, path);
+    WAIT_UNTIL(weft_drive_shows(fixture->timeline, "first, rank 0"));
+    weft_drive_keys("alt+8");
+    WAIT_UNTIL(weft_drive_shows(graph, "Loop × 2"));
+    weft_drive_click_text(graph, "Loop × 2");
+    WAIT_UNTIL(weft_drive_shows(graph, "Iteration 2"));
+    weft_drive_keys("alt+9");
+    WAIT_UNTIL(weft_drive_shows(counters, "first, rank 0"));
+    weft_drive_click_text(counters, "second");
+    WAIT_UNTIL(weft_drive_shows(counters, "second, rank 0"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -108,5 +130,6 @@ main(int argc, char **argv)
     weft_drive_add("/diagnosing/second-run", test_second_run);
     weft_drive_add("/diagnosing/clocks-and-hang", test_clocks_and_hang);
     weft_drive_add("/diagnosing/patterns", test_patterns);
+    weft_drive_add("/diagnosing/graph-and-counters", test_graph_and_counters);
     return weft_test_finish();
 }

@@ -64,14 +64,15 @@ get_table(const Reading *reading)
 }
 
 /* A call is known by its whole stack. Polls come in any number, and are left out. In a trace
- * without MPI every call counts. */
+ * without messages the parallel regions count, or else every call. */
 static void
 feed(const Reading *reading, WeftLoopListener *listener)
 {
     const WeftCallTable *table = get_table(reading);
     const WeftTurnList *list = &reading->turns->lists[reading->location];
-    const WeftMessageEnds *sends =
-        &reading->turns->model->locations[reading->location].ends[WEFT_SENDS];
+    const WeftModel *model = reading->turns->model;
+    const WeftMessageEnds *sends = &model->locations[reading->location].ends[WEFT_SENDS];
+    const WeftRowRange teams = model->locations[reading->location].teams;
     WeftLoopFinder *finder = weft_loop_finder_new(listener);
     WeftRow send = 0;
 
@@ -81,7 +82,9 @@ feed(const Reading *reading, WeftLoopListener *listener)
         guint64 symbol = (guint64)(path - table->paths);
 
         if (path->depth <= weft_call_table_get_step_path(table, step - 1)->depth ||
-            roles & WEFT_ROLE_POLL || (!roles && list->n_turns > 0))
+            roles & WEFT_ROLE_POLL || (!roles && list->n_turns > 0) ||
+            (list->n_turns == 0 && teams.first < teams.end &&
+             model->regions[path->region].team_role != WEFT_TEAM_ROLE_PARALLEL))
             continue;
         for (; send < sends->posted.length &&
                list->turns[list->postings[WEFT_BOND_SEND][send]].step <= step;

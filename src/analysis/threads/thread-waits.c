@@ -71,28 +71,23 @@ add_linked(const Search *search, WeftLocationId id, WeftRow step, WeftTeamRole r
     add(search, id, wait);
 }
 
-/* What lies in a nested region is left to that one's team. */
+/* @level is how many teams it is in. What lies in a nested region is left to that one's team. */
 static void
-search_member(const Search *search, const WeftTeamMember *member)
+search_member(const Search *search, const WeftTeamMember *member, guint32 level)
 {
     const WeftCallTable *table = &search->model->locations[member->location].calls;
     const WeftRowRange steps = weft_call_table_find_steps(table, member->span);
     const guint32 *levels = search->levels->pdata[member->location - search->first];
     GArray *arrivals =
         g_array_set_size(search->arrivals->pdata[member->location - search->first], 0);
-    guint32 level = WEFT_NONE;
 
-    for (WeftRow step = MAX(steps.first, 1); step < steps.end; step++) {
+    for (WeftRow step = steps.first; step < steps.end; step++) {
         const WeftPathId id = (WeftPathId)weft_column_get(&table->path, step);
         const WeftTeamRole role = get_role(search->model, &table->paths[id]);
         const WeftSpan span = weft_call_table_get_step_span(table, step);
-        const gboolean enters =
-            table->paths[id].depth > weft_call_table_get_step_path(table, step - 1)->depth;
 
-        if (role == WEFT_TEAM_ROLE_NONE || span.start < member->span.start)
-            continue;
-        level = level == WEFT_NONE && enters ? levels[id] : level;
-        if (levels[id] != level || role == WEFT_TEAM_ROLE_PARALLEL)
+        if (role == WEFT_TEAM_ROLE_NONE || role == WEFT_TEAM_ROLE_PARALLEL ||
+            span.start < member->span.start || MAX(levels[id], 1) != level)
             continue;
         if (role != WEFT_TEAM_ROLE_BARRIER ||
             (step + 1 < table->time.length &&
@@ -147,7 +142,7 @@ search_team(const Search *search, const WeftTeam *team)
     const WeftTeamMember *members = weft_team_get_members(search->model, team);
 
     for (guint32 i = 0; i < team->n_members; i++) {
-        search_member(search, &members[i]);
+        search_member(search, &members[i], i == 0 ? team->depth + 1 : 1);
         if (i > 0)
             g_array_append_vals(search->shifts->pdata[members[i].location - search->first],
                                 &(Shift){members[i].span, team->span.start, members->location}, 1);

@@ -117,8 +117,7 @@ add_map(const WeftRequest *request, const WeftMeter *meter, const WeftTimeAxis *
     if (map.heat.most > 0)
         weft_heat_lay_out_key(
             &map.heat, request,
-            (WeftBox){area.x + area.width + GAP, area.y, KEY_WIDTH - GAP, area.height + LINE},
-            scene);
+            (WeftBox){area.x + area.width + GAP, area.y, KEY_WIDTH - GAP, area.height}, scene);
 }
 
 static void

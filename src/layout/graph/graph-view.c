@@ -23,18 +23,15 @@
 #define TIME_WIDTH 54.0
 #define BAR_SHARE 0.14
 #define BAR_HEIGHT 8.0
-#define PATH_WIDTH 4.0
 #define MARK_OPACITY 0.2
 #define DASH 4.0F
 #define HEAD 7.0
-#define NATURAL_WIDTH 1000.0
+#define NATURAL_WIDTH 1200.0
 
 enum {
     MAX_NESTING = 5,
     /* Of the ranks in a column, so many show where they are at the playhead. */
     MAX_FOLLOWED = 64,
-    KEY_LINES = 8,
-    SCALE_LINES = 6,
 };
 
 typedef struct {
@@ -242,7 +239,7 @@ add_column(const Page *page, guint position)
         const WeftPoint centre = get_centre(page, position, row);
         const gboolean is_critical =
             weft_timing_graph_get_line(column, row)->on_path >= WEFT_GRAPH_CRITICAL;
-        const double width = is_critical ? PATH_WIDTH : 2;
+        const double width = is_critical ? WEFT_GRAPH_PATH_WIDTH : 2;
 
         weft_scene_add_box(page->scene, is_critical ? WEFT_INK_STRAY : WEFT_INK_REST,
                            (WeftBox){centre.x - width / 2, centre.y - LINE / 2, width, LINE});
@@ -301,53 +298,6 @@ add_selection(const Page *page)
                                &column, &line) &&
         is_in_view(page, column, line))
         weft_scene_add_outline(page->scene, WEFT_INK_SELECTION, get_box(page, column, line), 2);
-}
-
-static void
-add_key(const Page *page, WeftBox area)
-{
-    static const struct {
-        WeftLineKind kind;
-        WeftCategory category;
-        const char *label;
-    } entries[KEY_LINES] = {
-        {WEFT_LINE_NOTE, WEFT_CATEGORY_IDLE, N_("Critical path")},
-        {WEFT_LINE_SEQUENTIAL, WEFT_CATEGORY_COMPUTE, N_("Sequential code")},
-        {WEFT_LINE_COMMUNICATION, WEFT_CATEGORY_POINT_TO_POINT, N_("Communication")},
-        {WEFT_LINE_DEPENDENCY, WEFT_CATEGORY_WAITING, N_("Dependency")},
-        {WEFT_LINE_BRIEF, WEFT_CATEGORY_POINT_TO_POINT, N_("Brief calls")},
-        {WEFT_LINE_FORK, WEFT_CATEGORY_OPENMP, N_("Fork")},
-        {WEFT_LINE_THREADS, WEFT_CATEGORY_OPENMP, N_("Threads, filled as they work")},
-        {WEFT_LINE_JOIN, WEFT_CATEGORY_OPENMP, N_("Join")},
-    };
-    const guint count = page->request->model->n_teams > 0 ? KEY_LINES : KEY_LINES - 3;
-    const double scale = page->has_misses ? MIN(SCALE_LINES * LINE, area.height / 2) : 0;
-    g_autofree char *name =
-        page->has_misses ? weft_readings_dup_name(page->request->model, &page->gauge) : NULL;
-
-    if (page->has_misses) {
-        weft_request_add_label(page->request, page->scene, WEFT_INK_TEXT,
-                               (WeftPoint){area.x, area.y + LINE / 2}, WEFT_ALIGN_LEFT, area.width,
-                               name);
-        weft_heat_lay_out_key(
-            &page->heat, page->request,
-            (WeftBox){area.x + GAP, area.y + LINE, area.width - GAP, scale - LINE}, page->scene);
-    }
-    for (guint i = 0; i < count && scale + (i + 1) * LINE <= area.height; i++) {
-        const WeftPoint centre = {area.x + 2 * GAP, area.y + scale + (i + 0.5) * LINE};
-
-        if (entries[i].kind == WEFT_LINE_NOTE)
-            weft_scene_add_box(
-                page->scene, WEFT_INK_STRAY,
-                (WeftBox){centre.x - PATH_WIDTH / 2, centre.y - GAP, PATH_WIDTH, 2 * GAP});
-        weft_timing_graph_add_symbol(
-            &(WeftLine){entries[i].kind, .n_threads = 2, .busy = {1, 0.5}}, centre,
-            page->has_misses ? WEFT_INK_BACKGROUND : weft_ink_for_category(entries[i].category),
-            page->scene);
-        weft_request_add_label(page->request, page->scene, WEFT_INK_TEXT,
-                               (WeftPoint){area.x + 4 * GAP, centre.y}, WEFT_ALIGN_LEFT,
-                               area.width - 4 * GAP, _(entries[i].label));
-    }
 }
 
 /* What is out of view, and in the window the way to it. */
@@ -422,9 +372,14 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     const guint n_fitting =
         MIN((guint)MAX((request->height - TOP) / LINE - has_footer, 1), n_lines);
 
-    weft_caption_lay_out(request, scope, _("Timing graph"), scene);
+    weft_caption_lay_out(request, scope,
+                         request->model->n_ranks > 0
+                             ? _("Timing graph, without MPI’s start and end")
+                             : _("Timing graph"),
+                         scene);
     if (n_lines == 0) {
-        weft_request_set_empty(request, scene, _("No rank runs in this range."));
+        weft_request_set_empty(request, scene,
+                               _("No rank is between MPI_Init and MPI_Finalize in this range."));
         return;
     }
     page.lines.first =
@@ -439,8 +394,9 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
         add_arrows(&page, i);
     add_selection(&page);
     if (key > 0)
-        add_key(&page,
-                (WeftBox){request->width - key, TOP - LINE, key - 2, request->height - TOP + LINE});
+        weft_timing_graph_add_key(
+            request, page.has_misses ? &page.gauge : NULL, &page.heat, scene,
+            (WeftBox){request->width - key, TOP - LINE, key - 2, request->height - TOP + LINE});
     if (has_footer)
         add_footer(&page, n_lines, request->width - key);
 }
@@ -451,9 +407,10 @@ get_natural_height(const WeftRequest *request, const WeftScope *scope)
     g_autoptr(GArray) graph = weft_timing_graph_recall(request, scope);
     const Page page = plan(request, graph, NULL);
 
-    return TOP +
-           (double)(MAX(page.lines.end, KEY_LINES + (page.has_misses ? SCALE_LINES : 0U)) + 1) *
-               LINE;
+    return TOP + (double)(MAX(page.lines.end, WEFT_GRAPH_KEY_LINES +
+                                                  (page.has_misses ? WEFT_GRAPH_SCALE_LINES : 0U)) +
+                          1) *
+                     LINE;
 }
 
 const WeftView weft_graph_view = {

@@ -334,12 +334,15 @@ static guint32
 find_brief_end(const Writer *writer, guint32 node, guint32 end)
 {
     const double least = writer->brief_share * writer->whole;
+    double sum = 0;
 
     for (const guint32 first = node; node < end;
          node = weft_strand_get_node(writer->strand, node)->end) {
         const WeftNodeWeights *weights = &writer->weights[node];
 
-        if (weights->own.ticks >= least || (node > first && weights->before.ticks >= least) ||
+        sum += weights->own.ticks + (node > first ? weights->before.ticks : 0);
+        if (weights->own.ticks >= least || sum >= 2 * least ||
+            (node > first && weights->before.ticks >= least) ||
             weft_strand_get_node(writer->strand, node)->kind == WEFT_STRAND_END)
             break;
     }

@@ -2,11 +2,15 @@
 
 #include "layout/graph/symbols.h"
 
+#include "layout/counters/readings.h"
 #include "layout/geometry.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define RADIUS 7.0
+#define GAP 8.0
+#define LINE WEFT_GRAPH_LINE_HEIGHT
 #define HALF_LINE (WEFT_GRAPH_LINE_HEIGHT / 2)
 #define MAX_THREAD_PITCH 11.0
 #define THREAD_HEIGHT 20.0
@@ -103,5 +107,52 @@ weft_timing_graph_add_symbol(const WeftLine *line, WeftPoint centre, WeftInk ink
         break;
     default:
         break;
+    }
+}
+
+void
+weft_timing_graph_add_key(const WeftRequest *request, const WeftGauge *gauge, const WeftHeat *heat,
+                          WeftScene *scene, WeftBox area)
+{
+    static const struct {
+        WeftLineKind kind;
+        WeftCategory category;
+        const char *label;
+    } entries[WEFT_GRAPH_KEY_LINES] = {
+        {WEFT_LINE_NOTE, WEFT_CATEGORY_IDLE, N_("Critical path")},
+        {WEFT_LINE_SEQUENTIAL, WEFT_CATEGORY_COMPUTE, N_("Sequential code")},
+        {WEFT_LINE_COMMUNICATION, WEFT_CATEGORY_POINT_TO_POINT, N_("Communication")},
+        {WEFT_LINE_DEPENDENCY, WEFT_CATEGORY_WAITING, N_("Dependency")},
+        {WEFT_LINE_BRIEF, WEFT_CATEGORY_POINT_TO_POINT, N_("Brief calls")},
+        {WEFT_LINE_FORK, WEFT_CATEGORY_OPENMP, N_("Fork")},
+        {WEFT_LINE_THREADS, WEFT_CATEGORY_OPENMP, N_("Threads, filled as they work")},
+        {WEFT_LINE_JOIN, WEFT_CATEGORY_OPENMP, N_("Join")},
+    };
+    const guint count =
+        request->model->n_teams > 0 ? WEFT_GRAPH_KEY_LINES : WEFT_GRAPH_KEY_LINES - 3;
+    const double scale = gauge ? MIN(WEFT_GRAPH_SCALE_LINES * LINE, area.height / 2) : 0;
+    g_autofree char *name = gauge ? weft_readings_dup_name(request->model, gauge) : NULL;
+
+    if (gauge) {
+        weft_request_add_label(request, scene, WEFT_INK_TEXT,
+                               (WeftPoint){area.x, area.y + LINE / 2}, WEFT_ALIGN_LEFT, area.width,
+                               name);
+        weft_heat_lay_out_key(
+            heat, request, (WeftBox){area.x + GAP, area.y + LINE, area.width - GAP, scale - LINE},
+            scene);
+    }
+    for (guint i = 0; i < count && scale + (i + 1) * LINE <= area.height; i++) {
+        const WeftPoint centre = {area.x + 2 * GAP, area.y + scale + (i + 0.5) * LINE};
+
+        if (entries[i].kind == WEFT_LINE_NOTE)
+            weft_scene_add_box(scene, WEFT_INK_STRAY,
+                               (WeftBox){centre.x - WEFT_GRAPH_PATH_WIDTH / 2, centre.y - GAP,
+                                         WEFT_GRAPH_PATH_WIDTH, 2 * GAP});
+        weft_timing_graph_add_symbol(
+            &(WeftLine){entries[i].kind, .n_threads = 2, .busy = {1, 0.5}}, centre,
+            gauge ? WEFT_INK_BACKGROUND : weft_ink_for_category(entries[i].category), scene);
+        weft_request_add_label(request, scene, WEFT_INK_TEXT,
+                               (WeftPoint){area.x + 4 * GAP, centre.y}, WEFT_ALIGN_LEFT,
+                               area.width - 4 * GAP, _(entries[i].label));
     }
 }

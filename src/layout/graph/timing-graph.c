@@ -2,6 +2,7 @@
 
 #include "layout/graph/timing-graph.h"
 
+#include "analysis/main-phase.h"
 #include "layout/findings/phrases.h"
 #include "layout/memo.h"
 #include "trace/workers.h"
@@ -9,7 +10,6 @@
 typedef struct {
     const WeftRequest *request;
     const WeftScope *scope;
-    WeftSpan span;
     const GArray *processes;
     WeftStrand *strands;
     const WeftScales *scales;
@@ -29,8 +29,8 @@ fold_strands(WeftTasks *tasks, gpointer shared)
 
         if (model->locations[id].kind == WEFT_LOCATION_THREAD &&
             model->locations[id].calls.time.length > 0 &&
-            weft_span_overlaps(model->locations[id].calls.span, work->span))
-            work->strands[i] = weft_strand_fold(finder, model, id, work->span);
+            weft_span_overlaps(weft_main_phase_find_own(model, id), work->scope->span))
+            work->strands[i] = weft_strand_fold(finder, model, id, work->scope->span);
     }
 }
 
@@ -100,13 +100,11 @@ place(const Work *work, const WeftStrand *strand, WeftIdMap *firsts)
 static GArray *
 make(const WeftRequest *request, const WeftScope *scope)
 {
-    const WeftSpan phase = request->diagnosis->waits.phase;
-    const WeftSpan span = {MAX(scope->span.start, phase.start), MIN(scope->span.end, phase.end)};
     g_autoptr(GArray) processes = weft_scope_list_processes(scope);
     g_autofree WeftStrand *strands = g_new0(WeftStrand, processes->len + 1);
     g_auto(WeftScales) scales = weft_scales_begin(request->diagnosis);
     g_auto(WeftIdMap) firsts = {0};
-    Work work = {request, scope,   span.start < span.end ? span : scope->span,        processes,
+    Work work = {request, scope,   processes,
                  strands, &scales, g_array_new(FALSE, FALSE, sizeof(WeftGraphColumn))};
 
     g_array_set_clear_func(work.graph, clear_column);

@@ -141,7 +141,7 @@ get_priority(Column column)
 {
     if (column < FIRST_GAUGE || column >= LEAST)
         return columns[column].priority;
-    return column == FIRST_GAUGE ? 1 : column < FIRST_GAUGE + MAX_GAUGES / 2 ? 2 : column;
+    return column == FIRST_GAUGE ? 1 : column == FIRST_GAUGE + 1 ? 3 : column - 2;
 }
 
 static void

@@ -111,6 +111,20 @@ add_teams(const WeftTimelineFrame *frame, WeftLocationId master, WeftTally *tall
     }
 }
 
+/* A lock that was last held before the latest fork only changes hands in name. */
+static gboolean
+is_worth_drawing(const WeftModel *model, WeftLocationId id, const WeftThreadLink *link)
+{
+    const WeftLocationId first = id - model->locations[id].thread;
+
+    if (link->kind != WEFT_THREAD_LINK_LOCK)
+        return link->kind != WEFT_THREAD_LINK_COMPLETION;
+
+    const WeftRow next = weft_team_table_find_after(model, first, link->span.start);
+    return next == model->locations[first].teams.end || model->teams[next].depth > 0 ||
+           model->teams[next].span.start > link->span.end;
+}
+
 static void
 add_links(const WeftTimelineFrame *frame, WeftLocationId id, WeftThreadTallies *tallies,
           WeftScene *scene)
@@ -123,9 +137,9 @@ add_links(const WeftTimelineFrame *frame, WeftLocationId id, WeftThreadTallies *
     for (guint n_passed = 0; row < end;) {
         const WeftThreadLink *link = &model->links[row++];
         const gboolean is_lock = link->kind == WEFT_THREAD_LINK_LOCK;
-        WeftShape *shape = link->kind == WEFT_THREAD_LINK_COMPLETION
-                               ? NULL
-                               : add_line(frame, link->source, id, link->span, scene);
+        WeftShape *shape = is_worth_drawing(model, id, link)
+                               ? add_line(frame, link->source, id, link->span, scene)
+                               : NULL;
 
         if (shape) {
             shape->ink = is_lock ? WEFT_INK_HAND_OVER : WEFT_INK_TASK;
