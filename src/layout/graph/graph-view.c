@@ -394,9 +394,9 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
         add_arrows(&page, i);
     add_selection(&page);
     if (key > 0)
-        weft_timing_graph_add_key(
-            request, page.has_misses ? &page.gauge : NULL, &page.heat, scene,
-            (WeftBox){request->width - key, TOP - LINE, key - 2, request->height - TOP + LINE});
+        weft_timing_graph_add_key(request, page.has_misses ? &page.gauge : NULL, &page.heat, scene,
+                                  (WeftBox){get_box(&page, (guint)page.columns.end, 0).x,
+                                            TOP - LINE, key - 2, request->height - TOP + LINE});
     if (has_footer)
         add_footer(&page, n_lines, request->width - key);
 }
