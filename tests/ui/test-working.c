@@ -198,7 +198,7 @@ test_touchpad(WeftFixture *fixture, gconstpointer data)
     const WeftSettings *settings = fixture->settings;
     const double whole_s = settings->to_s - settings->from_s;
 
-    for (gint8 phase = 0; phase <= GDK_TOUCHPAD_GESTURE_PHASE_END; phase++) {
+    for (gint8 phase = 0; phase <= (gint8)GDK_TOUCHPAD_GESTURE_PHASE_END; phase++) {
         GdkEvent *pinch = gdk_event_new(GDK_TOUCHPAD_PINCH);
 
         pinch->touchpad_pinch =

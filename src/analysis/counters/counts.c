@@ -34,7 +34,7 @@ weft_counts_by_path(const WeftModel *model, WeftLocationId location, WeftCounter
     if (!series || weft_counter_is_level(&model->counters[counter]) || table->time.length == 0)
         return NULL;
 
-    WeftCount *counts = g_new(WeftCount, table->n_paths);
+    WeftCount *counts = g_new0(WeftCount, table->n_paths);
     const WeftRow first = MAX(weft_samples_count_until(&samples, span.start), 1);
     const WeftRow end = weft_samples_count_until(&samples, span.end);
     WeftRow step = 0;

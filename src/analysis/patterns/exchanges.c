@@ -102,13 +102,12 @@ list_without_hub(const WeftWeb *web)
                 n_sharing += tags.length == before;
                 least_size = MIN(least_size, size);
             } else if (n_others == 0 ||
-                       (2 * n_sharing >= n_others && !share_tags(model, tie, &tags, FALSE))) {
-                continue;
-            } else if (size <= MAX_CONTROL_SIZE && least_size >= LEAST_DATA_SIZE &&
-                       weft_tie_count(tie) <
-                           LEAST_GAP * weft_tie_count(&g_array_index(kept, WeftTie, 0)) &&
-                       weft_way_get_bytes(model, tie->ways[0], tie->posts[0].first) <=
-                           MAX_CONTROL_SIZE) {
+                       (2 * n_sharing >= n_others && !share_tags(model, tie, &tags, FALSE)) ||
+                       (size <= MAX_CONTROL_SIZE && least_size >= LEAST_DATA_SIZE &&
+                        weft_tie_count(tie) <
+                            LEAST_GAP * weft_tie_count(&g_array_index(kept, WeftTie, 0)) &&
+                        weft_way_get_bytes(model, tie->ways[0], tie->posts[0].first) <=
+                            MAX_CONTROL_SIZE)) {
                 continue;
             }
             g_array_append_vals(kept, tie, 1);
@@ -279,7 +278,8 @@ find_mesh(WeftWayList traffic, const GArray *ties, const GArray *counts)
     g_auto(WeftWeb) web = weft_web_new(traffic, frequent, TRUE);
     g_autoptr(GArray) without_hub = list_without_hub(&web);
     g_auto(WeftWeb) rest = without_hub ? weft_web_new(traffic, without_hub, TRUE) : (WeftWeb){0};
-    WeftPattern *pattern = try_mesh(rest.graph.n_vertices == web.graph.n_vertices ? &rest : &web);
+    WeftPattern *pattern =
+        try_mesh(without_hub && rest.graph.n_vertices == web.graph.n_vertices ? &rest : &web);
 
     /* A start-up in which all speak to all may have been long. */
     if (!pattern && weft_web_is_complete(&web)) {

@@ -65,7 +65,7 @@ measure_lead(Sample sample, Sample other)
 {
     g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(guint64));
 
-    for (WeftRow row = sample.posts.first; row < sample.posts.end; row++) {
+    for (WeftRow row = sample.posts.first; other.way && row < sample.posts.end; row++) {
         const WeftPost *post = weft_way_get_post(sample.way, row);
         WeftRow next = weft_way_find(other.way, (WeftSpan){post->time, WEFT_NEVER}).first;
 

@@ -6,6 +6,8 @@
 #include "analysis/topology.h"
 #include "trace/collective-table.h"
 
+#include <math.h>
+
 typedef struct {
     const WeftModel *model;
     WeftWays result;
@@ -122,7 +124,7 @@ add_collective(Builder *builder, const WeftCollective *collective, const WeftLat
                      (WeftPost){part.span.start, (guint32)part.row, (guint16)location->thread,
                                 WEFT_POST_PART,
                                 .n_peers = (guint8)MIN(ranks->len, WEFT_MAX_POST_PEERS)},
-                     (double)(part.sent / MIN(ranks->len, WEFT_MAX_POST_PEERS)));
+                     floor((double)part.sent / MIN(ranks->len, WEFT_MAX_POST_PEERS)));
     }
 }
 

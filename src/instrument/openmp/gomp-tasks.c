@@ -97,7 +97,7 @@ call_with(WeftGompCall *call, Header header)
 
     char *block = room + (alignment - (uintptr_t)room % alignment) % alignment;
     memcpy(block, &header, sizeof header);
-    if (copied > 0)
+    if (copied > 0 && header.original)
         memcpy(block + header.offset, header.original, copied);
     call->words[FUNCTION] = (WeftWord)run_task;
     call->words[DATA] = (WeftWord)block;

@@ -80,7 +80,7 @@ weft_curve_lay_out(const WeftRequest *request, const WeftMeter *meter, const Wef
     const WeftBins bins = weft_bins_plan(axis, meter, LEAST_BIN_WIDTH);
     const WeftBox area = {axis->area.x, axis->area.y + LINE, axis->area.width,
                           MAX(axis->area.height - LINE, 1)};
-    g_autofree double *figures = g_new(double, bins.count + 1);
+    g_autofree double *figures = g_new0(double, bins.count + 1);
     g_autofree char *title = dup_title(meter);
     double least = 0;
     double most = 0;

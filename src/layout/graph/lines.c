@@ -54,7 +54,7 @@ add(const Writer *writer, WeftLineKind kind, WeftRowRange nodes, const WeftWeigh
         label,
         NULL,
         ticks,
-        ticks > 0 ? MIN(weight->on_path / ticks, 1) : 0,
+        weight && ticks > 0 ? MIN(weight->on_path / ticks, 1) : 0,
         weight ? weft_gauge_divide(&writer->scales->misses, weight->misses, weight->divisor) : NAN,
         has_instance ? weft_instance_get_path(model, weight->longest)->category
                      : WEFT_CATEGORY_COMPUTE,

@@ -183,8 +183,8 @@ place_block(const Board *board, guint32 part, WeftScene *scene)
 static WeftBox
 place_face(const Board *board, WeftBox core, const gint8 *side)
 {
-    const int across = side[board->axes[ACROSS]];
-    const int down = board->axes[DOWN] == WEFT_NONE ? 0 : side[board->axes[DOWN]];
+    const int across = WEFT_COMPARE(side[board->axes[ACROSS]], 0);
+    const int down = board->axes[DOWN] == WEFT_NONE ? 0 : WEFT_COMPARE(side[board->axes[DOWN]], 0);
     const double depth = board->halo;
     guint n_deep = 0;
     WeftBox chip = {0};

@@ -1,5 +1,7 @@
 /* For -finstrument-functions. It touches a known number of fresh pages, and leaves by a long jump.
  */
+#define _DEFAULT_SOURCE
+
 #include <setjmp.h>
 #include <sys/mman.h>
 #include <time.h>
