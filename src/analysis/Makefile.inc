@@ -130,6 +130,10 @@ libanalysis_la_SOURCES = \
 	src/analysis/search.h \
 	src/analysis/subject.c \
 	src/analysis/subject.h \
+	src/analysis/threads/activity.c \
+	src/analysis/threads/activity.h \
+	src/analysis/threads/halt.c \
+	src/analysis/threads/halt.h \
 	src/analysis/threads/teamwork.c \
 	src/analysis/threads/teamwork.h \
 	src/analysis/threads/thread-waits.c \

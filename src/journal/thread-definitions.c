@@ -30,8 +30,9 @@ add_region(WeftDefinitions *definitions, WeftConstruct construct, WeftSiteName s
 
     snprintf(line, sizeof line, "%u", site.line);
 
-    char *place = site.file ? dup_joined(slash ? slash + 1 : site.file, ":", line)
-                            : dup_joined(site.function, "", "");
+    /* A call that the compiler shares among several places has line 0. */
+    char *place = site.file && site.line > 0 ? dup_joined(slash ? slash + 1 : site.file, ":", line)
+                                             : dup_joined(site.function, "", "");
     char *name = construct == WEFT_CONSTRUCT_FUNCTION
                      ? dup_joined(site.function, "", "")
                      : dup_joined(names[construct], *place ? " @" : "", place);

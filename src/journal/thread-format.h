@@ -29,7 +29,8 @@ typedef uint32_t WeftLocalCode;
     X(TASK, "!$omp task", TASK)                                                                    \
     X(TASKWAIT, "!$omp taskwait", TASK_WAIT)                                                       \
     X(TASKGROUP, "!$omp taskgroup", TASK_WAIT)                                                     \
-    X(TASKLOOP, "!$omp taskloop", TASK_WAIT)
+    X(TASKLOOP, "!$omp taskloop", TASK_WAIT)                                                       \
+    X(DOACROSS, "!$omp ordered depend", ORDERED)
 
 #define WEFT_DECLARE_CONSTRUCT(id, name, role) WEFT_CONSTRUCT_##id,
 

@@ -126,6 +126,11 @@ weft_export_write(const WeftFigure *figure, const WeftRequest *request, const ch
                                     ? weft_view_dup_table(figure->view, request)
                                     : weft_view_dup_dot(figure->view, request);
 
+        if (format == WEFT_FORMAT_DOT) {
+            g_autoptr(WeftScene) scene = weft_view_lay_out(figure->view, request);
+
+            *empty_reason = g_strdup(scene->empty_reason);
+        }
         return write_bytes(request, path, text, strlen(text), error);
     }
     if (MAX(request->width, request->height) * request->scale > MAX_IMAGE_SIDE)

@@ -47,6 +47,9 @@ get_team_role(const WeftRegionDefinition *region, const char *name)
         return WEFT_TEAM_ROLE_BARRIER;
     case OTF2_REGION_ROLE_TASK_WAIT:
         return WEFT_TEAM_ROLE_TASK_WAIT;
+    case OTF2_REGION_ROLE_TASK:
+    case OTF2_REGION_ROLE_TASK_UNTIED:
+        return WEFT_TEAM_ROLE_TASK;
     case OTF2_REGION_ROLE_CRITICAL:
     case OTF2_REGION_ROLE_ORDERED:
         return WEFT_TEAM_ROLE_LOCK;

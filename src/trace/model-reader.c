@@ -39,6 +39,23 @@ read_locations(WeftTasks *tasks, gpointer shared)
         weft_location_reader_read(reader, &load->model->locations[id], &load->reports[id]);
 }
 
+/* A worker stays idle for as long as its master runs, and what a stream runs is a kernel. */
+static void
+settle_helper(WeftModel *model, WeftLocation *location)
+{
+    WeftCallTable *table = &location->calls;
+
+    if (location->kind == WEFT_LOCATION_THREAD && location->n_thread_events > 0 &&
+        table->paths->category == WEFT_CATEGORY_IDLE)
+        table->span.end = MAX(table->span.end, (location - location->thread)->calls.span.end);
+    for (WeftPathId id = 0; id < table->n_paths && location->kind == WEFT_LOCATION_DEVICE; id++) {
+        if (table->paths[id].category == WEFT_CATEGORY_KERNEL &&
+            table->paths[id].region != WEFT_NONE &&
+            model->regions[table->paths[id].region].category == WEFT_CATEGORY_DEVICE)
+            model->regions[table->paths[id].region].category = WEFT_CATEGORY_KERNEL;
+    }
+}
+
 /* Times count from the earliest event of all, which is known only now. */
 static void
 place_locations(Load *load)
@@ -80,6 +97,8 @@ place_locations(Load *load)
         if (load->reports[id].oddities[WEFT_ODDITY_NEVER_LEFT] > 0)
             model->locations[id].calls.span.end = model->duration;
     }
+    for (WeftLocationId id = 0; id < model->n_locations; id++)
+        settle_helper(model, &model->locations[id]);
 }
 
 /* The first task joins the collectives and the teams, which is not worth splitting. */

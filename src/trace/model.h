@@ -34,6 +34,7 @@ typedef enum {
     WEFT_TEAM_ROLE_BARRIER,
     WEFT_TEAM_ROLE_LOCK, /* Its own time is spent on getting one. */
     WEFT_TEAM_ROLE_TASK_WAIT,
+    WEFT_TEAM_ROLE_TASK,
 } WeftTeamRole;
 
 typedef struct {

@@ -100,13 +100,17 @@ weft_gauges_find_misses(const WeftModel *model, WeftGauge *gauge)
     return FALSE;
 }
 
+static gboolean
+is_per_thousand(const WeftGauge *gauge)
+{
+    return gauge->kind == WEFT_GAUGE_MISSES_PER_INSTRUCTIONS ||
+           gauge->kind == WEFT_GAUGE_MISSES_PER_CYCLES;
+}
+
 double
 weft_gauge_divide(const WeftGauge *gauge, double count, double divisor)
 {
-    const gboolean is_per_thousand = gauge->kind == WEFT_GAUGE_MISSES_PER_INSTRUCTIONS ||
-                                     gauge->kind == WEFT_GAUGE_MISSES_PER_CYCLES;
-
-    return divisor > 0 ? count / divisor * (is_per_thousand ? THOUSAND : 1) : NAN;
+    return divisor > 0 ? count / divisor * (is_per_thousand(gauge) ? THOUSAND : 1) : NAN;
 }
 
 char *
@@ -116,7 +120,7 @@ weft_gauge_dup_key(const WeftModel *model, const WeftGauge *gauge)
 
     return gauge->divisor == WEFT_NONE
                ? g_strdup(name)
-               : g_strconcat(name, "/",
+               : g_strconcat(name, is_per_thousand(gauge) ? "/1000_" : "/",
                              weft_model_get_name(model, model->counters[gauge->divisor].name),
                              NULL);
 }

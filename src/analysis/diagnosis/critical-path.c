@@ -12,9 +12,13 @@ add_regions(WeftCriticalPath *path, const WeftModel *model, WeftStretch stretch)
         const WeftSpan span = weft_call_table_get_step_span(table, step);
         const WeftTicks ticks =
             MIN(span.end, stretch.span.end) - MAX(span.start, stretch.span.start);
+        /* A worker that is idle on the path is being woken for the region that follows. */
+        const WeftRow named =
+            step + (weft_call_table_get_step_path(table, step)->category == WEFT_CATEGORY_IDLE &&
+                    step + 1 < table->time.length);
 
         if (ticks > 0)
-            weft_ledger_add(&path->by_region, weft_call_table_get_step_path(table, step)->region,
+            weft_ledger_add(&path->by_region, weft_call_table_get_step_path(table, named)->region,
                             (double)ticks, (WeftInstance){stretch.location, step});
     }
 }

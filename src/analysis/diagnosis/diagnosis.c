@@ -61,6 +61,7 @@ run_task(WeftDiagnosis *diagnosis, Task task, WeftProgress *progress)
         break;
     default:
         diagnosis->hang = weft_hang_find(diagnosis->model, turns->roles);
+        diagnosis->halt = weft_halt_find(diagnosis->model);
     }
 }
 
@@ -118,6 +119,7 @@ weft_diagnosis_unref(WeftDiagnosis *diagnosis)
     g_clear_pointer(&diagnosis->causes, g_array_unref);
     g_clear_pointer(&diagnosis->unsafe_cycle, g_array_unref);
     weft_hang_clear(&diagnosis->hang);
+    weft_halt_clear(&diagnosis->halt);
     weft_logical_time_clear(&diagnosis->logical);
     g_clear_pointer(&diagnosis->loops, g_array_unref);
     weft_critical_path_clear(&diagnosis->path);

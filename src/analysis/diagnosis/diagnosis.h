@@ -11,6 +11,7 @@
 #include "analysis/diagnosis/logical.h"
 #include "analysis/diagnosis/loops.h"
 #include "analysis/patterns/patterns.h"
+#include "analysis/threads/halt.h"
 #include "analysis/threads/teamwork.h"
 
 /* The turns and the waits are always there, if any part is. */
@@ -19,7 +20,7 @@ typedef enum {
     WEFT_DIAGNOSE_PATH = 1 << 1,
     WEFT_DIAGNOSE_LOOPS = 1 << 2,
     WEFT_DIAGNOSE_LOGICAL = 1 << 3,
-    WEFT_DIAGNOSE_HANG = 1 << 4, /* with the unsafe cycle */
+    WEFT_DIAGNOSE_HANG = 1 << 4, /* with the halt and the unsafe cycle */
     WEFT_DIAGNOSE_EFFICIENCY = 1 << 5,
     WEFT_DIAGNOSE_CAUSES = 1 << 6,   /* with the habits, the teamwork and the misses */
     WEFT_DIAGNOSE_PATTERNS = 1 << 7, /* with the map of files */
@@ -37,6 +38,7 @@ typedef struct {
     GArray *loops;
     WeftLogicalTime logical;
     WeftHang hang;
+    WeftHalt halt;
     GArray *unsafe_cycle; /* or NULL */
     WeftEfficiency efficiency;
     GArray *causes;
@@ -64,7 +66,7 @@ weft_diagnosis_count_impossible(const WeftDiagnosis *diagnosis)
 static inline gboolean
 weft_diagnosis_is_stuck(const WeftDiagnosis *diagnosis)
 {
-    return diagnosis->hang.wants->len > 0;
+    return diagnosis->hang.wants->len > 0 || diagnosis->halt.is_deadlock;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftDiagnosis, weft_diagnosis_unref)

@@ -3,6 +3,7 @@
 #include "analysis/diagnosis/efficiency.h"
 
 #include "analysis/diagnosis/replay.h"
+#include "analysis/threads/activity.h"
 
 #include <math.h>
 
@@ -78,58 +79,34 @@ measure_stuck(const WeftTurns *turns, WeftLocationId location, WeftSpan span)
     return MAX(MIN(call.end, span.end) - MAX(call.start, span.start), 0);
 }
 
-/* The means over ranks, of the means over their threads. */
-typedef struct {
-    double computing;
-    double offloading;
-    gboolean has_teams;
-} Threads;
-
+/* It adds to @mean. A rank with teams is useful for as long as any of its threads works, or none is
+ * in MPI. */
 static void
-add_thread(Threads *threads, const WeftTurns *turns, const WeftLocation *location, WeftSpan span)
+add_activity(const WeftTurns *turns, const WeftProcess *process, WeftSpan span, WeftTicks *useful,
+             WeftActivity *mean)
 {
     const WeftModel *model = turns->model;
-    const WeftRowRange steps = weft_call_table_find_steps(&location->calls, span);
-    const guint32 n_threads = model->processes[location->process].n_threads;
-    WeftTicks sums[2] = {0};
+    const WeftSpan life = model->locations[process->first_location].calls.span;
+    const WeftActivity own = weft_activity_measure(model, turns->roles, process, span);
 
-    for (WeftRow step = steps.first; step < steps.end; step++) {
-        const WeftPath *path = weft_call_table_get_step_path(&location->calls, step);
-        const WeftSpan own = weft_call_table_get_step_span(&location->calls, step);
-
-        if (weft_path_is_useful(turns->roles, path) && path->category != WEFT_CATEGORY_WAITING)
-            sums[WEFT_DEVICE_CATEGORIES >> path->category & 1] +=
-                MAX(MIN(own.end, span.end) - MAX(own.start, span.start), 0);
-    }
-    threads->computing += (double)sums[0] / n_threads / weft_model_count_ranks(model);
-    threads->offloading += (double)sums[1] / n_threads / weft_model_count_ranks(model);
-    threads->has_teams |= n_threads > 1;
+    mean->computing += own.computing / weft_model_count_ranks(model);
+    mean->offloading += own.offloading / weft_model_count_ranks(model);
+    if (process->n_threads > 1)
+        *useful =
+            MAX(MIN(life.end, span.end) - MAX(life.start, span.start) - (WeftTicks)own.held_up, 0);
 }
 
 static void
-add_threads(WeftEfficiency *efficiency, const WeftTurns *turns, WeftSpan span)
+split(WeftEfficiency *efficiency, const WeftModel *model, WeftActivity mean)
 {
-    const WeftModel *model = turns->model;
-    Threads threads = {0};
+    const double active = mean.computing + mean.offloading;
 
-    if (model->n_teams == 0 && !(model->categories & WEFT_DEVICE_CATEGORIES))
-        return;
-    for (const WeftLocation *location = model->locations;
-         location < model->locations + model->n_locations; location++) {
-        if (location->process < weft_model_count_ranks(model) &&
-            location->kind == WEFT_LOCATION_THREAD &&
-            (location->thread == 0 ||
-             (location->n_thread_events > 0 && model->processes[location->process].n_threads > 1)))
-            add_thread(&threads, turns, location, span);
-    }
-
-    const double active = threads.computing + threads.offloading;
-    if (threads.has_teams) {
-        efficiency->openmp = active / efficiency->mean_useful;
+    if (model->n_teams > 0) {
+        efficiency->openmp = MIN(active / efficiency->mean_useful, 1);
         efficiency->parallel *= efficiency->openmp;
     }
     if (model->categories & WEFT_DEVICE_CATEGORIES && active > 0) {
-        efficiency->offload = threads.computing / active;
+        efficiency->offload = mean.computing / active;
         efficiency->parallel *= efficiency->offload;
     }
 }
@@ -142,6 +119,7 @@ weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *pro
     g_autofree WeftTicks *useful = g_new0(WeftTicks, model->n_locations + 1);
     Ideal ideal = {{turns, get_gap, NULL, binds, .progress = progress}, span, useful};
     WeftEfficiency efficiency = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    WeftActivity activity = {0};
     double ideal_length = 0;
 
     weft_replay_run(&ideal.replay);
@@ -150,6 +128,8 @@ weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *pro
 
         if (model->processes[rank].n_locations == 0)
             continue;
+        if (model->n_teams > 0 || model->categories & WEFT_DEVICE_CATEGORIES)
+            add_activity(turns, &model->processes[rank], span, &useful[id], &activity);
         efficiency.mean_useful += (double)useful[id] / n_ranks;
         efficiency.busiest =
             (double)useful[id] > efficiency.most_useful ? rank : efficiency.busiest;
@@ -170,6 +150,6 @@ weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *pro
     efficiency.communication = efficiency.most_useful / length;
     efficiency.serialisation = efficiency.most_useful / ideal_length;
     efficiency.transfer = ideal_length / length;
-    add_threads(&efficiency, turns, span);
+    split(&efficiency, model, activity);
     return efficiency;
 }

@@ -1,5 +1,4 @@
-/* The efficiencies of the POP centre of excellence. Those of MPI are of the first thread of each
- * rank. */
+/* The efficiencies of the POP centre of excellence. */
 #pragma once
 
 #include "analysis/diagnosis/waits.h"

@@ -63,6 +63,16 @@ get_table(const Reading *reading)
     return &reading->turns->model->locations[reading->location].calls;
 }
 
+static gboolean
+is_outermost_region(const WeftModel *model, const WeftCallTable *table, const WeftPath *path)
+{
+    for (const WeftPath *outer = path; outer->depth > 0; outer = &table->paths[outer->parent]) {
+        if ((model->regions[outer->region].team_role == WEFT_TEAM_ROLE_PARALLEL) != (outer == path))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* A call is known by its whole stack. Polls come in any number, and are left out. In a trace
  * without messages the parallel regions count, or else every call. */
 static void
@@ -84,7 +94,7 @@ feed(const Reading *reading, WeftLoopListener *listener)
         if (path->depth <= weft_call_table_get_step_path(table, step - 1)->depth ||
             roles & WEFT_ROLE_POLL || (!roles && list->n_turns > 0) ||
             (list->n_turns == 0 && teams.first < teams.end &&
-             model->regions[path->region].team_role != WEFT_TEAM_ROLE_PARALLEL))
+             !is_outermost_region(model, table, path)))
             continue;
         for (; send < sends->posted.length &&
                list->turns[list->postings[WEFT_BOND_SEND][send]].step <= step;

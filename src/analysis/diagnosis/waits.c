@@ -51,7 +51,7 @@ static const struct {
     {"thread_barrier_s", N_("At a barrier of threads")},
     {"lock_s", N_("For a lock")},
     {"task_s", N_("For a task")},
-    {"idle_thread_s", N_("Idle until a fork")},
+    {"idle_thread_s", N_("Idle outside teams")},
 };
 
 const char *

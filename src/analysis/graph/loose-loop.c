@@ -4,11 +4,15 @@
 
 #include "analysis/diagnosis/ledger.h"
 
+/* Two counts that differ by a smaller share are of the same loop. */
+#define SAME_COUNT 0.02
+
 enum {
     /* With more, a loose loop is tried. */
     FEW_NODES = 32,
     LEAST_LOOSE_ITERATIONS = 6,
     MAX_LOOSE_BODY = 512,
+    MAX_CANDIDATES = 128,
 };
 
 /* An item in the body of a loose loop. */
@@ -18,7 +22,7 @@ typedef struct {
     guint32 node;
 } Slot;
 
-/* A loop whose iterations differ. Each begins with the most frequent item, and its body is all
+/* A loop whose iterations differ. Each begins with one item, its anchor, and its body is all
  * that any of them holds. An item is an innermost loop, or a visit outside those. */
 typedef struct {
     guint64 anchor;
@@ -53,6 +57,26 @@ skip(WeftStrandFinder *finder)
                         : (WeftFoldingCursor){finder->next.loop, finder->next.visit + 1};
 }
 
+/* Of a sorted ledger of items: the first with the count that most of the program has. */
+static const WeftEntry *
+choose_anchor(const WeftLedger *counts)
+{
+    const WeftEntry *end = counts->entries + MIN(counts->length, MAX_CANDIDATES);
+    const WeftEntry *best = counts->entries;
+    double most = 0;
+
+    for (const WeftEntry *entry = counts->entries; entry < end; entry++) {
+        double sum = 0;
+
+        for (const WeftEntry *other = entry;
+             other < end && other->ticks >= (1 - SAME_COUNT) * entry->ticks; other++)
+            sum += other->ticks;
+        best = sum > most && entry->count >= LEAST_LOOSE_ITERATIONS ? entry : best;
+        most = MAX(most, sum);
+    }
+    return best;
+}
+
 static gboolean
 find_anchor(WeftStrandFinder *finder, Loose *loose)
 {
@@ -62,14 +86,16 @@ find_anchor(WeftStrandFinder *finder, Loose *loose)
          skip(finder))
         weft_ledger_add(&counts, get_symbol(finder), 1, (WeftInstance){.step = finder->next.visit});
     weft_ledger_sort(&counts);
-    loose->anchor = counts.entries->key;
-    loose->visits.first = counts.entries->worst.step;
+
+    const WeftEntry *anchor = choose_anchor(&counts);
+    loose->anchor = anchor->key;
+    loose->visits.first = anchor->worst.step;
     for (finder->next = (WeftFoldingCursor){0}; finder->next.visit < finder->strand->visits->len;
          skip(finder))
         loose->visits.end =
             get_symbol(finder) == loose->anchor ? finder->next.visit : loose->visits.end;
     loose->visits.end++;
-    return counts.entries->count >= LEAST_LOOSE_ITERATIONS;
+    return anchor->count >= LEAST_LOOSE_ITERATIONS;
 }
 
 /* That of the next item. A new one goes after @previous. */

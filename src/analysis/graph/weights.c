@@ -117,19 +117,95 @@ find_middle(const Weighing *weighing, WeftSpan span)
     return step;
 }
 
-static void
-weigh_team(const Weighing *weighing, WeftSpan span, WeftNodeWeights *weights)
+/* NULL if the trace has none for that visit. */
+static const WeftTeam *
+find_team(const Weighing *weighing, WeftRow visit)
 {
     const WeftModel *model = weighing->model;
-    const WeftRow first = model->locations[weighing->strand->location].teams.first;
-    WeftRow row = weft_team_table_find_after(model, weighing->strand->location, span.start);
+    const WeftStrand *strand = weighing->strand;
+    const WeftRow first = model->locations[strand->location].teams.first;
 
+    if (weft_strand_get_node(strand, weft_strand_get_visit(strand, visit)->node)->kind !=
+        WEFT_STRAND_TEAM)
+        return NULL;
+
+    const WeftTicks start = weft_strand_get_span(strand, model, visit).start;
+    WeftRow row = weft_team_table_find_after(model, strand->location, start);
     while (row > first && model->teams[row - 1].depth > 0)
         row--;
-    if (row == first || model->teams[row - 1].span.end < span.start)
-        return;
+    return row > first && model->teams[row - 1].span.end >= start ? &model->teams[row - 1] : NULL;
+}
 
-    const WeftTeam *team = &model->teams[row - 1];
+/* That of a team is from its fork to its join. */
+static WeftSpan
+get_span(const Weighing *weighing, WeftRow visit, const WeftTeam *team)
+{
+    const WeftSpan bounds = weighing->strand->span;
+
+    return team ? (WeftSpan){MAX(team->span.start, bounds.start), MIN(team->span.end, bounds.end)}
+                : weft_strand_get_span(weighing->strand, weighing->model, visit);
+}
+
+/* The innermost call on a stack that counts as a part, or NULL. */
+static const WeftPath *
+find_part(const Weighing *weighing, const WeftCallTable *table, const WeftPath *path,
+          WeftTeamPartKind *kind)
+{
+    const WeftPath *region = NULL;
+
+    for (; path->depth > 0; path = &table->paths[path->parent]) {
+        const WeftTeamRole role = weighing->model->regions[path->region].team_role;
+
+        *kind = role == WEFT_TEAM_ROLE_TASK ? WEFT_TEAM_PART_TASK : WEFT_TEAM_PART_CALL;
+        if (!region &&
+            (role == WEFT_TEAM_ROLE_TASK || weighing->scales->diagnosis->turns.roles[path->region]))
+            return path;
+        *kind = WEFT_TEAM_PART_NESTED;
+        if (role == WEFT_TEAM_ROLE_PARALLEL && region)
+            return region;
+        region = role == WEFT_TEAM_ROLE_PARALLEL ? path : region;
+    }
+    return NULL;
+}
+
+static void
+weigh_parts(const Weighing *weighing, WeftLocationId id, WeftSpan span, WeftNodeWeights *weights)
+{
+    const WeftCallTable *table = &weighing->model->locations[id].calls;
+    const WeftRowRange steps = weft_call_table_find_steps(table, span);
+
+    for (WeftRow step = MAX(steps.first, 1); step < steps.end; step++) {
+        const WeftPath *path = weft_call_table_get_step_path(table, step);
+        const WeftSpan own = weft_call_table_get_step_span(table, step);
+        const WeftTicks ticks = MIN(own.end, span.end) - MAX(own.start, span.start);
+        WeftTeamPartKind kind;
+        const WeftPath *outer = own.end > span.start && own.start < span.end
+                                    ? find_part(weighing, table, path, &kind)
+                                    : NULL;
+        guint i = 0;
+
+        while (outer && i < weights->n_parts &&
+               weights->parts[i].place != weft_place_of_path(outer))
+            i++;
+        if (!outer || i == WEFT_GRAPH_PARTS)
+            continue;
+        weights->parts = weights->parts ? weights->parts : g_new0(WeftInnerPart, WEFT_GRAPH_PARTS);
+        weights->n_parts = MAX(weights->n_parts, i + 1);
+        weights->parts[i].kind = kind;
+        weights->parts[i].place = weft_place_of_path(outer);
+        weights->parts[i].count +=
+            outer == path && path->depth > weft_call_table_get_step_path(table, step - 1)->depth;
+        weft_weight_add(
+            &weights->parts[i].weight,
+            &(WeftWeight){(double)ticks, .longest = {id, step}, outer == path ? ticks + 1 : 0});
+    }
+}
+
+static void
+weigh_team(const Weighing *weighing, const WeftTeam *team, WeftSpan span, WeftNodeWeights *weights)
+{
+    const WeftModel *model = weighing->model;
+
     weights->n_threads = MAX(weights->n_threads, team->n_members);
     for (guint32 i = 0; i < team->n_members; i++) {
         const WeftTeamMember *member = &weft_team_get_members(model, team)[i];
@@ -146,6 +222,7 @@ weigh_team(const Weighing *weighing, WeftSpan span, WeftNodeWeights *weights)
                             weft_wait_list_measure(
                                 &weighing->scales->diagnosis->waits.thread_lists[id], inside),
                         0);
+        weigh_parts(weighing, id, own, weights);
         if (i > 0 && weighing->scales->has_misses)
             add_misses(weighing, id, own, &weights->own);
         for (WeftRow link = weft_team_table_find_link_after(model, id, own.start);
@@ -159,17 +236,20 @@ weigh_team(const Weighing *weighing, WeftSpan span, WeftNodeWeights *weights)
 }
 
 static void
-weigh_visit(Weighing *weighing, WeftRow row, WeftSpan gap, WeftNodeWeights *weights)
+weigh_visit(Weighing *weighing, WeftRow row, WeftTicks *time, WeftNodeWeights *weights)
 {
     const WeftStrand *strand = weighing->strand;
     const WeftStrandVisit *visit = weft_strand_get_visit(strand, row);
-    const WeftSpan span = weft_strand_get_span(strand, weighing->model, row);
+    const WeftTeam *team = find_team(weighing, row);
+    const WeftSpan span = get_span(weighing, row, team);
+    const WeftSpan gap = {*time, MAX(span.start, *time)};
     const WeftStrandKind kind = weft_strand_get_node(strand, visit->node)->kind;
     WeftWeight *entry = &weights[weft_strand_get_entry(strand, visit)].before;
     WeftNodeWeights *own = &weights[visit->node];
     const WeftWait *wait = NULL;
     WeftWeight weight = weigh_span(weighing, gap, 0);
 
+    *time = span.end;
     if (weight.longest_ticks > entry->longest_ticks)
         weight.longest.step = find_middle(weighing, gap);
     weft_weight_add(entry, &weight);
@@ -186,8 +266,8 @@ weigh_visit(Weighing *weighing, WeftRow row, WeftSpan gap, WeftNodeWeights *weig
     }
     weft_weight_add(&own->waiting,
                     &(WeftWeight){(double)waited, .longest = weight.longest, waited});
-    if (kind == WEFT_STRAND_TEAM)
-        weigh_team(weighing, span, own);
+    if (team)
+        weigh_team(weighing, team, span, own);
     for (guint32 i = 0, node = visit->node; i < (guint)visit->n_entered + visit->repeats; i++) {
         node = weft_strand_get_node(strand, node)->parent;
         weights[node].count++;
@@ -210,12 +290,17 @@ weft_scales_weigh(const WeftScales *scales, const WeftStrand *strand, WeftRowRan
                          {path, weft_wait_list_count_ended(path, time)},
                          {waits, weft_wait_list_count_ended(waits, time)}};
 
-    for (WeftRow row = visits.first; row < visits.end; row++) {
-        const WeftSpan span = weft_strand_get_span(strand, model, row);
+    if (visits.first > 0)
+        time = get_span(&weighing, visits.first - 1, find_team(&weighing, visits.first - 1)).end;
+    for (WeftRow row = visits.first; row < visits.end; row++)
+        weigh_visit(&weighing, row, &time, weights);
+}
 
-        weigh_visit(&weighing, row, (WeftSpan){time, span.start}, weights);
-        time = span.end;
-    }
+void
+weft_weights_clear(const WeftStrand *strand, WeftNodeWeights *weights)
+{
+    for (guint32 node = 0; node < strand->nodes->len; node++)
+        g_free(weights[node].parts);
 }
 
 void

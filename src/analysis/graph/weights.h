@@ -7,6 +7,7 @@
 
 enum {
     WEFT_GRAPH_THREADS = 8,
+    WEFT_GRAPH_PARTS = 8,
 };
 
 typedef struct {
@@ -17,6 +18,20 @@ typedef struct {
     WeftInstance longest;
     WeftTicks longest_ticks; /* 0 without any. */
 } WeftWeight;
+
+typedef enum {
+    WEFT_TEAM_PART_CALL, /* of MPI */
+    WEFT_TEAM_PART_TASK,
+    WEFT_TEAM_PART_NESTED,
+} WeftTeamPartKind;
+
+/* All that a team's members do at one place. */
+typedef struct {
+    WeftTeamPartKind kind;
+    guint64 place;
+    double count;
+    WeftWeight weight; /* over all threads */
+} WeftInnerPart;
 
 typedef struct {
     double count;         /* Of visits; for a loop, of iterations, */
@@ -33,6 +48,8 @@ typedef struct {
     double present[WEFT_GRAPH_THREADS];
     double n_dependences;
     double n_hand_overs;
+    WeftInnerPart *parts; /* The first that are met; or NULL. */
+    guint n_parts;
 } WeftNodeWeights;
 
 typedef struct {
@@ -52,5 +69,8 @@ void weft_scales_weigh(const WeftScales *scales, const WeftStrand *strand, WeftR
 /* Once all is added, gives the loops their sums. */
 void weft_weights_sum_up(const WeftStrand *strand, WeftNodeWeights *weights);
 void weft_weight_add(WeftWeight *sum, const WeftWeight *weight);
+
+/* Frees what they hold. */
+void weft_weights_clear(const WeftStrand *strand, WeftNodeWeights *weights);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftScales, weft_scales_clear)

@@ -8,6 +8,7 @@
 enum {
     /* How many steps back from the end of a wait its culprit is looked for. */
     MAX_STEPS_BACK = 32,
+    MAX_HOPS = 4,
 };
 
 typedef struct {
@@ -49,6 +50,25 @@ find_longest(const WeftModel *model, WeftLocationId id, WeftSpan span)
     return longest;
 }
 
+/* The thread that ends a wait may itself have waited for a task. */
+static WeftInstance
+find_culprit(const Finder *finder, const WeftWait *wait)
+{
+    WeftInstance culprit = find_longest(finder->model, wait->cause, wait->span);
+
+    for (guint hop = 0; hop < MAX_HOPS; hop++) {
+        const WeftWaitList *list = &finder->waits->thread_lists[culprit.location];
+        const guint32 next =
+            weft_wait_list_count_ended(list, weft_instance_get_span(finder->model, culprit).start);
+
+        if (next == list->length || list->waits[next].step != culprit.step ||
+            list->waits[next].kind != WEFT_WAIT_TASK)
+            break;
+        culprit = find_longest(finder->model, list->waits[next].cause, list->waits[next].span);
+    }
+    return culprit;
+}
+
 static WeftLoss *
 get_imbalance(Finder *finder, WeftInstance instance)
 {
@@ -75,7 +95,7 @@ add_wait(Finder *finder, WeftLocationId id, const WeftWait *wait, guint32 n_thre
     const WeftModel *model = finder->model;
     const double cost = (double)(wait->span.end - wait->span.start) / n_threads;
     const WeftInstance waiter = {id, wait->step};
-    const WeftInstance culprit = find_longest(model, wait->cause, wait->span);
+    const WeftInstance culprit = find_culprit(finder, wait);
     const WeftPath *path = weft_instance_get_path(model, culprit);
 
     if (wait->kind == WEFT_WAIT_LOCK) {
@@ -89,7 +109,99 @@ add_wait(Finder *finder, WeftLocationId id, const WeftWait *wait, guint32 n_thre
                model->regions[path->region].team_role == WEFT_TEAM_ROLE_LOCK) {
         charge(finder, &finder->teamwork->locks, cost, culprit, culprit);
     } else {
-        charge(finder, get_imbalance(finder, waiter), cost, waiter, culprit);
+        WeftLoss *loss = get_imbalance(finder, waiter);
+
+        charge(finder, loss, cost, waiter, culprit);
+        loss->for_tasks += wait->kind == WEFT_WAIT_TASK ||
+                                   (path->region != WEFT_NONE &&
+                                    model->regions[path->region].team_role == WEFT_TEAM_ROLE_TASK)
+                               ? cost
+                               : 0;
+    }
+}
+
+static WeftInstance
+find_first_step(const WeftModel *model, const WeftTeamMember *member)
+{
+    WeftInstance first = {member->location, 0};
+    const WeftCallTable *table = &model->locations[member->location].calls;
+
+    first.step = weft_call_table_find_steps(table, member->span).first;
+    while (first.step + 1 < table->time.length &&
+           weft_call_table_get_step_span(table, first.step + 1).start < member->span.end &&
+           (weft_instance_get_span(model, first).start < member->span.start ||
+            weft_instance_get_path(model, first)->depth == 0 ||
+            model->regions[weft_instance_get_path(model, first)->region].team_role !=
+                WEFT_TEAM_ROLE_PARALLEL))
+        first.step++;
+    return first;
+}
+
+/* What a thread spends in the runtime beyond its waits. Before an ordered block, that is a wait
+ * whose cause the trace does not tell. */
+static void
+add_rests(const Finder *finder, WeftLocationId id, guint32 n_threads)
+{
+    const WeftModel *model = finder->model;
+    const WeftCallTable *table = &model->locations[id].calls;
+    const WeftWaitList *list = &finder->waits->thread_lists[id];
+    guint32 next = 0;
+
+    for (WeftInstance own = {id, 0}; own.step < table->time.length; own.step++) {
+        const WeftPath *path = weft_call_table_get_step_path(table, own.step);
+        const WeftSpan span = weft_call_table_get_step_span(table, own.step);
+        WeftTicks ticks = span.end - span.start;
+
+        for (; next < list->length && list->waits[next].step <= own.step; next++)
+            ticks -= list->waits[next].step == own.step
+                         ? list->waits[next].span.end - list->waits[next].span.start
+                         : 0;
+        if (ticks <= 0 || path->category != WEFT_CATEGORY_WAITING || path->region == WEFT_NONE ||
+            model->regions[path->region].team_role == WEFT_TEAM_ROLE_NONE ||
+            own.step + 1 == table->time.length)
+            continue;
+        charge(finder,
+               model->regions[path->region].team_role == WEFT_TEAM_ROLE_LOCK
+                   ? &finder->teamwork->locks
+                   : &finder->teamwork->overhead,
+               (double)ticks / n_threads, own, own);
+    }
+}
+
+/* Nested teams may take up the threads that an outer one leaves. */
+static void
+add_team(const Finder *finder, const WeftTeam *team, guint32 n_threads, gboolean nests)
+{
+    const WeftTeamMember *members = weft_team_get_members(finder->model, team);
+    const WeftInstance place = find_first_step(finder->model, members);
+    WeftTicks outside = 0;
+
+    for (guint32 i = 0; i < team->n_members; i++)
+        outside += MAX(members[i].span.start - team->span.start, 0) +
+                   MAX(team->span.end - members[i].span.end, 0);
+    if (outside > 0)
+        charge(finder, &finder->teamwork->overhead, (double)outside / n_threads, place, place);
+    if (team->n_members < n_threads && team->depth == 0 && !nests)
+        charge(finder, &finder->teamwork->small_teams,
+               (double)(team->span.end - team->span.start) * (n_threads - team->n_members) /
+                   n_threads,
+               place, place);
+}
+
+static void
+add_teams(const Finder *finder, const WeftProcess *process)
+{
+    const WeftLocation *first = &finder->model->locations[process->first_location];
+    gboolean nests = FALSE;
+
+    for (const WeftLocation *master = first; master < first + process->n_locations; master++) {
+        for (WeftRow row = master->teams.first; row < master->teams.end; row++)
+            nests |= master > first || (finder->model->teams[row].depth > 0 &&
+                                        finder->model->teams[row].n_members > 1);
+    }
+    for (const WeftLocation *master = first; master < first + process->n_locations; master++) {
+        for (WeftRow row = master->teams.first; row < master->teams.end; row++)
+            add_team(finder, &finder->model->teams[row], process->n_threads, nests);
     }
 }
 
@@ -101,13 +213,12 @@ add_gap(const Finder *finder, WeftLocationId id, WeftSpan gap, const WeftTeamMem
     const WeftCallTable *table = &finder->model->locations[id].calls;
     const WeftRowRange steps = weft_call_table_find_steps(table, gap);
     WeftTeamwork *teamwork = finder->teamwork;
-    WeftInstance landmark = {id, steps.end - 1};
 
     if (gap.end <= gap.start || steps.first == steps.end)
         return;
-    while (next && landmark.step + 1 < table->time.length &&
-           weft_instance_get_span(finder->model, landmark).start < next->span.start)
-        landmark.step++;
+
+    const WeftInstance landmark =
+        next ? find_first_step(finder->model, next) : (WeftInstance){WEFT_NONE};
     teamwork->waiting_for_ranks +=
         idle_share * (double)weft_wait_list_measure(&finder->waits->lists[id], gap);
     for (WeftInstance own = {id, steps.first}; own.step < steps.end; own.step++) {
@@ -137,7 +248,7 @@ add_gaps(const Finder *finder, const WeftProcess *process)
 
     for (const WeftTeam *team = &model->teams[teams.first]; team < &model->teams[teams.end];
          team++) {
-        if (team->n_members < 2 || team->span.start < rest.start)
+        if (team->span.start < rest.start)
             continue;
         add_gap(finder, process->first_location,
                 (WeftSpan){rest.start, MIN(team->span.start, rest.end)},
@@ -184,14 +295,20 @@ weft_teamwork_find(const WeftWaits *waits, const guint8 *roles)
             if (wait->kind != WEFT_WAIT_FORK)
                 add_wait(&finder, id, wait, process->n_threads);
         }
-        if (id == process->first_location && process->n_threads > 1)
+        if (process->n_threads > 1)
+            add_rests(&finder, id, process->n_threads);
+        if (id == process->first_location && process->n_threads > 1) {
+            add_teams(&finder, process);
             add_gaps(&finder, process);
+        }
     }
     weft_id_map_clear(&finder.positions);
     g_array_sort(teamwork.imbalances, compare_losses);
     for (guint i = 0; i < teamwork.imbalances->len; i++)
         sort_loss(&g_array_index(teamwork.imbalances, WeftLoss, i));
     sort_loss(&teamwork.locks);
+    sort_loss(&teamwork.overhead);
+    sort_loss(&teamwork.small_teams);
     sort_loss(&teamwork.serial);
     sort_loss(&teamwork.communicating);
     return teamwork;
@@ -202,6 +319,8 @@ weft_teamwork_clear(WeftTeamwork *teamwork)
 {
     g_clear_pointer(&teamwork->imbalances, g_array_unref);
     clear_loss(&teamwork->locks);
+    clear_loss(&teamwork->overhead);
+    clear_loss(&teamwork->small_teams);
     clear_loss(&teamwork->serial);
     clear_loss(&teamwork->communicating);
 }

@@ -11,12 +11,15 @@ typedef struct {
     WeftLedger places;   /* Where threads wait, or where their master is meanwhile. */
     WeftLedger culprits; /* What the thread that they wait for does, by place. */
     double cost;
+    double for_tasks; /* The part of that until there is a task to run, or one has ended. */
 } WeftLoss;
 
 typedef struct {
     /* Of WeftLoss, one for each parallel region, the dearest first. */
     GArray *imbalances;
     WeftLoss locks;
+    WeftLoss overhead;    /* Forking, waking and joining, by parallel region. */
+    WeftLoss small_teams; /* The threads that a team leaves out, by the same. */
     /* Its places are the stretches between parallel regions, each as the first step of the region
      * that follows it, or else as a step of its own. */
     WeftLoss serial;

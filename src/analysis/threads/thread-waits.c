@@ -86,8 +86,9 @@ search_member(const Search *search, const WeftTeamMember *member, guint32 level)
         const WeftTeamRole role = get_role(search->model, &table->paths[id]);
         const WeftSpan span = weft_call_table_get_step_span(table, step);
 
-        if (role == WEFT_TEAM_ROLE_NONE || role == WEFT_TEAM_ROLE_PARALLEL ||
-            span.start < member->span.start || MAX(levels[id], 1) != level)
+        if (role == WEFT_TEAM_ROLE_NONE || role == WEFT_TEAM_ROLE_TASK ||
+            role == WEFT_TEAM_ROLE_PARALLEL || span.start < member->span.start ||
+            MAX(levels[id], 1) != level)
             continue;
         if (role != WEFT_TEAM_ROLE_BARRIER ||
             (step + 1 < table->time.length &&
@@ -159,11 +160,14 @@ compare_spans(gconstpointer a, gconstpointer b)
 }
 
 static void
-add_idleness(const Search *search, WeftLocationId id, WeftTicks since)
+add_idleness(const Search *search, WeftLocationId id, WeftSpan whole)
 {
     GArray *shifts = search->shifts->pdata[id - search->first];
+    WeftTicks since = whole.start;
 
     g_array_sort(shifts, compare_spans);
+    if (shifts->len > 0)
+        g_array_append_vals(shifts, &(Shift){{whole.end, whole.end}, whole.end, search->first}, 1);
     for (guint i = 0; i < shifts->len; i++) {
         const Shift *shift = &g_array_index(shifts, Shift, i);
         WeftRow step = 0;
@@ -220,7 +224,8 @@ search_process(const Work *work, const WeftProcess *process)
     }
     for (guint32 i = 0; i < process->n_locations; i++) {
         add_idleness(&search, search.first + i,
-                     MAX(work->phase.start, locations->calls.span.start));
+                     (WeftSpan){MAX(work->phase.start, locations->calls.span.start),
+                                MIN(work->phase.end, locations->calls.span.end)});
         g_array_sort(found->pdata[i], compare_spans);
         work->lists[search.first + i] = weft_wait_list_make(found->pdata[i], FALSE);
     }

@@ -15,6 +15,7 @@ enum {
     SIZE,
     ALIGNMENT,
     LOOP_FLAGS = 5,
+    TASK_MAY_DEFER = 5,
     TASK_FLAGS = 6,
     TASK_DEPENDENCES = 7,
 };
@@ -149,7 +150,15 @@ weft_gomp_task(WeftGompCall *call)
     if (flags & FLAG_DEPENDS && (((const WeftWord *)call->words[TASK_DEPENDENCES])[0] ||
                                  ((const WeftWord *)call->words[TASK_DEPENDENCES])[1]))
         add_dependences((const WeftWord *)call->words[TASK_DEPENDENCES]);
-    return call_with(call, (Header){.n_written = (flags & FLAG_DETACHES) != 0, .task = task});
+
+    /* One that may not be deferred waits here for those that it depends on. */
+    const bool waits = flags & FLAG_DEPENDS && !(uint8_t)call->words[TASK_MAY_DEFER];
+    if (waits)
+        weft_openmp_begin(WEFT_CONSTRUCT_TASKWAIT, call->caller);
+    call_with(call, (Header){.n_written = (flags & FLAG_DETACHES) != 0, .task = task});
+    if (waits)
+        weft_openmp_end(WEFT_CONSTRUCT_TASKWAIT);
+    return 0;
 }
 
 WeftWord

@@ -135,7 +135,8 @@ weft_gomp_unset_lock(WeftGompCall *call)
     return weft_gomp_call_on(call);
 }
 
-/* Locks are recorded here for every runtime: OMPT does not tell a failed test from a wait. */
+/* Locks are recorded here for every runtime: OMPT does not tell a failed test from a wait. Nor
+ * does it tell when the wait for another iteration begins. */
 static inline WeftWord
 route(WeftGompCall *call, WeftWord (*handle)(WeftGompCall *call), const char *name)
 {
@@ -148,7 +149,8 @@ route(WeftGompCall *call, WeftWord (*handle)(WeftGompCall *call), const char *na
         weft_library_fail_to_find(name);
     if (!weft_openmp_is_wanted())
         return weft_gomp_call_on(call);
-    if (!call->runtime->has_tools || call->construct == WEFT_CONSTRUCT_SET_LOCK)
+    if (!call->runtime->has_tools || call->construct == WEFT_CONSTRUCT_SET_LOCK ||
+        call->entry == WEFT_RUNTIME___kmpc_doacross_wait)
         return handle(call);
     weft_gomp_caller = has_outlined ? weft_code_of_entry(call->words[0]) : call->caller;
 

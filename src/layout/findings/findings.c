@@ -77,6 +77,11 @@ static const struct {
     {"cache-misses", N_("An unusual rate of cache misses"),
      N_("Walk through memory in the order in which it lies, or work in blocks that fit the "
         "cache.")},
+    {"thread-overhead", N_("Time inside OpenMP’s runtime"),
+     N_("Check that each thread has a core of its own, and use fewer and larger regions and "
+        "tasks.")},
+    {"small-teams", N_("Teams that leave threads idle"),
+     N_("Check num_threads and if clauses, or start no more threads than are used.")},
 };
 
 const char *

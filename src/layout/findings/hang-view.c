@@ -233,7 +233,11 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     } else if (diagnosis->unsafe_cycle) {
         take_unsafe_cycle(&graph, diagnosis);
     } else {
-        weft_request_set_empty(request, scene, _("The run finished, so nobody waits at its end."));
+        weft_request_set_empty(
+            request, scene,
+            diagnosis->halt.stands
+                ? _("No rank waits for another. The findings say where the threads are.")
+                : _("The run finished, so nobody waits at its end."));
         return;
     }
     graph.area = (WeftBox){0, WEFT_CAPTION_HEIGHT, request->width,

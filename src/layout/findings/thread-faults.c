@@ -12,6 +12,11 @@
 #define NEARLY_ALL 0.9
 /* Every program has a start and an end on one thread. */
 #define LEAST_SERIAL_SHARE 0.05
+#define LARGE_SHARE 0.1
+
+enum {
+    MAX_TOLD = 4,
+};
 
 static WeftInstance
 get_worst(const WeftLedger *ledger)
@@ -31,13 +36,13 @@ dup_places(const WeftWriter *writer, const WeftLoss *loss)
 
 static void
 add(const WeftWriter *writer, WeftFindingKind kind, const WeftLoss *loss, WeftInstance instance,
-    GString *text)
+    GString *text, const char *advice)
 {
     g_autofree char *cost = weft_writer_dup_cost(writer, loss->cost, FALSE);
 
     weft_phrases_append(text, _("Averaged over the threads, that costs %s."), cost);
     weft_writer_add(writer, (WeftFinding){kind, loss->cost, instance, get_worst(&loss->culprits),
-                                          g_string_free(text, FALSE)});
+                                          g_string_free(text, FALSE), advice});
 }
 
 static void
@@ -53,17 +58,22 @@ add_imbalance(const WeftWriter *writer, const WeftLoss *loss)
     weft_phrases_append(
         text, _("Threads wait in %s, because another works longer in %s; at worst it is %s."),
         places, work, who);
-    add(writer, WEFT_FINDING_THREAD_IMBALANCE, loss, get_worst(&loss->places), text);
+    add(writer, WEFT_FINDING_THREAD_IMBALANCE, loss, get_worst(&loss->places), text,
+        loss->for_tasks > MOST * loss->cost
+            ? _("Create tasks sooner, make them smaller, or loosen their dependences.")
+        : g_str_has_prefix(work, "!$omp single") || g_str_has_prefix(work, "!$omp master")
+            ? _("Share out the work of that block, or let the others go on with nowait.")
+            : NULL);
 }
 
 static void
-add_locks(const WeftWriter *writer, const WeftLoss *loss)
+add_plain(const WeftWriter *writer, WeftFindingKind kind, const WeftLoss *loss, const char *format)
 {
     g_autofree char *places = dup_places(writer, loss);
     GString *text = g_string_new(NULL);
 
-    weft_phrases_append(text, _("Threads queue for a lock in %s, while another holds it."), places);
-    add(writer, WEFT_FINDING_LOCK_CONTENTION, loss, get_worst(&loss->places), text);
+    weft_phrases_append(text, format, places);
+    add(writer, kind, loss, get_worst(&loss->places), text, NULL);
 }
 
 /* The time of the master, from the cost of its idle threads. */
@@ -105,7 +115,7 @@ add_serial(const WeftWriter *writer, const WeftLoss *loss)
                             part, place);
     else
         weft_phrases_append(text, _("The largest part is %s after the last of them."), part);
-    add(writer, WEFT_FINDING_SERIAL_SECTION, loss, work, text);
+    add(writer, WEFT_FINDING_SERIAL_SECTION, loss, work, text, NULL);
 }
 
 static void
@@ -117,7 +127,7 @@ add_communicating(const WeftWriter *writer, const WeftLoss *loss)
     weft_phrases_append(text, _("Threads are idle while their master communicates in %s."), places);
     if (writer->diagnosis->teamwork.waiting_for_ranks > MOST * loss->cost)
         weft_phrases_append(text, "%s", _("For most of that time it waits for another rank."));
-    add(writer, WEFT_FINDING_IDLE_THREADS, loss, get_worst(&loss->places), text);
+    add(writer, WEFT_FINDING_IDLE_THREADS, loss, get_worst(&loss->places), text, NULL);
 }
 
 /* What the misses cost is not measured, so it is not told. */
@@ -141,11 +151,43 @@ add_misses(const WeftWriter *writer, const WeftMisses *misses)
                                       place, time, name, rate, usual)});
 }
 
+static void
+add_halt(const WeftWriter *writer, const WeftHalt *halt)
+{
+    const WeftInstance *stands = &g_array_index(halt->stands, WeftInstance, 0);
+    GString *text = g_string_new(
+        halt->is_deadlock ? _("Threads are in a deadlock: each waits for a lock or for the others.")
+                          : _("The trace ends inside a parallel region."));
+
+    for (guint i = 0; i < MIN(halt->stands->len, MAX_TOLD); i++) {
+        g_autofree char *who = weft_model_dup_location_label(writer->model, stands[i].location);
+        g_autofree char *place = weft_phrases_dup_place(writer->model, stands[i]);
+
+        weft_phrases_append(text, _("%s is in %s."), who, place);
+    }
+    weft_writer_add(
+        writer,
+        (WeftFinding){
+            halt->is_deadlock ? WEFT_FINDING_DEADLOCK : WEFT_FINDING_UNFINISHED_RUN,
+            halt->is_deadlock
+                ? (double)writer->model->duration * weft_model_count_ranks(writer->model)
+                : 0,
+            *stands, WEFT_NO_INSTANCE, g_string_free(text, FALSE),
+            halt->is_deadlock
+                ? _("Take locks in the same order everywhere, and release each before a barrier.")
+                : _("The program crashed, exited or was stopped there, or is still running.")});
+}
+
 void
 weft_writer_add_threads(const WeftWriter *writer)
 {
     const WeftTeamwork *teamwork = &writer->diagnosis->teamwork;
+    const WeftHalt *halt = &writer->diagnosis->halt;
 
+    if (halt->is_deadlock || (halt->stands && writer->diagnosis->hang.is_finished))
+        add_halt(writer, halt);
+    if (halt->is_deadlock)
+        return;
     for (guint i = 0; i < teamwork->imbalances->len; i++) {
         const WeftLoss *loss = &g_array_index(teamwork->imbalances, WeftLoss, i);
 
@@ -153,7 +195,14 @@ weft_writer_add_threads(const WeftWriter *writer)
             add_imbalance(writer, loss);
     }
     if (weft_writer_cares(writer, teamwork->locks.cost))
-        add_locks(writer, &teamwork->locks);
+        add_plain(writer, WEFT_FINDING_LOCK_CONTENTION, &teamwork->locks,
+                  _("Threads queue in %s, and go on one at a time."));
+    if (teamwork->overhead.cost > LARGE_SHARE * writer->whole)
+        add_plain(writer, WEFT_FINDING_THREAD_OVERHEAD, &teamwork->overhead,
+                  _("Threads are slow to start, to wake or to be joined in %s."));
+    if (teamwork->small_teams.cost > LARGE_SHARE * writer->whole)
+        add_plain(writer, WEFT_FINDING_SMALL_TEAMS, &teamwork->small_teams,
+                  _("The team in %s has fewer threads than the process’s largest."));
     if (teamwork->serial.cost > LEAST_SERIAL_SHARE * writer->whole)
         add_serial(writer, &teamwork->serial);
     if (weft_writer_cares(writer, teamwork->communicating.cost))

@@ -99,13 +99,43 @@ add_target(const Page *page, const WeftGraphColumn *column, const WeftLine *line
                               weft_subject_for_control(WEFT_CONTROL_UNFOLD_NODE, line->key));
     } else if (line->longest.location != WEFT_NONE) {
         g_autofree char *note = dup_note(page, column, line);
-        const WeftSpan span = weft_instance_get_span(model, line->longest);
+        WeftSpan span = weft_instance_get_span(model, line->longest);
+
+        span.end = line->cause == WEFT_NONE ? span.end : MAX(line->cause_time, span.start);
+
         const WeftStop stop = {
             weft_subject_for_step(model, line->longest.location, line->longest.step, 0),
             weft_model_to_seconds(model, span.start + (span.end - span.start) / 2)};
 
         weft_scene_add_target(page->scene, box, weft_scene_add_stop(page->scene, stop, note));
     }
+}
+
+/* Names of places differ at their ends, so the middle goes. */
+static char *
+dup_shortened(const WeftRequest *request, const char *text, double width)
+{
+    const glong length = g_utf8_strlen(text, -1);
+    const double needed = weft_request_measure(request, text, WEFT_TEXT_SMALL);
+    const glong kept = (glong)((double)length * MAX(width, 0) / MAX(needed, 1)) - 2;
+
+    if (needed <= width || kept < 2)
+        return g_strdup(text);
+    return g_strdup_printf("%.*s…%s", (int)(g_utf8_offset_to_pointer(text, kept / 2) - text), text,
+                           g_utf8_offset_to_pointer(text, length - (kept - kept / 2)));
+}
+
+/* With the background behind it, since arrows pass there. */
+static void
+add_text(const Page *page, WeftInk ink, WeftPoint anchor, WeftAlign align, WeftTextStyle style,
+         const char *text)
+{
+    const double width = weft_request_measure(page->request, text, style);
+
+    weft_scene_add_box(
+        page->scene, WEFT_INK_BACKGROUND,
+        (WeftBox){anchor.x - width * align / 2 - 1, anchor.y - GAP, width + 2, 2 * GAP});
+    weft_scene_add_text(page->scene, ink, anchor, align, style, text);
 }
 
 static void
@@ -133,16 +163,19 @@ add_line(const Page *page, guint position, guint row)
     }
 
     const WeftTextStyle style = is_group ? WEFT_TEXT_BOLD : WEFT_TEXT_SMALL;
+    g_autofree char *shortened = is_group || line->kind == WEFT_LINE_BRIEF
+                                     ? g_strdup(line->label)
+                                     : dup_shortened(request, line->label, right - TIME_WIDTH - x);
     g_autofree char *label =
-        weft_request_dup_fitted(request, line->label, style, right - TIME_WIDTH - x);
-    weft_scene_add_text(page->scene, isnan(line->ticks) ? WEFT_INK_DIM_TEXT : WEFT_INK_TEXT,
-                        (WeftPoint){x, centre.y}, WEFT_ALIGN_LEFT, style, label);
+        weft_request_dup_fitted(request, shortened, style, right - TIME_WIDTH - x);
+    add_text(page, isnan(line->ticks) ? WEFT_INK_DIM_TEXT : WEFT_INK_TEXT, (WeftPoint){x, centre.y},
+             WEFT_ALIGN_LEFT, style, label);
     if (!isnan(line->ticks)) {
         g_autofree char *time = weft_phrases_dup_ticks(request->model, line->ticks);
         const double share = MIN(line->ticks / (double)MAX(whole.end - whole.start, 1), 1);
 
-        weft_request_add_label(request, page->scene, WEFT_INK_TEXT, (WeftPoint){right, centre.y},
-                               WEFT_ALIGN_RIGHT, TIME_WIDTH, time);
+        add_text(page, WEFT_INK_TEXT, (WeftPoint){right, centre.y}, WEFT_ALIGN_RIGHT,
+                 WEFT_TEXT_SMALL, time);
         weft_scene_add_box(
             page->scene, is_group ? WEFT_INK_GRID : WEFT_INK_BAR,
             (WeftBox){right + GAP, centre.y - BAR_HEIGHT / 2, MAX(bar * share, 1), BAR_HEIGHT});
@@ -208,7 +241,7 @@ add_playhead(const Page *page, guint position)
 
     for (guint i = 0; i < count; i++) {
         const guint32 row = weft_lines_find(
-            column->lines, model,
+            column->lines, page->request->diagnosis,
             &g_array_index(column->strands, WeftStrand, (gsize)i * column->strands->len / count),
             i == 0, weft_model_to_ticks(model, playhead_s));
         const WeftPoint centre = get_centre(page, position, row);
@@ -232,7 +265,6 @@ add_column(const Page *page, guint position)
     const guint end = (guint)MIN(column->lines->len, page->lines.end);
 
     add_heading(page, position);
-    add_playhead(page, position);
     for (guint row = 0; row < end; row++)
         add_frame(page, position, row);
     for (guint row = (guint)page->lines.first; row < end; row++) {
@@ -246,6 +278,7 @@ add_column(const Page *page, guint position)
     }
     for (guint row = (guint)page->lines.first; row < end; row++)
         add_line(page, position, row);
+    add_playhead(page, position);
 }
 
 /* From what another column is at as it ends a wait. */
@@ -289,13 +322,17 @@ add_selection(const Page *page)
     guint column;
     guint32 line;
 
-    if (location != WEFT_NONE && selection.kind != WEFT_SUBJECT_LOCATION &&
-        weft_subject_get_span(model, selection, &span) &&
-        weft_timing_graph_find(page->request, page->graph, location,
-                               selection.kind == WEFT_SUBJECT_CALL
-                                   ? span.start + (span.end - span.start) / 2
-                                   : span.start,
-                               &column, &line) &&
+    if (location == WEFT_NONE || selection.kind == WEFT_SUBJECT_LOCATION ||
+        !weft_subject_get_span(model, selection, &span))
+        return;
+
+    const double playhead_s = page->request->settings.playhead_s;
+    const WeftTicks playhead = isnan(playhead_s) ? -1 : weft_model_to_ticks(model, playhead_s);
+    const WeftTicks time = selection.kind != WEFT_SUBJECT_CALL ? span.start
+                           : playhead >= span.start && playhead < span.end
+                               ? playhead
+                               : span.start + (span.end - span.start) / 2;
+    if (weft_timing_graph_find(page->request, page->graph, location, time, &column, &line) &&
         is_in_view(page, column, line))
         weft_scene_add_outline(page->scene, WEFT_INK_SELECTION, get_box(page, column, line), 2);
 }
@@ -389,9 +426,9 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     scene->scroll = (WeftScroll){(double)page.lines.first, n_fitting};
     scene->rows_area = (WeftBox){0, TOP, request->width, n_fitting * LINE};
     for (guint i = (guint)page.columns.first; i < page.columns.end; i++)
-        add_column(&page, i);
-    for (guint i = (guint)page.columns.first; i < page.columns.end; i++)
         add_arrows(&page, i);
+    for (guint i = (guint)page.columns.first; i < page.columns.end; i++)
+        add_column(&page, i);
     add_selection(&page);
     if (key > 0)
         weft_timing_graph_add_key(request, page.has_misses ? &page.gauge : NULL, &page.heat, scene,

@@ -162,6 +162,36 @@ add_links(const Writer *writer, double count, const char *name)
             ->category = WEFT_CATEGORY_WAITING;
 }
 
+/* Their times are part of the team's. Those of tasks and nested regions are means over its threads.
+ */
+static void
+add_parts(const Writer *writer, const WeftNodeWeights *weights)
+{
+    for (const WeftInnerPart *part = weights->parts; part < weights->parts + weights->n_parts;
+         part++) {
+        WeftWeight weight = part->weight;
+
+        if (weight.longest_ticks == 0 || weight.ticks < writer->brief_share * writer->whole)
+            continue;
+
+        g_autofree char *count = dup_count(writer, part->count);
+        g_autofree char *place = weft_phrases_dup_place(writer->request->model, weight.longest);
+        weight.ticks /= part->kind == WEFT_TEAM_PART_CALL ? 1 : weights->n_threads;
+
+        WeftLine *line =
+            add(writer,
+                part->kind == WEFT_TEAM_PART_CALL   ? WEFT_LINE_COMMUNICATION
+                : part->kind == WEFT_TEAM_PART_TASK ? WEFT_LINE_SEQUENTIAL
+                                                    : WEFT_LINE_THREADS,
+                (WeftRowRange){0}, &weight, g_strdup_printf(_("In it, %s × %s"), count, place));
+        line->remark = part->kind == WEFT_TEAM_PART_CALL
+                           ? NULL
+                           : g_strdup(_("That is the mean over the team’s threads."));
+        line->n_threads = 2;
+        line->busy[0] = line->busy[1] = 1;
+    }
+}
+
 static void
 add_team(const Writer *writer, guint32 node)
 {
@@ -189,12 +219,16 @@ add_team(const Writer *writer, guint32 node)
 
     g_autofree char *share = weft_phrases_dup_share(busy / present);
     line->remark = present > 0 ? g_strdup_printf(_("The threads work for %s of it."), share) : NULL;
+    add_parts(writer, weights);
+    add_dependency(writer, node);
     add_links(writer, weights->n_dependences, _("Dependences of tasks"));
     add_links(writer, weights->n_hand_overs, _("Locks handed over"));
     add(writer, WEFT_LINE_JOIN, (WeftRowRange){0}, NULL, g_strdup(_("Join")));
     for (guint i = first; i < writer->lines->len; i++) {
         g_array_index(writer->lines, WeftLine, i).on_path = on_path;
-        g_array_index(writer->lines, WeftLine, i).n_threads = MIN(n_threads, WEFT_GRAPH_THREADS);
+        if (i == first || i + 1 == writer->lines->len)
+            g_array_index(writer->lines, WeftLine, i).n_threads =
+                MIN(n_threads, WEFT_GRAPH_THREADS);
     }
 }
 
@@ -226,6 +260,7 @@ add_iteration(const Writer *outer, guint32 loop, WeftRowRange visits, guint numb
     writer.depth++;
     add_nodes(&writer, body, TRUE);
     end_group(&writer, line);
+    weft_weights_clear(outer->strand, weights);
 }
 
 static void
@@ -277,6 +312,7 @@ dup_brief_label(const Writer *writer, WeftRowRange nodes)
     g_autoptr(GString) names = g_string_new(NULL);
     g_auto(WeftLedger) regions = {0};
     double n_calls = 0;
+    double n_teams = 0;
 
     for (guint32 node = (guint32)nodes.first; node < nodes.end; node++) {
         const WeftNodeWeights *weights = &writer->weights[node];
@@ -285,6 +321,9 @@ dup_brief_label(const Writer *writer, WeftRowRange nodes)
             weights->count == 0)
             continue;
         n_calls += weights->count;
+        n_teams += weft_strand_get_node(writer->strand, node)->kind == WEFT_STRAND_TEAM
+                       ? weights->count
+                       : 0;
         weft_ledger_add(&regions, weft_instance_get_path(model, weights->own.longest)->region,
                         weights->own.ticks, weights->own.longest);
     }
@@ -295,6 +334,10 @@ dup_brief_label(const Writer *writer, WeftRowRange nodes)
             weft_model_get_region_name(model, (WeftRegionId)regions.entries[i].key));
 
     g_autofree char *count = dup_count(writer, n_calls);
+    if (n_teams > n_calls / 2)
+        return g_strdup_printf(n_teams < n_calls ? _("%s parallel regions and calls")
+                                                 : _("%s parallel regions"),
+                               count);
     return g_strdup_printf(_("%s calls: %s%s"), count, names->str,
                            regions.length > MAX_NAMED ? ", …" : "");
 }
@@ -413,13 +456,15 @@ weft_lines_make(const WeftRequest *request, const WeftScales *scales, const Weft
     writer.unfolded = request->settings.unfolded_nodes;
     g_array_set_size(writer.lines, 0);
     add_nodes(&writer, nodes, TRUE);
+    weft_weights_clear(strands, weights);
     return writer.lines;
 }
 
 guint32
-weft_lines_find(const GArray *lines, const WeftModel *model, const WeftStrand *strand,
+weft_lines_find(const GArray *lines, const WeftDiagnosis *diagnosis, const WeftStrand *strand,
                 gboolean is_first, WeftTicks time)
 {
+    const WeftModel *model = diagnosis->model;
     const WeftRow row = weft_strand_find_visit(strand, model, time);
     const WeftStrandVisit *visit = weft_strand_get_visit(strand, row);
     const gboolean is_before = time < weft_strand_get_span(strand, model, row).start;
@@ -439,5 +484,13 @@ weft_lines_find(const GArray *lines, const WeftModel *model, const WeftStrand *s
             return i;
         found = line->kind == WEFT_LINE_SEQUENTIAL ? found : i;
     }
-    return found;
+
+    /* A call's waiting may have the line before it. */
+    const WeftLine *call =
+        found != WEFT_NONE && found > 0 ? &g_array_index(lines, WeftLine, found) : NULL;
+    return call && call->kind == WEFT_LINE_COMMUNICATION && call[-1].cause != WEFT_NONE &&
+                   weft_wait_list_measure(&diagnosis->waits.lists[strand->location],
+                                          (WeftSpan){time, time + 1}) > 0
+               ? found - 1
+               : found;
 }

@@ -44,5 +44,5 @@ GArray *weft_lines_make(const WeftRequest *request, const WeftScales *scales,
                         const WeftStrand *strands, guint n_strands);
 
 /* The innermost line that @strand is in at @time, or WEFT_NONE. */
-guint32 weft_lines_find(const GArray *lines, const WeftModel *model, const WeftStrand *strand,
-                        gboolean is_first, WeftTicks time);
+guint32 weft_lines_find(const GArray *lines, const WeftDiagnosis *diagnosis,
+                        const WeftStrand *strand, gboolean is_first, WeftTicks time);

@@ -151,7 +151,7 @@ weft_timing_graph_find(const WeftRequest *request, const GArray *graph, WeftLoca
             const WeftStrand *strand = &g_array_index(own->strands, WeftStrand, i);
 
             if (strand->location == location - model->locations[location].thread) {
-                *line = weft_lines_find(own->lines, model, strand, i == 0, time);
+                *line = weft_lines_find(own->lines, request->diagnosis, strand, i == 0, time);
                 return *line != WEFT_NONE;
             }
         }
