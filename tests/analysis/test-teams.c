@@ -129,7 +129,7 @@ test_locks(void)
                                               "omp_set_lock; 900 release 7 1; " END(990, 1000));
 
     g_assert_cmpfloat(run.diagnosis->waits.totals[WEFT_WAIT_LOCK], ==, 400);
-    assert_finding(&run, 0, WEFT_FINDING_LOCK_CONTENTION, 200, "omp_set_lock");
+    assert_finding(&run, 0, WEFT_FINDING_LOCK_CONTENTION, (5 + 410) / 2.0, "omp_set_lock");
     g_assert_cmpuint(count_signs(&run, WEFT_SIGN_HAND_OVER), ==, 1);
 }
 
@@ -210,6 +210,51 @@ test_hybrid(void)
     g_assert_cmpfloat(fabs(efficiency->parallel - efficiency->mpi * efficiency->openmp), <, 1e-9);
 }
 
+/* While any thread works, MPI holds up nobody; whichever thread is in it. */
+static void
+test_overlap(void)
+{
+    g_auto(Run) overlapped = diagnose(1, "0: " FORK(0) CALL("MPI_Barrier", 0, 900)
+                                             JOIN(1000, 1000) "\n0.1: " BEGIN(0) END(1000, 1000));
+    g_auto(Run) held = diagnose(1, "0: " FORK(0) JOIN(400, 1000) "\n0.1: " BEGIN(0)
+                                       CALL("MPI_Barrier", 300, 1000) END(1000, 1000));
+
+    g_assert_cmpfloat(overlapped.diagnosis->efficiency.mpi, ==, 1);
+    g_assert_cmpfloat(fabs(overlapped.diagnosis->efficiency.openmp - 0.55), <, 1e-9);
+    g_assert_cmpfloat(fabs(held.diagnosis->efficiency.mpi - 0.4), <, 1e-9);
+    g_assert_cmpfloat(fabs(held.diagnosis->efficiency.openmp - 350.0 / 400), <, 1e-9);
+}
+
+/* The first team is slow to start, and the second has one thread. */
+static void
+test_other_losses(void)
+{
+    g_auto(Run) run =
+        diagnose(1, "0: 0 fork; " BEGIN(300) JOIN(400, 400) "400 fork; 400 team 1; " CALL(
+                        "!$omp parallel 2", 400, 900) "900 part 1; 900 join\n0.1: " BEGIN(300)
+                        END(400, 400));
+
+    assert_finding(&run, 0, WEFT_FINDING_THREAD_OVERHEAD, 300, "in !$omp parallel.");
+    assert_finding(&run, 1, WEFT_FINDING_SMALL_TEAMS, 250, "in !$omp parallel 2 has");
+    g_assert_cmpfloat(fabs(run.diagnosis->efficiency.parallel - 700.0 / 1800), <, 1e-9);
+    g_assert_cmpfloat(run.diagnosis->waits.totals[WEFT_WAIT_FORK], ==, 500);
+}
+
+#define STUCK(second)                                                                              \
+    "0: " FORK(0) "5 acquire 1 0; 10 enter omp_set_lock; 1000000000 on\n0.1: " BEGIN(              \
+        0) "5 acquire 2 0; 10 enter " second
+
+static void
+test_deadlock(void)
+{
+    g_auto(Run) stuck = diagnose(1, STUCK("omp_set_lock"));
+    g_auto(Run) working = diagnose(1, STUCK("work"));
+
+    assert_finding(&stuck, 0, WEFT_FINDING_DEADLOCK, 1e9, "thread 1 is in omp_set_lock");
+    g_assert_nonnull(working.diagnosis->halt.stands);
+    g_assert_false(working.diagnosis->halt.is_deadlock);
+}
+
 static void
 test_animation(void)
 {
@@ -249,6 +294,9 @@ main(int argc, char **argv)
     g_test_add_func("/teams/tasks", test_tasks);
     g_test_add_func("/teams/nested", test_nested);
     g_test_add_func("/teams/hybrid", test_hybrid);
+    g_test_add_func("/teams/overlap", test_overlap);
+    g_test_add_func("/teams/other-losses", test_other_losses);
+    g_test_add_func("/teams/deadlock", test_deadlock);
     g_test_add_func("/teams/animation", test_animation);
     g_test_add_func("/teams/device", test_device);
     return weft_test_finish();

@@ -55,6 +55,20 @@ test_constructs(gconstpointer data)
     g_assert_cmpuint(weft_test_count_calls(model, rounds), ==, 20);
 }
 
+/* gcc knows that the first iteration has nothing to wait for. */
+static void
+test_hidden_waits(gconstpointer compiler)
+{
+    g_autofree char *probe = g_strdup_printf(
+        "%s -g -O2 -fopenmp '" WEFT_TEST_PROGRAMS "/hidden-waits.c'", (const char *)compiler);
+
+    if (!weft_test_require(probe))
+        return;
+    weft_test_do("weft record -f -o trace -- ./a.out");
+    assert_events("ENTER.*omp ordered depend", g_str_equal(compiler, "gcc") ? 7 : 8);
+    assert_events("ENTER.*omp taskwait", 1);
+}
+
 static void
 test_other_languages(void)
 {
@@ -228,6 +242,8 @@ main(int argc, char **argv)
         "/threads/gcc-on-llvm",
         "gcc -g -O2 -fopenmp -c \"$SOURCE\" && clang -fopenmp -o constructs constructs.o",
         test_constructs);
+    g_test_add_data_func("/threads/hidden-waits/gcc", "gcc", test_hidden_waits);
+    g_test_add_data_func("/threads/hidden-waits/clang", "clang", test_hidden_waits);
     g_test_add_func("/threads/other-languages", test_other_languages);
     g_test_add_func("/threads/two-runtimes", test_two_runtimes);
     g_test_add_func("/threads/functions", test_functions);

@@ -50,9 +50,10 @@ assert_graph(const WeftRequest *request, const char *expected)
         for (guint row = 0; row < column->lines->len; row++) {
             const WeftLine *line = weft_timing_graph_get_line(column, row);
 
-            g_string_append_printf(text, "|%.*s%s %g", (int)line->depth, "......",
-                                   line->kind == WEFT_LINE_SEQUENTIAL ? "S" : line->label,
-                                   line->ticks);
+            g_string_append_printf(
+                text, "|%.*s%s %g", (int)line->depth, "......",
+                line->kind == WEFT_LINE_SEQUENTIAL && line->nodes.end > 0 ? "S" : line->label,
+                line->ticks);
         }
     }
     g_assert_cmpstr(text->str, ==, expected);
@@ -109,10 +110,10 @@ test_loose_loop(void)
     g_string_append(program, "A");
 
     BEGIN(program->str);
-    assert_graph(&request,
-                 "rank 0|Loop × 201 26470|.S 20000|.MPI_A 2010|.Only 200 times: MPI_B 2000|.Only "
-                 "28 times: MPI_D 280|"
-                 ".Only 28 times: MPI_E 280|.Only 172 times: MPI_C 1720|.Only 18 times: MPI_F 180");
+    assert_graph(
+        &request,
+        "rank 0|Loop × 201 26470|.S 20000|.MPI_A 2010|.MPI_B 2000|.MPI_D, only 28 times "
+        "280|.MPI_E, only 28 times 280|.MPI_C, only 172 times 1720|.MPI_F, only 18 times 180");
 }
 
 /* Whatever the program, the lines add up to its time, and stay few. */
@@ -161,6 +162,32 @@ test_playhead_and_selection(void)
     g_assert_cmpint(weft_subject_get_call(model, request.settings.selection).span.start, ==, 100);
 }
 
+/* The fork is part of the region. Rank 1's call waits, which has a line of its own. */
+static void
+test_inside_a_team(void)
+{
+    g_autoptr(WeftModel) model =
+        weft_script_load(2, "0: 0 fork; 100 team 0; 100 enter !$omp parallel; 800 enter MPI_Send; "
+                            "800 send 1 1 0 8; 850 leave MPI_Send; "
+                            "900 leave !$omp parallel; 900 part 0; 1000 join\n"
+                            "0.1: 100 team 0; 100 enter !$omp parallel; 200 enter !$omp task; 500 "
+                            "leave !$omp task; 900 leave !$omp parallel; 900 part 0\n"
+                            "1: 0 enter MPI_Recv; 1000 recv 0 1 0 8; 1000 leave MPI_Recv");
+    g_autoptr(WeftDiagnosis) diagnosis = weft_diagnosis_new(model, WEFT_DIAGNOSE_PATH, NULL);
+    g_auto(WeftRequest) request = weft_test_make_request(model);
+    guint column;
+    guint32 line;
+
+    request.diagnosis = diagnosis;
+    assert_graph(&request, "rank 0|Fork: 2 threads nan|!$omp parallel 1000|In it, 1 × MPI_Send "
+                           "50|In it, 1 × !$omp task 300|Join nan\n"
+                           "rank 1|Waits for rank 0 800|MPI_Recv 200");
+
+    g_autoptr(GArray) graph = recall(&request);
+    g_assert_true(weft_timing_graph_find(&request, graph, 2, 799, &column, &line) && line == 0);
+    g_assert_true(weft_timing_graph_find(&request, graph, 2, 800, &column, &line) && line == 1);
+}
+
 /* Rank 1 waits for rank 0, whose team is uneven. */
 static void
 test_dot(void)
@@ -191,6 +218,7 @@ main(int argc, char **argv)
     g_test_add_func("/graph/loose-loop", test_loose_loop);
     g_test_add_func("/graph/random", test_random);
     g_test_add_func("/graph/playhead-and-selection", test_playhead_and_selection);
+    g_test_add_func("/graph/inside-a-team", test_inside_a_team);
     g_test_add_func("/graph/dot", test_dot);
     return weft_test_finish();
 }

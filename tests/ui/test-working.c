@@ -141,7 +141,7 @@ test_keyboard_only(WeftFixture *fixture, gconstpointer data)
 
     weft_drive_keys("Escape");
     g_action_group_activate_action(G_ACTION_GROUP(fixture->window), "panel",
-                                   g_variant_new_int32(4));
+                                   g_variant_new_int32(5));
     WAIT_UNTIL(
         weft_drive_shows(weft_window_get_canvas(fixture->window, &weft_profile_view), "MPI_Recv"));
     weft_drive_keys("Down Return");

@@ -55,6 +55,20 @@ weft_phrases_list_leaders(const WeftLedger *ledger)
     return ranks;
 }
 
+/* C++ names end in the types of their parameters, which may fill lines. */
+static char *
+dup_without_parameters(const char *function)
+{
+    const char *end = strrchr(function, ')');
+
+    for (guint depth = 0; end && end > function; end--) {
+        depth += (guint)(*end == ')') - (guint)(*end == '(');
+        if (depth == 0 && !strstr(end, ")::"))
+            return g_strndup(function, (gsize)(end - function));
+    }
+    return g_strdup(function);
+}
+
 char *
 weft_phrases_dup_place(const WeftModel *model, WeftInstance instance)
 {
@@ -72,8 +86,10 @@ weft_phrases_dup_place(const WeftModel *model, WeftInstance instance)
     if (site->line > 0)
         /* Translators: as in "MPI_Recv at halo.c:88". */
         return g_strdup_printf(_("%s at %s:%u"), name, file, site->line);
+
+    g_autofree char *function = dup_without_parameters(weft_model_get_name(model, site->function));
     /* Translators: a call and the function that made it. */
-    return g_strdup_printf(_("%s (from %s)"), name, weft_model_get_name(model, site->function));
+    return g_strdup_printf(_("%s (from %s)"), name, function);
 }
 
 char *

@@ -75,7 +75,8 @@ dup_count(const Writer *writer, double count)
     return weft_units_dup_frequency(count / writer->n_strands);
 }
 
-/* It takes @label, and says so if only some iterations of the loop around have @node. */
+/* It takes @label, and says so if only some iterations of the loop around have @node. The last may
+ * be cut short. */
 static char *
 mark_optional(const Writer *writer, guint32 node, char *label)
 {
@@ -85,10 +86,11 @@ mark_optional(const Writer *writer, guint32 node, char *label)
     g_autofree char *plain = label;
     g_autofree char *number = dup_count(writer, count);
 
-    if (own->parent == WEFT_NONE || count >= writer->weights[own->parent].count)
+    if (own->parent == WEFT_NONE ||
+        count >= writer->weights[own->parent].count - writer->weights[own->parent].n_entries)
         return g_steal_pointer(&plain);
     /* Translators: a call or loop that only some iterations of the loop around it have. */
-    return g_strdup_printf(_("Only %s times: %s"), number, plain);
+    return g_strdup_printf(_("%s, only %s times"), plain, number);
 }
 
 static void
@@ -162,8 +164,7 @@ add_links(const Writer *writer, double count, const char *name)
             ->category = WEFT_CATEGORY_WAITING;
 }
 
-/* Their times are part of the team's. Those of tasks and nested regions are means over its threads.
- */
+/* Their times are part of the team's. */
 static void
 add_parts(const Writer *writer, const WeftNodeWeights *weights)
 {
@@ -176,7 +177,7 @@ add_parts(const Writer *writer, const WeftNodeWeights *weights)
 
         g_autofree char *count = dup_count(writer, part->count);
         g_autofree char *place = weft_phrases_dup_place(writer->request->model, weight.longest);
-        weight.ticks /= part->kind == WEFT_TEAM_PART_CALL ? 1 : weights->n_threads;
+        weight.ticks /= part->kind == WEFT_TEAM_PART_NESTED ? weights->n_threads : 1;
 
         WeftLine *line =
             add(writer,
@@ -184,9 +185,9 @@ add_parts(const Writer *writer, const WeftNodeWeights *weights)
                 : part->kind == WEFT_TEAM_PART_TASK ? WEFT_LINE_SEQUENTIAL
                                                     : WEFT_LINE_THREADS,
                 (WeftRowRange){0}, &weight, g_strdup_printf(_("In it, %s × %s"), count, place));
-        line->remark = part->kind == WEFT_TEAM_PART_CALL
-                           ? NULL
-                           : g_strdup(_("That is the mean over the team’s threads."));
+        line->remark = g_strdup(part->kind == WEFT_TEAM_PART_NESTED
+                                    ? _("That is the mean over the team’s threads.")
+                                    : _("That is the sum over the team’s threads."));
         line->n_threads = 2;
         line->busy[0] = line->busy[1] = 1;
     }
