@@ -120,21 +120,22 @@ add_wait(Finder *finder, WeftLocationId id, const WeftWait *wait, guint32 n_thre
     }
 }
 
+/* The step that enters its parallel region; failing that, its first. */
 static WeftInstance
 find_first_step(const WeftModel *model, const WeftTeamMember *member)
 {
-    WeftInstance first = {member->location, 0};
     const WeftCallTable *table = &model->locations[member->location].calls;
+    const WeftRowRange steps = weft_call_table_find_steps(table, member->span);
 
-    first.step = weft_call_table_find_steps(table, member->span).first;
-    while (first.step + 1 < table->time.length &&
-           weft_call_table_get_step_span(table, first.step + 1).start < member->span.end &&
-           (weft_instance_get_span(model, first).start < member->span.start ||
-            weft_instance_get_path(model, first)->depth == 0 ||
-            model->regions[weft_instance_get_path(model, first)->region].team_role !=
-                WEFT_TEAM_ROLE_PARALLEL))
-        first.step++;
-    return first;
+    for (WeftRow step = MAX(steps.first, 1); step < steps.end; step++) {
+        const WeftPath *path = weft_call_table_get_step_path(table, step);
+
+        if (path->depth > weft_call_table_get_step_path(table, step - 1)->depth &&
+            model->regions[path->region].team_role == WEFT_TEAM_ROLE_PARALLEL &&
+            weft_call_table_get_step_span(table, step).start >= member->span.start)
+            return (WeftInstance){member->location, step};
+    }
+    return (WeftInstance){member->location, MIN(steps.first, table->time.length - 1)};
 }
 
 /* What a thread spends in the runtime beyond its waits. Before an ordered block, that is a wait
