@@ -40,9 +40,14 @@ weft_finishing_run(const WeftClaim *claim, WeftPulse pulse)
     if (outcome->folders->len == 0)
         return outcome->notes->len > 0 ? WEFT_FINISHED_EXPLAINED : WEFT_FINISHED_NOTHING;
 
-    weft_command_tell(ngettext("Recorded %u rank. Open the trace with: weft %s",
-                               "Recorded %u ranks. Open the trace with: weft %s", outcome->n_ranks),
-                      outcome->n_ranks, argument);
+    if (outcome->n_ranks == 0)
+        weft_command_tell(_("Recorded a process without MPI. Open the trace with: weft %s"),
+                          argument);
+    else
+        weft_command_tell(ngettext("Recorded %u rank. Open the trace with: weft %s",
+                                   "Recorded %u ranks. Open the trace with: weft %s",
+                                   outcome->n_ranks),
+                          outcome->n_ranks, argument);
     for (guint i = 1; i < outcome->folders->len; i++)
         weft_command_tell(_("A further launch has its own trace in “%s”."),
                           (const char *)outcome->folders->pdata[i]);

@@ -383,7 +383,9 @@ weft_recording_finish(const char *folder, WeftPulse pulse, GError **error)
     }
     weft_omissions_explain(&outcome->omissions, outcome->notes);
     if (launches->len > 0) {
-        outcome->n_ranks = ((const WeftLaunch *)launches->pdata[0])->world_size;
+        outcome->n_ranks = ((const WeftLaunch *)launches->pdata[0])->has_mpi
+                               ? ((const WeftLaunch *)launches->pdata[0])->world_size
+                               : 0;
         remove_launches_from(folder, launches->len);
     }
 

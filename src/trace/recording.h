@@ -10,7 +10,7 @@
 typedef struct {
     GPtrArray *folders; /* One for each launch, the first in the recording's own folder. */
     GPtrArray *notes;   /* Sentences about processes that could not record, each once. */
-    guint32 n_ranks;    /* of the first launch */
+    guint32 n_ranks;    /* of the first launch; 0 if that has no MPI */
     WeftRegistry omissions;
 } WeftOutcome;
 

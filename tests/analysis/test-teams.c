@@ -241,7 +241,7 @@ test_other_losses(void)
 }
 
 #define STUCK(second)                                                                              \
-    "0: " FORK(0) "5 acquire 1 0; 10 enter omp_set_lock; 1000000000 on\n0.1: " BEGIN(              \
+    "0: " FORK(0) "5 acquire 1 0; 10 enter omp_set_lock; 1000000000 switch 0 0\n0.1: " BEGIN(      \
         0) "5 acquire 2 0; 10 enter " second
 
 static void

@@ -87,7 +87,8 @@ get_imbalance(Finder *finder, WeftInstance instance)
                           weft_id_map_lookup(&finder->positions, path->region));
 }
 
-/* A thread that is late at a barrier because it communicates, or waits for a lock, passes that on.
+/* A thread that is late at a barrier because it communicates, waits for a lock or is slow to start,
+ * passes that on.
  */
 static void
 add_wait(Finder *finder, WeftLocationId id, const WeftWait *wait, guint32 n_threads)
@@ -108,6 +109,8 @@ add_wait(Finder *finder, WeftLocationId id, const WeftWait *wait, guint32 n_thre
     } else if (path->region != WEFT_NONE &&
                model->regions[path->region].team_role == WEFT_TEAM_ROLE_LOCK) {
         charge(finder, &finder->teamwork->locks, cost, culprit, culprit);
+    } else if (path->category == WEFT_CATEGORY_IDLE) {
+        charge(finder, &finder->teamwork->overhead, cost, waiter, culprit);
     } else {
         WeftLoss *loss = get_imbalance(finder, waiter);
 
