@@ -63,7 +63,7 @@ explain_emptiness(const WeftView *view, const WeftRequest *request, const WeftSc
         return _("The trace has no events.");
     if (view->needs && !request->diagnosis)
         return _("The run is being analysed…");
-    if (scope->locations->len > 0 || (view == &weft_counters_view && !weft_filter_is_set(filter)))
+    if (scope->locations->len > 0 || (view->needs_no_rows && !weft_filter_is_set(filter)))
         return NULL;
     if (filter->row_name || filter->communicator != WEFT_NONE)
         return _("No rank passes the filters.");

@@ -49,6 +49,8 @@ typedef struct {
     gsize scroll_offset;      /* Of its WeftScroll in the settings, or 0. */
     gsize camera_offset;      /* The same for its WeftCamera. */
     WeftDiagnosisParts needs; /* It shows nothing without them. */
+    gboolean has_time_axis;   /* A panel that zooms and selects as the timeline does. */
+    gboolean needs_no_rows;   /* It may have something to show in a trace without threads. */
     /* May be NULL. The parts that it adds to its picture once they are there. */
     WeftDiagnosisParts (*get_extras)(const WeftSettings *settings);
     /* May be NULL. The time that it is about, if there is one: what an export covers by default. */

@@ -164,8 +164,7 @@ count_undefined_calls(const WeftCallTable *table, WeftRegionId undefined)
     for (WeftRow step = 1; step < table->path.length; step++) {
         const WeftPath *path = weft_call_table_get_step_path(table, step);
 
-        count += path->region == undefined &&
-                 path->depth > weft_call_table_get_step_path(table, step - 1)->depth;
+        count += path->region == undefined && weft_call_table_is_entry(table, step);
     }
     return count;
 }

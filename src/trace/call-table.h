@@ -96,6 +96,14 @@ weft_call_table_get_step_path(const WeftCallTable *table, WeftRow step)
     return &table->paths[weft_column_get(&table->path, step)];
 }
 
+/* Whether a call begins with it. */
+static inline gboolean
+weft_call_table_is_entry(const WeftCallTable *table, WeftRow step)
+{
+    return step > 0 && weft_call_table_get_step_path(table, step)->depth >
+                           weft_call_table_get_step_path(table, step - 1)->depth;
+}
+
 /* The calls of a depth from 1 up to the greatest. */
 WeftRowRange weft_call_table_get_lane(const WeftCallTable *table, guint32 depth);
 WeftCall weft_call_table_get_call(const WeftCallTable *table, WeftRow call);

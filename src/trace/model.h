@@ -387,6 +387,12 @@ weft_model_get_region_name(const WeftModel *model, WeftRegionId region)
     return weft_model_get_name(model, model->regions[region].name);
 }
 
+static inline WeftTeamRole
+weft_model_get_team_role(const WeftModel *model, const WeftPath *path)
+{
+    return path->region == WEFT_NONE ? WEFT_TEAM_ROLE_NONE : model->regions[path->region].team_role;
+}
+
 static inline const char *
 weft_model_get_communicator_name(const WeftModel *model, WeftCommunicatorId communicator)
 {

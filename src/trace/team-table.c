@@ -82,12 +82,6 @@ read_location(Builder *builder, WeftLocationId id, guint32 *teams_of_events)
     }
 }
 
-static int
-compare_ticks(gconstpointer a, gconstpointer b)
-{
-    return WEFT_COMPARE(*(const WeftTicks *)a, *(const WeftTicks *)b);
-}
-
 /* A team's workers count from its fork to its join. Each change is twice its time, and 1 for a
  * start. */
 static guint32
@@ -109,7 +103,7 @@ count_threads(const Builder *builder)
                                               2 * get_team(builder, i)->span.end},
                                 2);
     }
-    g_array_sort(changes, compare_ticks);
+    g_array_sort(changes, weft_compare_ticks);
     for (guint i = 0; i < changes->len; i++) {
         count += g_array_index(changes, WeftTicks, i) % 2 ? 1 : -1;
         most = MAX(most, count);
@@ -221,4 +215,13 @@ weft_team_table_find_link_after(const WeftModel *model, WeftLocationId location,
                                                      : (WeftRowRange){rows.first, middle};
     }
     return rows.first;
+}
+
+const WeftPath *
+weft_team_table_find_region(const WeftModel *model, const WeftCallTable *table,
+                            const WeftPath *path)
+{
+    while (path->depth > 0 && weft_model_get_team_role(model, path) != WEFT_TEAM_ROLE_PARALLEL)
+        path = &table->paths[path->parent];
+    return path->depth > 0 ? path : NULL;
 }

@@ -12,6 +12,10 @@ weft_team_get_members(const WeftModel *model, const WeftTeam *team)
     return &model->team_members[team->first_member];
 }
 
+/* The innermost parallel region on a stack, or NULL. */
+const WeftPath *weft_team_table_find_region(const WeftModel *model, const WeftCallTable *table,
+                                            const WeftPath *path);
+
 /* How many teams, of all, lie before the first that @master forks after @time. */
 WeftRow weft_team_table_find_after(const WeftModel *model, WeftLocationId master, WeftTicks time);
 

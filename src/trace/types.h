@@ -46,6 +46,21 @@ weft_span_overlaps(WeftSpan a, WeftSpan b)
     return a.start <= b.end && b.start <= a.end;
 }
 
+/* How much time they have in common. */
+static inline WeftTicks
+weft_span_measure_within(WeftSpan span, WeftSpan bounds)
+{
+    return MAX(MIN(span.end, bounds.end) - MAX(span.start, bounds.start), 0);
+}
+
+/* It has no length if it lies outside. */
+static inline WeftSpan
+weft_span_cut(WeftSpan span, WeftSpan bounds)
+{
+    return (WeftSpan){CLAMP(span.start, bounds.start, bounds.end),
+                      CLAMP(span.end, bounds.start, bounds.end)};
+}
+
 /* No time lies further than this from another, so that sums of a few never overflow. */
 #define WEFT_MAX_TICKS (G_GINT64_CONSTANT(1) << 60)
 
@@ -54,3 +69,16 @@ weft_span_overlaps(WeftSpan a, WeftSpan b)
 
 /* For sorting: -1, 0 or 1. */
 #define WEFT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int
+weft_compare_ticks(gconstpointer a, gconstpointer b)
+{
+    return WEFT_COMPARE(*(const WeftTicks *)a, *(const WeftTicks *)b);
+}
+
+/* Of spans, or of anything that begins with one. */
+static inline int
+weft_compare_starts(gconstpointer a, gconstpointer b)
+{
+    return WEFT_COMPARE(((const WeftSpan *)a)->start, ((const WeftSpan *)b)->start);
+}

@@ -252,7 +252,7 @@ add_canvases(WeftWorkspace *workspace, WeftSession *session)
             gtk_stack_add_named(workspace->panel_options,
                                 weft_stage_options_new(workspace->panel_canvases[i]),
                                 panel_views[i]->name);
-        } else if (panel_views[i] == &weft_io_view || panel_views[i] == &weft_counters_view) {
+        } else if (panel_views[i]->has_time_axis) {
             weft_timeline_pointer_attach(workspace->panel_canvases[i]);
             weft_panel_keys_attach(workspace->panel_canvases[i]);
         } else {

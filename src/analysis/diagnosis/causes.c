@@ -54,8 +54,7 @@ weft_causes_find_landmark(const WeftModel *model, const guint8 *roles, WeftInsta
     const WeftRow end =
         MIN(work.step + MAX_STEPS_TO_LANDMARK, model->locations[work.location].calls.time.length);
 
-    if (path->depth > 1 ||
-        (path->depth == 1 && !g_str_equal(weft_model_get_region_name(model, path->region), "main")))
+    if (path->depth > 1 || weft_region_has_telling_name(model, path->region))
         return (WeftInstance){WEFT_NONE};
     while (++work.step < end) {
         if (weft_roles_of_path(roles, weft_instance_get_path(model, work)))

@@ -10,8 +10,7 @@ add_regions(WeftCriticalPath *path, const WeftModel *model, WeftStretch stretch)
 
     for (WeftRow step = steps.first; step < steps.end; step++) {
         const WeftSpan span = weft_call_table_get_step_span(table, step);
-        const WeftTicks ticks =
-            MIN(span.end, stretch.span.end) - MAX(span.start, stretch.span.start);
+        const WeftTicks ticks = weft_span_measure_within(span, stretch.span);
         /* A worker that is idle on the path is being woken for the region that follows. */
         const WeftRow named =
             step + (weft_call_table_get_step_path(table, step)->category == WEFT_CATEGORY_IDLE &&

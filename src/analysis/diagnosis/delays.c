@@ -90,7 +90,7 @@ weigh_span(Scales *scales, WeftLocationId location, WeftSpan span, guint32 next,
     }
     for (WeftRow step = first; step < table->time.length; step++) {
         const WeftSpan own = weft_call_table_get_step_span(table, step);
-        WeftTicks ticks = MIN(own.end, span.end) - MAX(own.start, span.start);
+        WeftTicks ticks = weft_span_measure_within(own, span);
 
         for (; next < list->length && list->waits[next].step <= step; next++)
             ticks -= MAX(MIN(list->waits[next].span.end, span.end) -

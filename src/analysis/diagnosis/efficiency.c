@@ -23,7 +23,7 @@ measure(const WeftTurns *turns, const WeftCallTable *table, WeftRowRange steps, 
         if (weft_path_is_useful(turns->roles, weft_call_table_get_step_path(table, step))) {
             const WeftSpan own = weft_call_table_get_step_span(table, step);
 
-            sum += MAX(MIN(own.end, span.end) - MAX(own.start, span.start), 0);
+            sum += weft_span_measure_within(own, span);
         }
     }
     return sum;
@@ -76,7 +76,7 @@ measure_stuck(const WeftTurns *turns, WeftLocationId location, WeftSpan span)
         return 0;
 
     const WeftSpan call = weft_call_table_get_step_span(table, table->time.length - 1);
-    return MAX(MIN(call.end, span.end) - MAX(call.start, span.start), 0);
+    return weft_span_measure_within(call, span);
 }
 
 /* It adds to @mean. A rank with teams is useful for as long as any of its threads works, or none is
@@ -92,8 +92,7 @@ add_activity(const WeftTurns *turns, const WeftProcess *process, WeftSpan span, 
     mean->computing += own.computing / weft_model_count_ranks(model);
     mean->offloading += own.offloading / weft_model_count_ranks(model);
     if (process->n_threads > 1)
-        *useful =
-            MAX(MIN(life.end, span.end) - MAX(life.start, span.start) - (WeftTicks)own.held_up, 0);
+        *useful = MAX(weft_span_measure_within(life, span) - (WeftTicks)own.held_up, 0);
 }
 
 static void

@@ -39,6 +39,13 @@ void weft_ledger_sort(WeftLedger *ledger);
 double weft_ledger_sum(const WeftLedger *ledger);
 void weft_ledger_clear(WeftLedger *ledger);
 
+/* Of the first entry; without a location if there is none. */
+static inline WeftInstance
+weft_ledger_get_worst(const WeftLedger *ledger)
+{
+    return ledger->length > 0 ? ledger->entries[0].worst : (WeftInstance){WEFT_NONE};
+}
+
 /* The key of a place in the program: a region, and the site of the call if that is known. */
 static inline guint64
 weft_place_of_path(const WeftPath *path)

@@ -3,6 +3,7 @@
 #include "analysis/diagnosis/loops.h"
 
 #include "pack/loop-finder.h"
+#include "trace/team-table.h"
 
 /* Of the run, for a loop to be listed. */
 #define LEAST_SHARE 0.1
@@ -66,11 +67,8 @@ get_table(const Reading *reading)
 static gboolean
 is_outermost_region(const WeftModel *model, const WeftCallTable *table, const WeftPath *path)
 {
-    for (const WeftPath *outer = path; outer->depth > 0; outer = &table->paths[outer->parent]) {
-        if ((model->regions[outer->region].team_role == WEFT_TEAM_ROLE_PARALLEL) != (outer == path))
-            return FALSE;
-    }
-    return TRUE;
+    return weft_team_table_find_region(model, table, path) == path &&
+           !weft_team_table_find_region(model, table, &table->paths[path->parent]);
 }
 
 /* A call is known by its whole stack. Polls come in any number, and are left out. In a trace
@@ -91,8 +89,8 @@ feed(const Reading *reading, WeftLoopListener *listener)
         const WeftRoles roles = path->region == WEFT_NONE ? 0 : reading->turns->roles[path->region];
         guint64 symbol = (guint64)(path - table->paths);
 
-        if (path->depth <= weft_call_table_get_step_path(table, step - 1)->depth ||
-            roles & WEFT_ROLE_POLL || (!roles && list->n_turns > 0) ||
+        if (!weft_call_table_is_entry(table, step) || roles & WEFT_ROLE_POLL ||
+            (!roles && list->n_turns > 0) ||
             (list->n_turns == 0 && teams.first < teams.end &&
              !is_outermost_region(model, table, path)))
             continue;
@@ -235,12 +233,6 @@ choose_anchor(const Reading *reading, Tracing *tracing)
     return stride;
 }
 
-static int
-compare_ticks(gconstpointer a, gconstpointer b)
-{
-    return WEFT_COMPARE(*(const WeftTicks *)a, *(const WeftTicks *)b);
-}
-
 /* Of how far their lengths lie from @centre. */
 static WeftTicks
 find_median(const GArray *iterations, WeftTicks centre)
@@ -252,7 +244,7 @@ find_median(const GArray *iterations, WeftTicks centre)
 
         g_array_append_vals(lengths, &(WeftTicks){ABS(span.end - span.start - centre)}, 1);
     }
-    g_array_sort(lengths, compare_ticks);
+    g_array_sort(lengths, weft_compare_ticks);
     return lengths->len ? g_array_index(lengths, WeftTicks, (lengths->len - 1) / 2) : 0;
 }
 

@@ -47,3 +47,12 @@ weft_roles_list(const WeftModel *model)
     }
     return roles;
 }
+
+gboolean
+weft_region_has_telling_name(const WeftModel *model, WeftRegionId region)
+{
+    const char *name = region == WEFT_NONE ? "main" : weft_model_get_region_name(model, region);
+
+    return !g_str_equal(name, "main") && !g_str_equal(name, "MAIN__") &&
+           !g_str_has_prefix(name, "int main(");
+}

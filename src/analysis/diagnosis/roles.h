@@ -16,6 +16,9 @@ typedef enum {
 /* For each region. */
 guint8 *weft_roles_list(const WeftModel *model);
 
+/* Whether it says more about a place than the main program or no region would. */
+gboolean weft_region_has_telling_name(const WeftModel *model, WeftRegionId region);
+
 /* The program does not count as in a call while it works between polls, or is not recorded. */
 static inline WeftRoles
 weft_roles_of_path(const guint8 *roles, const WeftPath *path)

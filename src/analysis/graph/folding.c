@@ -147,7 +147,7 @@ weft_folding_walk(WeftStrandFinder *finder, guint32 node, guint32 parent)
         if (is_new)
             weft_folding_add_node(finder,
                                   !action ? WEFT_STRAND_END
-                                  : finder->model->regions[action->region].team_role ==
+                                  : weft_model_get_team_role(finder->model, action) ==
                                           WEFT_TEAM_ROLE_PARALLEL
                                       ? WEFT_STRAND_TEAM
                                       : WEFT_STRAND_CALL,

@@ -11,8 +11,7 @@ weft_strand_get_span(const WeftStrand *strand, const WeftModel *model, WeftRow v
         table->span.start + weft_call_table_get_step_offset(table, own->first_step);
     const WeftTicks end = table->span.start + weft_call_table_get_step_offset(table, own->end_step);
 
-    return (WeftSpan){CLAMP(start, strand->span.start, strand->span.end),
-                      CLAMP(end, strand->span.start, strand->span.end)};
+    return weft_span_cut((WeftSpan){start, end}, strand->span);
 }
 
 guint32

@@ -154,7 +154,7 @@ find_part(const Weighing *weighing, const WeftCallTable *table, const WeftPath *
     const WeftPath *region = NULL;
 
     for (; path->depth > 0; path = &table->paths[path->parent]) {
-        const WeftTeamRole role = weighing->model->regions[path->region].team_role;
+        const WeftTeamRole role = weft_model_get_team_role(weighing->model, path);
 
         *kind = role == WEFT_TEAM_ROLE_TASK ? WEFT_TEAM_PART_TASK : WEFT_TEAM_PART_CALL;
         if (!region &&
@@ -177,7 +177,7 @@ weigh_parts(const Weighing *weighing, WeftLocationId id, WeftSpan span, WeftNode
     for (WeftRow step = MAX(steps.first, 1); step < steps.end; step++) {
         const WeftPath *path = weft_call_table_get_step_path(table, step);
         const WeftSpan own = weft_call_table_get_step_span(table, step);
-        const WeftTicks ticks = MIN(own.end, span.end) - MAX(own.start, span.start);
+        const WeftTicks ticks = weft_span_measure_within(own, span);
         WeftTeamPartKind kind;
         const WeftPath *outer = own.end > span.start && own.start < span.end
                                     ? find_part(weighing, table, path, &kind)
@@ -193,8 +193,7 @@ weigh_parts(const Weighing *weighing, WeftLocationId id, WeftSpan span, WeftNode
         weights->n_parts = MAX(weights->n_parts, i + 1);
         weights->parts[i].kind = kind;
         weights->parts[i].place = weft_place_of_path(outer);
-        weights->parts[i].count +=
-            outer == path && path->depth > weft_call_table_get_step_path(table, step - 1)->depth;
+        weights->parts[i].count += outer == path && weft_call_table_is_entry(table, step);
         weft_weight_add(
             &weights->parts[i].weight,
             &(WeftWeight){(double)ticks, .longest = {id, step}, outer == path ? ticks + 1 : 0});
@@ -212,8 +211,7 @@ weigh_team(const Weighing *weighing, const WeftTeam *team, WeftSpan span, WeftNo
         const WeftLocationId id = member->location;
         const WeftSpan own = {MAX(member->span.start, weighing->strand->span.start),
                               MIN(member->span.end, weighing->strand->span.end)};
-        const WeftSpan inside = {CLAMP(own.start, span.start, span.end),
-                                 CLAMP(own.end, span.start, span.end)};
+        const WeftSpan inside = weft_span_cut(own, span);
         const guint32 slot = i * MIN(team->n_members, WEFT_GRAPH_THREADS) / team->n_members;
 
         weights->present[slot] += (double)(span.end - span.start);

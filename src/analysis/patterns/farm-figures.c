@@ -28,7 +28,7 @@ measure_waiting(const WeftWaits *waits, WeftRank rank, WeftRank cause, WeftSpan 
 
         if (wait->cause != WEFT_NONE && waits->model->locations[wait->cause].process == cause &&
             !weft_wait_kind_is_collective(wait->kind))
-            sum += MIN(wait->span.end, span.end) - MAX(wait->span.start, span.start);
+            sum += weft_span_measure_within(wait->span, span);
     }
     return sum;
 }

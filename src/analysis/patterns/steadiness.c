@@ -181,12 +181,6 @@ is_acknowledged(const WeftWeb *web)
     return 2 * n_acknowledged > web->ties->len;
 }
 
-static int
-compare_starts(gconstpointer a, gconstpointer b)
-{
-    return WEFT_COMPARE(((const WeftSpan *)a)->start, ((const WeftSpan *)b)->start);
-}
-
 /* One pair after another bounces a message, and no two messages are ever under way at once. */
 static gboolean
 is_ping_pong(const WeftWeb *web)
@@ -208,7 +202,7 @@ is_ping_pong(const WeftWeb *web)
                 trips, &(WeftSpan){MIN(there.sent, back.sent), MAX(there.sent, back.sent)}, 1);
         }
     }
-    g_array_sort(trips, compare_starts);
+    g_array_sort(trips, weft_compare_starts);
     for (guint i = 1; i < trips->len; i++) {
         if (g_array_index(trips, WeftSpan, i).start < g_array_index(trips, WeftSpan, i - 1).end)
             return FALSE;

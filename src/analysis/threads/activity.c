@@ -29,19 +29,6 @@ works(const Subject *subject, const WeftPath *path)
     return weft_path_is_useful(subject->roles, path) && path->category != WEFT_CATEGORY_WAITING;
 }
 
-static WeftSpan
-cut(WeftSpan span, WeftSpan bounds)
-{
-    return (WeftSpan){CLAMP(span.start, bounds.start, bounds.end),
-                      CLAMP(span.end, bounds.start, bounds.end)};
-}
-
-static int
-compare_starts(gconstpointer a, gconstpointer b)
-{
-    return WEFT_COMPARE(((const WeftSpan *)a)->start, ((const WeftSpan *)b)->start);
-}
-
 /* Makes an array of spans their union, and returns its length. */
 static WeftTicks
 unite(GArray *spans)
@@ -50,7 +37,7 @@ unite(GArray *spans)
     WeftTicks length = 0;
     guint count = 0;
 
-    g_array_sort(spans, compare_starts);
+    g_array_sort(spans, weft_compare_starts);
     for (guint i = 0; i < spans->len; i++) {
         if (count > 0 && all[i].start <= all[count - 1].end)
             all[count - 1].end = MAX(all[count - 1].end, all[i].end);
@@ -74,7 +61,7 @@ measure_work(const Subject *subject, WeftSpan span, GArray *spans)
             table ? weft_call_table_find_steps(table, span) : (WeftRowRange){0};
 
         for (WeftRow step = steps.first; step < steps.end; step++) {
-            const WeftSpan own = cut(weft_call_table_get_step_span(table, step), span);
+            const WeftSpan own = weft_span_cut(weft_call_table_get_step_span(table, step), span);
 
             if (works(subject, weft_call_table_get_step_path(table, step)))
                 g_array_append_val(spans, own);
@@ -90,8 +77,9 @@ measure_forking(const WeftModel *model, const WeftLocation *master, WeftSpan spa
     WeftTicks ticks = 0;
 
     for (WeftRow row = master->teams.first; row < master->teams.end; row++) {
-        const WeftSpan all = cut(model->teams[row].span, span);
-        const WeftSpan own = cut(weft_team_get_members(model, &model->teams[row])->span, all);
+        const WeftSpan all = weft_span_cut(model->teams[row].span, span);
+        const WeftSpan own =
+            weft_span_cut(weft_team_get_members(model, &model->teams[row])->span, all);
 
         ticks += all.end - all.start - (own.end - own.start);
     }
@@ -114,7 +102,7 @@ weft_activity_measure(const WeftModel *model, const guint8 *roles, const WeftPro
 
         for (WeftRow step = steps.first; step < steps.end; step++) {
             const WeftPath *path = weft_call_table_get_step_path(table, step);
-            const WeftSpan own = cut(weft_call_table_get_step_span(table, step), span);
+            const WeftSpan own = weft_span_cut(weft_call_table_get_step_span(table, step), span);
 
             if (works(&subject, path))
                 sums[WEFT_DEVICE_CATEGORIES >> path->category & 1] += own.end - own.start;

@@ -2,16 +2,10 @@
 
 #include "analysis/threads/halt.h"
 
+#include "trace/team-table.h"
+
 /* A thread whose lock is free has long woken by then. */
 #define LONG_S 0.25
-
-static gboolean
-is_in_region(const WeftModel *model, const WeftCallTable *table, const WeftPath *path)
-{
-    while (path->depth > 0 && model->regions[path->region].team_role != WEFT_TEAM_ROLE_PARALLEL)
-        path = &table->paths[path->parent];
-    return path->depth > 0;
-}
 
 static gboolean
 holds_lock(const WeftLocation *location)
@@ -41,12 +35,12 @@ search_process(const WeftModel *model, const WeftProcess *process)
             continue;
 
         const WeftPath *path = weft_instance_get_path(model, last);
-        if (!is_in_region(model, &location->calls, path)) {
+        if (!weft_team_table_find_region(model, &location->calls, path)) {
             is_blocked &= !holds_lock(location);
             continue;
         }
 
-        const WeftTeamRole role = model->regions[path->region].team_role;
+        const WeftTeamRole role = weft_model_get_team_role(model, path);
         has_master |= location->teams.first < location->teams.end;
         is_blocked &=
             path->category == WEFT_CATEGORY_WAITING && role != WEFT_TEAM_ROLE_NONE &&

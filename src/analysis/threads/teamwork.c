@@ -42,7 +42,7 @@ find_longest(const WeftModel *model, WeftLocationId id, WeftSpan span)
     for (WeftRow step = steps.end - MIN(steps.end - steps.first, MAX_STEPS_BACK); step < steps.end;
          step++) {
         const WeftSpan own = weft_call_table_get_step_span(table, step);
-        const WeftTicks ticks = MIN(own.end, span.end) - MAX(own.start, span.start);
+        const WeftTicks ticks = weft_span_measure_within(own, span);
 
         longest.step = ticks > most ? step : longest.step;
         most = MAX(most, ticks);
@@ -73,18 +73,16 @@ static WeftLoss *
 get_imbalance(Finder *finder, WeftInstance instance)
 {
     const WeftCallTable *table = &finder->model->locations[instance.location].calls;
-    const WeftPath *path = weft_instance_get_path(finder->model, instance);
+    const WeftPath *path = weft_team_table_find_region(
+        finder->model, table, weft_instance_get_path(finder->model, instance));
+    const WeftRegionId region = path ? path->region : WEFT_NONE;
     GArray *imbalances = finder->teamwork->imbalances;
 
-    while (path->depth > 1 &&
-           finder->model->regions[path->region].team_role != WEFT_TEAM_ROLE_PARALLEL)
-        path = &table->paths[path->parent];
-    if (weft_id_map_lookup(&finder->positions, path->region) == WEFT_ID_ABSENT) {
-        weft_id_map_insert(&finder->positions, path->region, imbalances->len);
+    if (weft_id_map_lookup(&finder->positions, region) == WEFT_ID_ABSENT) {
+        weft_id_map_insert(&finder->positions, region, imbalances->len);
         g_array_set_size(imbalances, imbalances->len + 1);
     }
-    return &g_array_index(imbalances, WeftLoss,
-                          weft_id_map_lookup(&finder->positions, path->region));
+    return &g_array_index(imbalances, WeftLoss, weft_id_map_lookup(&finder->positions, region));
 }
 
 /* A thread that is late at a barrier because it communicates, waits for a lock or is slow to start,
@@ -106,8 +104,7 @@ add_wait(Finder *finder, WeftLocationId id, const WeftWait *wait, guint32 n_thre
         finder->teamwork->waiting_for_ranks +=
             (double)weft_wait_list_measure(&finder->waits->lists[wait->cause], wait->span) /
             n_threads;
-    } else if (path->region != WEFT_NONE &&
-               model->regions[path->region].team_role == WEFT_TEAM_ROLE_LOCK) {
+    } else if (weft_model_get_team_role(model, path) == WEFT_TEAM_ROLE_LOCK) {
         charge(finder, &finder->teamwork->locks, cost, culprit, culprit);
     } else if (path->category == WEFT_CATEGORY_IDLE) {
         charge(finder, &finder->teamwork->overhead, cost, waiter, culprit);
@@ -116,8 +113,7 @@ add_wait(Finder *finder, WeftLocationId id, const WeftWait *wait, guint32 n_thre
 
         charge(finder, loss, cost, waiter, culprit);
         loss->for_tasks += wait->kind == WEFT_WAIT_TASK ||
-                                   (path->region != WEFT_NONE &&
-                                    model->regions[path->region].team_role == WEFT_TEAM_ROLE_TASK)
+                                   (weft_model_get_team_role(model, path) == WEFT_TEAM_ROLE_TASK)
                                ? cost
                                : 0;
     }
@@ -133,8 +129,8 @@ find_first_step(const WeftModel *model, const WeftTeamMember *member)
     for (WeftRow step = MAX(steps.first, 1); step < steps.end; step++) {
         const WeftPath *path = weft_call_table_get_step_path(table, step);
 
-        if (path->depth > weft_call_table_get_step_path(table, step - 1)->depth &&
-            model->regions[path->region].team_role == WEFT_TEAM_ROLE_PARALLEL &&
+        if (weft_call_table_is_entry(table, step) &&
+            weft_model_get_team_role(model, path) == WEFT_TEAM_ROLE_PARALLEL &&
             weft_call_table_get_step_span(table, step).start >= member->span.start)
             return (WeftInstance){member->location, step};
     }
@@ -160,12 +156,12 @@ add_rests(const Finder *finder, WeftLocationId id, guint32 n_threads)
             ticks -= list->waits[next].step == own.step
                          ? list->waits[next].span.end - list->waits[next].span.start
                          : 0;
-        if (ticks <= 0 || path->category != WEFT_CATEGORY_WAITING || path->region == WEFT_NONE ||
-            model->regions[path->region].team_role == WEFT_TEAM_ROLE_NONE ||
+        if (ticks <= 0 || path->category != WEFT_CATEGORY_WAITING ||
+            weft_model_get_team_role(model, path) == WEFT_TEAM_ROLE_NONE ||
             own.step + 1 == table->time.length)
             continue;
         charge(finder,
-               model->regions[path->region].team_role == WEFT_TEAM_ROLE_LOCK
+               weft_model_get_team_role(model, path) == WEFT_TEAM_ROLE_LOCK
                    ? &finder->teamwork->locks
                    : &finder->teamwork->overhead,
                (double)ticks / n_threads, own, own);
@@ -229,8 +225,7 @@ add_gap(const Finder *finder, WeftLocationId id, WeftSpan gap, const WeftTeamMem
         const WeftSpan span = weft_call_table_get_step_span(table, own.step);
         const WeftPath *path = weft_call_table_get_step_path(table, own.step);
         const WeftRoles roles = weft_roles_of_path(finder->roles, path);
-        const double cost =
-            idle_share * (double)(MIN(span.end, gap.end) - MAX(span.start, gap.start));
+        const double cost = idle_share * (double)(weft_span_measure_within(span, gap));
 
         if (cost <= 0 || roles & (WEFT_ROLE_INIT | WEFT_ROLE_FINALIZE) ||
             path->category == WEFT_CATEGORY_UNRECORDED || path->category == WEFT_CATEGORY_IDLE)
@@ -334,7 +329,7 @@ weft_teamwork_find_construct(const WeftModel *model, WeftInstance instance)
 {
     const WeftPath *path = weft_instance_get_path(model, instance);
 
-    if (path->depth > 1 && model->regions[path->region].team_role == WEFT_TEAM_ROLE_BARRIER)
+    if (path->depth > 1 && weft_model_get_team_role(model, path) == WEFT_TEAM_ROLE_BARRIER)
         instance.step =
             weft_subject_for_step(model, instance.location, instance.step, path->depth - 1).row;
     return instance;

@@ -34,12 +34,6 @@ typedef struct {
     GPtrArray *levels;   /* By path: how many parallel regions it holds. */
 } Search;
 
-static WeftTeamRole
-get_role(const WeftModel *model, const WeftPath *path)
-{
-    return path->region == WEFT_NONE ? WEFT_TEAM_ROLE_NONE : model->regions[path->region].team_role;
-}
-
 static void
 add(const Search *search, WeftLocationId id, WeftWait wait)
 {
@@ -83,7 +77,7 @@ search_member(const Search *search, const WeftTeamMember *member, guint32 level)
 
     for (WeftRow step = steps.first; step < steps.end; step++) {
         const WeftPathId id = (WeftPathId)weft_column_get(&table->path, step);
-        const WeftTeamRole role = get_role(search->model, &table->paths[id]);
+        const WeftTeamRole role = weft_model_get_team_role(search->model, &table->paths[id]);
         const WeftSpan span = weft_call_table_get_step_span(table, step);
 
         if (role == WEFT_TEAM_ROLE_NONE || role == WEFT_TEAM_ROLE_TASK ||
@@ -152,20 +146,13 @@ search_team(const Search *search, const WeftTeam *team)
         position++;
 }
 
-/* Shifts and waits both begin with their spans. */
-static int
-compare_spans(gconstpointer a, gconstpointer b)
-{
-    return WEFT_COMPARE(((const WeftSpan *)a)->start, ((const WeftSpan *)b)->start);
-}
-
 static void
 add_idleness(const Search *search, WeftLocationId id, WeftSpan whole)
 {
     GArray *shifts = search->shifts->pdata[id - search->first];
     WeftTicks since = whole.start;
 
-    g_array_sort(shifts, compare_spans);
+    g_array_sort(shifts, weft_compare_starts);
     if (shifts->len > 0)
         g_array_append_vals(shifts, &(Shift){{whole.end, whole.end}, whole.end, search->first}, 1);
     for (guint i = 0; i < shifts->len; i++) {
@@ -189,8 +176,9 @@ list_levels(const WeftModel *model, const WeftCallTable *table)
 
     for (WeftPathId id = 0; id < table->n_paths; id++) {
         if (table->paths[id].depth > 0)
-            levels[id] = levels[table->paths[id].parent] +
-                         (get_role(model, &table->paths[id]) == WEFT_TEAM_ROLE_PARALLEL);
+            levels[id] =
+                levels[table->paths[id].parent] +
+                (weft_model_get_team_role(model, &table->paths[id]) == WEFT_TEAM_ROLE_PARALLEL);
     }
     return levels;
 }
@@ -226,7 +214,7 @@ search_process(const Work *work, const WeftProcess *process)
         add_idleness(&search, search.first + i,
                      (WeftSpan){MAX(work->phase.start, locations->calls.span.start),
                                 MIN(work->phase.end, locations->calls.span.end)});
-        g_array_sort(found->pdata[i], compare_spans);
+        g_array_sort(found->pdata[i], weft_compare_starts);
         work->lists[search.first + i] = weft_wait_list_make(found->pdata[i], FALSE);
     }
 }

@@ -252,4 +252,6 @@ const WeftView weft_counters_view = {
     .lay_out_overlay = weft_timeline_lay_out_overlay,
     .get_natural_height = get_natural_height,
     .write_table = write_table,
+    .has_time_axis = TRUE,
+    .needs_no_rows = TRUE,
 };

@@ -21,17 +21,11 @@ enum {
     LEAST_FLOOD = 1000,
 };
 
-static WeftInstance
-get_worst(const WeftLedger *ledger)
-{
-    return ledger->length > 0 ? ledger->entries[0].worst : WEFT_NO_INSTANCE;
-}
-
 /* A rank's first thread that is late because of its team is late in that team's region. */
 static WeftInstance
 get_culprit(const WeftWriter *writer, const WeftCause *cause)
 {
-    return weft_teamwork_find_construct(writer->model, get_worst(&cause->culprits));
+    return weft_teamwork_find_construct(writer->model, weft_ledger_get_worst(&cause->culprits));
 }
 
 static char *
@@ -72,13 +66,14 @@ add_work(const WeftWriter *writer, const WeftCause *cause)
         !g_str_has_suffix(
             weft_model_get_region_name(
                 writer->model,
-                weft_instance_get_path(writer->model, get_worst(&cause->waiters))->region),
+                weft_instance_get_path(writer->model, weft_ledger_get_worst(&cause->waiters))
+                    ->region),
             "all");
     g_autoptr(GArray) ranks = weft_phrases_list_leaders(&cause->waiters);
     g_autofree char *who = weft_phrases_dup_ranks(model, ranks);
     g_autofree char *cost = weft_writer_dup_cost(
         writer, cause->cost, cause->waiters.length == 1 && cause->passed_on == 0);
-    g_autofree char *place = weft_phrases_dup_place(model, get_worst(&cause->places));
+    g_autofree char *place = weft_phrases_dup_place(model, weft_ledger_get_worst(&cause->places));
     g_autofree char *places = cause->places.entries[0].ticks < NEARLY_ALL * cause->cost
                                   ? g_strdup_printf(_("%s and elsewhere"), place)
                                   : g_strdup(place);
@@ -104,8 +99,8 @@ add_work(const WeftWriter *writer, const WeftCause *cause)
                             _("Meanwhile a message that is received later is already there."));
     weft_writer_add(
         writer, (WeftFinding){is_out_of_order ? WEFT_FINDING_WRONG_ORDER : WEFT_FINDING_IMBALANCE,
-                              cause->cost, get_worst(&cause->waiters), get_worst(&cause->culprits),
-                              g_string_free(text, FALSE),
+                              cause->cost, weft_ledger_get_worst(&cause->waiters),
+                              weft_ledger_get_worst(&cause->culprits), g_string_free(text, FALSE),
                               cause->wait_kind == WEFT_WAIT_PROGRESS
                                   ? _("Spread that work more evenly, or call MPI_Test during it so "
                                       "that its messages move.")
@@ -129,7 +124,7 @@ add_chain(const WeftWriter *writer, const WeftCause *cause)
     weft_writer_add(
         writer,
         (WeftFinding){
-            WEFT_FINDING_CHAIN, cause->cost, link->worst, get_worst(&cause->culprits),
+            WEFT_FINDING_CHAIN, cause->cost, link->worst, weft_ledger_get_worst(&cause->culprits),
             g_strdup_printf(_("Ranks wait %s, because their messages form a serial chain: in %s, "
                               "each of up to %u ranks goes on only after the one before."),
                             cost, place, cause->chain_length)});
@@ -139,16 +134,17 @@ add_chain(const WeftWriter *writer, const WeftCause *cause)
 static void
 add_serial_io(const WeftWriter *writer, const WeftCause *cause, double cost)
 {
-    const WeftInstance io = get_worst(&writer->diagnosis->habits.io);
+    const WeftInstance io = weft_ledger_get_worst(&writer->diagnosis->habits.io);
     g_autofree char *who = weft_phrases_dup_rank_of(writer->model, io);
     g_autofree char *call = weft_phrases_dup_place(writer->model, io);
-    g_autofree char *place = weft_phrases_dup_place(writer->model, get_worst(&cause->places));
+    g_autofree char *place =
+        weft_phrases_dup_place(writer->model, weft_ledger_get_worst(&cause->places));
     g_autofree char *amount = weft_writer_dup_cost(writer, cost, FALSE);
 
     weft_writer_add(
         writer,
         (WeftFinding){
-            WEFT_FINDING_SERIAL_IO, cost, get_worst(&cause->waiters), io,
+            WEFT_FINDING_SERIAL_IO, cost, weft_ledger_get_worst(&cause->waiters), io,
             g_strdup_printf(
                 _("The other ranks wait %s in %s, because %s does all the I/O, most in %s."),
                 amount, place, who, call)});
@@ -160,12 +156,14 @@ add_flood(const WeftWriter *writer, double cost)
     const WeftHabits *habits = &writer->diagnosis->habits;
     g_autofree char *count = weft_units_dup_count(habits->n_tiny);
     g_autofree char *amount = weft_writer_dup_cost(writer, cost, FALSE);
-    g_autofree char *place = weft_phrases_dup_place(writer->model, get_worst(&habits->mergeable));
+    g_autofree char *place =
+        weft_phrases_dup_place(writer->model, weft_ledger_get_worst(&habits->mergeable));
 
     weft_writer_add(
         writer,
         (WeftFinding){
-            WEFT_FINDING_TINY_MESSAGES, cost, get_worst(&habits->mergeable), WEFT_NO_INSTANCE,
+            WEFT_FINDING_TINY_MESSAGES, cost, weft_ledger_get_worst(&habits->mergeable),
+            WEFT_NO_INSTANCE,
             g_strdup_printf(_("%s tiny messages, of up to %u bytes, take %s. Most follow another "
                               "to the same rank, as in %s, and each costs a whole call."),
                             count, WEFT_TINY_MESSAGE, amount, place)});
@@ -175,7 +173,7 @@ static void
 add_polling(const WeftWriter *writer, double cost)
 {
     const WeftLedger *polls = &writer->diagnosis->habits.polls;
-    const WeftInstance worst = get_worst(polls);
+    const WeftInstance worst = weft_ledger_get_worst(polls);
     guint64 n_polls = 0;
 
     for (guint i = 0; i < polls->length; i++)
@@ -259,8 +257,8 @@ add_scattered(const WeftWriter *writer, const WeftCause *dearest, double cost)
     weft_writer_add(
         writer,
         (WeftFinding){
-            WEFT_FINDING_SCATTERED_WAITS, cost, get_worst(&dearest->waiters),
-            get_worst(&dearest->culprits),
+            WEFT_FINDING_SCATTERED_WAITS, cost, weft_ledger_get_worst(&dearest->waiters),
+            weft_ledger_get_worst(&dearest->culprits),
             g_strdup_printf(
                 _("Ranks wait %s for many causes that are each small. The largest is that %s."),
                 amount, reason)});
@@ -300,7 +298,8 @@ weft_writer_add_causes(const WeftWriter *writer)
 
     for (guint i = 0; i < diagnosis->causes->len; i++) {
         const WeftCause *cause = &g_array_index(diagnosis->causes, WeftCause, i);
-        const WeftPath *path = weft_instance_get_path(writer->model, get_worst(&cause->culprits));
+        const WeftPath *path =
+            weft_instance_get_path(writer->model, weft_ledger_get_worst(&cause->culprits));
         const WeftRoles roles = weft_roles_of_path(diagnosis->turns.roles, path);
 
         /* Nothing in the program could change these. */

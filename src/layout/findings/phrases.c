@@ -98,15 +98,6 @@ weft_phrases_dup_rank_of(const WeftModel *model, WeftInstance instance)
     return weft_model_dup_process_label(model, model->locations[instance.location].process);
 }
 
-gboolean
-weft_phrases_has_telling_name(const WeftModel *model, WeftRegionId region)
-{
-    const char *name = region == WEFT_NONE ? "main" : weft_model_get_region_name(model, region);
-
-    return !g_str_equal(name, "main") && !g_str_equal(name, "MAIN__") &&
-           !g_str_has_prefix(name, "int main(");
-}
-
 char *
 weft_phrases_dup_share(double share)
 {

@@ -13,9 +13,6 @@ GArray *weft_phrases_list_leaders(const WeftLedger *ledger);
 char *weft_phrases_dup_place(const WeftModel *model, WeftInstance instance);
 char *weft_phrases_dup_rank_of(const WeftModel *model, WeftInstance instance);
 
-/* Whether it says more than "main" or no region would. */
-gboolean weft_phrases_has_telling_name(const WeftModel *model, WeftRegionId region);
-
 /* "38%" */
 char *weft_phrases_dup_share(double share);
 char *weft_phrases_dup_ticks(const WeftModel *model, double ticks);

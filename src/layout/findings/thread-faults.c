@@ -18,16 +18,11 @@ enum {
     MAX_TOLD = 4,
 };
 
-static WeftInstance
-get_worst(const WeftLedger *ledger)
-{
-    return ledger->entries[0].worst;
-}
-
 static char *
 dup_places(const WeftWriter *writer, const WeftLoss *loss)
 {
-    g_autofree char *place = weft_phrases_dup_place(writer->model, get_worst(&loss->places));
+    g_autofree char *place =
+        weft_phrases_dup_place(writer->model, weft_ledger_get_worst(&loss->places));
 
     return loss->places.entries[0].ticks < NEARLY_ALL * loss->cost
                ? g_strdup_printf(_("%s and elsewhere"), place)
@@ -41,14 +36,15 @@ add(const WeftWriter *writer, WeftFindingKind kind, const WeftLoss *loss, WeftIn
     g_autofree char *cost = weft_writer_dup_cost(writer, loss->cost, FALSE);
 
     weft_phrases_append(text, _("Averaged over the threads, that costs %s."), cost);
-    weft_writer_add(writer, (WeftFinding){kind, loss->cost, instance, get_worst(&loss->culprits),
+    weft_writer_add(writer, (WeftFinding){kind, loss->cost, instance,
+                                          weft_ledger_get_worst(&loss->culprits),
                                           g_string_free(text, FALSE), advice});
 }
 
 static void
 add_imbalance(const WeftWriter *writer, const WeftLoss *loss)
 {
-    const WeftInstance culprit = get_worst(&loss->culprits);
+    const WeftInstance culprit = weft_ledger_get_worst(&loss->culprits);
     g_autofree char *places = dup_places(writer, loss);
     g_autofree char *who = weft_model_dup_location_label(writer->model, culprit.location);
     g_autofree char *work =
@@ -58,7 +54,7 @@ add_imbalance(const WeftWriter *writer, const WeftLoss *loss)
     weft_phrases_append(
         text, _("Threads wait in %s, because another works longer in %s; at worst it is %s."),
         places, work, who);
-    add(writer, WEFT_FINDING_THREAD_IMBALANCE, loss, get_worst(&loss->places), text,
+    add(writer, WEFT_FINDING_THREAD_IMBALANCE, loss, weft_ledger_get_worst(&loss->places), text,
         loss->for_tasks > MOST * loss->cost
             ? _("Create tasks sooner, make them smaller, or loosen their dependences.")
         : g_str_has_prefix(work, "!$omp single") || g_str_has_prefix(work, "!$omp master")
@@ -73,7 +69,7 @@ add_plain(const WeftWriter *writer, WeftFindingKind kind, const WeftLoss *loss, 
     GString *text = g_string_new(NULL);
 
     weft_phrases_append(text, format, places);
-    add(writer, kind, loss, get_worst(&loss->places), text, NULL);
+    add(writer, kind, loss, weft_ledger_get_worst(&loss->places), text, NULL);
 }
 
 /* The time of the master, from the cost of its idle threads. */
@@ -92,12 +88,11 @@ static void
 add_serial(const WeftWriter *writer, const WeftLoss *loss)
 {
     const WeftModel *model = writer->model;
-    const WeftInstance work = get_worst(&loss->culprits);
-    const WeftPath *next = weft_instance_get_path(model, get_worst(&loss->places));
+    const WeftInstance work = weft_ledger_get_worst(&loss->culprits);
+    const WeftPath *next = weft_instance_get_path(model, weft_ledger_get_worst(&loss->places));
     const WeftPath *path = weft_instance_get_path(model, work);
-    const gboolean is_named = weft_phrases_has_telling_name(model, path->region);
-    const gboolean has_next =
-        next->depth > 0 && model->regions[next->region].team_role == WEFT_TEAM_ROLE_PARALLEL;
+    const gboolean is_named = weft_region_has_telling_name(model, path->region);
+    const gboolean has_next = weft_model_get_team_role(model, next) == WEFT_TEAM_ROLE_PARALLEL;
     const WeftEntry *largest = is_named ? loss->culprits.entries : loss->places.entries;
     g_autofree char *all = dup_time_alone(writer, &(WeftEntry){.ticks = loss->cost, .worst = work});
     g_autofree char *part = dup_time_alone(writer, largest);
@@ -127,7 +122,7 @@ add_communicating(const WeftWriter *writer, const WeftLoss *loss)
     weft_phrases_append(text, _("Threads are idle while their master communicates in %s."), places);
     if (writer->diagnosis->teamwork.waiting_for_ranks > MOST * loss->cost)
         weft_phrases_append(text, "%s", _("For most of that time it waits for another rank."));
-    add(writer, WEFT_FINDING_IDLE_THREADS, loss, get_worst(&loss->places), text, NULL);
+    add(writer, WEFT_FINDING_IDLE_THREADS, loss, weft_ledger_get_worst(&loss->places), text, NULL);
 }
 
 /* What the misses cost is not measured, so it is not told. */

@@ -104,7 +104,7 @@ add_sequential(const Writer *writer, guint32 node)
         return;
 
     const WeftRegionId region = weft_instance_get_path(model, weight->longest)->region;
-    const gboolean is_named = weft_phrases_has_telling_name(model, region);
+    const gboolean is_named = weft_region_has_telling_name(model, region);
     add(writer, WEFT_LINE_SEQUENTIAL, (WeftRowRange){node, node + 1}, weight,
         g_strdup(is_named ? weft_model_get_region_name(model, region) : _("Sequential code")));
 }

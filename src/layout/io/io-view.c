@@ -317,5 +317,6 @@ const WeftView weft_io_view = {
     .get_natural_height = get_natural_height,
     .write_table = write_table,
     .needs = WEFT_DIAGNOSE_PATTERNS,
+    .has_time_axis = TRUE,
     .find_focus = find_focus,
 };

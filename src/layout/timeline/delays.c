@@ -18,14 +18,6 @@
 /* Where the path changes rank more often, only its rank at every so many pixels is drawn. */
 #define LEAST_STRETCH_WIDTH 4.0
 
-static WeftTicks
-to_ticks(const WeftTimelineFrame *frame, double pixels)
-{
-    const WeftSpan span = frame->scope->span;
-
-    return MAX((WeftTicks)((double)(span.end - span.start) * pixels / frame->axis.area.width), 1);
-}
-
 /* The first from @first on by whose end @amount more has been waited. Those before are too short.
  */
 static guint32
@@ -49,7 +41,7 @@ add_stripes(const WeftTimelineFrame *frame, const WeftSlot *slot, const WeftWait
             WeftScene *scene)
 {
     const WeftSpan span = frame->scope->span;
-    const WeftTicks least = to_ticks(frame, LEAST_WAIT_WIDTH);
+    const WeftTicks least = weft_timeline_frame_to_ticks(frame, LEAST_WAIT_WIDTH);
     const WeftBox band = weft_timeline_frame_get_box(frame, slot, WEFT_TRACK_INNERMOST);
     const double height = round(CLAMP(band.height * STRIPE_SHARE, 1, MAX_STRIPE_HEIGHT));
 
@@ -125,7 +117,8 @@ weft_timeline_lay_out_critical_path(const WeftTimelineFrame *frame, WeftScene *s
         const WeftSlot *slot = weft_timeline_frame_find_slot(frame, stretch->location, WEFT_NONE);
         const WeftTicks start = MAX(time, stretch->span.start);
 
-        time = MAX(stretch->span.end, start + to_ticks(frame, LEAST_STRETCH_WIDTH));
+        time = MAX(stretch->span.end,
+                   start + weft_timeline_frame_to_ticks(frame, LEAST_STRETCH_WIDTH));
         if (!slot || start >= span.end) {
             last.x = NAN;
             continue;

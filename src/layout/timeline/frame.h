@@ -81,6 +81,15 @@ WeftBox weft_timeline_frame_get_box(const WeftTimelineFrame *frame, const WeftSl
 WeftPoint weft_timeline_frame_locate(const WeftTimelineFrame *frame, const WeftSlot *slot,
                                      WeftTicks time);
 
+/* How long a stretch of that width is; at least a tick. */
+static inline WeftTicks
+weft_timeline_frame_to_ticks(const WeftTimelineFrame *frame, double pixels)
+{
+    const WeftSpan span = frame->scope->span;
+
+    return MAX((WeftTicks)((double)(span.end - span.start) * pixels / frame->axis.area.width), 1);
+}
+
 /* The parts of the picture. */
 double weft_timeline_measure_gutter(const WeftRows *rows, double *group_width);
 void weft_timeline_lay_out_gutter(const WeftTimelineFrame *frame, WeftScene *scene);

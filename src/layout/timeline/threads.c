@@ -20,14 +20,6 @@ enum {
     FEW = 40,
 };
 
-static WeftTicks
-to_ticks(const WeftTimelineFrame *frame, double pixels)
-{
-    const WeftSpan span = frame->scope->span;
-
-    return (WeftTicks)((double)(span.end - span.start) * pixels / frame->axis.area.width);
-}
-
 /* NULL for one that has no row of its own. */
 static const WeftSlot *
 find_slot(const WeftTimelineFrame *frame, WeftLocationId id)
@@ -98,7 +90,8 @@ add_teams(const WeftTimelineFrame *frame, WeftLocationId master, WeftTally *tall
             break;
     }
 
-    const WeftTicks spacing = end - row > FEW ? to_ticks(frame, TEAM_SPACING) : 0;
+    const WeftTicks spacing =
+        end - row > FEW ? weft_timeline_frame_to_ticks(frame, TEAM_SPACING) : 0;
     while (row < end) {
         const WeftRow next =
             spacing
@@ -132,7 +125,8 @@ add_links(const WeftTimelineFrame *frame, WeftLocationId id, WeftThreadTallies *
     const WeftModel *model = frame->request->model;
     const WeftRow end = weft_team_table_find_link_after(model, id, frame->scope->span.end);
     WeftRow row = weft_team_table_find_link_after(model, id, frame->scope->span.start - 1);
-    const WeftTicks spacing = end - row > FEW ? to_ticks(frame, LINK_SPACING) : 0;
+    const WeftTicks spacing =
+        end - row > FEW ? weft_timeline_frame_to_ticks(frame, LINK_SPACING) : 0;
 
     for (guint n_passed = 0; row < end;) {
         const WeftThreadLink *link = &model->links[row++];
