@@ -24,9 +24,10 @@ CLEANFILES += $(catalogues)
 locale/%/LC_MESSAGES/weft.mo: $(srcdir)/po/%.po
 	$(AM_V_GEN) $(MKDIR_P) $(@D) && $(MSGFMT) --check -o $@ $<
 
+include src/base/Makefile.inc
+include src/pack/Makefile.inc
 include src/journal/Makefile.inc
 include src/instrument/Makefile.inc
-include src/pack/Makefile.inc
 include src/trace/Makefile.inc
 include src/analysis/Makefile.inc
 include src/layout/Makefile.inc

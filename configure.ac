@@ -32,6 +32,7 @@ WEFT_REQUIRE([GLIB], [glib-2.0 >= 2.56 gio-2.0], [libglib2.0-dev])
 WEFT_REQUIRE([JSON], [json-glib-1.0 >= 1.2], [libjson-glib-dev])
 WEFT_REQUIRE([CAIRO], [pangocairo cairo-svg cairo-pdf libpng], [libpango1.0-dev])
 WEFT_REQUIRE([DW], [libdw], [libdw-dev])
+WEFT_REQUIRE([ZSTD], [libzstd >= 1.4], [libzstd-dev])
 WEFT_FIND_OTF2
 
 AC_ARG_ENABLE([gui], [AS_HELP_STRING([--disable-gui], [build without the window, for a cluster])],

@@ -145,4 +145,4 @@ libanalysis_la_SOURCES = \
 	src/analysis/values.c \
 	src/analysis/values.h
 libanalysis_la_CFLAGS = $(trace_cflags)
-libanalysis_la_LIBADD = libtrace.la libpack.la
+libanalysis_la_LIBADD = libtrace.la

@@ -2,9 +2,9 @@
 
 #include "instrument/codes.h"
 
+#include "base/hash.h"
 #include "instrument/function-filter.h"
 #include "instrument/modules.h"
-#include "journal/hash.h"
 
 #include <errno.h>
 #include <stdlib.h>

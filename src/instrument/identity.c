@@ -2,7 +2,7 @@
 
 #include "instrument/identity.h"
 
-#include "journal/hash.h"
+#include "base/hash.h"
 #include "journal/launcher.h"
 #include "journal/writer.h"
 

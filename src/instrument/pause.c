@@ -2,7 +2,7 @@
 
 #include "instrument/pause.h"
 
-#include "journal/hash.h"
+#include "base/hash.h"
 
 enum {
     N_TALLIES = 1024,

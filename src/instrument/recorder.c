@@ -2,13 +2,13 @@
 
 #include "instrument/recorder.h"
 
+#include "base/hash.h"
 #include "instrument/counters.h"
 #include "instrument/folder.h"
 #include "instrument/identity.h"
 #include "instrument/modules.h"
 #include "instrument/options.h"
 #include "journal/folder.h"
-#include "journal/hash.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 
 #include "instrument/sites.h"
 
+#include "base/hash.h"
 #include "instrument/modules.h"
-#include "journal/hash.h"
 
 #include <errno.h>
 #include <search.h>

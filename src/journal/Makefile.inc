@@ -4,7 +4,6 @@ noinst_LTLIBRARIES += libjournal-writer.la libjournal.la
 libjournal_writer_la_SOURCES = \
 	src/journal/folder.h \
 	src/journal/format.h \
-	src/journal/hash.h \
 	src/journal/launcher.c \
 	src/journal/launcher.h \
 	src/journal/thread-format.h \
@@ -22,6 +21,8 @@ libjournal_la_SOURCES = \
 	src/journal/definitions-writer.c \
 	src/journal/definitions.c \
 	src/journal/definitions.h \
+	src/journal/event-file.c \
+	src/journal/event-file.h \
 	src/journal/event-writer.c \
 	src/journal/event-writer.h \
 	src/journal/failure.c \
@@ -38,12 +39,10 @@ libjournal_la_SOURCES = \
 	src/journal/pulse.h \
 	src/journal/reader.c \
 	src/journal/reader.h \
-	src/journal/registry.c \
-	src/journal/registry.h \
 	src/journal/site-resolver.h \
 	src/journal/teams.c \
 	src/journal/teams.h \
 	src/journal/thread-definitions.c \
 	src/journal/window-events.c
 libjournal_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
-libjournal_la_LIBADD = libjournal-writer.la $(OTF2_LIBS)
+libjournal_la_LIBADD = libjournal-writer.la libpack.la $(OTF2_LIBS)

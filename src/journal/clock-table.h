@@ -2,8 +2,8 @@
  * that their order stays exact. */
 #pragma once
 
+#include "base/registry.h"
 #include "journal/reader.h"
-#include "journal/registry.h"
 
 typedef struct {
     int64_t realtime_offset;

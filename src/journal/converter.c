@@ -2,6 +2,7 @@
 
 #include "journal/converter.h"
 
+#include "journal/event-file.h"
 #include "journal/event-writer.h"
 #include "journal/folder.h"
 #include "journal/output.h"
@@ -111,16 +112,15 @@ write_events(WeftJournal *journal, const WeftTeams *teams, const char *part, Wef
 
     OTF2_Archive_OpenEvtFiles(archive);
     for (uint32_t thread = 0; thread < journal->n_threads; thread++) {
-        OTF2_EvtWriter *events = OTF2_Archive_GetEvtWriter(archive, thread);
+        WeftEventFile file;
 
-        if (!events)
+        if (!weft_event_file_open(&file, archive, thread))
             break;
 
         WeftNanoseconds last_time =
-            weft_event_writer_write_thread(journal, teams, thread, pulse, events);
+            weft_event_writer_write_thread(journal, teams, thread, pulse, &file.output);
         summary->last_time = last_time > summary->last_time ? last_time : summary->last_time;
-        OTF2_EvtWriter_GetNumberOfEvents(events, &summary->n_events[thread]);
-        OTF2_Archive_CloseEvtWriter(archive, events);
+        summary->n_events[thread] = weft_event_file_close(&file);
     }
     OTF2_Archive_CloseEvtFiles(archive);
     return weft_output_close(archive, part, failure);

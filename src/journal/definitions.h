@@ -5,9 +5,9 @@
  */
 #pragma once
 
+#include "base/registry.h"
 #include "journal/converter.h"
 #include "journal/reader.h"
-#include "journal/registry.h"
 #include "journal/site-resolver.h"
 
 #include <otf2/otf2.h>

@@ -43,9 +43,8 @@ advance(Thread *thread, WeftNanoseconds time)
     for (; __builtin_expect(thread->pause != NULL, 0) && thread->pause->time <= time;
          find_next_pause(thread)) {
         writer->time = thread->pause->time > writer->time ? thread->pause->time : writer->time;
-        OTF2_EvtWriter_MeasurementOnOff(writer->events, NULL, writer->time,
-                                        thread->pause->head.small ? OTF2_MEASUREMENT_OFF
-                                                                  : OTF2_MEASUREMENT_ON);
+        WEFT_EMIT(writer, MEASUREMENT_ON_OFF,
+                  thread->pause->head.small ? OTF2_MEASUREMENT_OFF : OTF2_MEASUREMENT_ON);
     }
     writer->time = time > writer->time ? time : writer->time;
 }
@@ -56,9 +55,9 @@ write_stall(Thread *thread, const WeftStallRecord *stall)
     if (stall->end <= thread->writer.time)
         return;
     advance(thread, stall->start);
-    OTF2_EvtWriter_Enter(WEFT_EVENT(&thread->writer), WEFT_LOCAL_STALL_REGION);
+    WEFT_EMIT(&thread->writer, ENTER, WEFT_LOCAL_STALL_REGION);
     advance(thread, stall->end);
-    OTF2_EvtWriter_Leave(WEFT_EVENT(&thread->writer), WEFT_LOCAL_STALL_REGION);
+    WEFT_EMIT(&thread->writer, LEAVE, WEFT_LOCAL_STALL_REGION);
 }
 
 /* Those that began from @start up to @end. */
@@ -84,16 +83,14 @@ write_enter(Thread *thread)
     advance(thread, call->start);
     weft_event_writer_write_counters(writer, call->counted[0]);
     if (call->enter->head.value)
-        OTF2_AttributeList_AddCallingContextRef(writer->attributes, WEFT_ATTRIBUTE_SITE,
-                                                call->enter->head.value);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_SITE, call->enter->head.value);
     if (call->receive && !call->has_failed)
         weft_message_events_add_posted(writer, call->receive, call->received);
     if (call->polls && call->polls->count > 1) {
-        OTF2_AttributeList_AddUint64(writer->attributes, WEFT_ATTRIBUTE_POLLS, call->polls->count);
-        OTF2_AttributeList_AddUint64(writer->attributes, WEFT_ATTRIBUTE_POLLED_TIME,
-                                     call->polls->inside);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_POLLS, call->polls->count);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_POLLED_TIME, call->polls->inside);
     }
-    OTF2_EvtWriter_Enter(WEFT_EVENT(writer), call->enter->head.small);
+    WEFT_EMIT(writer, ENTER, call->enter->head.small);
 }
 
 static inline void
@@ -160,10 +157,9 @@ write_call(Thread *thread, bool is_last)
     if (call->leave)
         weft_event_writer_write_counters(writer, call->counted[1]);
     if (call->leave && call->has_failed)
-        OTF2_AttributeList_AddInt32(writer->attributes, WEFT_ATTRIBUTE_ERROR,
-                                    (int32_t)call->leave->head.value);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_ERROR, call->leave->head.value);
     if (!thread->is_in_call)
-        OTF2_EvtWriter_Leave(WEFT_EVENT(writer), call->enter->head.small);
+        WEFT_EMIT(writer, LEAVE, call->enter->head.small);
     if (call->has_stall)
         write_stalls(thread, end, UINT64_MAX);
 }
@@ -189,15 +185,14 @@ write_between_calls(Thread *thread, const WeftRecord *record)
     if (record->type == WEFT_RECORD_COUNTERS) {
         thread->counted = record;
     } else if (record->type == WEFT_RECORD_MARKER || record->type == WEFT_RECORD_DECLARATION) {
-        OTF2_EvtWriter_ParameterString(
-            WEFT_EVENT(&thread->writer),
-            record->type == WEFT_RECORD_MARKER ? WEFT_PARAMETER_MARKER : WEFT_PARAMETER_DECLARATION,
-            record->value ? record->value : WEFT_LOCAL_EMPTY_TEXT);
+        WEFT_EMIT(&thread->writer, PARAMETER_STRING,
+                  record->type == WEFT_RECORD_MARKER ? WEFT_PARAMETER_MARKER
+                                                     : WEFT_PARAMETER_DECLARATION,
+                  record->value ? record->value : WEFT_LOCAL_EMPTY_TEXT);
     } else if (record->type == WEFT_RECORD_TASK) {
-        OTF2_EvtWriter_ParameterInt(WEFT_EVENT(&thread->writer),
-                                    record->small ? WEFT_PARAMETER_TASK_END
-                                                  : WEFT_PARAMETER_TASK_BEGIN,
-                                    WEFT_RECORD_AS(WeftTaskRecord, record)->id);
+        WEFT_EMIT(&thread->writer, PARAMETER_INT,
+                  record->small ? WEFT_PARAMETER_TASK_END : WEFT_PARAMETER_TASK_BEGIN,
+                  (uint64_t)WEFT_RECORD_AS(WeftTaskRecord, record)->id);
     } else if (record->type == WEFT_RECORD_SKIPPED) {
         weft_message_events_write_skipped(&thread->writer,
                                           WEFT_RECORD_AS(WeftSkippedRecord, record));
@@ -223,18 +218,18 @@ write_ending(Thread *thread, bool is_first, WeftPulse pulse)
     if (has_exited || header->stop_cause != WEFT_STOP_NONE)
         weft_nesting_end(&thread->nesting, 0);
     if (header->stop_cause != WEFT_STOP_NONE)
-        OTF2_EvtWriter_MeasurementOnOff(WEFT_EVENT(&thread->writer), OTF2_MEASUREMENT_OFF);
+        WEFT_EMIT(&thread->writer, MEASUREMENT_ON_OFF, OTF2_MEASUREMENT_OFF);
 
     if (is_first && has_exited) {
         advance(thread, header->end_time);
-        OTF2_EvtWriter_ProgramEnd(WEFT_EVENT(&thread->writer), OTF2_UNDEFINED_INT64);
+        WEFT_EMIT(&thread->writer, PROGRAM_END, (uint64_t)OTF2_UNDEFINED_INT64);
     } else if (pulse.realtime_ns && !header->end_time &&
                (thread->is_in_call || (thread->nesting.n_items > 0 && !pulse.has_ended) ||
                 (is_first && !pulse.has_ended))) {
         const int64_t time = (int64_t)(pulse.realtime_ns - (uint64_t)header->realtime_offset);
 
         advance(thread, time > 0 ? (WeftNanoseconds)time : 0);
-        OTF2_EvtWriter_ParameterUnsignedInt(WEFT_EVENT(&thread->writer), WEFT_PARAMETER_ALIVE, 1);
+        WEFT_EMIT(&thread->writer, PARAMETER_UNSIGNED_INT, WEFT_PARAMETER_ALIVE, 1);
     }
 }
 
@@ -249,11 +244,11 @@ take_call(Thread *thread, const WeftRecord *enter)
 
 WeftNanoseconds
 weft_event_writer_write_thread(WeftJournal *journal, const WeftTeams *teams, uint32_t number,
-                               WeftPulse pulse, OTF2_EvtWriter *events)
+                               WeftPulse pulse, WeftEventOutput *output)
 {
     WeftStream stream = weft_journal_get_stream(journal, WEFT_FIRST_THREAD_STREAM + number);
     Thread thread = {
-        .writer = {events, OTF2_AttributeList_New(), journal->header.start_time,
+        .writer = {output, journal->header.start_time,
                    .last_id = UINT64_C(1) << OWN_IDS_BIT | (uint64_t)number << THREAD_SHIFT},
         .header = &journal->header,
         .nesting = {&thread.writer, teams, number},
@@ -262,7 +257,7 @@ weft_event_writer_write_thread(WeftJournal *journal, const WeftTeams *teams, uin
 
     find_next_pause(&thread);
     if (number == 0)
-        OTF2_EvtWriter_ProgramBegin(WEFT_EVENT(&thread.writer), WEFT_LOCAL_PROGRAM_NAME, 0, NULL);
+        WEFT_EMIT(&thread.writer, PROGRAM_BEGIN, WEFT_LOCAL_PROGRAM_NAME, 0);
 
     for (const WeftRecord *record = weft_stream_next(&stream); record;) {
         leave_joined_team(&thread, record);
@@ -285,6 +280,5 @@ weft_event_writer_write_thread(WeftJournal *journal, const WeftTeams *teams, uin
     for (size_t i = 0; i < N_KEPT_CALLS; i++)
         free(thread.calls[i].items);
     free(thread.writer.transfers);
-    OTF2_AttributeList_Delete(thread.writer.attributes);
     return thread.writer.time;
 }

@@ -5,6 +5,7 @@
 #include "journal/call.h"
 #include "journal/pulse.h"
 #include "journal/teams.h"
+#include "pack/event.h"
 
 /* The ids in a process's own events, besides those that its journal defines. */
 #define WEFT_LOCAL_PROGRAM_NAME 0
@@ -17,7 +18,7 @@
 /* Returns the time of the last event. */
 WeftNanoseconds weft_event_writer_write_thread(WeftJournal *journal, const WeftTeams *teams,
                                                uint32_t thread, WeftPulse pulse,
-                                               OTF2_EvtWriter *events);
+                                               WeftEventOutput *output);
 
 /* The rest is for the files that each write one family of records. */
 
@@ -29,24 +30,47 @@ typedef struct {
 } WeftOpenTransfers;
 
 typedef struct {
-    OTF2_EvtWriter *events;
-    OTF2_AttributeList *attributes; /* for the next event */
+    WeftEventOutput *output;
     WeftNanoseconds time;
     const WeftJournalCall *call;
     uint64_t last_id; /* of what has no request, in a range that no request has */
     WeftOpenTransfers *transfers;
     size_t n_transfers;
+    /* For the next event. None has more attributes than there are, or more items than counters. */
+    WeftEventValue values[WEFT_N_ATTRIBUTES + WEFT_N_OWN_COUNTERS];
+    size_t n_values;
 } WeftEventWriter;
 
-/* What every event begins with. */
-#define WEFT_EVENT(writer) (writer)->events, (writer)->attributes, (writer)->time
+static inline void
+weft_event_writer_put(WeftEventWriter *writer, const WeftEvent *event)
+{
+    writer->output->put(writer->output, event,
+                        (WeftEventValues){writer->values, writer->values + writer->n_values});
+    writer->n_values = 0;
+}
+
+/* Writes an event at the writer's time. Its fields follow as in records.def, or a 0 for none. */
+#define WEFT_EMIT(writer, KIND, ...)                                                               \
+    weft_event_writer_put((writer),                                                                \
+                          &(WeftEvent){(writer)->time, WEFT_EVENT_##KIND, .field = {__VA_ARGS__}})
+
+/* A signed value goes through the unsigned type of its width. */
+static inline void
+weft_event_writer_add(WeftEventWriter *writer, WeftAttribute attribute, uint64_t bits)
+{
+#define WEFT_TYPE_OF_ATTRIBUTE(id, name, type, description) OTF2_TYPE_##type,
+    static const OTF2_Type types[] = {WEFT_ATTRIBUTES(WEFT_TYPE_OF_ATTRIBUTE)};
+#undef WEFT_TYPE_OF_ATTRIBUTE
+
+    writer->values[writer->n_values++] = (WeftEventValue){bits, attribute, 0, types[attribute]};
+}
 
 /* A call that repeats the last from its site need not say it again. */
 static inline void
 weft_event_writer_add_type_size(WeftEventWriter *writer, uint64_t type_size)
 {
     if (type_size > 0 && !writer->call->is_repeat)
-        OTF2_AttributeList_AddUint64(writer->attributes, WEFT_ATTRIBUTE_TYPE_SIZE, type_size);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_TYPE_SIZE, type_size);
 }
 
 /* Each family writes what an item adds to the start of its call, and to the end. */

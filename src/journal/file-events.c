@@ -13,21 +13,19 @@ weft_file_events_start(WeftEventWriter *writer, WeftCallItem item)
         return;
 
     if (flags & WEFT_FILE_SHARED)
-        OTF2_AttributeList_AddUint8(writer->attributes, WEFT_ATTRIBUTE_SHARED_POINTER, 1);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_SHARED_POINTER, 1);
     if (flags & WEFT_FILE_SHARED_ANEW)
-        OTF2_AttributeList_AddUint64(writer->attributes, WEFT_ATTRIBUTE_SHARED_START,
-                                     access->offset);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_SHARED_START, access->offset);
     else if (access->offset != WEFT_UNKNOWN_OFFSET)
-        OTF2_AttributeList_AddUint64(writer->attributes, WEFT_ATTRIBUTE_OFFSET, access->offset);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_OFFSET, access->offset);
     weft_event_writer_add_type_size(writer, access->type_size);
 
     const OTF2_IoOperationFlag kind =
         (flags & WEFT_FILE_COLLECTIVE ? OTF2_IO_OPERATION_FLAG_COLLECTIVE : 0U) |
         (item.request ? OTF2_IO_OPERATION_FLAG_NON_BLOCKING : 0U);
-    OTF2_EvtWriter_IoOperationBegin(
-        WEFT_EVENT(writer), access->head.value,
-        flags & WEFT_FILE_WRITES ? OTF2_IO_OPERATION_MODE_WRITE : OTF2_IO_OPERATION_MODE_READ, kind,
-        access->bytes, item.request ? item.request : ++writer->last_id);
+    WEFT_EMIT(writer, IO_OPERATION_BEGIN, access->head.value,
+              flags & WEFT_FILE_WRITES ? OTF2_IO_OPERATION_MODE_WRITE : OTF2_IO_OPERATION_MODE_READ,
+              kind, access->bytes, item.request ? item.request : ++writer->last_id);
 }
 
 static void
@@ -36,21 +34,21 @@ write_opened(WeftEventWriter *writer, WeftLocalFile file, WeftFileFlags flags)
     OTF2_IoAccessMode mode =
         flags & WEFT_FILE_READS ? OTF2_IO_ACCESS_MODE_READ_WRITE : OTF2_IO_ACCESS_MODE_WRITE_ONLY;
 
-    OTF2_EvtWriter_IoCreateHandle(
-        WEFT_EVENT(writer), file, flags & WEFT_FILE_WRITES ? mode : OTF2_IO_ACCESS_MODE_READ_ONLY,
-        flags & WEFT_FILE_CREATES ? OTF2_IO_CREATION_FLAG_CREATE : OTF2_IO_CREATION_FLAG_NONE,
-        OTF2_IO_STATUS_FLAG_NONE);
+    WEFT_EMIT(writer, IO_CREATE_HANDLE, file,
+              flags & WEFT_FILE_WRITES ? mode : OTF2_IO_ACCESS_MODE_READ_ONLY,
+              flags & WEFT_FILE_CREATES ? OTF2_IO_CREATION_FLAG_CREATE : OTF2_IO_CREATION_FLAG_NONE,
+              OTF2_IO_STATUS_FLAG_NONE);
 }
 
 static void
 write_view(WeftEventWriter *writer, const WeftViewRecord *view)
 {
-    OTF2_AttributeList_AddIoHandleRef(writer->attributes, WEFT_ATTRIBUTE_FILE, view->head.value);
+    weft_event_writer_add(writer, WEFT_ATTRIBUTE_FILE, view->head.value);
     if (view->displacement != WEFT_UNKNOWN_OFFSET)
-        OTF2_AttributeList_AddUint64(writer->attributes, WEFT_ATTRIBUTE_OFFSET, view->displacement);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_OFFSET, view->displacement);
     weft_event_writer_add_type_size(writer, view->element_size);
-    OTF2_EvtWriter_ParameterString(WEFT_EVENT(writer), WEFT_PARAMETER_VIEW,
-                                   view->shape ? view->shape : WEFT_LOCAL_EMPTY_TEXT);
+    WEFT_EMIT(writer, PARAMETER_STRING, WEFT_PARAMETER_VIEW,
+              view->shape ? view->shape : WEFT_LOCAL_EMPTY_TEXT);
 }
 
 void
@@ -60,14 +58,14 @@ weft_file_events_end(WeftEventWriter *writer, WeftCallItem item)
     const WeftAccessedRecord *accessed = WEFT_RECORD_AS(WeftAccessedRecord, record);
 
     if (record->type == WEFT_RECORD_ACCESS && item.request)
-        OTF2_EvtWriter_IoOperationIssued(WEFT_EVENT(writer), record->value, item.request);
+        WEFT_EMIT(writer, IO_OPERATION_ISSUED, record->value, item.request);
     else if (record->type == WEFT_RECORD_ACCESSED)
-        OTF2_EvtWriter_IoOperationComplete(WEFT_EVENT(writer), record->value, accessed->bytes,
-                                           accessed->request ? accessed->request : writer->last_id);
+        WEFT_EMIT(writer, IO_OPERATION_COMPLETE, record->value, accessed->bytes,
+                  accessed->request ? accessed->request : writer->last_id);
     else if (record->type == WEFT_RECORD_FILE_OPENED)
         write_opened(writer, record->value, record->small);
     else if (record->type == WEFT_RECORD_FILE_CLOSED)
-        OTF2_EvtWriter_IoDestroyHandle(WEFT_EVENT(writer), record->value);
+        WEFT_EMIT(writer, IO_DESTROY_HANDLE, record->value);
     else if (record->type == WEFT_RECORD_VIEW)
         write_view(writer, WEFT_RECORD_AS(WeftViewRecord, record));
 }

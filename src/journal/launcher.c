@@ -2,7 +2,7 @@
 
 #include "journal/launcher.h"
 
-#include "journal/hash.h"
+#include "base/hash.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Makes one OTF2 archive of the converted processes of a launch. */
 #pragma once
 
+#include "base/registry.h"
 #include "journal/failure.h"
-#include "journal/registry.h"
 #include "journal/site-resolver.h"
 
 #include <stdint.h>

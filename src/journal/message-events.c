@@ -12,14 +12,13 @@ weft_message_events_add_posted(WeftEventWriter *writer, const WeftPostRecord *po
     uint64_t capacity = post->count * weft_post_record_get_type_size(post);
 
     if (!outcome || outcome->peer != post->peer)
-        OTF2_AttributeList_AddInt32(writer->attributes, WEFT_ATTRIBUTE_SOURCE, post->peer);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_SOURCE, (uint32_t)post->peer);
     if (!outcome || outcome->tag != post->tag)
-        OTF2_AttributeList_AddInt32(writer->attributes, WEFT_ATTRIBUTE_TAG, post->tag);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_TAG, (uint32_t)post->tag);
     if (!outcome)
-        OTF2_AttributeList_AddCommRef(writer->attributes, WEFT_ATTRIBUTE_COMMUNICATOR,
-                                      post->head.value);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_COMMUNICATOR, post->head.value);
     if (outcome ? outcome->bytes != capacity : capacity > 0)
-        OTF2_AttributeList_AddUint64(writer->attributes, WEFT_ATTRIBUTE_CAPACITY, capacity);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_CAPACITY, capacity);
     weft_event_writer_add_type_size(writer, weft_post_record_get_type_size(post));
 }
 
@@ -38,7 +37,7 @@ static OTF2_CollectiveOp
 take_operation(WeftEventWriter *writer, const WeftCollectiveRecord *collective)
 {
     if (collective->head.small & WEFT_OPERATION_AMONG_NEIGHBOURS)
-        OTF2_AttributeList_AddUint8(writer->attributes, WEFT_ATTRIBUTE_NEIGHBOURHOOD, 1);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_NEIGHBOURHOOD, 1);
     return (OTF2_CollectiveOp)collective->head.small;
 }
 
@@ -49,11 +48,11 @@ write_send(WeftEventWriter *writer, const WeftPostRecord *post, WeftRequestId re
 
     weft_event_writer_add_type_size(writer, type_size);
     if (request)
-        OTF2_EvtWriter_MpiIsend(WEFT_EVENT(writer), (uint32_t)post->peer, post->head.value,
-                                (uint32_t)post->tag, post->count * type_size, request);
+        WEFT_EMIT(writer, MPI_ISEND, (uint32_t)post->peer, post->head.value, (uint32_t)post->tag,
+                  post->count * type_size, request);
     else
-        OTF2_EvtWriter_MpiSend(WEFT_EVENT(writer), (uint32_t)post->peer, post->head.value,
-                               (uint32_t)post->tag, post->count * type_size);
+        WEFT_EMIT(writer, MPI_SEND, (uint32_t)post->peer, post->head.value, (uint32_t)post->tag,
+                  post->count * type_size);
 }
 
 static void
@@ -61,17 +60,15 @@ write_collective_start(WeftEventWriter *writer, const WeftCollectiveRecord *coll
                        WeftRequestId request)
 {
     if (request || !writer->call->leave) {
-        OTF2_AttributeList_AddCommRef(writer->attributes, WEFT_ATTRIBUTE_COMMUNICATOR,
-                                      collective->head.value);
-        OTF2_AttributeList_AddUint8(writer->attributes, WEFT_ATTRIBUTE_OPERATION,
-                                    take_operation(writer, collective));
-        OTF2_AttributeList_AddUint32(writer->attributes, WEFT_ATTRIBUTE_ROOT, get_root(collective));
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_COMMUNICATOR, collective->head.value);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_OPERATION, take_operation(writer, collective));
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_ROOT, get_root(collective));
     }
     weft_event_writer_add_type_size(writer, collective->type_size);
     if (request)
-        OTF2_EvtWriter_NonBlockingCollectiveRequest(WEFT_EVENT(writer), request);
+        WEFT_EMIT(writer, NON_BLOCKING_COLLECTIVE_REQUEST, request);
     else
-        OTF2_EvtWriter_MpiCollectiveBegin(WEFT_EVENT(writer));
+        WEFT_EMIT(writer, MPI_COLLECTIVE_BEGIN, 0);
 }
 
 static void
@@ -84,10 +81,8 @@ write_shares(WeftEventWriter *writer, const WeftRecord *record)
         while (end < count && shares[end] == shares[first])
             end++;
         if (end - first > 1)
-            OTF2_AttributeList_AddUint32(writer->attributes, WEFT_ATTRIBUTE_REPEATS,
-                                         (uint32_t)(end - first));
-        OTF2_EvtWriter_ParameterUnsignedInt(WEFT_EVENT(writer), WEFT_PARAMETER_SHARE,
-                                            shares[first]);
+            weft_event_writer_add(writer, WEFT_ATTRIBUTE_REPEATS, (uint32_t)(end - first));
+        WEFT_EMIT(writer, PARAMETER_UNSIGNED_INT, WEFT_PARAMETER_SHARE, shares[first]);
     }
 }
 
@@ -114,7 +109,7 @@ weft_message_events_start(WeftEventWriter *writer, WeftCallItem item)
                                item.request);
     } else if (item.record->type == WEFT_RECORD_RECEIVE && item.request) {
         weft_message_events_add_posted(writer, WEFT_RECORD_AS(WeftPostRecord, item.record), NULL);
-        OTF2_EvtWriter_MpiIrecvRequest(WEFT_EVENT(writer), item.request);
+        WEFT_EMIT(writer, MPI_IRECV_REQUEST, item.request);
     } else if (item.record->type == WEFT_RECORD_SHARES) {
         write_shares(writer, item.record);
     }
@@ -126,19 +121,18 @@ weft_message_events_write_skipped(WeftEventWriter *writer, const WeftSkippedReco
     WeftParameter parameter = WEFT_PARAMETER_SKIPPED_COLLECTIVES;
 
     if (skipped->request) {
-        OTF2_AttributeList_AddUint8(writer->attributes, WEFT_ATTRIBUTE_SKIPPED, 1);
-        OTF2_EvtWriter_MpiIrecvRequest(WEFT_EVENT(writer), skipped->request);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_SKIPPED, 1);
+        WEFT_EMIT(writer, MPI_IRECV_REQUEST, skipped->request);
         return;
     }
-    OTF2_AttributeList_AddCommRef(writer->attributes, WEFT_ATTRIBUTE_COMMUNICATOR,
-                                  skipped->head.value);
+    weft_event_writer_add(writer, WEFT_ATTRIBUTE_COMMUNICATOR, skipped->head.value);
     if (skipped->head.small != WEFT_RECORD_COLLECTIVE) {
         parameter = skipped->head.small == WEFT_RECORD_SEND ? WEFT_PARAMETER_SKIPPED_SENDS
                                                             : WEFT_PARAMETER_SKIPPED_RECEIVES;
-        OTF2_AttributeList_AddInt32(writer->attributes, WEFT_ATTRIBUTE_PEER, skipped->peer);
-        OTF2_AttributeList_AddInt32(writer->attributes, WEFT_ATTRIBUTE_TAG, skipped->tag);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_PEER, (uint32_t)skipped->peer);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_TAG, (uint32_t)skipped->tag);
     }
-    OTF2_EvtWriter_ParameterUnsignedInt(WEFT_EVENT(writer), parameter, skipped->count);
+    WEFT_EMIT(writer, PARAMETER_UNSIGNED_INT, parameter, skipped->count);
 }
 
 static void
@@ -149,11 +143,11 @@ write_received(WeftEventWriter *writer, const WeftReceivedRecord *received, Weft
     if (request ? (request & WEFT_REQUEST_UNSEEN) != 0 : writer->call->is_in_pause)
         weft_message_events_write_skipped(writer, &skipped);
     else if (request)
-        OTF2_EvtWriter_MpiIrecv(WEFT_EVENT(writer), (uint32_t)received->peer, received->head.value,
-                                (uint32_t)received->tag, received->bytes, request);
+        WEFT_EMIT(writer, MPI_IRECV, (uint32_t)received->peer, received->head.value,
+                  (uint32_t)received->tag, received->bytes, request);
     else
-        OTF2_EvtWriter_MpiRecv(WEFT_EVENT(writer), (uint32_t)received->peer, received->head.value,
-                               (uint32_t)received->tag, received->bytes);
+        WEFT_EMIT(writer, MPI_RECV, (uint32_t)received->peer, received->head.value,
+                  (uint32_t)received->tag, received->bytes);
 }
 
 void
@@ -169,22 +163,21 @@ weft_message_events_end(WeftEventWriter *writer, WeftCallItem item)
                                                writer->call->is_in_pause && moves_data(record)))
         return;
     else if (record->type == WEFT_RECORD_SENT)
-        OTF2_EvtWriter_MpiIsendComplete(WEFT_EVENT(writer), request);
+        WEFT_EMIT(writer, MPI_ISEND_COMPLETE, request);
     else if (record->type == WEFT_RECORD_CANCELLED)
-        OTF2_EvtWriter_MpiRequestCancelled(WEFT_EVENT(writer), request);
+        WEFT_EMIT(writer, MPI_REQUEST_CANCELLED, request);
     else if (record->type == WEFT_RECORD_COLLECTED)
-        OTF2_EvtWriter_NonBlockingCollectiveComplete(
-            WEFT_EVENT(writer), take_operation(writer, collective), record->value,
-            get_root(collective), collective->sent, collective->received, request);
+        WEFT_EMIT(writer, NON_BLOCKING_COLLECTIVE_COMPLETE, take_operation(writer, collective),
+                  record->value, get_root(collective), collective->sent, collective->received,
+                  request);
     else if (record->type == WEFT_RECORD_COLLECTIVE && !item.request && writer->call->leave &&
              !writer->call->has_failed)
-        OTF2_EvtWriter_MpiCollectiveEnd(WEFT_EVENT(writer), take_operation(writer, collective),
-                                        record->value, get_root(collective), collective->sent,
-                                        collective->received);
+        WEFT_EMIT(writer, MPI_COLLECTIVE_END, take_operation(writer, collective), record->value,
+                  get_root(collective), collective->sent, collective->received);
     else if (record->type == WEFT_RECORD_COMM_CREATED)
-        OTF2_EvtWriter_CommCreate(WEFT_EVENT(writer), record->value);
+        WEFT_EMIT(writer, COMM_CREATE, record->value);
     else if (record->type == WEFT_RECORD_COMM_DESTROYED)
-        OTF2_EvtWriter_CommDestroy(WEFT_EVENT(writer), record->value);
+        WEFT_EMIT(writer, COMM_DESTROY, record->value);
     else if (record->type == WEFT_RECORD_SKIPPED)
         weft_message_events_write_skipped(writer, WEFT_RECORD_AS(WeftSkippedRecord, record));
 }
@@ -204,9 +197,8 @@ write_test(WeftEventWriter *writer, WeftRequestId first, WeftRequestId end)
     if (end <= first || first & WEFT_REQUEST_UNSEEN)
         return;
     if (end - first > 1)
-        OTF2_AttributeList_AddUint32(writer->attributes, WEFT_ATTRIBUTE_REPEATS,
-                                     (uint32_t)(end - first));
-    OTF2_EvtWriter_MpiRequestTest(WEFT_EVENT(writer), first);
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_REPEATS, (uint32_t)(end - first));
+    WEFT_EMIT(writer, MPI_REQUEST_TEST, first);
 }
 
 void

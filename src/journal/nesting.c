@@ -57,7 +57,7 @@ push(WeftNesting *nesting, Item item)
         nesting->items = weft_grow(nesting->items, nesting->items_capacity++, sizeof item);
     nesting->items[nesting->n_items++] = item;
     if (item.type != WEFT_RECORD_FORK)
-        OTF2_EvtWriter_Enter(WEFT_EVENT(nesting->writer), item.region);
+        WEFT_EMIT(nesting->writer, ENTER, item.region);
 }
 
 static void
@@ -67,18 +67,18 @@ pop(WeftNesting *nesting, bool completes)
     const Item outer = get_top(nesting);
 
     if (item.type == WEFT_RECORD_FORK) {
-        OTF2_EvtWriter_ThreadJoin(WEFT_EVENT(nesting->writer), OTF2_PARADIGM_OPENMP);
+        WEFT_EMIT(nesting->writer, THREAD_JOIN, OTF2_PARADIGM_OPENMP);
         return;
     }
-    OTF2_EvtWriter_Leave(WEFT_EVENT(nesting->writer), item.region);
+    WEFT_EMIT(nesting->writer, LEAVE, item.region);
     if (item.type == WEFT_RECORD_TEAM)
-        OTF2_EvtWriter_ThreadTeamEnd(WEFT_EVENT(nesting->writer), item.team);
+        WEFT_EMIT(nesting->writer, THREAD_TEAM_END, item.team);
     if (item.type == WEFT_RECORD_TASK_RUNS && completes)
-        OTF2_EvtWriter_ThreadTaskComplete(WEFT_EVENT(nesting->writer), item.team, item.task.creator,
-                                          item.task.generation);
+        WEFT_EMIT(nesting->writer, THREAD_TASK_COMPLETE, item.team, item.task.creator,
+                  item.task.generation);
     if (item.type == WEFT_RECORD_TASK_RUNS)
-        OTF2_EvtWriter_ThreadTaskSwitch(WEFT_EVENT(nesting->writer), outer.team, outer.task.creator,
-                                        outer.task.generation);
+        WEFT_EMIT(nesting->writer, THREAD_TASK_SWITCH, outer.team, outer.task.creator,
+                  outer.task.generation);
 }
 
 void
@@ -169,7 +169,7 @@ begin_team(WeftNesting *nesting, const WeftTeamRecord *record)
     }
     item.team = fork.team ? WEFT_LOCAL_TEAM_COMM(fork.team) : OTF2_UNDEFINED_COMM;
     item.task = (WeftTeamTask){record->timed.head.small, 0};
-    OTF2_EvtWriter_ThreadTeamBegin(WEFT_EVENT(nesting->writer), item.team);
+    WEFT_EMIT(nesting->writer, THREAD_TEAM_BEGIN, item.team);
     push(nesting, item);
 }
 
@@ -188,8 +188,8 @@ write_lock(WeftNesting *nesting, const WeftRecord *record)
         if (nesting->n_locks == nesting->locks_capacity)
             nesting->locks = weft_grow(nesting->locks, nesting->locks_capacity++, sizeof lock);
         nesting->locks[nesting->n_locks++] = lock;
-        OTF2_EvtWriter_ThreadAcquireLock(WEFT_EVENT(nesting->writer), OTF2_PARADIGM_OPENMP,
-                                         lock.lock, lock.order);
+        WEFT_EMIT(nesting->writer, THREAD_ACQUIRE_LOCK, OTF2_PARADIGM_OPENMP, lock.lock,
+                  lock.order);
     }
     if (position == 0)
         return;
@@ -197,8 +197,8 @@ write_lock(WeftNesting *nesting, const WeftRecord *record)
     Lock *held = &nesting->locks[position - 1];
     held->depth = acquires ? held->depth + 1 : held->depth - 1;
     if (held->depth == 0) {
-        OTF2_EvtWriter_ThreadReleaseLock(WEFT_EVENT(nesting->writer), OTF2_PARADIGM_OPENMP,
-                                         held->lock, held->order);
+        WEFT_EMIT(nesting->writer, THREAD_RELEASE_LOCK, OTF2_PARADIGM_OPENMP, held->lock,
+                  held->order);
         *held = nesting->locks[--nesting->n_locks];
     }
 }
@@ -211,12 +211,12 @@ write_task(WeftNesting *nesting, const WeftTeamTaskRecord *record)
 
     item.task = record->task;
     if (item.type == WEFT_RECORD_TASK_CREATED) {
-        OTF2_EvtWriter_ThreadTaskCreate(WEFT_EVENT(nesting->writer), item.team, item.task.creator,
-                                        item.task.generation);
+        WEFT_EMIT(nesting->writer, THREAD_TASK_CREATE, item.team, item.task.creator,
+                  item.task.generation);
         return;
     }
-    OTF2_EvtWriter_ThreadTaskSwitch(WEFT_EVENT(nesting->writer), item.team, item.task.creator,
-                                    item.task.generation);
+    WEFT_EMIT(nesting->writer, THREAD_TASK_SWITCH, item.team, item.task.creator,
+              item.task.generation);
     push(nesting, item);
 }
 
@@ -237,7 +237,7 @@ weft_nesting_write(WeftNesting *nesting, const WeftRecord *record)
         end_construct(nesting, record);
         break;
     case WEFT_RECORD_FORK:
-        OTF2_EvtWriter_ThreadFork(WEFT_EVENT(nesting->writer), OTF2_PARADIGM_OPENMP, record->value);
+        WEFT_EMIT(nesting->writer, THREAD_FORK, OTF2_PARADIGM_OPENMP, record->value);
         push(nesting, make_item(nesting, record, OTF2_UNDEFINED_REGION));
         break;
     case WEFT_RECORD_JOIN:
@@ -258,10 +258,9 @@ weft_nesting_write(WeftNesting *nesting, const WeftRecord *record)
         end_innermost(nesting, WEFT_RECORD_TASK_RUNS, record->small != 0);
         break;
     case WEFT_RECORD_DEPENDENCE:
-        OTF2_EvtWriter_ParameterUnsignedInt(WEFT_EVENT(nesting->writer),
-                                            WEFT_PARAMETER_DEPEND_IN +
-                                                record->small % WEFT_N_DEPENDENCE_KINDS,
-                                            WEFT_RECORD_AS(WeftDependenceRecord, record)->address);
+        WEFT_EMIT(nesting->writer, PARAMETER_UNSIGNED_INT,
+                  WEFT_PARAMETER_DEPEND_IN + record->small % WEFT_N_DEPENDENCE_KINDS,
+                  WEFT_RECORD_AS(WeftDependenceRecord, record)->address);
         break;
     default:
         break;
@@ -286,15 +285,13 @@ void
 weft_event_writer_write_counters(WeftEventWriter *writer, const WeftRecord *record)
 {
     const uint8_t count = record ? (uint8_t)__builtin_popcount(record->value) : 0;
-    OTF2_Type types[WEFT_N_OWN_COUNTERS];
-    OTF2_MetricValue values[WEFT_N_OWN_COUNTERS];
 
     if (count == 0 || record->value >= 1U << WEFT_N_OWN_COUNTERS ||
         !weft_record_holds(record, sizeof *record, count, sizeof(uint64_t)))
         return;
-    for (uint8_t i = 0; i < count; i++) {
-        types[i] = OTF2_TYPE_UINT64;
-        values[i].unsigned_int = WEFT_RECORD_AS(WeftCountersRecord, record)->values[i];
-    }
-    OTF2_EvtWriter_Metric(writer->events, NULL, writer->time, record->value, count, types, values);
+    for (uint8_t i = 0; i < count; i++)
+        writer->values[writer->n_values++] =
+            (WeftEventValue){WEFT_RECORD_AS(WeftCountersRecord, record)->values[i], WEFT_EVENT_ITEM,
+                             0, OTF2_TYPE_UINT64};
+    WEFT_EMIT(writer, METRIC, record->value, count);
 }

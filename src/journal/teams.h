@@ -2,8 +2,8 @@
  * any event is written. It takes 16 bytes for each fork. */
 #pragma once
 
+#include "base/registry.h"
 #include "journal/reader.h"
-#include "journal/registry.h"
 
 /* From 1; 0 is none. */
 typedef uint32_t WeftLocalTeam;

@@ -26,7 +26,7 @@ complete_open_transfers(WeftEventWriter *writer, WeftLocalWindow window, int32_t
         const WeftOpenTransfers open = writer->transfers[i];
 
         if (open.window == window && (peer == WEFT_ANY || open.peer == peer))
-            OTF2_EvtWriter_RmaOpCompleteNonBlocking(WEFT_EVENT(writer), window, open.id);
+            WEFT_EMIT(writer, RMA_OP_COMPLETE_NON_BLOCKING, window, open.id);
         else
             writer->transfers[n_left++] = open;
     }
@@ -48,12 +48,11 @@ write_transfer(WeftEventWriter *writer, const WeftTransferRecord *transfer, Weft
 
     weft_event_writer_add_type_size(writer, transfer->type_size);
     if (transfer->head.small == WEFT_TRANSFER_PUT)
-        OTF2_EvtWriter_RmaPut(WEFT_EVENT(writer), window, peer, transfer->sent, id);
+        WEFT_EMIT(writer, RMA_PUT, window, peer, transfer->sent, id);
     else if (transfer->head.small == WEFT_TRANSFER_GET)
-        OTF2_EvtWriter_RmaGet(WEFT_EVENT(writer), window, peer, transfer->received, id);
+        WEFT_EMIT(writer, RMA_GET, window, peer, transfer->received, id);
     else
-        OTF2_EvtWriter_RmaAtomic(WEFT_EVENT(writer), window, peer, type, transfer->sent,
-                                 transfer->received, id);
+        WEFT_EMIT(writer, RMA_ATOMIC, window, peer, type, transfer->sent, transfer->received, id);
 }
 
 void
@@ -64,20 +63,20 @@ weft_window_events_start(WeftEventWriter *writer, WeftCallItem item)
     if (record->type == WEFT_RECORD_TRANSFER)
         write_transfer(writer, WEFT_RECORD_AS(WeftTransferRecord, record), item.request);
     else if (record->type == WEFT_RECORD_WINDOW && record->small <= WEFT_WINDOW_FENCE)
-        OTF2_EvtWriter_RmaCollectiveBegin(WEFT_EVENT(writer));
+        WEFT_EMIT(writer, RMA_COLLECTIVE_BEGIN, 0);
     else if (record->type == WEFT_RECORD_WINDOW && (record->small == WEFT_WINDOW_LOCK_EXCLUSIVE ||
                                                     record->small == WEFT_WINDOW_LOCK_SHARED))
-        OTF2_EvtWriter_RmaRequestLock(
-            WEFT_EVENT(writer), record->value,
-            (uint32_t)WEFT_RECORD_AS(WeftWindowRecord, record)->peer, 0,
-            record->small == WEFT_WINDOW_LOCK_SHARED ? OTF2_LOCK_SHARED : OTF2_LOCK_EXCLUSIVE);
+        WEFT_EMIT(writer, RMA_REQUEST_LOCK, record->value,
+                  (uint32_t)WEFT_RECORD_AS(WeftWindowRecord, record)->peer, 0,
+                  record->small == WEFT_WINDOW_LOCK_SHARED ? OTF2_LOCK_SHARED
+                                                           : OTF2_LOCK_EXCLUSIVE);
 }
 
 static void
 write_collective_end(WeftEventWriter *writer, OTF2_CollectiveOp operation, WeftLocalWindow window)
 {
-    OTF2_EvtWriter_RmaCollectiveEnd(WEFT_EVENT(writer), operation, BOTH_LEVELS, window,
-                                    OTF2_COLLECTIVE_ROOT_NONE, 0, 0);
+    WEFT_EMIT(writer, RMA_COLLECTIVE_END, operation, BOTH_LEVELS, window, OTF2_COLLECTIVE_ROOT_NONE,
+              0, 0);
 }
 
 static void
@@ -92,23 +91,21 @@ end_action(WeftEventWriter *writer, const WeftWindowRecord *record)
         complete_open_transfers(writer, window, record->peer);
 
     if (action == WEFT_WINDOW_CREATE) {
-        OTF2_EvtWriter_RmaWinCreate(WEFT_EVENT(writer), window);
+        WEFT_EMIT(writer, RMA_WIN_CREATE, window);
         write_collective_end(writer, OTF2_COLLECTIVE_OP_CREATE_HANDLE, window);
     } else if (action == WEFT_WINDOW_DESTROY) {
-        OTF2_EvtWriter_RmaWinDestroy(WEFT_EVENT(writer), window);
+        WEFT_EMIT(writer, RMA_WIN_DESTROY, window);
         write_collective_end(writer, OTF2_COLLECTIVE_OP_DESTROY_HANDLE, window);
     } else if (action == WEFT_WINDOW_FENCE) {
         write_collective_end(writer, OTF2_COLLECTIVE_OP_BARRIER, window);
     } else if (action <= WEFT_WINDOW_WAIT && record->group != UINT32_MAX) {
-        OTF2_EvtWriter_RmaGroupSync(WEFT_EVENT(writer),
-                                    action >= WEFT_WINDOW_COMPLETE ? BOTH_LEVELS
-                                                                   : OTF2_RMA_SYNC_LEVEL_NONE,
-                                    window, record->group);
+        WEFT_EMIT(writer, RMA_GROUP_SYNC,
+                  action >= WEFT_WINDOW_COMPLETE ? BOTH_LEVELS : OTF2_RMA_SYNC_LEVEL_NONE, window,
+                  record->group);
     } else if (action == WEFT_WINDOW_UNLOCK) {
-        OTF2_EvtWriter_RmaReleaseLock(WEFT_EVENT(writer), window, (uint32_t)record->peer, 0);
+        WEFT_EMIT(writer, RMA_RELEASE_LOCK, window, (uint32_t)record->peer, 0);
     } else if (action == WEFT_WINDOW_FLUSH || action == WEFT_WINDOW_SYNC) {
-        OTF2_EvtWriter_RmaSync(WEFT_EVENT(writer), window, (uint32_t)record->peer,
-                               OTF2_RMA_SYNC_TYPE_MEMORY);
+        WEFT_EMIT(writer, RMA_SYNC, window, (uint32_t)record->peer, OTF2_RMA_SYNC_TYPE_MEMORY);
     }
 }
 
@@ -118,7 +115,7 @@ weft_window_events_end(WeftEventWriter *writer, WeftCallItem item)
     const WeftRequestId request = weft_record_get_ended_request(item.record);
 
     if (item.record->type == WEFT_RECORD_TRANSFERRED && !(request & WEFT_REQUEST_UNSEEN))
-        OTF2_EvtWriter_RmaOpCompleteNonBlocking(WEFT_EVENT(writer), item.record->value, request);
+        WEFT_EMIT(writer, RMA_OP_COMPLETE_NON_BLOCKING, item.record->value, request);
     else if (item.record->type == WEFT_RECORD_WINDOW && writer->call->leave &&
              !writer->call->has_failed)
         end_action(writer, WEFT_RECORD_AS(WeftWindowRecord, item.record));

@@ -76,7 +76,6 @@ libtrace_la_SOURCES = \
 	src/trace/progress.h \
 	src/trace/recording.c \
 	src/trace/recording.h \
-	src/trace/records.def \
 	src/trace/report.c \
 	src/trace/report.h \
 	src/trace/retiming.c \

@@ -160,7 +160,7 @@ read_record(WeftDecoder *decoder, WeftCursor *cursor, guint8 type, WeftEvent *ev
 #define WEFT_RECORD(Name, KIND, byte, framing, n_fields, fields)                                   \
     case WEFT_EVENT_##KIND:                                                                        \
         READ_##framing(WEFT_EACH_FIELD(n_fields, fields, READ_FIELD));
-#include "trace/records.def"
+#include "pack/records.def"
 #undef WEFT_RECORD
     case MARK_ATTRIBUTES:
         READ_SIZED(*cursor = read_attributes(decoder, *cursor, record_end););

@@ -2,32 +2,14 @@
 
 #include "trace/library-reader.h"
 
+#include "journal/event-file.h"
+
 struct WeftLibraryReader {
     const WeftArchive *archive;
     OTF2_EvtReaderCallbacks *callbacks;
     WeftEventBatch *batch;
     WeftEventSink *sink;
 };
-
-static guint64
-get_bits(OTF2_Type type, OTF2_AttributeValue value)
-{
-    switch (type) {
-    case OTF2_TYPE_UINT8:
-    case OTF2_TYPE_INT8:
-        return value.uint8;
-    case OTF2_TYPE_UINT16:
-    case OTF2_TYPE_INT16:
-        return value.uint16;
-    case OTF2_TYPE_UINT64:
-    case OTF2_TYPE_INT64:
-    case OTF2_TYPE_DOUBLE:
-    case OTF2_TYPE_LOCATION:
-        return value.uint64;
-    default:
-        return type > OTF2_TYPE_LOCATION_GROUP ? value.uint64 : value.uint32;
-    }
-}
 
 static WeftEvent *
 begin_event(WeftLibraryReader *reader, WeftEventKind kind, OTF2_TimeStamp time,
@@ -45,7 +27,8 @@ begin_event(WeftLibraryReader *reader, WeftEventKind kind, OTF2_TimeStamp time,
 
         if (OTF2_AttributeList_GetAttributeByIndex(attributes, i, &attribute, &type, &value) ==
             OTF2_SUCCESS)
-            weft_event_batch_add_value(reader->batch, attribute, type, get_bits(type, value));
+            weft_event_batch_add_value(reader->batch, attribute, type,
+                                       weft_value_to_bits(type, value));
     }
     return event;
 }
@@ -73,7 +56,7 @@ end_event(WeftLibraryReader *reader)
         WEFT_EACH_FIELD(n_fields, fields, STORE_FIELD)                                             \
         return end_event(reader);                                                                  \
     }
-#include "trace/records.def"
+#include "pack/records.def"
 #undef WEFT_RECORD
 
 static OTF2_CallbackCode
@@ -121,7 +104,7 @@ weft_library_reader_new(const WeftArchive *archive)
 
 #define WEFT_RECORD(Name, KIND, byte, framing, n_fields, fields)                                   \
     OTF2_EvtReaderCallbacks_Set##Name##Callback(callbacks, on_##Name);
-#include "trace/records.def"
+#include "pack/records.def"
 #undef WEFT_RECORD
     OTF2_EvtReaderCallbacks_SetUnknownCallback(callbacks, on_unknown);
     OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);

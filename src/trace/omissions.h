@@ -1,7 +1,7 @@
 /* What the recorder left out of a run, in sentences. */
 #pragma once
 
-#include "journal/registry.h"
+#include "base/registry.h"
 
 #include <glib.h>
 

@@ -2,8 +2,8 @@
  * recovering a dead one are these same steps, and each may be repeated after it was interrupted. */
 #pragma once
 
+#include "base/registry.h"
 #include "journal/pulse.h"
-#include "journal/registry.h"
 
 #include <glib.h>
 

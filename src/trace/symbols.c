@@ -2,7 +2,7 @@
 
 #include "trace/symbols.h"
 
-#include "journal/hash.h"
+#include "base/hash.h"
 
 #include <dlfcn.h>
 #include <dwarf.h>

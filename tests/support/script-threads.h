@@ -1,7 +1,7 @@
 /* The part of the script's language that is about threads and counters. */
 #pragma once
 
-#include "journal/registry.h"
+#include "base/registry.h"
 
 #include <glib.h>
 #include <otf2/otf2.h>

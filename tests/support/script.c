@@ -2,8 +2,8 @@
 
 #include "support/script.h"
 
+#include "base/registry.h"
 #include "journal/output.h"
-#include "journal/registry.h"
 #include "support/script-threads.h"
 
 enum {

@@ -46,7 +46,7 @@ random_value(Generator *generator)
             generator->time WEFT_EACH_FIELD(n_fields, fields, RANDOM_FIELD));                      \
     }
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
-#include "trace/records.def"
+#include "pack/records.def"
 G_GNUC_END_IGNORE_DEPRECATIONS
 #undef WEFT_RECORD
 
@@ -81,7 +81,7 @@ static const struct {
     {write_lists, 2, WEFT_EVENT_PROGRAM_BEGIN},
 #define WEFT_RECORD(Name, KIND, byte, framing, n_fields, fields)                                   \
     {write_##Name, n_fields, WEFT_EVENT_##KIND},
-#include "trace/records.def"
+#include "pack/records.def"
 #undef WEFT_RECORD
 };
 

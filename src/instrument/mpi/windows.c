@@ -2,10 +2,10 @@
 
 #include "instrument/mpi/windows.h"
 
+#include "base/hash.h"
 #include "instrument/mpi/communicators.h"
 #include "instrument/mpi/handle-map.h"
 #include "instrument/mpi/members.h"
-#include "journal/hash.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "journal/registry.h"
+#include "base/registry.h"
 
-#include "journal/failure.h"
+#include "base/memory.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -33,7 +33,7 @@ weft_registry_add(WeftRegistry *registry, const void *bytes, size_t size)
     if (size > 0)
         memcpy(entry + 1, bytes, size);
     if (!tsearch(entry, &registry->tree, compare))
-        abort();
+        weft_memory_run_out();
     registry->entries = weft_grow(registry->entries, registry->length, sizeof(WeftRegistered *));
     registry->entries[registry->length++] = entry;
     return entry->number;

@@ -1,0 +1,8 @@
+noinst_LTLIBRARIES += libbase.la
+
+libbase_la_SOURCES = \
+	src/base/hash.h \
+	src/base/memory.c \
+	src/base/memory.h \
+	src/base/registry.c \
+	src/base/registry.h
