@@ -29,6 +29,7 @@ weft_SOURCES = \
 	src/cli/keeper.c \
 	src/cli/keeper.h \
 	src/cli/main.c \
+	src/cli/pack.c \
 	src/cli/patterns-json.c \
 	src/cli/patterns-json.h \
 	src/cli/preload.c \
@@ -40,6 +41,7 @@ weft_SOURCES = \
 	src/cli/report-json.c \
 	src/cli/report-json.h \
 	src/cli/report.c \
+	src/cli/unpack.c \
 	src/cli/view.c
 weft_CFLAGS = $(render_cflags) $(JSON_CFLAGS)
 weft_LDADD = librender.la libinstallation.la $(JSON_LIBS)

@@ -6,6 +6,7 @@
 #include "trace/error.h"
 #include "trace/files.h"
 #include "trace/recording.h"
+#include "trace/trace-folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -128,7 +129,7 @@ examine(const WeftClaim *claim)
         return is_signed ? FOLDER_OF_THIS_LAUNCH : FOLDER_IN_USE;
     if (journals->len > 0)
         return weft_recording_is_live(claim->folder) ? FOLDER_IN_USE : FOLDER_UNFINISHED;
-    return weft_recording_has_archive(claim->folder) || g_file_test(events, G_FILE_TEST_EXISTS)
+    return weft_trace_folder_has_trace(claim->folder) || g_file_test(events, G_FILE_TEST_EXISTS)
                ? FOLDER_WITH_TRACE
                : FOLDER_FREE;
 }
@@ -186,7 +187,8 @@ weft_claim_for_recording(const char *wanted, gboolean force, GError **error)
         const char *folder = wanted ? wanted : numbered;
 
         /* A finished trace is not touched at all: its folder may be read-only. */
-        if (!force && weft_recording_has_archive(folder) && !weft_recording_is_unfinished(folder)) {
+        if (!force && weft_trace_folder_has_trace(folder) &&
+            !weft_recording_is_unfinished(folder)) {
             if (!wanted)
                 continue;
             refuse(folder, FOLDER_WITH_TRACE, error);

@@ -174,6 +174,26 @@ weft_command_get_clock_option(gboolean *fixes_clocks)
         NULL};
 }
 
+GOptionEntry
+weft_command_get_timing_option(char **text)
+{
+    return (GOptionEntry){
+        "timing",  0,
+        0,         G_OPTION_ARG_STRING,
+        text,      N_("What to pack of the times: summary (the default) or exact"),
+        N_("KIND")};
+}
+
+gboolean
+weft_command_parse_timing(const char *text, gboolean *is_exact)
+{
+    *is_exact = text && g_ascii_strcasecmp(text, "exact") == 0;
+    if (!text || *is_exact || g_ascii_strcasecmp(text, "summary") == 0)
+        return TRUE;
+    weft_command_fail_usage(_("--timing takes summary or exact, not “%s”."), text);
+    return FALSE;
+}
+
 WeftDiagnosis *
 weft_command_diagnose(const WeftModel *model, WeftDiagnosisParts parts)
 {

@@ -28,6 +28,8 @@ extern const WeftCommand weft_dump_command;
 extern const WeftCommand weft_export_command;
 extern const WeftCommand weft_report_command;
 extern const WeftCommand weft_compare_command;
+extern const WeftCommand weft_pack_command;
+extern const WeftCommand weft_unpack_command;
 
 /* Each prints one line to standard error, with control characters made harmless. The first two
  * return the status to exit with. */
@@ -59,5 +61,9 @@ void weft_watch_stop(WeftWatch *watch);
 /* Shows progress on a terminal, and prints the warnings; or complains and returns NULL. */
 WeftModel *weft_command_load(const char *path, gboolean fixes_clocks);
 GOptionEntry weft_command_get_clock_option(gboolean *fixes_clocks);
+
+/* For --timing, whose @text may be NULL. The second complains if it is wrong. */
+GOptionEntry weft_command_get_timing_option(char **text);
+gboolean weft_command_parse_timing(const char *text, gboolean *is_exact);
 
 WeftDiagnosis *weft_command_diagnose(const WeftModel *model, WeftDiagnosisParts parts);

@@ -5,6 +5,7 @@
 #include "cli/finishing.h"
 #include "trace/anchor.h"
 #include "trace/recording.h"
+#include "trace/trace-folder.h"
 
 #include <glib/gi18n.h>
 
@@ -30,7 +31,7 @@ run(const WeftCommand *command, char **arguments)
         return weft_command_fail("%s", error->message);
 
     WeftFinished finished = weft_finishing_run(claim, weft_recording_read_pulse(folder));
-    if (finished == WEFT_FINISHED_NOTHING && !weft_recording_has_archive(folder))
+    if (finished == WEFT_FINISHED_NOTHING && !weft_trace_folder_has_trace(folder))
         return weft_command_fail(
             _("Nothing was recorded in “%s”: the run ended before any process called MPI."),
             folder);

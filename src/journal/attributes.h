@@ -7,6 +7,10 @@
 #define WEFT_PROPERTY_FORMAT "WEFT::FORMAT"
 #define WEFT_ARCHIVE_FORMAT "1"
 
+/* Of an archive that was unpacked from summary timing. */
+#define WEFT_PROPERTY_TIMES "WEFT::TIMES"
+#define WEFT_TIMES_RECONSTRUCTED "reconstructed"
+
 /* Properties of a rank's location group. */
 #define WEFT_PROPERTY_STOPPED "weft::stopped"
 #define WEFT_PROPERTY_DAMAGED "weft::damaged"

@@ -35,8 +35,12 @@ libtrace_la_SOURCES = \
 	src/trace/counter-types.h \
 	src/trace/decoder.c \
 	src/trace/decoder.h \
+	src/trace/definition-reader.c \
+	src/trace/definition-reader.h \
 	src/trace/error.c \
 	src/trace/error.h \
+	src/trace/event-source.c \
+	src/trace/event-source.h \
 	src/trace/event.c \
 	src/trace/event.h \
 	src/trace/files.c \
@@ -71,6 +75,18 @@ libtrace_la_SOURCES = \
 	src/trace/mpi-names.h \
 	src/trace/omissions.c \
 	src/trace/omissions.h \
+	src/trace/packed/definition-writer.c \
+	src/trace/packed/definition-writer.h \
+	src/trace/packed/opening.c \
+	src/trace/packed/opening.h \
+	src/trace/packed/packing.c \
+	src/trace/packed/packing.h \
+	src/trace/packed/pieces.c \
+	src/trace/packed/pieces.h \
+	src/trace/packed/schedule.c \
+	src/trace/packed/schedule.h \
+	src/trace/packed/unpacking.c \
+	src/trace/packed/unpacking.h \
 	src/trace/process-order.c \
 	src/trace/process-order.h \
 	src/trace/progress.h \
@@ -95,6 +111,8 @@ libtrace_la_SOURCES = \
 	src/trace/thread-links.c \
 	src/trace/thread-links.h \
 	src/trace/thread-types.h \
+	src/trace/trace-folder.c \
+	src/trace/trace-folder.h \
 	src/trace/trace.c \
 	src/trace/trace.h \
 	src/trace/track.c \

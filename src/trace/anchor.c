@@ -4,6 +4,8 @@
 
 #include "journal/folder.h"
 #include "trace/error.h"
+#include "trace/packed/opening.h"
+#include "trace/trace-folder.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -24,7 +26,12 @@ set_unreadable(GError **error, const char *path)
 static void
 set_not_a_trace(GError **error, const char *path)
 {
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_A_TRACE, _("“%s” is not an OTF2 trace."), path);
+    if (g_str_has_suffix(path, WEFT_PACK_SUFFIX))
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_A_TRACE,
+                    _("“%s” is not a packed run, or its start is damaged."), path);
+    else
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_A_TRACE, _("“%s” is not an OTF2 trace."),
+                    path);
 }
 
 /* The anchor that goes with STEM, if there is one. */
@@ -68,6 +75,10 @@ find_in_folder(const char *folder, GError **error)
         anchor = find_for_event_folder(folder);
     if (anchor)
         return g_steal_pointer(&anchor);
+
+    g_autofree char *pack = weft_trace_folder_dup_pack_path(folder);
+    if (g_file_test(pack, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&pack);
 
     g_autofree char *inside = g_build_filename(folder, ".", NULL);
     g_autoptr(GDir) entries = access(inside, R_OK) == 0 ? g_dir_open(folder, 0, NULL) : NULL;
@@ -171,12 +182,14 @@ weft_anchor_find(const char *path, GError **error)
     if (S_ISDIR(status.st_mode)) {
         anchor = find_in_folder(path, error);
     } else if (S_ISREG(status.st_mode)) {
-        anchor = find_for_member(path);
+        anchor = weft_packed_is_file(path) ? NULL : find_for_member(path);
         if (!anchor)
             anchor = g_strdup(path);
     } else {
         set_not_a_trace(error, path);
     }
+    if (anchor && weft_packed_is_file(anchor))
+        return g_steal_pointer(&anchor);
     if (!anchor || !check_magic(anchor, error))
         return NULL;
 

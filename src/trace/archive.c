@@ -6,6 +6,7 @@
 #include "trace/anchor.h"
 #include "trace/chunk-file.h"
 #include "trace/error.h"
+#include "trace/packed/opening.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -110,10 +111,16 @@ weft_archive_open(const char *path, GError **error)
     archive->anchor_path = weft_anchor_find(path, error);
     if (!archive->anchor_path)
         return NULL;
-    archive->stem =
-        g_strndup(archive->anchor_path, strlen(archive->anchor_path) - strlen(WEFT_ANCHOR_SUFFIX));
 
+    const gboolean is_packed = weft_packed_is_file(archive->anchor_path);
+    const char *suffix = is_packed ? WEFT_PACK_SUFFIX : WEFT_ANCHOR_SUFFIX;
+
+    archive->stem = g_strdup(archive->anchor_path);
+    if (g_str_has_suffix(archive->stem, suffix))
+        archive->stem[strlen(archive->stem) - strlen(suffix)] = '\0';
     archive->title = dup_title(archive);
+    if (is_packed)
+        return weft_packed_open(archive, error) ? g_steal_pointer(&archive) : NULL;
 
     if (!weft_archive_check_file(archive->anchor_path, error))
         return NULL;
@@ -130,6 +137,10 @@ weft_archive_open(const char *path, GError **error)
 void
 weft_archive_free(WeftArchive *archive)
 {
+    if (archive->pack)
+        weft_pack_clear(archive->pack);
+    g_free(archive->pack);
+    g_clear_pointer(&archive->file, g_mapped_file_unref);
     g_free(archive->anchor_path);
     g_free(archive->stem);
     g_free(archive->creator);
@@ -140,7 +151,8 @@ weft_archive_free(WeftArchive *archive)
 char *
 weft_archive_dup_definitions_path(const WeftArchive *archive)
 {
-    return g_strconcat(archive->stem, ".def", NULL);
+    return archive->pack ? g_strdup(archive->anchor_path)
+                         : g_strconcat(archive->stem, ".def", NULL);
 }
 
 char *

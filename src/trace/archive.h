@@ -1,5 +1,8 @@
-/* An OTF2 archive on disk: where its files are, and what its anchor says. */
+/* An OTF2 archive on disk: where its files are, and what its anchor says. A packed run is an
+ * archive too, whose one file stands for all of them. */
 #pragma once
+
+#include "pack/pack.h"
 
 #include <glib.h>
 #include <otf2/otf2.h>
@@ -13,6 +16,8 @@ typedef struct {
     guint64 definition_chunk_size;
     gboolean is_plain;     /* One uncompressed file per location. */
     gboolean is_decodable; /* Plain, and in an encoding that Weft's decoder knows. */
+    WeftPack *pack;        /* NULL for OTF2. */
+    GMappedFile *file;     /* of that */
 } WeftArchive;
 
 /* @path is the anchor, the folder that holds it, or another file or folder of the archive. */

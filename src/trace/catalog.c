@@ -27,6 +27,13 @@ weft_catalog_add_string(WeftCatalog *catalog, OTF2_StringRef string)
                                  weft_global_definitions_get_string(catalog->definitions, string));
 }
 
+const char *
+weft_catalog_explain_reconstruction(void)
+{
+    return _("The times are reconstructed from the averages in a packed run: the calls and their "
+             "totals are true, but no single time is.");
+}
+
 WeftCatalog *
 weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *definitions,
                  WeftModel *model)
@@ -45,6 +52,9 @@ weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *defini
         weft_model_warn(
             model, _("The trace does not say how fast its clock ticks; nanoseconds are assumed."));
     }
+    model->are_times_reconstructed = definitions->are_times_reconstructed;
+    if (model->are_times_reconstructed)
+        weft_model_warn(model, "%s", weft_catalog_explain_reconstruction());
     if (definitions->n_conflicts > 0)
         weft_model_warn(model,
                         _("Definitions that contradict an earlier one with the same id: %lu. The "

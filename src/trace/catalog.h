@@ -31,6 +31,9 @@ void weft_catalog_free(WeftCatalog *catalog);
  * of names. */
 void weft_catalog_finish(WeftCatalog *catalog);
 
+/* The warning for times that come from summary timing. */
+const char *weft_catalog_explain_reconstruction(void);
+
 /* Adds the warnings that the recorder left in the archive. */
 void weft_catalog_warn_of_recording(const WeftCatalog *catalog);
 

@@ -97,6 +97,12 @@ weft_files_check_target(const char *path, GError **error)
 gboolean
 weft_files_write(const char *path, const char *bytes, gsize length, GError **error)
 {
+    return weft_files_write_parts(path, &(WeftFilePart){(const guint8 *)bytes, length}, 1, error);
+}
+
+gboolean
+weft_files_write_parts(const char *path, const WeftFilePart *parts, gsize n_parts, GError **error)
+{
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *temporary = g_build_filename(folder, ".weft-XXXXXX", NULL);
 
@@ -108,7 +114,10 @@ weft_files_write(const char *path, const char *bytes, gsize length, GError **err
     if (!file)
         return weft_files_fail_to_write(path, g_strerror(errno), error);
 
-    int error_number = fwrite(bytes, 1, length, file) == length ? 0 : errno;
+    int error_number = 0;
+    for (const WeftFilePart *part = parts; part < parts + n_parts && error_number == 0; part++)
+        error_number =
+            part->length == 0 || fwrite(part->bytes, part->length, 1, file) == 1 ? 0 : errno;
     if (fclose(file) != 0 && error_number == 0)
         error_number = errno;
     if (error_number == 0 && rename(temporary, path) != 0)

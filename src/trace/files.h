@@ -14,7 +14,14 @@ char *weft_files_read_text(const char *path, gsize most_bytes, GError **error);
 /* Fails now with the error that writing to @path would end in, so that no long work is wasted. */
 gboolean weft_files_check_target(const char *path, GError **error);
 
+typedef struct {
+    const guint8 *bytes;
+    gsize length;
+} WeftFilePart;
+
 /* The file appears whole or not at all. */
+gboolean weft_files_write_parts(const char *path, const WeftFilePart *parts, gsize n_parts,
+                                GError **error);
 gboolean weft_files_write(const char *path, const char *bytes, gsize length, GError **error);
 
 /* Sets the error for a file that cannot be written, and returns FALSE. */

@@ -1,4 +1,4 @@
-/* The global definitions of an archive as libotf2 reads them, with the archive's own ids.
+/* The global definitions of an archive that the model needs, with the archive's own ids.
  *
  * Ids are sparse and come in any order, so nothing is resolved until all are read. Of two
  * definitions of one id the later counts. */
@@ -145,6 +145,7 @@ typedef enum {
 
 typedef struct {
     guint64 ticks_per_second;
+    gboolean are_times_reconstructed; /* from the summary in a packed run */
     WeftDefinitionList lists[WEFT_N_DEFINED];
     GArray *ids; /* of guint64: what each WeftIdRun points into */
     GArray *properties;

@@ -5,8 +5,6 @@
 #include "trace/access-builder.h"
 #include "trace/call-builder.h"
 #include "trace/collective-builder.h"
-#include "trace/decoder.h"
-#include "trace/library-reader.h"
 #include "trace/message-builder.h"
 #include "trace/series-builder.h"
 
@@ -26,11 +24,9 @@ typedef struct {
 
 struct WeftLocationReader {
     WeftEventSink sink;
-    const WeftArchive *archive;
     const WeftCatalog *catalog;
     WeftProgress *progress;
-    WeftDecoder *decoder; /* NULL if libotf2 must read everything. */
-    WeftLibraryReader *library;
+    WeftEventSource *source;
     WeftCallBuilder calls;
     WeftMessageBuilder *messages;
     WeftCollectiveBuilder *collectives;
@@ -391,18 +387,15 @@ take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
 }
 
 WeftLocationReader *
-weft_location_reader_new(const WeftArchive *archive, const WeftCatalog *catalog,
+weft_location_reader_new(WeftEventSource *source, const WeftCatalog *catalog,
                          WeftProgress *progress)
 {
     WeftLocationReader *reader = g_new0(WeftLocationReader, 1);
 
     reader->sink.take = take_batch;
-    reader->archive = archive;
+    reader->source = source;
     reader->catalog = catalog;
     reader->progress = progress;
-    if (archive->is_decodable && g_strcmp0(g_getenv("WEFT_DECODER"), "libotf2") != 0)
-        reader->decoder = weft_decoder_new(archive);
-    reader->library = weft_library_reader_new(archive);
     weft_call_builder_init(&reader->calls, catalog);
     reader->messages = weft_message_builder_new(catalog);
     reader->collectives = weft_collective_builder_new(catalog);
@@ -418,8 +411,6 @@ weft_location_reader_new(const WeftArchive *archive, const WeftCatalog *catalog,
 void
 weft_location_reader_free(WeftLocationReader *reader)
 {
-    g_clear_pointer(&reader->decoder, weft_decoder_free);
-    weft_library_reader_free(reader->library);
     weft_call_builder_clear(&reader->calls);
     weft_message_builder_free(reader->messages);
     weft_collective_builder_free(reader->collectives);
@@ -448,13 +439,7 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     weft_message_builder_begin(reader->messages, location->process, report);
     weft_collective_builder_begin(reader->collectives, location->process, report);
 
-    report->read.events = WEFT_READ_FOREIGN;
-    if (reader->decoder)
-        report->read = weft_decoder_read(reader->decoder, location->archive_id, &reader->sink);
-    if (report->read.events == WEFT_READ_FOREIGN)
-        report->read =
-            weft_library_reader_read(reader->library, location->archive_id, &reader->sink);
-
+    report->read = weft_event_source_read(reader->source, location->archive_id, &reader->sink);
     if (report->read.events == WEFT_READ_WHOLE && reader->calls.current != 0 &&
         is_in_open_call(reader))
         take_stuck_call(reader);

@@ -1,13 +1,12 @@
 /* Reads the events of one location after another into their tables. Use one reader per thread. */
 #pragma once
 
-#include "trace/catalog.h"
-#include "trace/progress.h"
+#include "trace/event-source.h"
 #include "trace/report.h"
 
 typedef struct WeftLocationReader WeftLocationReader;
 
-WeftLocationReader *weft_location_reader_new(const WeftArchive *archive, const WeftCatalog *catalog,
+WeftLocationReader *weft_location_reader_new(WeftEventSource *source, const WeftCatalog *catalog,
                                              WeftProgress *progress);
 void weft_location_reader_free(WeftLocationReader *reader);
 

@@ -10,6 +10,7 @@
 #include "trace/location-reader.h"
 #include "trace/matcher.h"
 #include "trace/message-table.h"
+#include "trace/packed/opening.h"
 #include "trace/recording.h"
 #include "trace/team-table.h"
 #include "trace/workers.h"
@@ -26,14 +27,16 @@ typedef struct {
     WeftReport *reports;
     WeftProgress *progress;
     atomic_uint_fast64_t backward_messages;
+    const WeftSchedule *schedule;
 } Load;
 
 static void
 read_locations(WeftTasks *tasks, gpointer shared)
 {
     Load *load = shared;
+    g_autoptr(WeftEventSource) source = weft_event_source_new(load->archive, load->schedule);
     g_autoptr(WeftLocationReader) reader =
-        weft_location_reader_new(load->archive, load->catalog, load->progress);
+        weft_location_reader_new(source, load->catalog, load->progress);
 
     for (gsize id; weft_tasks_take(tasks, &id) && !weft_progress_is_cancelled(load->progress);)
         weft_location_reader_read(reader, &load->model->locations[id], &load->reports[id]);
@@ -152,13 +155,27 @@ find_traits(const WeftModel *model)
     return found;
 }
 
+/* Unlike an archive, it is one file, which is good as a whole or not at all. */
+static gboolean
+is_damaged_pack(const Load *load)
+{
+    for (WeftLocationId id = 0; load->archive->pack && id < load->model->n_locations; id++) {
+        if (load->reports[id].read.events == WEFT_READ_DAMAGED)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean
 read_events(Load *load)
 {
     WeftModel *model = load->model;
+    g_autoptr(WeftSchedule) schedule =
+        weft_schedule_new(load->archive->pack, load->catalog, load->progress);
 
+    load->schedule = schedule;
     weft_workers_run(model->n_locations, read_locations, load);
-    if (weft_progress_is_cancelled(load->progress))
+    if (weft_progress_is_cancelled(load->progress) || is_damaged_pack(load))
         return FALSE;
     place_locations(load);
     weft_matcher_run(model, load->reports, load->progress);
@@ -185,7 +202,7 @@ read_archive(const char *path, const char *title, WeftProgress *progress, GError
         archive ? weft_global_definitions_read(archive, error) : NULL;
     WeftProgress unwatched = {0};
 
-    if (!definitions)
+    if (!definitions || (archive->pack && !weft_packed_check_memory(archive, error)))
         return NULL;
     if (title) {
         g_free(archive->title);
@@ -201,6 +218,10 @@ read_archive(const char *path, const char *title, WeftProgress *progress, GError
     for (WeftLocationId id = 0; id < model->n_locations; id++) {
         g_clear_pointer(&reports[id].loose_ends, g_array_unref);
         g_clear_pointer(&reports[id].life_events, g_array_unref);
+    }
+    if (is_damaged_pack(&load)) {
+        weft_packed_fail(archive, error);
+        return NULL;
     }
     if (!is_whole) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_CANCELLED, _("Opening “%s” was cancelled."),

@@ -321,6 +321,7 @@ struct WeftModel {
     WeftStore *store;
     WeftModel *source; /* One that it shares tables with and owns, or NULL. */
     gboolean is_retimed;
+    gboolean are_times_reconstructed; /* from the summary in a packed run */
     const char *names;
     WeftName title;
     WeftName creator;

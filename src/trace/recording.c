@@ -11,6 +11,7 @@
 #include "trace/launches.h"
 #include "trace/omissions.h"
 #include "trace/symbols.h"
+#include "trace/trace-folder.h"
 #include "trace/workers.h"
 
 #include <errno.h>
@@ -26,14 +27,9 @@
 #define LAUNCH_PREFIX "launch-"
 
 enum {
-    FOLDER_MODE = 0777,
     FILE_MODE = 0666,
     NS_PER_SECOND = 1000000000,
 };
-
-/* The anchor comes last, so that an archive is whole once it can be found. */
-static const char *const archive_files[] = {WEFT_ARCHIVE_NAME, WEFT_ARCHIVE_NAME ".def",
-                                            WEFT_ARCHIVE_NAME ".otf2"};
 
 typedef struct {
     char *const *journals; /* Some may be NULL. */
@@ -55,14 +51,6 @@ weft_recording_is_unfinished(const char *folder)
     g_autofree char *journals = dup_journals_folder(folder);
 
     return g_file_test(journals, G_FILE_TEST_IS_DIR);
-}
-
-gboolean
-weft_recording_has_archive(const char *folder)
-{
-    g_autofree char *anchor = g_build_filename(folder, WEFT_ARCHIVE_NAME ".otf2", NULL);
-
-    return g_file_test(anchor, G_FILE_TEST_EXISTS);
 }
 
 char *
@@ -245,46 +233,6 @@ read_notes(const char *journals_folder, GPtrArray *notes)
     }
 }
 
-static void
-remove_archive(const char *folder)
-{
-    for (guint i = G_N_ELEMENTS(archive_files); i-- > 0;) {
-        g_autofree char *path = g_build_filename(folder, archive_files[i], NULL);
-
-        if (i > 0) {
-            g_unlink(path);
-            continue;
-        }
-
-        /* Only what an archive has: the folder may hold files of the user's too. */
-        g_autoptr(GPtrArray) members = weft_files_list(path, "", "");
-        for (guint j = 0; j < members->len; j++) {
-            if (g_str_has_suffix(members->pdata[j], ".evt") ||
-                g_str_has_suffix(members->pdata[j], ".def"))
-                g_unlink(members->pdata[j]);
-        }
-        g_rmdir(path);
-    }
-}
-
-static gboolean
-move_archive(const char *from_folder, const char *to_folder, GError **error)
-{
-    g_mkdir(to_folder, FOLDER_MODE);
-    remove_archive(to_folder);
-    for (guint i = 0; i < G_N_ELEMENTS(archive_files); i++) {
-        g_autofree char *from = g_build_filename(from_folder, archive_files[i], NULL);
-        g_autofree char *to = g_build_filename(to_folder, archive_files[i], NULL);
-
-        if (g_rename(from, to) != 0) {
-            g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, _("Cannot write “%s”: %s."), to,
-                        g_strerror(errno));
-            return FALSE;
-        }
-    }
-    return TRUE;
-}
-
 static gboolean
 write_launch(const WeftLaunch *launch, const char *work_folder, const char *destination,
              WeftPulse pulse, WeftRegistry *omissions, GError **error)
@@ -304,7 +252,7 @@ write_launch(const WeftLaunch *launch, const char *work_folder, const char *dest
     weft_files_remove_tree(merged);
     if (!weft_merger_run(ranks, launch->world_size, merged, symbols, omissions, &failure))
         return weft_failure_to_error(&failure, error);
-    return move_archive(merged, destination, error);
+    return weft_trace_folder_move_archive(merged, destination, error);
 }
 
 static WeftOutcome *
@@ -359,9 +307,9 @@ remove_launches_from(const char *folder, guint position)
     for (;; position++) {
         g_autofree char *launch = dup_launch_folder(folder, position);
 
-        if (!weft_recording_has_archive(launch))
+        if (!weft_trace_folder_has_trace(launch))
             return;
-        remove_archive(launch);
+        weft_trace_folder_remove_trace(launch);
         g_rmdir(launch);
     }
 }

@@ -15,7 +15,6 @@ typedef struct {
 } WeftOutcome;
 
 gboolean weft_recording_is_unfinished(const char *folder);
-gboolean weft_recording_has_archive(const char *folder);
 
 /* The folder with journals that @path names or lies in, or NULL. They are newer than any archive
  * beside them. */

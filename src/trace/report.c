@@ -113,13 +113,35 @@ warn_of_definition_files(const WeftReport *reports, const WeftArchive *archive, 
                         (gulong)(count - MAX_NAMED_FILES));
 }
 
+static void
+warn_of_packed_flaws(const WeftReport *reports, WeftModel *model)
+{
+    g_autofree char *label = NULL;
+    guint64 count = 0;
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        if ((reports[id].read.events != WEFT_READ_WHOLE ||
+             reports[id].read.definitions != WEFT_READ_WHOLE) &&
+            count++ == 0)
+            label = weft_model_dup_location_label(model, id);
+    }
+    if (count > 0)
+        weft_model_warn(model, _("%s: %lu, first on %s."),
+                        _("Locations whose files were missing or damaged when the run was packed"),
+                        (gulong)count, label);
+}
+
 void
 weft_reports_warn(const WeftReport *reports, const WeftArchive *archive, WeftModel *model)
 {
     const guint64 *unmatched = model->totals.unmatched;
 
-    warn_of_event_files(reports, archive, model);
-    warn_of_definition_files(reports, archive, model);
+    if (archive->pack) {
+        warn_of_packed_flaws(reports, model);
+    } else {
+        warn_of_event_files(reports, archive, model);
+        warn_of_definition_files(reports, archive, model);
+    }
     for (WeftOddity oddity = 0; oddity < WEFT_N_ODDITIES; oddity++)
         warn_of_oddity(reports, model, oddity);
     if (unmatched[WEFT_SENDS] > 0)

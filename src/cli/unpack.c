@@ -1,0 +1,79 @@
+/* `weft unpack` */
+#include "config.h"
+
+#include "cli/command.h"
+#include "journal/folder.h"
+#include "trace/packed/unpacking.h"
+#include "trace/recording.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+has_archive(const char *folder)
+{
+    g_autofree char *anchor = g_build_filename(folder, WEFT_ARCHIVE_NAME ".otf2", NULL);
+    g_autofree char *definitions = g_build_filename(folder, WEFT_ARCHIVE_NAME ".def", NULL);
+    g_autofree char *events = g_build_filename(folder, WEFT_ARCHIVE_NAME, NULL);
+
+    return g_file_test(anchor, G_FILE_TEST_EXISTS) ||
+           g_file_test(definitions, G_FILE_TEST_EXISTS) || g_file_test(events, G_FILE_TEST_EXISTS);
+}
+
+static int
+unpack(const char *path, const char *folder, gboolean force)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WeftArchive) archive = weft_archive_open(path, &error);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    WeftWatch watch = {0};
+
+    if (!archive)
+        return weft_command_fail("%s", error->message);
+    if (!archive->pack)
+        return weft_command_fail(_("“%s” is an OTF2 trace already, not a packed run."), path);
+    if (weft_recording_is_unfinished(folder))
+        return weft_command_fail(_("“%s” holds an unfinished recording; choose another folder."),
+                                 folder);
+    if (!force && has_archive(folder))
+        return weft_command_fail(
+            _("“%s” already holds a trace; choose another folder, or replace it with --force."),
+            folder);
+
+    weft_watch_start(&watch, _("Unpacking…"));
+    weft_unpacking_run(archive, folder, &watch.progress, notes, &error);
+    weft_watch_stop(&watch);
+    if (error)
+        return weft_command_fail("%s", error->message);
+    for (guint i = 0; i < notes->len; i++)
+        weft_command_warn("%s", (const char *)notes->pdata[i]);
+    return WEFT_EXIT_SUCCESS;
+}
+
+static int
+run(const WeftCommand *command, char **arguments)
+{
+    g_autofree char *folder = NULL;
+    gboolean force = FALSE;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, N_("The folder to write the trace into"),
+         N_("DIR")},
+        {"force", 'f', 0, G_OPTION_ARG_NONE, &force, N_("Replace a trace that is there"), NULL},
+        {0},
+    };
+    g_autofree char *path = weft_command_parse_path(command, arguments, options);
+
+    if (!path)
+        return WEFT_EXIT_USAGE;
+    if (!folder || !*folder)
+        return weft_command_fail_usage(_("Name the folder to write with -o, as in “%s”."),
+                                       command->example);
+    return unpack(path, folder, force);
+}
+
+const WeftCommand weft_unpack_command = {
+    .name = "unpack",
+    .operands = N_("FILE -o DIR"),
+    .summary = N_("Turn a packed run into an OTF2 trace"),
+    .example = "weft unpack run.weftpack -o run",
+    .run = run,
+};

@@ -1,0 +1,20 @@
+/* Writes summary timing. The statistics of a slot are over all locations, so that they cost the
+ * same for any number of ranks. What sets a block apart is kept in few bytes: one factor for its
+ * own work and one for its waits, which make both totals right, and its own mean for any slot of
+ * work that would still be far off. */
+#pragma once
+
+#include "base/registry.h"
+#include "pack/body-writer.h"
+
+enum {
+    WEFT_MAX_OWN_MEANS = 64, /* of a block */
+};
+
+typedef struct {
+    const WeftBlock *block;
+    uint32_t *shapes; /* For each of its own, the position among those of all. */
+} WeftSharedBlock;
+
+void weft_summary_write(const WeftSharedBlock *blocks, size_t n_blocks, const WeftRegistry *shapes,
+                        const WeftRegionJudge *judge, WeftBytes *body);

@@ -1,0 +1,138 @@
+#include "config.h"
+
+#include "trace/packed/unpacking.h"
+
+#include "journal/event-file.h"
+#include "journal/output.h"
+#include "trace/error.h"
+#include "trace/event-source.h"
+#include "trace/files.h"
+#include "trace/launches.h"
+#include "trace/packed/definition-writer.h"
+#include "trace/packed/opening.h"
+#include "trace/trace-folder.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sys/statvfs.h>
+
+enum {
+    FOLDER_MODE = 0777,
+    /* No archive is smaller. */
+    LEAST_BYTES_PER_EVENT = 2,
+};
+
+/* libotf2 writes no time that is earlier than the last. */
+typedef struct {
+    WeftEventOutput output;
+    WeftEventFile file;
+    guint64 latest;
+    guint64 n_backward;
+} Output;
+
+static void
+put(WeftEventOutput *output, const WeftEvent *given, WeftEventValues values)
+{
+    Output *self = (Output *)output;
+    WeftEvent event = *given;
+
+    self->n_backward += event.time < self->latest;
+    event.time = self->latest = MAX(event.time, self->latest);
+    self->file.output.put(&self->file.output, &event, values);
+}
+
+/* FALSE if the packed run is damaged. */
+static gboolean
+write_events(const WeftArchive *archive, const WeftSchedule *schedule, OTF2_Archive *target,
+             WeftProgress *progress, GPtrArray *notes)
+{
+    const WeftPack *pack = archive->pack;
+    g_autoptr(WeftEventSource) source = weft_event_source_new(archive, schedule);
+    guint64 n_backward = 0;
+    gboolean is_whole = TRUE;
+
+    OTF2_Archive_OpenEvtFiles(target);
+    OTF2_Archive_OpenDefFiles(target);
+    for (gsize i = 0; i < pack->n_locations && is_whole; i++) {
+        const WeftPackLocation *location = &pack->locations[i];
+        Output output = {{put}};
+
+        /* One that had no file gets none, so that every reader can tell what is missing. */
+        if (weft_read_result_from_flaws(location->flaws).events == WEFT_READ_NO_FILE)
+            continue;
+        if (!weft_event_file_open(&output.file, target, location->id))
+            break;
+        is_whole = weft_event_source_pour(source, location->id, &output.output, progress,
+                                          1 / (double)pack->n_locations)
+                       .events != WEFT_READ_DAMAGED;
+        weft_event_file_close(&output.file);
+        OTF2_Archive_CloseDefWriter(target, OTF2_Archive_GetDefWriter(target, location->id));
+        n_backward += output.n_backward;
+    }
+    OTF2_Archive_CloseDefFiles(target);
+    OTF2_Archive_CloseEvtFiles(target);
+    if (n_backward > 0)
+        g_ptr_array_add(notes, g_strdup_printf(_("Events that lay before the one before them, and "
+                                                 "now have that one’s time: %lu."),
+                                               (gulong)n_backward));
+    return is_whole;
+}
+
+static gboolean
+write_archive(const WeftArchive *archive, const WeftSchedule *schedule, const char *scratch,
+              const char *folder, WeftProgress *progress, GPtrArray *notes, GError **error)
+{
+    WeftFailure failure;
+    OTF2_Archive *target =
+        weft_output_open(scratch, weft_definition_writer_measure(archive->pack), &failure);
+    const gboolean is_whole = target && write_events(archive, schedule, target, progress, notes);
+
+    if (is_whole)
+        weft_definition_writer_run(archive->pack, target);
+    if (!target || !weft_output_close(target, scratch, &failure)) {
+        g_strlcpy(failure.path, folder, sizeof failure.path);
+        return weft_failure_to_error(&failure, error);
+    }
+    return is_whole ? weft_trace_folder_move_archive(scratch, folder, error)
+                    : weft_packed_fail(archive, error);
+}
+
+static gboolean
+has_room(const char *folder, const WeftPack *pack)
+{
+    struct statvfs disk;
+
+    return statvfs(folder, &disk) != 0 || disk.f_blocks == 0 ||
+           pack->n_events <= (guint64)disk.f_bavail * disk.f_frsize / LEAST_BYTES_PER_EVENT;
+}
+
+gboolean
+weft_unpacking_run(const WeftArchive *archive, const char *folder, WeftProgress *progress,
+                   GPtrArray *notes, GError **error)
+{
+    g_autoptr(WeftGlobalDefinitions) definitions = weft_global_definitions_read(archive, error);
+    g_autofree char *scratch = g_build_filename(folder, ".weft-XXXXXX", NULL);
+    const gboolean is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
+
+    if (!definitions)
+        return FALSE;
+    if (g_mkdir_with_parents(folder, FOLDER_MODE) != 0 || !g_mkdtemp(scratch))
+        return weft_files_fail_to_write(folder, g_strerror(errno), error);
+
+    g_autoptr(WeftModel) model = weft_model_new();
+    g_autoptr(WeftCatalog) catalog = weft_catalog_new(archive, definitions, model);
+    gboolean is_written = has_room(folder, archive->pack) ||
+                          weft_files_fail_to_write(folder, g_strerror(ENOSPC), error);
+    g_autoptr(WeftSchedule) schedule =
+        is_written ? weft_schedule_new(archive->pack, catalog, progress) : NULL;
+
+    is_written =
+        is_written && write_archive(archive, schedule, scratch, folder, progress, notes, error);
+    weft_files_remove_tree(scratch);
+    if (!is_written && is_new)
+        g_rmdir(folder);
+    if (is_written && definitions->are_times_reconstructed)
+        g_ptr_array_add(notes, g_strdup(weft_catalog_explain_reconstruction()));
+    return is_written;
+}

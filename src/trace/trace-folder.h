@@ -1,0 +1,17 @@
+/* The finished trace in a folder that Weft writes into: an archive, or a packed run. */
+#pragma once
+
+#include <glib.h>
+
+gboolean weft_trace_folder_has_trace(const char *folder);
+
+/* Only what a trace has: the folder may hold files of the user's too. */
+void weft_trace_folder_remove_trace(const char *folder);
+
+/* Each replaces the trace in @to_folder, which it makes if need be. */
+gboolean weft_trace_folder_move_archive(const char *from_folder, const char *to_folder,
+                                        GError **error);
+gboolean weft_trace_folder_move_pack(const char *from_folder, const char *to_folder,
+                                     GError **error);
+
+char *weft_trace_folder_dup_pack_path(const char *folder);
