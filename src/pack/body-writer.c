@@ -3,7 +3,6 @@
 #include "pack/body-writer.h"
 
 #include "base/memory.h"
-#include "pack/event.h"
 #include "pack/sequence.h"
 #include "pack/summary-writer.h"
 
@@ -82,12 +81,10 @@ write_locations(const WeftFoldedRun *run, WeftBytes *body)
 }
 
 static bool
-starts_program(const WeftBlock *block)
+starts_with_all(const WeftFoldedRun *run, const WeftFoldedLocation *location)
 {
-    WeftByteReader shapes = weft_byte_reader_of(block->shapes.data, block->shapes.length);
-    const WeftByteReader first = weft_read_part(&shapes);
-
-    return first.at < first.end && *first.at == WEFT_EVENT_PROGRAM_BEGIN;
+    return !run->is_exact && location->list.n_blocks > 0 &&
+           weft_summary_is_launched(location->list.blocks, run->judge);
 }
 
 /* Each block starts after the one before it, or after the origin. In a summary all programs start
@@ -105,14 +102,14 @@ write_starts(const WeftFoldedRun *run, WeftBytes *body)
             origin = location->list.blocks->start;
     }
     for (const WeftFoldedLocation *location = run->locations; location < end; location++) {
-        if (!run->is_exact && location->list.n_blocks > 0 && starts_program(location->list.blocks))
+        if (starts_with_all(run, location))
             weft_tally_add(&launches, (double)(location->list.blocks->start - origin), NULL);
     }
     for (const WeftFoldedLocation *location = run->locations; location < end; location++) {
         const WeftBlock *blocks = location->list.blocks;
 
         for (size_t i = 0; i < location->list.n_blocks; i++) {
-            if (i == 0 && launches.count > 0 && starts_program(blocks))
+            if (i == 0 && starts_with_all(run, location))
                 weft_progression_add(&gaps, (uint64_t)(launches.sum / (double)launches.count));
             else
                 weft_progression_add(&gaps, blocks[i].start - (i ? blocks[i - 1].end : origin));

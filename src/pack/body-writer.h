@@ -10,10 +10,16 @@ typedef struct {
     WeftBlockList list;
 } WeftFoldedLocation;
 
+/* What time is spent on. */
+typedef enum {
+    WEFT_SPENT_WORKING,
+    WEFT_SPENT_WAITING,   /* It depends on other ranks or threads. */
+    WEFT_SPENT_LAUNCHING, /* It depends on how the launcher starts or ends the process. */
+} WeftSpending;
+
 typedef struct WeftRegionJudge WeftRegionJudge;
 struct WeftRegionJudge {
-    /* Whether the time in it depends on other ranks or threads. */
-    bool (*waits)(const WeftRegionJudge *judge, uint32_t region);
+    WeftSpending (*judge)(const WeftRegionJudge *self, uint32_t region);
 };
 
 typedef struct {

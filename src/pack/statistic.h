@@ -18,7 +18,7 @@ typedef struct {
     double most;
     double deviation;
     bool is_wait;   /* It depends on other ranks or threads, and is not the location's own work. */
-    bool is_scaled; /* It recurs, and a block's factor applies to it. */
+    bool is_scaled; /* A block's factor for work, or for waits, applies to it. */
 } WeftStatistic;
 
 static inline void

@@ -11,17 +11,11 @@
 /* A slot gets a mean of its own if it would be off by this share of its block's time. */
 #define NOTABLE_SHARE 0.02
 
-typedef enum {
-    SLOT_WORK,
-    SLOT_WAIT,
-    SLOT_ASIDE, /* The start or end of a process, or no interval at all. */
-} SlotKind;
-
 typedef struct {
     WeftSlotKey key;
     WeftTally tally;
-    SlotKind kind;
-    bool recurs; /* in some block */
+    WeftSpending kind;
+    size_t n_blocks;
     double mean; /* as it is read back */
 } Slot;
 
@@ -65,7 +59,7 @@ gather(const WeftSharedBlock *blocks, size_t n_blocks)
             if (position == summary.n_slots)
                 *WEFT_APPEND(summary.slots, summary.n_slots) = (Slot){key};
             weft_tally_merge(&summary.slots[position].tally, &own->tally);
-            summary.slots[position].recurs |= own->tally.count > 1;
+            summary.slots[position].n_blocks++;
         }
     }
     if (summary.slots)
@@ -74,21 +68,20 @@ gather(const WeftSharedBlock *blocks, size_t n_blocks)
     return summary;
 }
 
-static bool
-waits_in(const WeftRegionJudge *judge, const WeftEvent *event)
+static WeftSpending
+judge_region(const WeftRegionJudge *judge, const WeftEvent *event)
 {
-    return judge && judge->waits(judge, (uint32_t)event->region);
+    return judge ? judge->judge(judge, (uint32_t)event->region) : WEFT_SPENT_WORKING;
 }
 
 /* Of the interval before each event of a shape. A step has at most one Enter, and its Leave last.
  */
 static uint32_t
-judge_events(const WeftRegistered *shape, const WeftRegionJudge *judge,
-             SlotKind kinds[WEFT_MAX_STEP_EVENTS])
+judge_events(WeftByteReader reader, const WeftRegionJudge *judge,
+             WeftSpending kinds[WEFT_MAX_STEP_EVENTS])
 {
-    WeftByteReader reader = weft_byte_reader_of(shape->bytes, shape->size);
     WeftShapedEvent shaped = {0};
-    SlotKind kind = SLOT_WORK;
+    WeftSpending kind = WEFT_SPENT_WORKING;
     bool has_enter = false;
     uint32_t n_events = 0;
 
@@ -96,31 +89,47 @@ judge_events(const WeftRegistered *shape, const WeftRegionJudge *judge,
         const WeftEvent *event = &shaped.event;
 
         weft_shape_read_event(&reader, NULL, NULL, &shaped);
-        kinds[n_events++] = event->kind == WEFT_EVENT_PROGRAM_END         ? SLOT_ASIDE
-                            : event->kind == WEFT_EVENT_THREAD_TEAM_BEGIN ? SLOT_WAIT
+        kinds[n_events++] = event->kind == WEFT_EVENT_PROGRAM_END         ? WEFT_SPENT_LAUNCHING
+                            : event->kind == WEFT_EVENT_THREAD_TEAM_BEGIN ? WEFT_SPENT_WAITING
                                                                           : kind;
         if (event->kind == WEFT_EVENT_PROGRAM_BEGIN)
-            kind = SLOT_ASIDE;
+            kind = WEFT_SPENT_LAUNCHING;
         if (event->kind == WEFT_EVENT_ENTER)
-            kind = waits_in(judge, event) ? SLOT_WAIT : SLOT_WORK;
+            kind = judge_region(judge, event);
         has_enter |= event->kind == WEFT_EVENT_ENTER;
     }
-    if (!has_enter && shaped.event.kind == WEFT_EVENT_LEAVE && waits_in(judge, &shaped.event)) {
+    if (!has_enter && shaped.event.kind == WEFT_EVENT_LEAVE) {
         for (uint32_t i = 0; i < n_events; i++)
-            kinds[i] = SLOT_WAIT;
+            kinds[i] = judge_region(judge, &shaped.event);
     }
     free(shaped.values);
     return n_events;
 }
 
+bool
+weft_summary_is_launched(const WeftBlock *block, const WeftRegionJudge *judge)
+{
+    WeftByteReader shapes = weft_byte_reader_of(block->shapes.data, block->shapes.length);
+
+    for (uint32_t i = 0; i < block->n_shapes; i++) {
+        WeftSpending kinds[WEFT_MAX_STEP_EVENTS];
+
+        for (uint32_t event = judge_events(weft_read_part(&shapes), judge, kinds); event-- > 0;) {
+            if (kinds[event] == WEFT_SPENT_LAUNCHING)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void
-write_slot(Slot *slot, SlotKind kind, WeftBytes *body)
+write_slot(Slot *slot, WeftSpending kind, WeftBytes *body)
 {
     WeftStatistic statistic = weft_tally_summarise(&slot->tally);
 
-    statistic.is_wait = kind == SLOT_WAIT;
-    statistic.is_scaled = slot->recurs && kind != SLOT_ASIDE;
+    statistic.is_wait = kind == WEFT_SPENT_WAITING;
     slot->kind = kind;
+    statistic.is_scaled = kind != WEFT_SPENT_LAUNCHING;
     slot->mean = weft_mean_from_number(weft_mean_to_number(statistic.mean));
     weft_statistic_write(&statistic, body);
 }
@@ -133,12 +142,15 @@ write_shapes(const Summary *summary, const WeftRegistry *shapes, const WeftRegio
 
     for (Slot *slot = summary->slots; slot < end;) {
         const uint32_t shape = slot->key.shape;
-        SlotKind kinds[WEFT_MAX_STEP_EVENTS] = {0};
-        const uint32_t n_events = judge_events(shapes->entries[shape], judge, kinds);
+        WeftSpending kinds[WEFT_MAX_STEP_EVENTS] = {0};
+        const uint32_t n_events = judge_events(
+            weft_byte_reader_of(shapes->entries[shape]->bytes, shapes->entries[shape]->size), judge,
+            kinds);
         size_t n_gaps = 0;
 
+        /* The timed attribute is no interval, so like the launch it gets no factor. */
         for (uint32_t i = 0; i < n_events; i++)
-            write_slot(slot++, i == WEFT_TIMED_SLOT ? SLOT_ASIDE : kinds[i], body);
+            write_slot(slot++, i == WEFT_TIMED_SLOT ? WEFT_SPENT_LAUNCHING : kinds[i], body);
         while (slot + n_gaps < end && slot[n_gaps].key.shape == shape)
             n_gaps++;
         weft_bytes_put_number(body, n_gaps);
@@ -156,13 +168,13 @@ typedef struct {
 } Part;
 
 static double
-find_factor(const Part *parts, size_t n_parts, SlotKind kind)
+find_factor(const Part *parts, size_t n_parts, WeftSpending kind)
 {
     double real = 0;
     double shared = 0;
 
     for (const Part *part = parts; part < parts + n_parts; part++) {
-        if (part->slot->kind == kind && part->slot->recurs && !part->has_own_mean) {
+        if (part->slot->kind == kind && !part->has_own_mean) {
             real += part->own->sum;
             shared += part->slot->mean * (double)part->own->count;
         }
@@ -170,22 +182,25 @@ find_factor(const Part *parts, size_t n_parts, SlotKind kind)
     return shared > 0 ? real / shared : 1;
 }
 
-/* The worst first, since each changes the factor of the rest. */
+/* The worst first, since each changes the factor of the rest. A wait must be the further off the
+ * more blocks share it: waits are noisy, and follow from the others' work in any case. */
 static size_t
-choose_own_means(Part *parts, size_t n_parts, double tolerance)
+choose_own_means(Part *parts, size_t n_parts, WeftSpending kind, double tolerance)
 {
     size_t n_chosen = 0;
 
-    for (; n_chosen < WEFT_MAX_OWN_MEANS; n_chosen++) {
-        const double factor = find_factor(parts, n_parts, SLOT_WORK);
-        double worst_error = tolerance;
+    for (; n_chosen < WEFT_MAX_OWN_MEANS / 2; n_chosen++) {
+        const double factor = find_factor(parts, n_parts, kind);
+        double worst_error = 0;
         Part *worst = NULL;
 
         for (Part *part = parts; part < parts + n_parts; part++) {
-            const double error = fabs(part->own->sum - part->slot->mean * (double)part->own->count *
-                                                           (part->slot->recurs ? factor : 1));
+            const Slot *slot = part->slot;
+            const double error =
+                fabs(part->own->sum - slot->mean * (double)part->own->count * factor);
 
-            if (part->slot->kind == SLOT_WORK && !part->has_own_mean && error > worst_error) {
+            if (slot->kind == kind && !part->has_own_mean && error > worst_error &&
+                error > tolerance * (kind == WEFT_SPENT_WAITING ? (double)slot->n_blocks : 1)) {
                 worst_error = error;
                 worst = part;
             }
@@ -211,12 +226,14 @@ write_block(const Summary *summary, const WeftSharedBlock *shared, WeftBytes *bo
                    &block->tallies[i].tally};
     }
 
-    const size_t n_own = choose_own_means(parts, block->n_tallies,
-                                          NOTABLE_SHARE * (double)(block->end - block->start));
-    const uint64_t waits = weft_factor_to_number(find_factor(parts, block->n_tallies, SLOT_WAIT));
+    const double tolerance = NOTABLE_SHARE * (double)(block->end - block->start);
+    const size_t n_own = choose_own_means(parts, block->n_tallies, WEFT_SPENT_WORKING, tolerance) +
+                         choose_own_means(parts, block->n_tallies, WEFT_SPENT_WAITING, tolerance);
+    const uint64_t waits =
+        weft_factor_to_number(find_factor(parts, block->n_tallies, WEFT_SPENT_WAITING));
 
-    weft_bytes_put_number(body,
-                          weft_factor_to_number(find_factor(parts, block->n_tallies, SLOT_WORK)));
+    weft_bytes_put_number(
+        body, weft_factor_to_number(find_factor(parts, block->n_tallies, WEFT_SPENT_WORKING)));
     weft_bytes_put_number(body, waits * 2 + (n_own > 0));
     if (n_own > 0)
         weft_bytes_put_number(body, n_own);

@@ -46,15 +46,21 @@ typedef struct {
     WeftDefinitionPacker *packer;
 } DefinitionFeed;
 
-static bool
-waits(const WeftRegionJudge *judge, uint32_t archive_id)
+static WeftSpending
+judge_region(const WeftRegionJudge *judge, uint32_t archive_id)
 {
     const WeftCatalog *catalog = ((const Job *)judge)->catalog;
     const WeftRegion *region =
         &catalog->model->regions[weft_catalog_find_region(catalog, archive_id)];
+    const char *name = catalog->names->str + region->name;
 
+    if (g_ascii_strcasecmp(name, "MPI_Init") == 0 ||
+        g_ascii_strcasecmp(name, "MPI_Init_thread") == 0)
+        return WEFT_SPENT_LAUNCHING;
     return weft_category_is_mpi(region->category) ||
-           region->category == WEFT_CATEGORY_DEVICE_WAITING;
+                   region->category == WEFT_CATEGORY_DEVICE_WAITING
+               ? WEFT_SPENT_WAITING
+               : WEFT_SPENT_WORKING;
 }
 
 static guint32
@@ -300,7 +306,7 @@ weft_packing_run(WeftPacking *packing, const WeftArchive *archive, const char *p
     g_autofree WeftFoldedLocation *locations = g_new0(WeftFoldedLocation, n_locations + 1);
     WeftPacking watched = *packing;
     Job job = {
-        {waits},
+        {judge_region},
         &watched,
         archive,
         catalog,
