@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "instrument/library.h"
+#include "instrument/pause.h"
 #include "instrument/recorder.h"
 #include "instrument/sites.h"
 
@@ -59,6 +60,13 @@ route(WeftMpiFunction function, NextFunction *known_next, const char *name, uint
     thread->is_in_callback = is_inside;
     thread->next = next;
     return wrappers[function];
+}
+
+/* No frame lies above this one, so every call counts as MPI's own, at no cost to the others. */
+void
+weft_recorder_hide(bool is_hidden)
+{
+    weft_thread.frame = is_hidden ? UINTPTR_MAX : 0;
 }
 
 #define DEFINE_ENTRY(symbol, function, words, arguments)                                           \

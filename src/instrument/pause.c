@@ -51,11 +51,13 @@ must_stay(const WeftRecord *record)
     case WEFT_RECORD_ENTER:
     case WEFT_RECORD_SEND:
     case WEFT_RECORD_RECEIVE:
-    case WEFT_RECORD_COLLECTIVE:
     case WEFT_RECORD_REQUEST:
     case WEFT_RECORD_AWAIT:
     case WEFT_RECORD_TRANSFER:
         return false;
+    case WEFT_RECORD_COLLECTIVE:
+        /* Also on a rank that gets no communicator from it, since the others' calls stay. */
+        return record->small == WEFT_OPERATION_CREATE_HANDLE;
     case WEFT_RECORD_WINDOW:
         return record->small <= WEFT_WINDOW_DESTROY;
     case WEFT_RECORD_RECEIVED:

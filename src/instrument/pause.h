@@ -16,3 +16,8 @@ WEFT_EXPORT void weft_pause_set(WeftStreamWriter *stream, bool is_on, WeftNanose
 /* Counts and takes back the call whose records begin at @start, in the current segment. Returns
  * false for one that must stay, because the trace would not make sense without it. */
 WEFT_EXPORT bool weft_pause_absorb(WeftStreamWriter *stream, char *start, bool has_failed);
+
+/* For Weft's own MPI programs, which find it by this name, and call it outside any MPI call. Until
+ * it is undone, the calling thread's calls leave no trace at all, unlike those of a pause. They
+ * must therefore not touch a message or request that a recorded call does. */
+WEFT_EXPORT void weft_recorder_hide(bool is_hidden);

@@ -42,7 +42,9 @@
     X(FILE, "weft::file", IO_HANDLE, "The open file")                                              \
     X(SHARED_POINTER, "weft::shared_pointer", UINT8, "The access is at the shared pointer")        \
     X(SHARED_START, "weft::shared_start", UINT64, "The byte that that pointer was set to")         \
-    X(OFFSET, "Offset", UINT64, "The byte of the file at which the access begins")
+    X(OFFSET, "Offset", UINT64, "The byte of the file at which the access begins")                 \
+    X(SEND_MODE, "weft::send_mode", UINT8, "The mode of a persistent send")                        \
+    X(WHENCE, "weft::whence", UINT8, "From where a seek counts")
 
 /* X(id, name, type) */
 #define WEFT_PARAMETERS(X)                                                                         \
@@ -58,7 +60,9 @@
     X(TASK_END, "weft::task_end", INT64)                                                           \
     X(DEPEND_IN, "weft::depend_in", UINT64)                                                        \
     X(DEPEND_OUT, "weft::depend_out", UINT64)                                                      \
-    X(DEPEND_SET, "weft::depend_set", UINT64)
+    X(DEPEND_SET, "weft::depend_set", UINT64)                                                      \
+    X(FILE_ARGUMENT, "weft::file_argument", INT64)                                                 \
+    X(DELETED_FILE, "weft::deleted_file", STRING)
 
 #define WEFT_DECLARE_ATTRIBUTE(id, name, type, description) WEFT_ATTRIBUTE_##id,
 #define WEFT_DECLARE_PARAMETER(id, name, type) WEFT_PARAMETER_##id,

@@ -37,7 +37,8 @@ write_opened(WeftEventWriter *writer, WeftLocalFile file, WeftFileFlags flags)
     WEFT_EMIT(writer, IO_CREATE_HANDLE, file,
               flags & WEFT_FILE_WRITES ? mode : OTF2_IO_ACCESS_MODE_READ_ONLY,
               flags & WEFT_FILE_CREATES ? OTF2_IO_CREATION_FLAG_CREATE : OTF2_IO_CREATION_FLAG_NONE,
-              OTF2_IO_STATUS_FLAG_NONE);
+              (flags & WEFT_FILE_APPENDS ? OTF2_IO_STATUS_FLAG_APPEND : 0U) |
+                  (flags & WEFT_FILE_DELETES_ON_CLOSE ? OTF2_IO_STATUS_FLAG_DELETE_ON_CLOSE : 0U));
 }
 
 static void
@@ -49,6 +50,15 @@ write_view(WeftEventWriter *writer, const WeftViewRecord *view)
     weft_event_writer_add_type_size(writer, view->element_size);
     WEFT_EMIT(writer, PARAMETER_STRING, WEFT_PARAMETER_VIEW,
               view->shape ? view->shape : WEFT_LOCAL_EMPTY_TEXT);
+}
+
+static void
+write_argument(WeftEventWriter *writer, const WeftFileArgumentRecord *record)
+{
+    weft_event_writer_add(writer, WEFT_ATTRIBUTE_FILE, record->head.value);
+    if (record->head.small != WEFT_SEEK_FROM_START)
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_WHENCE, (uint8_t)record->head.small);
+    WEFT_EMIT(writer, PARAMETER_INT, WEFT_PARAMETER_FILE_ARGUMENT, (uint64_t)record->argument);
 }
 
 void
@@ -68,4 +78,9 @@ weft_file_events_end(WeftEventWriter *writer, WeftCallItem item)
         WEFT_EMIT(writer, IO_DESTROY_HANDLE, record->value);
     else if (record->type == WEFT_RECORD_VIEW)
         write_view(writer, WEFT_RECORD_AS(WeftViewRecord, record));
+    else if (record->type == WEFT_RECORD_FILE_ARGUMENT)
+        write_argument(writer, WEFT_RECORD_AS(WeftFileArgumentRecord, record));
+    else if (record->type == WEFT_RECORD_FILE_DELETED && writer->call->leave &&
+             !writer->call->has_failed)
+        WEFT_EMIT(writer, PARAMETER_STRING, WEFT_PARAMETER_DELETED_FILE, record->value);
 }

@@ -127,6 +127,8 @@ typedef enum {
     WEFT_RECORD_FILE_CLOSED = 22,
     WEFT_RECORD_VIEW = 23,  /* WeftViewRecord */
     WEFT_RECORD_INNER = 24, /* A whole call follows, which a callback made inside this one. */
+    WEFT_RECORD_FILE_ARGUMENT = 25, /* WeftFileArgumentRecord */
+    WEFT_RECORD_FILE_DELETED = 26,  /* value: the text of its path */
 
     /* A whole call like that whose ENTER lies `small` words before, in the same segment. */
     WEFT_RECORD_REPEAT = 31, /* WeftTimeRecord; value: its duration */
@@ -244,6 +246,19 @@ typedef struct {
     uint32_t count;
     uint32_t type_size;
 } WeftPostRecord;
+
+typedef enum {
+    WEFT_SEND_STANDARD,
+    WEFT_SEND_BUFFERED,
+    WEFT_SEND_SYNCHRONOUS,
+    WEFT_SEND_READY,
+} WeftSendMode;
+
+/* A SEND that is longer, where the function's name does not tell its mode. */
+typedef struct {
+    WeftPostRecord post;
+    uint64_t mode; /* a WeftSendMode */
+} WeftModalSendRecord;
 
 /* value: the communicator; small: the WeftOperation. Bytes count once for each rank that they go
  * to or come from, this one included. */
@@ -364,6 +379,8 @@ typedef enum {
     WEFT_FILE_COLLECTIVE = 1 << 3,
     WEFT_FILE_SHARED = 1 << 4, /* at the shared pointer; in the order of ranks if also collective */
     WEFT_FILE_SHARED_ANEW = 1 << 5, /* The offset is where that pointer was last set. */
+    WEFT_FILE_APPENDS = 1 << 6,
+    WEFT_FILE_DELETES_ON_CLOSE = 1 << 7,
 } WeftFileFlags;
 
 /* value: the file; small: its WeftFileFlags */
@@ -388,6 +405,20 @@ typedef struct {
     uint32_t element_size;
     WeftLocalText shape;
 } WeftViewRecord;
+
+/* These have OTF2's values. */
+typedef enum {
+    WEFT_SEEK_FROM_START,
+    WEFT_SEEK_FROM_CURRENT,
+    WEFT_SEEK_FROM_END,
+} WeftWhence;
+
+/* Of a call that sets something: a size, an offset or a flag. value: the file; small: a seek's
+ * WeftWhence */
+typedef struct {
+    WeftRecord head;
+    int64_t argument;
+} WeftFileArgumentRecord;
 
 /* What happened on one channel during a pause. value: the communicator; small: the type of the
  * records that it stands for: SEND, RECEIVE or COLLECTIVE. */
@@ -437,6 +468,8 @@ _Static_assert(sizeof(WeftWindowRecord) == 16, "the journal's format");
 _Static_assert(sizeof(WeftAccessRecord) == 32, "the journal's format");
 _Static_assert(sizeof(WeftAccessedRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftViewRecord) == 24, "the journal's format");
+_Static_assert(sizeof(WeftFileArgumentRecord) == 16, "the journal's format");
+_Static_assert(sizeof(WeftModalSendRecord) == 32, "the journal's format");
 _Static_assert(sizeof(WeftSkippedRecord) == 32, "the journal's format");
 _Static_assert(sizeof(WeftStallRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftNeighboursRecord) == 16, "the journal's format");

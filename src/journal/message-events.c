@@ -47,6 +47,9 @@ write_send(WeftEventWriter *writer, const WeftPostRecord *post, WeftRequestId re
     const uint64_t type_size = weft_post_record_get_type_size(post);
 
     weft_event_writer_add_type_size(writer, type_size);
+    if (weft_record_get_size(&post->head) >= sizeof(WeftModalSendRecord))
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_SEND_MODE,
+                              (uint8_t)WEFT_RECORD_AS(WeftModalSendRecord, post)->mode);
     if (request)
         WEFT_EMIT(writer, MPI_ISEND, (uint32_t)post->peer, post->head.value, (uint32_t)post->tag,
                   post->count * type_size, request);

@@ -35,6 +35,7 @@ const uint8_t weft_record_sizes[UINT8_MAX + 1] = {
     [WEFT_RECORD_ACCESS] = sizeof(WeftAccessRecord),
     [WEFT_RECORD_ACCESSED] = sizeof(WeftAccessedRecord),
     [WEFT_RECORD_VIEW] = sizeof(WeftViewRecord),
+    [WEFT_RECORD_FILE_ARGUMENT] = sizeof(WeftFileArgumentRecord),
     [WEFT_RECORD_REPEAT] = sizeof(WeftTimeRecord),
     [WEFT_RECORD_PHASE_BEGIN] = sizeof(WeftTimeRecord),
     [WEFT_RECORD_PHASE_END] = sizeof(WeftTimeRecord),

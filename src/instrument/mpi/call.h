@@ -24,6 +24,7 @@ extern WeftMpi weft_mpi;
 typedef union {
     WeftRecord head;
     WeftPostRecord message;
+    WeftModalSendRecord persistent_send;
     WeftCollectiveRecord collective;
     WeftTransferRecord transfer;
     WeftWindowRecord window;

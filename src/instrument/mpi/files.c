@@ -51,7 +51,9 @@ translate_mode(int mode)
 {
     return (mode & MPI_MODE_WRONLY ? 0 : WEFT_FILE_READS) |
            (mode & MPI_MODE_RDONLY ? 0 : WEFT_FILE_WRITES) |
-           (mode & MPI_MODE_CREATE ? WEFT_FILE_CREATES : 0);
+           (mode & MPI_MODE_CREATE ? WEFT_FILE_CREATES : 0) |
+           (mode & MPI_MODE_APPEND ? WEFT_FILE_APPENDS : 0) |
+           (mode & MPI_MODE_DELETE_ON_CLOSE ? WEFT_FILE_DELETES_ON_CLOSE : 0);
 }
 
 void
@@ -89,6 +91,49 @@ weft_mpi_close_file(WeftMpiCall *call, MPI_File handle)
     if (file)
         weft_mpi_call_write_head(call, WEFT_RECORD_FILE_CLOSED, 0, file->id);
     weft_mpi_replace_entry(&files, WEFT_HANDLE(handle), NULL);
+}
+
+/* The path is spelt as when the file is opened, which can be done only while it is there. */
+void
+weft_mpi_delete_file(WeftMpiCall *call, const char *name)
+{
+    const int program_errno = errno;
+    char *path = name ? realpath(name, NULL) : NULL;
+    const WeftLocalText text = name ? weft_recorder_intern(path ? path : name, false) : 0;
+
+    if (text)
+        weft_mpi_call_write_head(call, WEFT_RECORD_FILE_DELETED, 0, text);
+    free(path);
+    errno = program_errno;
+}
+
+static void
+write_argument(WeftMpiCall *call, MPI_File handle, MPI_Offset argument, WeftWhence whence)
+{
+    const File *file = find_file(handle);
+
+    if (file) {
+        WeftFileArgumentRecord record = {
+            {.type = WEFT_RECORD_FILE_ARGUMENT, .small = (uint16_t)whence, .value = file->id},
+            argument};
+
+        weft_mpi_call_write(call, &record);
+    }
+}
+
+void
+weft_mpi_write_file_argument(WeftMpiCall *call, MPI_File handle, MPI_Offset argument)
+{
+    write_argument(call, handle, argument, WEFT_SEEK_FROM_START);
+}
+
+void
+weft_mpi_write_seek(WeftMpiCall *call, MPI_File handle, MPI_Offset offset, int whence)
+{
+    write_argument(call, handle, offset,
+                   whence == MPI_SEEK_SET   ? WEFT_SEEK_FROM_START
+                   : whence == MPI_SEEK_CUR ? WEFT_SEEK_FROM_CURRENT
+                                            : WEFT_SEEK_FROM_END);
 }
 
 void

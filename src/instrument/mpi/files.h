@@ -9,6 +9,12 @@ void weft_mpi_close_file(WeftMpiCall *call, MPI_File handle);
 void weft_mpi_set_view(WeftMpiCall *call, MPI_File handle, MPI_Offset displacement,
                        MPI_Datatype element, MPI_Datatype layout);
 
+void weft_mpi_delete_file(WeftMpiCall *call, const char *name);
+
+/* Both tell which file a call is about, and what it sets there. */
+void weft_mpi_write_file_argument(WeftMpiCall *call, MPI_File handle, MPI_Offset argument);
+void weft_mpi_write_seek(WeftMpiCall *call, MPI_File handle, MPI_Offset offset, int whence);
+
 /* @offset counts elements of the view, and is negative if it is not known. */
 void weft_mpi_seek_shared(MPI_File handle, MPI_Offset offset);
 

@@ -53,10 +53,11 @@ weft_mpi_track_request(WeftMpiCall *call, const MPI_Request *handle)
 }
 
 void
-weft_mpi_prepare_send(WeftMpiCall *call, int count, MPI_Datatype type, int peer, int tag,
-                      MPI_Comm comm, const MPI_Request *handle)
+weft_mpi_prepare_send(WeftMpiCall *call, WeftSendMode mode, int count, MPI_Datatype type, int peer,
+                      int tag, MPI_Comm comm, const MPI_Request *handle)
 {
     weft_mpi_describe_message(call, WEFT_RECORD_SEND, count, type, peer, tag, comm);
+    call->posting.persistent_send.mode = mode;
     track(&requests, WEFT_HANDLE(*handle), &call->posting, 0, true);
 }
 
@@ -156,7 +157,12 @@ weft_mpi_start_requests(WeftMpiCall *call, const MPI_Request *handles)
     for (int i = 0; i < call->n_claimed && call->result == MPI_SUCCESS; i++) {
         if (call->claimed[i]) {
             call->posting = call->claimed[i]->posting;
-            weft_mpi_call_post(call);
+            if (call->posting.head.type == WEFT_RECORD_SEND &&
+                call->posting.persistent_send.mode != WEFT_SEND_STANDARD)
+                weft_stream_writer_append(&call->thread->stream, &call->posting.head,
+                                          sizeof call->posting.persistent_send);
+            else
+                weft_mpi_call_post(call);
             call->claimed[i]->id = weft_mpi_start_request(call);
         }
     }

@@ -9,8 +9,8 @@ WeftRequestId weft_mpi_start_request(WeftMpiCall *call);
 /* Makes a request of what the call posted. */
 void weft_mpi_track_request(WeftMpiCall *call, const MPI_Request *handle);
 
-void weft_mpi_prepare_send(WeftMpiCall *call, int count, MPI_Datatype type, int peer, int tag,
-                           MPI_Comm comm, const MPI_Request *handle);
+void weft_mpi_prepare_send(WeftMpiCall *call, WeftSendMode mode, int count, MPI_Datatype type,
+                           int peer, int tag, MPI_Comm comm, const MPI_Request *handle);
 void weft_mpi_prepare_receive(WeftMpiCall *call, int count, MPI_Datatype type, int peer, int tag,
                               MPI_Comm comm, const MPI_Request *handle);
 
