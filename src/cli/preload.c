@@ -94,6 +94,7 @@ forward_with_open_mpi(GStrv environment, const WeftPreload *preload, GStrv comma
                                WEFT_VARIABLE_FUNCTIONS,
                                WEFT_VARIABLE_MUTING,
                                WEFT_VARIABLE_OPENMP,
+                               WEFT_VARIABLE_PACK,
                                "ASAN_OPTIONS",
                                strpbrk(preload->library, SEPARATORS) ? "LD_LIBRARY_PATH" : NULL,
                                NULL};
@@ -157,5 +158,8 @@ weft_preload_dup_environment(const WeftPreload *preload, GStrv command, GError *
                                    preload->keeps_tiny ? "no" : "yes", preload->keeps_tiny);
     environment = g_environ_setenv(environment, WEFT_VARIABLE_OPENMP,
                                    preload->skips_openmp ? "no" : "yes", preload->skips_openmp);
+    environment =
+        g_environ_setenv(environment, WEFT_VARIABLE_PACK,
+                         preload->packing ? preload->packing : "no", preload->packing != NULL);
     return preload->is_rank ? environment : forward_with_open_mpi(environment, preload, command);
 }

@@ -15,6 +15,7 @@ typedef struct {
     const char *functions;
     gboolean keeps_tiny;
     gboolean skips_openmp;
+    const char *packing; /* As the recorder reads it, or NULL. */
 } WeftPreload;
 
 /* This process's environment, with the recorder added to what the user preloads already. Arguments

@@ -151,7 +151,10 @@ run(const WeftCommand *command, char **arguments)
     g_autofree char *max_size = NULL;
     g_autofree char *counters = NULL;
     g_autofree char *functions = NULL;
+    g_autofree char *timing = NULL;
     WeftPreload preload = {0};
+    gboolean packs = FALSE;
+    gboolean is_exact = FALSE;
     gboolean force = FALSE;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
@@ -171,6 +174,9 @@ run(const WeftCommand *command, char **arguments)
         {"no-muting", 0, 0, G_OPTION_ARG_NONE, &preload.keeps_tiny,
          N_("Go on recording functions that are tiny and frequent"), NULL},
         {"no-openmp", 0, 0, G_OPTION_ARG_NONE, &preload.skips_openmp, N_("Leave OpenMP out"), NULL},
+        {"pack", 0, 0, G_OPTION_ARG_NONE, &packs,
+         N_("Pack the run as it goes, without OpenMP, into DIR/traces.weftpack"), NULL},
+        weft_command_get_timing_option(&timing),
         {0},
     };
     g_auto(GStrv) program = weft_command_parse(command, arguments, options, TRUE);
@@ -179,8 +185,11 @@ run(const WeftCommand *command, char **arguments)
     WeftChild child = {.command = program};
     g_autofree char *unknown = counters ? dup_unknown_counter(counters) : NULL;
 
-    if (!program)
+    if (!program || !weft_command_parse_timing(timing, &is_exact))
         return WEFT_EXIT_USAGE;
+    if (timing && !packs)
+        return weft_command_fail_usage(
+            _("--timing needs --pack; a full trace always has its exact times."));
     if ((timeout && !weft_values_parse_time("--timeout", timeout, &child.timeout_s, &error)) ||
         (max_size && !weft_values_parse_bytes("--max-size", max_size, &preload.max_size, &error)))
         return weft_command_fail_usage("%s", error->message);
@@ -206,6 +215,8 @@ run(const WeftCommand *command, char **arguments)
     preload.library = library;
     preload.counters = counters;
     preload.functions = functions;
+    if (packs)
+        preload.packing = is_exact ? "exact" : "summary";
     return record(child, preload, claim);
 }
 

@@ -42,6 +42,8 @@ libweft_recorder_la_SOURCES = \
 	src/instrument/openmp/runtime.h \
 	src/instrument/options.c \
 	src/instrument/options.h \
+	src/instrument/packing.c \
+	src/instrument/packing.h \
 	src/instrument/pause.c \
 	src/instrument/pause.h \
 	src/instrument/polls.c \
@@ -54,7 +56,7 @@ libweft_recorder_la_SOURCES = \
 	src/instrument/stopwatch.c \
 	src/instrument/stopwatch.h
 libweft_recorder_la_LDFLAGS = -avoid-version -Wl,-z,defs
-libweft_recorder_la_LIBADD = libjournal-writer.la -ldl
+libweft_recorder_la_LIBADD = libjournal-writer.la libpacker.la -ldl
 
 adapter_cflags = $(AM_CFLAGS) -fexceptions $(LTO_CFLAGS)
 adapter_sources = \

@@ -53,6 +53,8 @@ route(WeftMpiFunction function, NextFunction *known_next, const char *name, uint
     if (__builtin_expect(!thread->stream.journal, 0) && !weft_recorder_attach_thread())
         return next;
 
+    if (!is_inside)
+        weft_recorder_pack_if_due(thread);
     weft_recorder_define_function(function);
     thread->site = weft_sites_find(thread, caller, frame);
     if (atomic_load_explicit(&thread->stream.journal->is_stopped, memory_order_relaxed))

@@ -35,6 +35,14 @@ read_counters(const char *list)
     return set;
 }
 
+static WeftJournalPacking
+read_packing(const char *text)
+{
+    if (text && strcmp(text, "exact") == 0)
+        return WEFT_PACKING_EXACT;
+    return text && strcmp(text, "summary") == 0 ? WEFT_PACKING_SUMMARY : WEFT_PACKING_NONE;
+}
+
 void
 weft_options_read(void)
 {
@@ -42,5 +50,6 @@ weft_options_read(void)
 
     weft_options = (WeftOptions){read_counters(getenv(WEFT_VARIABLE_COUNTERS)),
                                  functions && *functions ? strdup(functions) : NULL,
-                                 is_on(WEFT_VARIABLE_MUTING), is_on(WEFT_VARIABLE_OPENMP)};
+                                 is_on(WEFT_VARIABLE_MUTING), is_on(WEFT_VARIABLE_OPENMP),
+                                 read_packing(getenv(WEFT_VARIABLE_PACK))};
 }

@@ -8,6 +8,7 @@ typedef struct {
     char *functions; /* The filter, or NULL. */
     bool mutes;
     bool has_openmp;
+    WeftJournalPacking packing; /* OpenMP is then left out: no thread knows its team by itself. */
 } WeftOptions;
 
 extern WeftOptions weft_options;

@@ -3,6 +3,8 @@
 #include "instrument/pause.h"
 
 #include "base/hash.h"
+#include "instrument/options.h"
+#include "instrument/packing.h"
 
 enum {
     N_TALLIES = 1024,
@@ -31,8 +33,11 @@ weft_pause_set(WeftStreamWriter *stream, bool is_on, WeftNanoseconds time)
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < N_TALLIES && weft_pause_is_on && !is_on; i++)
         flush(stream, &tallies[i]);
-    if (atomic_exchange(&weft_pause_is_on, is_on) != is_on)
+    if (atomic_exchange(&weft_pause_is_on, is_on) != is_on) {
         weft_recorder_define(&record.head, sizeof record, NULL, 0);
+        if (weft_options.packing)
+            weft_packing_note_pause(&record);
+    }
     pthread_mutex_unlock(&lock);
 }
 

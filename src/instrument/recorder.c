@@ -8,6 +8,7 @@
 #include "instrument/identity.h"
 #include "instrument/modules.h"
 #include "instrument/options.h"
+#include "instrument/packing.h"
 #include "journal/folder.h"
 
 #include <errno.h>
@@ -137,6 +138,7 @@ forget_journal(void)
     weft_thread.stream = (WeftStreamWriter){.journal = &process.journal};
     weft_thread.polls.end = NULL;
     weft_thread.is_worker = false;
+    weft_thread.packer = NULL;
     weft_counters_close(&weft_thread);
 }
 
@@ -147,6 +149,7 @@ detach_thread(void *data)
 
     thread->is_busy = true;
     weft_counters_close(thread);
+    weft_packing_close(thread);
 
     Vacancy *vacancy = thread->is_worker ? malloc(sizeof *vacancy) : NULL;
     if (vacancy) {
@@ -158,6 +161,9 @@ detach_thread(void *data)
         thread->stream = (WeftStreamWriter){.journal = &process.nowhere};
     }
     weft_stream_writer_close(&thread->stream);
+    /* A new segment would replace the one that it had. */
+    if (thread->stream.generation)
+        thread->stream = (WeftStreamWriter){.journal = &process.nowhere};
     free(thread->functions.items);
     thread->functions = (WeftFunctionStack){0};
     free(thread->scratch);
@@ -188,7 +194,8 @@ define_text(WeftRecordType type, uint16_t small, uint32_t id, const char *text)
 static void
 open_journal(void)
 {
-    WeftJournalHeader header = {.start_time = process.start_time, .is_without_mpi = true};
+    WeftJournalHeader header = {
+        .start_time = process.start_time, .is_without_mpi = true, .packing = weft_options.packing};
     int error = get_own_path(WEFT_JOURNAL_SUFFIX, process.journal.path) ? 0 : ENAMETOOLONG;
 
     weft_identity_describe(&header);
@@ -219,8 +226,10 @@ take_stream(WeftThread *thread)
         free(vacancy);
     } else {
         thread->last_request = (WeftRequestId)process.n_threads << REQUEST_BITS_PER_THREAD;
-        thread->stream = (WeftStreamWriter){.journal = &process.journal,
-                                            .id = WEFT_FIRST_THREAD_STREAM + process.n_threads++};
+        thread->stream =
+            (WeftStreamWriter){.journal = &process.journal,
+                               .id = WEFT_FIRST_THREAD_STREAM + process.n_threads++,
+                               .generation = weft_options.packing != WEFT_PACKING_NONE};
     }
     pthread_setspecific(process.thread_key, thread);
 }

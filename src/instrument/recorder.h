@@ -4,7 +4,7 @@
 
 #include "instrument/stopwatch.h"
 #include "journal/thread-format.h"
-#include "journal/writer.h"
+#include "journal/thread-packer.h"
 
 /* The latest polls that found nothing, as they lie in the thread's current segment. */
 typedef struct {
@@ -68,7 +68,8 @@ typedef struct {
     WeftTeamPart team;
     WeftThreadTotals totals;
     WeftFunctionStack functions;
-    WeftCounters *counters; /* or NULL */
+    WeftCounters *counters;   /* or NULL */
+    WeftThreadPacker *packer; /* From its first turn on. */
 } WeftThread;
 
 WEFT_EXPORT extern _Thread_local WeftThread weft_thread __attribute__((tls_model("initial-exec")));
@@ -85,6 +86,19 @@ void weft_recorder_prepare(void);
 /* Gives the calling thread its stream, and the process its journal. */
 bool weft_recorder_attach_thread(void);
 
+void weft_recorder_take_turn(WeftThread *thread);
+
+/* For a thread that is between calls. */
+static inline void
+weft_recorder_pack_if_due(WeftThread *thread)
+{
+    const WeftStreamWriter *stream = &thread->stream;
+
+    if (__builtin_expect(stream->generation != 0, 0) &&
+        (uintptr_t)stream->next - (uintptr_t)stream->segment > WEFT_TURN_BYTES)
+        weft_recorder_take_turn(thread);
+}
+
 /* The calling thread, if it may write between calls. It must then call weft_recorder_leave. */
 static inline WeftThread *
 weft_recorder_enter(void)
@@ -97,6 +111,7 @@ weft_recorder_enter(void)
         (__builtin_expect(!thread->stream.journal, 0) && !weft_recorder_attach_thread()) ||
         atomic_load_explicit(&thread->stream.journal->is_stopped, memory_order_relaxed))
         return NULL;
+    weft_recorder_pack_if_due(thread);
     thread->is_busy = true;
     atomic_signal_fence(memory_order_seq_cst);
     return thread;

@@ -1,19 +1,38 @@
-# The recorder links only the first, and so needs no libotf2.
+# The recorder links only the first, and so needs only libotf2's headers.
 noinst_LTLIBRARIES += libjournal-writer.la libjournal.la
 
 libjournal_writer_la_SOURCES = \
+	src/journal/attributes.h \
+	src/journal/call.c \
+	src/journal/call.h \
+	src/journal/event-writer.c \
+	src/journal/event-writer.h \
+	src/journal/failure.c \
+	src/journal/failure.h \
+	src/journal/file-events.c \
 	src/journal/folder.h \
 	src/journal/format.h \
 	src/journal/launcher.c \
 	src/journal/launcher.h \
+	src/journal/message-events.c \
+	src/journal/nesting.c \
+	src/journal/nesting.h \
+	src/journal/piece-maker.c \
+	src/journal/piece-maker.h \
+	src/journal/pulse.h \
+	src/journal/reader.c \
+	src/journal/reader.h \
+	src/journal/teams.c \
+	src/journal/teams.h \
 	src/journal/thread-format.h \
+	src/journal/thread-packer.c \
+	src/journal/thread-packer.h \
+	src/journal/window-events.c \
 	src/journal/writer.c \
 	src/journal/writer.h
+libjournal_writer_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
 
 libjournal_la_SOURCES = \
-	src/journal/attributes.h \
-	src/journal/call.c \
-	src/journal/call.h \
 	src/journal/clock-table.c \
 	src/journal/clock-table.h \
 	src/journal/converter.c \
@@ -23,26 +42,14 @@ libjournal_la_SOURCES = \
 	src/journal/definitions.h \
 	src/journal/event-file.c \
 	src/journal/event-file.h \
-	src/journal/event-writer.c \
-	src/journal/event-writer.h \
-	src/journal/failure.c \
-	src/journal/failure.h \
-	src/journal/file-events.c \
 	src/journal/merged-process.h \
 	src/journal/merger.c \
 	src/journal/merger.h \
-	src/journal/message-events.c \
-	src/journal/nesting.c \
-	src/journal/nesting.h \
 	src/journal/output.c \
 	src/journal/output.h \
-	src/journal/pulse.h \
-	src/journal/reader.c \
-	src/journal/reader.h \
+	src/journal/piece-file.c \
+	src/journal/piece-file.h \
 	src/journal/site-resolver.h \
-	src/journal/teams.c \
-	src/journal/teams.h \
-	src/journal/thread-definitions.c \
-	src/journal/window-events.c
+	src/journal/thread-definitions.c
 libjournal_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
 libjournal_la_LIBADD = libjournal-writer.la libpack.la $(OTF2_LIBS)

@@ -6,6 +6,7 @@
 #include "journal/event-writer.h"
 #include "journal/folder.h"
 #include "journal/output.h"
+#include "journal/piece-file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,6 +15,10 @@
 
 #define SUMMARY_NAME "summary-1"
 #define TEAMS_NAME "teams-1"
+
+enum {
+    FOLDER_MODE = 0777,
+};
 
 static size_t
 get_summary_size(uint32_t n_threads)
@@ -101,6 +106,35 @@ weft_part_read_teams(const char *part, uint32_t n_threads)
     return teams;
 }
 
+static void
+note_time(WeftPartSummary *summary, WeftNanoseconds time)
+{
+    summary->last_time = time > summary->last_time ? time : summary->last_time;
+}
+
+/* They take the place of the event files, so that merging is the same for both. */
+static bool
+write_pieces(WeftJournal *journal, const char *part, WeftPulse pulse, WeftPartSummary *summary,
+             WeftFailure *failure)
+{
+    char path[PATH_MAX];
+
+    errno = ENAMETOOLONG;
+    if (snprintf(path, PATH_MAX, "%s/" WEFT_ARCHIVE_NAME, part) >= PATH_MAX ||
+        mkdir(part, FOLDER_MODE) != 0 || mkdir(path, FOLDER_MODE) != 0)
+        return weft_fail(failure, WEFT_FAILURE_UNWRITABLE, errno, part);
+    for (uint32_t thread = 0; thread < journal->n_threads; thread++) {
+        WeftNanoseconds last_time;
+
+        if (!weft_part_get_events_path(part, thread, path))
+            return weft_fail(failure, WEFT_FAILURE_UNWRITABLE, ENAMETOOLONG, part);
+        if (!weft_piece_file_write(journal, thread, pulse, path, &last_time, failure))
+            return false;
+        note_time(summary, last_time);
+    }
+    return true;
+}
+
 static bool
 write_events(WeftJournal *journal, const WeftTeams *teams, const char *part, WeftPulse pulse,
              WeftPartSummary *summary, WeftFailure *failure)
@@ -117,9 +151,14 @@ write_events(WeftJournal *journal, const WeftTeams *teams, const char *part, Wef
         if (!weft_event_file_open(&file, archive, thread))
             break;
 
-        WeftNanoseconds last_time =
-            weft_event_writer_write_thread(journal, teams, thread, pulse, &file.output);
-        summary->last_time = last_time > summary->last_time ? last_time : summary->last_time;
+        WeftThreadWriter *writer =
+            weft_thread_writer_new(&journal->header, teams, thread, &file.output);
+        weft_thread_writer_write(
+            writer, weft_journal_get_stream(journal, WEFT_FIRST_THREAD_STREAM + thread),
+            weft_journal_get_stream(journal, WEFT_DEFINITIONS_STREAM), true);
+        weft_thread_writer_end(writer, pulse);
+        note_time(summary, weft_thread_writer_get_time(writer));
+        weft_thread_writer_free(writer);
         summary->n_events[thread] = weft_event_file_close(&file);
     }
     OTF2_Archive_CloseEvtFiles(archive);
@@ -142,7 +181,9 @@ weft_converter_run(const char *journal_path, const char *part, WeftPulse pulse,
     WeftTeams teams = weft_teams_find(&journal);
     size_t n_words;
     uint32_t *words = weft_teams_list(&teams, &n_words);
-    bool is_done = write_events(&journal, &teams, part, pulse, summary, failure);
+    bool is_done = journal.header.packing
+                       ? write_pieces(&journal, part, pulse, summary, failure)
+                       : write_events(&journal, &teams, part, pulse, summary, failure);
     summary->is_damaged = journal.is_damaged;
     is_done =
         is_done &&

@@ -12,7 +12,7 @@ enum {
     N_KEPT_CALLS = 61,
 };
 
-typedef struct {
+typedef struct WeftThreadWriter {
     WeftEventWriter writer;
     const WeftJournalHeader *header;
     WeftJournalCall calls[N_KEPT_CALLS]; /* by their address, for their repeats */
@@ -20,7 +20,9 @@ typedef struct {
     const WeftRecord *counted; /* Counters that wait for their event. */
     WeftStream definitions;
     const WeftTimeRecord *pause; /* The next; pauses are the whole process's. */
-    bool is_in_call;             /* at the end */
+    size_t n_pauses;             /* that are written */
+    bool has_begun;
+    bool is_in_call; /* at the end */
 } Thread;
 
 static void
@@ -42,6 +44,7 @@ advance(Thread *thread, WeftNanoseconds time)
 
     for (; __builtin_expect(thread->pause != NULL, 0) && thread->pause->time <= time;
          find_next_pause(thread)) {
+        thread->n_pauses++;
         writer->time = thread->pause->time > writer->time ? thread->pause->time : writer->time;
         WEFT_EMIT(writer, MEASUREMENT_ON_OFF,
                   thread->pause->head.small ? OTF2_MEASUREMENT_OFF : OTF2_MEASUREMENT_ON);
@@ -242,43 +245,111 @@ take_call(Thread *thread, const WeftRecord *enter)
     return call;
 }
 
-WeftNanoseconds
-weft_event_writer_write_thread(WeftJournal *journal, const WeftTeams *teams, uint32_t number,
-                               WeftPulse pulse, WeftEventOutput *output)
+void
+weft_thread_writer_write(Thread *thread, WeftStream records, WeftStream definitions, bool are_last)
 {
-    WeftStream stream = weft_journal_get_stream(journal, WEFT_FIRST_THREAD_STREAM + number);
-    Thread thread = {
-        .writer = {output, journal->header.start_time,
-                   .last_id = UINT64_C(1) << OWN_IDS_BIT | (uint64_t)number << THREAD_SHIFT},
-        .header = &journal->header,
-        .nesting = {&thread.writer, teams, number},
-        .definitions = weft_journal_get_stream(journal, WEFT_DEFINITIONS_STREAM),
-    };
+    thread->definitions = definitions;
+    find_next_pause(thread);
+    /* Other records may now lie where theirs were. */
+    for (size_t i = 0; i < N_KEPT_CALLS; i++)
+        thread->calls[i].enter = NULL;
+    thread->counted = NULL;
+    if (thread->nesting.thread == 0 && !thread->has_begun)
+        WEFT_EMIT(&thread->writer, PROGRAM_BEGIN, WEFT_LOCAL_PROGRAM_NAME, 0);
+    thread->has_begun = true;
 
-    find_next_pause(&thread);
-    if (number == 0)
-        WEFT_EMIT(&thread.writer, PROGRAM_BEGIN, WEFT_LOCAL_PROGRAM_NAME, 0);
-
-    for (const WeftRecord *record = weft_stream_next(&stream); record;) {
-        leave_joined_team(&thread, record);
+    for (const WeftRecord *record = weft_stream_next(&records); record;) {
+        leave_joined_team(thread, record);
         if (record->type == WEFT_RECORD_ENTER) {
-            record = weft_journal_call_read(take_call(&thread, record), record, &stream);
-            write_call(&thread, record == NULL);
+            record = weft_journal_call_read(take_call(thread, record), record, &records);
+            write_call(thread, !record && are_last);
         } else {
             if (record->type != WEFT_RECORD_REPEAT)
-                write_between_calls(&thread, record);
-            else if (weft_journal_call_repeat(take_call(&thread, weft_record_get_original(record)),
-                                              record, &stream))
-                write_call(&thread, false);
-            record = weft_stream_next(&stream);
+                write_between_calls(thread, record);
+            else if (weft_journal_call_repeat(take_call(thread, weft_record_get_original(record)),
+                                              record, &records))
+                write_call(thread, false);
+            record = weft_stream_next(&records);
         }
     }
-    leave_joined_team(&thread, NULL);
-    write_ending(&thread, number == 0, pulse);
+}
 
-    weft_nesting_clear(&thread.nesting);
+void
+weft_thread_writer_end(Thread *thread, WeftPulse pulse)
+{
+    leave_joined_team(thread, NULL);
+    write_ending(thread, thread->nesting.thread == 0, pulse);
+}
+
+Thread *
+weft_thread_writer_new(const WeftJournalHeader *header, const WeftTeams *teams, uint32_t number,
+                       WeftEventOutput *output)
+{
+    Thread *thread = weft_allocate(1, sizeof *thread);
+
+    thread->writer =
+        (WeftEventWriter){output, header->start_time,
+                          .last_id = UINT64_C(1) << OWN_IDS_BIT | (uint64_t)number << THREAD_SHIFT};
+    thread->header = header;
+    thread->nesting = (WeftNesting){&thread->writer, teams, number};
+    return thread;
+}
+
+void
+weft_thread_writer_free(Thread *thread)
+{
+    weft_nesting_clear(&thread->nesting);
     for (size_t i = 0; i < N_KEPT_CALLS; i++)
-        free(thread.calls[i].items);
-    free(thread.writer.transfers);
-    return thread.writer.time;
+        free(thread->calls[i].items);
+    free(thread->writer.transfers);
+    free(thread);
+}
+
+size_t
+weft_thread_writer_count_pauses(const Thread *thread)
+{
+    return thread->n_pauses;
+}
+
+WeftNanoseconds
+weft_thread_writer_get_time(const Thread *thread)
+{
+    return thread->writer.time;
+}
+
+void
+weft_thread_writer_save(const Thread *thread, WeftBytes *bytes)
+{
+    const WeftEventWriter *writer = &thread->writer;
+
+    weft_bytes_put_number(bytes, writer->time);
+    weft_bytes_put_number(bytes, writer->last_id);
+    weft_bytes_put_number(bytes, thread->n_pauses);
+    weft_bytes_put_number(bytes, writer->n_transfers);
+    for (size_t i = 0; i < writer->n_transfers; i++) {
+        weft_bytes_put_number(bytes, writer->transfers[i].window);
+        weft_bytes_put_number(bytes, (uint32_t)writer->transfers[i].peer);
+        weft_bytes_put_number(bytes, writer->transfers[i].id);
+    }
+    weft_nesting_save(&thread->nesting, bytes);
+}
+
+bool
+weft_thread_writer_restore(Thread *thread, WeftByteReader *bytes)
+{
+    WeftEventWriter *writer = &thread->writer;
+
+    thread->has_begun = true;
+    writer->time = weft_read_number(bytes);
+    writer->last_id = weft_read_number(bytes);
+    thread->n_pauses = weft_read_number(bytes);
+    for (size_t n_left = weft_read_count(bytes); n_left > 0; n_left--) {
+        WeftOpenTransfers *open = WEFT_APPEND(writer->transfers, writer->n_transfers);
+
+        open->window = (WeftLocalWindow)weft_read_number(bytes);
+        open->peer = (int32_t)weft_read_number(bytes);
+        open->id = weft_read_number(bytes);
+    }
+    weft_nesting_restore(&thread->nesting, bytes);
+    return !bytes->is_damaged;
 }

@@ -5,6 +5,7 @@
 #include "journal/call.h"
 #include "journal/pulse.h"
 #include "journal/teams.h"
+#include "pack/bytes.h"
 #include "pack/event.h"
 
 /* The ids in a process's own events, besides those that its journal defines. */
@@ -15,10 +16,26 @@
 #define WEFT_LOCAL_CODE_REGION(code) (UINT32_C(1) << 30 | (code))
 #define WEFT_LOCAL_TEAM_COMM(team) (UINT32_C(1) << 30 | (team))
 
-/* Returns the time of the last event. */
-WeftNanoseconds weft_event_writer_write_thread(WeftJournal *journal, const WeftTeams *teams,
-                                               uint32_t thread, WeftPulse pulse,
-                                               WeftEventOutput *output);
+typedef struct WeftThreadWriter WeftThreadWriter;
+
+WeftThreadWriter *weft_thread_writer_new(const WeftJournalHeader *header, const WeftTeams *teams,
+                                         uint32_t thread, WeftEventOutput *output);
+void weft_thread_writer_free(WeftThreadWriter *writer);
+
+/* Writes @records, which end between calls unless they @are_last. @definitions have the process's
+ * pauses from the first on that it has not counted yet. */
+void weft_thread_writer_write(WeftThreadWriter *writer, WeftStream records, WeftStream definitions,
+                              bool are_last);
+
+/* After the last records. */
+void weft_thread_writer_end(WeftThreadWriter *writer, WeftPulse pulse);
+
+size_t weft_thread_writer_count_pauses(const WeftThreadWriter *writer);
+WeftNanoseconds weft_thread_writer_get_time(const WeftThreadWriter *writer);
+
+/* All that a new writer needs to go on, for a thread that is in no team. False after damage. */
+void weft_thread_writer_save(const WeftThreadWriter *writer, WeftBytes *bytes);
+bool weft_thread_writer_restore(WeftThreadWriter *writer, WeftByteReader *bytes);
 
 /* The rest is for the files that each write one family of records. */
 

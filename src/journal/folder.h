@@ -29,6 +29,8 @@
 #define WEFT_VARIABLE_FUNCTIONS "WEFT_FUNCTIONS"
 #define WEFT_VARIABLE_MUTING "WEFT_MUTING"
 #define WEFT_VARIABLE_OPENMP "WEFT_OPENMP"
+/* "summary" or "exact" for --pack. */
+#define WEFT_VARIABLE_PACK "WEFT_PACK"
 
 /* The folder for a program that is linked to the recorder, and runs without `weft record`. */
 #define WEFT_VARIABLE_OUTPUT "WEFT_OUTPUT"

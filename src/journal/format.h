@@ -17,11 +17,27 @@
 
 enum {
     WEFT_JOURNAL_VERSION = 1,
+    WEFT_PACKED_JOURNAL_VERSION = 2, /* Only one that is packed as it goes needs this. */
     WEFT_JOURNAL_WORD = 8,
     WEFT_HOST_NAME_SIZE = 128,
     WEFT_DEFINITIONS_STREAM = 1, /* Thread T has the stream T + 2. */
     WEFT_FIRST_THREAD_STREAM = 2,
 };
+
+/* In a packed journal a thread's stream has one segment that counts: its last with a generation.
+ * The thread has three more streams, whose ids are that one's plus these. thread-packer.h tells how
+ * they work together. */
+enum {
+    WEFT_EVEN_CHECKPOINT_STREAM = 1 << 28,
+    WEFT_ODD_CHECKPOINT_STREAM = 2 << 28,
+    WEFT_PIECES_STREAM = 3 << 28,
+};
+
+typedef enum {
+    WEFT_PACKING_NONE,
+    WEFT_PACKING_EXACT,
+    WEFT_PACKING_SUMMARY,
+} WeftJournalPacking;
 
 typedef uint64_t WeftNanoseconds;
 
@@ -83,12 +99,13 @@ typedef struct {
     uint32_t process_id;
     char host[WEFT_HOST_NAME_SIZE];
     uint64_t is_without_mpi; /* It has not called MPI. A header that ends sooner has zeros here. */
+    uint64_t packing;        /* A WeftJournalPacking. It is there from version 2 on. */
 } WeftJournalHeader;
 
 typedef struct {
     uint32_t stream;
-    uint32_t reserved;
-    uint64_t size; /* with this header */
+    uint32_t generation; /* From 1 in a packed thread's stream; else 0. */
+    uint64_t size;       /* with this header */
 } WeftSegmentHeader;
 
 /* What `small` and `value` mean is told for each type. */
@@ -175,6 +192,11 @@ typedef enum {
     WEFT_RECORD_DEFINE_CODE = 78,       /* WeftSiteRecord; small: its WeftConstruct, and flags */
     WEFT_RECORD_DEFINE_COUNTERS = 79,   /* WeftTextRecord without a text; id: a WeftCounterSet */
     WEFT_RECORD_OMISSION = 80,          /* WeftTextRecord; id: the code that it is about, or 0 */
+
+    /* In the streams of a packed thread. Both are long. */
+    WEFT_RECORD_PIECES = 96, /* WeftPackedRecord: pieces, each as a part */
+    WEFT_RECORD_CHECKPOINT =
+        97, /* WeftPackedRecord: the converter's state; the open piece, if any */
 } WeftRecordType;
 
 typedef enum {
@@ -462,6 +484,15 @@ typedef struct {
     WeftNanoseconds round_trip;
 } WeftClockRecord;
 
+typedef struct {
+    WeftRecord head;
+    uint64_t generation; /* The segment's that follows. */
+    uint64_t n_pieces;   /* The PIECES records so far. */
+    uint64_t length;
+    uint8_t bytes[];
+} WeftPackedRecord;
+
+_Static_assert(sizeof(WeftPackedRecord) == 32, "the journal's format");
 _Static_assert(sizeof(WeftPollsRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftTransferRecord) == 32, "the journal's format");
 _Static_assert(sizeof(WeftWindowRecord) == 16, "the journal's format");
@@ -475,7 +506,7 @@ _Static_assert(sizeof(WeftStallRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftNeighboursRecord) == 16, "the journal's format");
 _Static_assert(sizeof(WeftSiteRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftClockRecord) == 40, "the journal's format");
-_Static_assert(sizeof(WeftJournalHeader) == 216, "the journal's format");
+_Static_assert(sizeof(WeftJournalHeader) == 224, "the journal's format");
 _Static_assert(sizeof(WeftSegmentHeader) == 16, "the journal's format");
 _Static_assert(sizeof(WeftRecord) == WEFT_JOURNAL_WORD, "the journal's format");
 _Static_assert(sizeof(WeftTimeRecord) == 16, "the journal's format");

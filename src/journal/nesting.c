@@ -51,11 +51,43 @@ make_item(const WeftNesting *nesting, const WeftRecord *record, OTF2_RegionRef r
 }
 
 static void
-push(WeftNesting *nesting, Item item)
+add_item(WeftNesting *nesting, Item item)
 {
     if (nesting->n_items == nesting->items_capacity)
         nesting->items = weft_grow(nesting->items, nesting->items_capacity++, sizeof item);
     nesting->items[nesting->n_items++] = item;
+}
+
+void
+weft_nesting_save(const WeftNesting *nesting, WeftBytes *bytes)
+{
+    weft_bytes_put_number(bytes, nesting->n_items);
+    for (size_t i = 0; i < nesting->n_items; i++) {
+        weft_bytes_put_number(bytes, nesting->items[i].type);
+        weft_bytes_put_number(bytes, nesting->items[i].construct);
+        weft_bytes_put_number(bytes, nesting->items[i].region);
+        weft_bytes_put_number(bytes, nesting->items[i].is_over);
+    }
+}
+
+void
+weft_nesting_restore(WeftNesting *nesting, WeftByteReader *bytes)
+{
+    for (size_t n_left = weft_read_count(bytes); n_left > 0; n_left--) {
+        Item item = {.team = OTF2_UNDEFINED_COMM};
+
+        item.type = (WeftRecordType)weft_read_bounded(bytes, UINT8_MAX);
+        item.construct = (WeftConstruct)weft_read_bounded(bytes, WEFT_N_CONSTRUCTS);
+        item.region = (OTF2_RegionRef)weft_read_number(bytes);
+        item.is_over = weft_read_number(bytes);
+        add_item(nesting, item);
+    }
+}
+
+static void
+push(WeftNesting *nesting, Item item)
+{
+    add_item(nesting, item);
     if (item.type != WEFT_RECORD_FORK)
         WEFT_EMIT(nesting->writer, ENTER, item.region);
 }

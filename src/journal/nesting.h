@@ -21,6 +21,10 @@ typedef struct {
 
 void weft_nesting_clear(WeftNesting *nesting);
 
+/* What is open on a thread that is in no team: phases and functions. */
+void weft_nesting_save(const WeftNesting *nesting, WeftBytes *bytes);
+void weft_nesting_restore(WeftNesting *nesting, WeftByteReader *bytes);
+
 /* For a record of a phase or a thread, or a dependence, at the writer's time. */
 void weft_nesting_write(WeftNesting *nesting, const WeftRecord *record);
 

@@ -71,6 +71,8 @@ const uint8_t weft_record_sizes[UINT8_MAX + 1] = {
     [WEFT_RECORD_DEFINE_REGION] = sizeof(WeftTextRecord),
     [WEFT_RECORD_DEFINE_COMM] = sizeof(WeftCommRecord),
     [WEFT_RECORD_NAME_COMM] = sizeof(WeftTextRecord),
+    [WEFT_RECORD_PIECES] = sizeof(WeftPackedRecord),
+    [WEFT_RECORD_CHECKPOINT] = sizeof(WeftPackedRecord),
     [WEFT_RECORD_DEFINE_GRID] = sizeof(WeftGridRecord),
 };
 
@@ -84,9 +86,12 @@ read_header(int descriptor, const char *path, WeftJournalHeader *header, WeftFai
     if (length != sizeof *header ||
         memcmp(header->magic, WEFT_JOURNAL_MAGIC, sizeof header->magic) != 0)
         return weft_fail(failure, WEFT_FAILURE_NOT_A_JOURNAL, 0, path);
-    if (header->version > WEFT_JOURNAL_VERSION)
+    if (header->version > WEFT_PACKED_JOURNAL_VERSION)
         return weft_fail(failure, WEFT_FAILURE_NEWER_FORMAT, 0, path);
-    if (header->first_segment < sizeof *header || header->first_segment % WEFT_JOURNAL_WORD != 0 ||
+    if (header->version < WEFT_PACKED_JOURNAL_VERSION)
+        header->packing = WEFT_PACKING_NONE;
+    if (header->first_segment < offsetof(WeftJournalHeader, packing) ||
+        header->packing > WEFT_PACKING_SUMMARY || header->first_segment % WEFT_JOURNAL_WORD != 0 ||
         header->world_size > MAX_WORLD_SIZE ||
         (header->rank >= 0 && (uint32_t)header->rank >= header->world_size))
         return weft_fail(failure, WEFT_FAILURE_NOT_A_JOURNAL, 0, path);
@@ -135,6 +140,28 @@ compare_segments(const void *left, const void *right)
     return a->offset < b->offset ? -1 : 1;
 }
 
+static bool
+is_packed_thread(const WeftJournal *journal, uint32_t stream)
+{
+    return journal->header.packing && stream >= WEFT_FIRST_THREAD_STREAM &&
+           stream < WEFT_EVEN_CHECKPOINT_STREAM;
+}
+
+static void
+drop_replaced(WeftJournal *journal)
+{
+    size_t n_kept = 0;
+
+    for (size_t i = 0; i < journal->n_segments; i++) {
+        const WeftSegment *segment = &journal->segments[i];
+
+        if (!is_packed_thread(journal, segment->stream) || i + 1 == journal->n_segments ||
+            segment[1].stream != segment->stream)
+            journal->segments[n_kept++] = *segment;
+    }
+    journal->n_segments = n_kept;
+}
+
 static void
 list_segments(WeftJournal *journal, int descriptor)
 {
@@ -147,8 +174,11 @@ list_segments(WeftJournal *journal, int descriptor)
         if (pread(descriptor, &header, sizeof header, (off_t)offset) != sizeof header ||
             header.stream == 0)
             break;
+
+        const uint32_t owner =
+            journal->header.packing ? header.stream % WEFT_EVEN_CHECKPOINT_STREAM : header.stream;
         if (header.size < sizeof header || header.size % WEFT_JOURNAL_WORD != 0 ||
-            header.stream > most_streams) {
+            owner > most_streams) {
             journal->is_damaged = true;
             break;
         }
@@ -156,13 +186,15 @@ list_segments(WeftJournal *journal, int descriptor)
             journal->is_damaged = true;
             header.size = (journal->size - offset) / WEFT_JOURNAL_WORD * WEFT_JOURNAL_WORD;
         }
-        *WEFT_APPEND(journal->segments, journal->n_segments) =
-            (WeftSegment){header.stream, offset, header.size};
-        if (header.stream >= WEFT_FIRST_THREAD_STREAM + journal->n_threads)
-            journal->n_threads = header.stream - WEFT_FIRST_THREAD_STREAM + 1;
+        if (!is_packed_thread(journal, header.stream) || header.generation > 0)
+            *WEFT_APPEND(journal->segments, journal->n_segments) =
+                (WeftSegment){header.stream, offset, header.size};
+        if (owner >= WEFT_FIRST_THREAD_STREAM + journal->n_threads)
+            journal->n_threads = owner - WEFT_FIRST_THREAD_STREAM + 1;
     }
     if (journal->segments)
         qsort(journal->segments, journal->n_segments, sizeof(WeftSegment), compare_segments);
+    drop_replaced(journal);
 }
 
 /* How much of two copies of a segment is alike, up to the start of a call. The numbers of folded

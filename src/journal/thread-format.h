@@ -120,6 +120,7 @@ typedef struct {
 #define WEFT_OMISSION_COUNTER "counter"
 #define WEFT_OMISSION_FUNCTIONS "functions"
 #define WEFT_OMISSION_OPENMP "openmp"
+#define WEFT_OMISSION_TEAMS "teams"
 
 /* Why a counter is missing. */
 #define WEFT_COUNTER_UNSUPPORTED "unsupported"

@@ -120,7 +120,7 @@ weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *he
     pthread_mutex_init(&journal->lock, NULL);
     journal->header = bytes;
     *journal->header = *header;
-    journal->header->version = WEFT_JOURNAL_VERSION;
+    journal->header->version = header->packing ? WEFT_PACKED_JOURNAL_VERSION : WEFT_JOURNAL_VERSION;
     journal->header->first_segment = (uint32_t)size;
     atomic_thread_fence(memory_order_release);
     memcpy(journal->header->magic, WEFT_JOURNAL_MAGIC, sizeof header->magic);
@@ -186,25 +186,44 @@ weft_stream_writer_grow(WeftStreamWriter *stream, size_t needed)
 {
     const int program_errno = errno;
     const WeftNanoseconds start = weft_now();
+    const size_t kept = stream->generation && stream->segment
+                            ? (size_t)(stream->next - (char *)(stream->segment + 1))
+                            : 0;
     const size_t least =
-        round_to_pages(sizeof(WeftSegmentHeader) + sizeof(WeftStallRecord) + needed);
+        round_to_pages(sizeof(WeftSegmentHeader) + kept + sizeof(WeftStallRecord) + needed);
     size_t size = stream->segment ? 2 * stream->segment->size : MIN_SEGMENT_BYTES;
+    WeftSegmentHeader *segment = NULL;
     int cancel_state;
 
-    size = round_to_pages(size < MAX_SEGMENT_BYTES ? size : MAX_SEGMENT_BYTES);
+    size = round_to_pages(size < MAX_SEGMENT_BYTES || kept > 0 ? size : MAX_SEGMENT_BYTES);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    weft_stream_writer_close(stream);
+    if (kept == 0)
+        weft_stream_writer_close(stream);
     if (!atomic_load(&stream->journal->is_stopped))
-        stream->segment = add_segment(stream, least, size > least ? size : least);
-    if (stream->segment) {
-        stream->next = (char *)(stream->segment + 1);
-        stream->end = (char *)stream->segment + stream->segment->size;
+        segment = add_segment(stream, least, size > least ? size : least);
+    if (segment && kept > 0)
+        memcpy(segment + 1, stream->segment + 1, kept);
+    weft_stream_writer_close(stream);
+    if (segment) {
+        __atomic_store_n(&segment->generation, stream->generation, __ATOMIC_RELEASE);
+        stream->segment = segment;
+        stream->next = (char *)(segment + 1) + kept;
+        stream->end = (char *)segment + segment->size;
         if (stream->id != WEFT_DEFINITIONS_STREAM)
             weft_stream_writer_note_stall(stream, start);
     }
     pthread_setcancelstate(cancel_state, NULL);
     errno = program_errno;
     return stream->segment != NULL;
+}
+
+void
+weft_stream_writer_renew(WeftStreamWriter *stream)
+{
+    weft_stream_writer_roll_back(stream, (char *)(stream->segment + 1));
+    __atomic_store_n(&stream->segment->generation, ++stream->generation, __ATOMIC_RELEASE);
+    stream->n_segments++;
+    stream->shortened = 0;
 }
 
 void

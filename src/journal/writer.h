@@ -35,6 +35,8 @@ typedef struct {
     WeftSegmentHeader *segment;
     uint64_t shortened;  /* in the current segment */
     uint32_t n_segments; /* Changes whenever pointers into the segment become invalid. */
+    /* Set it to 1 for a packed thread, whose records all stay in its current segment. */
+    uint32_t generation;
 } WeftStreamWriter;
 
 static inline WeftNanoseconds
@@ -63,6 +65,9 @@ void weft_journal_writer_stop(WeftJournalWriter *journal, WeftStopCause cause);
 __attribute__((visibility("default"))) bool weft_stream_writer_grow(WeftStreamWriter *stream,
                                                                     size_t size);
 void weft_stream_writer_close(WeftStreamWriter *stream);
+
+/* Empties the segment of a packed thread for its next generation. */
+void weft_stream_writer_renew(WeftStreamWriter *stream);
 
 /* Zeroed room for a record, or NULL if recording has stopped. */
 static inline void *

@@ -87,6 +87,7 @@ add_journal(GPtrArray *launches, const Journal *journal)
                                !header->is_without_mpi};
         g_ptr_array_add(launches, launch);
     }
+    launch->packing = MAX(launch->packing, (WeftJournalPacking)header->packing);
     launch->journals[rank] = g_strdup(journal->path);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     guint32 world_size;
     char **journals; /* by rank; NULL for one that left none */
     gboolean has_mpi;
+    WeftJournalPacking packing; /* The one that keeps least, of all its ranks'. */
 } WeftLaunch;
 
 /* An array of WeftLaunch: those with MPI, then the others, each the earliest first. Files that are

@@ -50,6 +50,8 @@ weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
          N_("The program has too many functions; those that it called last are left out.")},
         {WEFT_OMISSION_OPENMP,
          N_("OpenMP is not recorded, because the runtime already has another tool.")},
+        {WEFT_OMISSION_TEAMS, N_("OpenMP is not recorded, because the run was packed as it went; "
+                                 "“weft pack” keeps it in a trace that is recorded in full.")},
     };
 
     for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {

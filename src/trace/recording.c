@@ -10,6 +10,7 @@
 #include "trace/files.h"
 #include "trace/launches.h"
 #include "trace/omissions.h"
+#include "trace/packed/packing.h"
 #include "trace/symbols.h"
 #include "trace/trace-folder.h"
 #include "trace/workers.h"
@@ -233,6 +234,19 @@ read_notes(const char *journals_folder, GPtrArray *notes)
     }
 }
 
+/* Only now do the pieces get the ids that all ranks share, and so fold across ranks too. */
+static gboolean
+pack_merged(const char *merged, WeftJournalPacking kind, const char *destination, GError **error)
+{
+    g_autoptr(WeftArchive) archive = weft_archive_open(merged, error);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *path = weft_trace_folder_dup_pack_path(merged);
+    WeftPacking packing = {kind == WEFT_PACKING_EXACT, .has_pieces = TRUE, .notes = notes};
+
+    return archive && weft_packing_run(&packing, archive, path, error) &&
+           weft_trace_folder_move_pack(merged, destination, error);
+}
+
 static gboolean
 write_launch(const WeftLaunch *launch, const char *work_folder, const char *destination,
              WeftPulse pulse, WeftRegistry *omissions, GError **error)
@@ -252,7 +266,12 @@ write_launch(const WeftLaunch *launch, const char *work_folder, const char *dest
     weft_files_remove_tree(merged);
     if (!weft_merger_run(ranks, launch->world_size, merged, symbols, omissions, &failure))
         return weft_failure_to_error(&failure, error);
-    return weft_trace_folder_move_archive(merged, destination, error);
+    if (launch->packing)
+        return pack_merged(merged, launch->packing, destination, error);
+    if (!weft_trace_folder_move_archive(merged, destination, error))
+        return FALSE;
+    weft_trace_folder_remove_pack(destination);
+    return TRUE;
 }
 
 static WeftOutcome *

@@ -54,12 +54,18 @@ remove_archive(const char *folder)
 }
 
 void
-weft_trace_folder_remove_trace(const char *folder)
+weft_trace_folder_remove_pack(const char *folder)
 {
     g_autofree char *pack = weft_trace_folder_dup_pack_path(folder);
 
-    remove_archive(folder);
     g_unlink(pack);
+}
+
+void
+weft_trace_folder_remove_trace(const char *folder)
+{
+    remove_archive(folder);
+    weft_trace_folder_remove_pack(folder);
 }
 
 static gboolean

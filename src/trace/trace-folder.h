@@ -7,8 +7,10 @@ gboolean weft_trace_folder_has_trace(const char *folder);
 
 /* Only what a trace has: the folder may hold files of the user's too. */
 void weft_trace_folder_remove_trace(const char *folder);
+void weft_trace_folder_remove_pack(const char *folder);
 
-/* Each replaces the trace in @to_folder, which it makes if need be. */
+/* Each replaces the archive in @to_folder, which it makes if need be. The first leaves a packed run
+ * there, since it may be the source. */
 gboolean weft_trace_folder_move_archive(const char *from_folder, const char *to_folder,
                                         GError **error);
 gboolean weft_trace_folder_move_pack(const char *from_folder, const char *to_folder,

@@ -26,9 +26,26 @@ find_own(void)
     errno = program_errno;
 }
 
+static void
+note_omission(void)
+{
+    static atomic_bool is_noted;
+    WeftThread *thread = is_noted ? NULL : weft_recorder_enter();
+
+    if (thread) {
+        is_noted = true;
+        weft_recorder_define_text(WEFT_RECORD_OMISSION, 0, 0, WEFT_OMISSION_TEAMS);
+        weft_recorder_leave(thread);
+    }
+}
+
 bool
 weft_openmp_is_wanted(void)
 {
+    if (weft_options.packing && weft_options.has_openmp) {
+        note_omission();
+        return false;
+    }
     return weft_options.has_openmp &&
            atomic_load_explicit(&weft_recorder_is_wanted, memory_order_relaxed);
 }
@@ -39,7 +56,7 @@ enter(void)
 {
     const WeftTeamPart *team = &weft_thread.team;
 
-    return weft_options.has_openmp && !team->is_muted &&
+    return weft_options.has_openmp && !weft_options.packing && !team->is_muted &&
                    (team->code || !atomic_load_explicit(&weft_pause_is_on, memory_order_relaxed))
                ? weft_recorder_enter()
                : NULL;

@@ -113,12 +113,15 @@ read_location(Job *job, WeftEventSource *source, OTF2_LocationRef id, Feed *feed
 {
     const WeftPack *pack = job->archive->pack;
     const double share = 1 / (double)job->run.n_locations;
+    const WeftReadResult pieces = job->packing->has_pieces
+                                      ? weft_pieces_read(job->archive, id, &feed->unfolded_output)
+                                      : (WeftReadResult){WEFT_READ_FOREIGN};
 
-    if (!pack && !job->packing->has_pieces)
+    if (!pack && pieces.events == WEFT_READ_FOREIGN)
         return weft_event_source_pour(source, id, &feed->output, job->packing->progress, share);
     weft_progress_add(job->packing->progress, share);
     if (!pack)
-        return weft_pieces_read(job->archive, id, &feed->unfolded_output);
+        return pieces;
 
     const gsize position = weft_pack_find_location(pack, id);
     if (position != SIZE_MAX && weft_unfolder_pour(pack, position, &feed->unfolded_output))

@@ -2,7 +2,10 @@
 
 #include "trace/packed/pieces.h"
 
+#include "journal/piece-maker.h"
 #include "trace/local-definitions.h"
+
+#include <string.h>
 
 /* The mapping table of each type of field, plus 1. */
 #define MAP_BYTE 0
@@ -78,8 +81,11 @@ read_pieces(GMappedFile *file, Translation *translation)
 {
     WeftByteReader bytes = weft_byte_reader_of((const guint8 *)g_mapped_file_get_contents(file),
                                                g_mapped_file_get_length(file));
+    const WeftByteReader magic = weft_read_bytes(&bytes, strlen(WEFT_PIECES_MAGIC));
     gboolean is_whole = TRUE;
 
+    if (magic.is_damaged || memcmp(magic.at, WEFT_PIECES_MAGIC, strlen(WEFT_PIECES_MAGIC)) != 0)
+        return WEFT_READ_FOREIGN;
     while (is_whole && bytes.at < bytes.end) {
         WeftPack piece;
 

@@ -6,6 +6,7 @@
 #include "trace/archive.h"
 #include "trace/event.h"
 
-/* Gives the events with the archive's ids and clock. */
+/* Gives the events with the archive's ids and clock. WEFT_READ_FOREIGN is for a rank that did not
+ * pack, and so has plain events. */
 WeftReadResult weft_pieces_read(const WeftArchive *archive, OTF2_LocationRef location,
                                 WeftUnfoldedOutput *output);

@@ -1,0 +1,115 @@
+#include "config.h"
+
+#include "journal/thread-packer.h"
+
+#include "journal/event-writer.h"
+#include "journal/piece-maker.h"
+
+#include <stdlib.h>
+
+enum {
+    /* An open block is written again at each turn, which is not worth it for a larger one. */
+    MAX_OPEN_BYTES = 1 << 15,
+};
+
+struct WeftThreadPacker {
+    WeftPieceMaker *maker;
+    WeftTeams no_teams;
+    WeftThreadWriter *writer;
+    WeftStreamWriter checkpoints[2];
+    WeftStreamWriter pieces;
+    uint64_t n_pieces;
+    WeftBytes ended;
+    WeftBytes checkpoint;
+};
+
+WeftThreadPacker *
+weft_thread_packer_new(const WeftStreamWriter *stream)
+{
+    WeftThreadPacker *packer = weft_allocate(1, sizeof *packer);
+    WeftJournalWriter *journal = stream->journal;
+
+    packer->maker = weft_piece_maker_new((WeftJournalPacking)journal->header->packing);
+    packer->writer =
+        weft_thread_writer_new(journal->header, &packer->no_teams,
+                               stream->id - WEFT_FIRST_THREAD_STREAM, &packer->maker->output);
+    packer->checkpoints[0] = (WeftStreamWriter){journal, stream->id + WEFT_EVEN_CHECKPOINT_STREAM};
+    packer->checkpoints[1] = (WeftStreamWriter){journal, stream->id + WEFT_ODD_CHECKPOINT_STREAM};
+    packer->pieces = (WeftStreamWriter){journal, stream->id + WEFT_PIECES_STREAM};
+    return packer;
+}
+
+void
+weft_thread_packer_free(WeftThreadPacker *packer)
+{
+    weft_stream_writer_close(&packer->checkpoints[0]);
+    weft_stream_writer_close(&packer->checkpoints[1]);
+    weft_stream_writer_close(&packer->pieces);
+    weft_thread_writer_free(packer->writer);
+    weft_piece_maker_free(packer->maker);
+    weft_bytes_clear(&packer->ended);
+    weft_bytes_clear(&packer->checkpoint);
+    free(packer);
+}
+
+size_t
+weft_thread_packer_count_pauses(const WeftThreadPacker *packer)
+{
+    return weft_thread_writer_count_pauses(packer->writer);
+}
+
+static void
+convert(WeftThreadPacker *packer, const WeftStreamWriter *stream, const WeftTimeRecord *pauses,
+        size_t n_pauses)
+{
+    WeftSegment segment = {stream->id, 0, (size_t)(stream->next - (char *)stream->segment)};
+    WeftJournal journal = {.bytes = (char *)stream->segment,
+                           .size = segment.size,
+                           .segments = &segment,
+                           .n_segments = 1};
+    const WeftStream pause_stream = {&journal, WEFT_DEFINITIONS_STREAM, SIZE_MAX,
+                                     (const char *)pauses, (const char *)(pauses + n_pauses)};
+
+    weft_thread_writer_write(packer->writer, weft_journal_get_stream(&journal, stream->id),
+                             pause_stream, false);
+}
+
+static void
+append(WeftStreamWriter *stream, WeftRecordType type, uint32_t generation, uint64_t n_pieces,
+       const WeftBytes *bytes)
+{
+    const WeftPackedRecord record = {{.type = (uint8_t)type}, generation, n_pieces, bytes->length};
+
+    weft_stream_writer_append_long(stream, &record.head, sizeof record, bytes->data, bytes->length);
+}
+
+void
+weft_thread_packer_turn(WeftThreadPacker *packer, WeftStreamWriter *stream,
+                        const WeftTimeRecord *pauses, size_t n_pauses)
+{
+    const uint32_t generation = stream->generation + 1;
+    WeftStreamWriter *checkpoint = &packer->checkpoints[generation % 2];
+
+    convert(packer, stream, pauses, n_pauses);
+    packer->ended.length = packer->checkpoint.length = 0;
+    weft_thread_writer_save(packer->writer, &packer->checkpoint);
+
+    const size_t state_length = packer->checkpoint.length;
+    if (!packer->maker->is_exact)
+        weft_piece_maker_copy_open(packer->maker, &packer->checkpoint);
+    if (packer->maker->is_exact || packer->checkpoint.length - state_length > MAX_OPEN_BYTES) {
+        packer->checkpoint.length = state_length;
+        weft_packer_end_block(packer->maker->packer);
+    }
+    weft_piece_maker_take_ended(packer->maker, &packer->ended);
+    if (packer->ended.length > 0)
+        append(&packer->pieces, WEFT_RECORD_PIECES, generation, ++packer->n_pieces, &packer->ended);
+    if (stream->journal->is_stopped)
+        return;
+
+    if (checkpoint->segment)
+        weft_stream_writer_roll_back(checkpoint, (char *)(checkpoint->segment + 1));
+    append(checkpoint, WEFT_RECORD_CHECKPOINT, generation, packer->n_pieces, &packer->checkpoint);
+    if (checkpoint->segment)
+        weft_stream_writer_renew(stream);
+}
