@@ -9,6 +9,15 @@
       <match type="string" offset="2" value="OTF2\0"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-weft-pack">
+    <comment>Packed run</comment>
+    <comment xml:lang="de">Gepackter Lauf</comment>
+    <icon name="org.weft.Weft"/>
+    <glob pattern="*.weftpack"/>
+    <magic priority="50">
+      <match type="string" offset="0" value="WEFTPACK"/>
+    </magic>
+  </mime-type>
   <mime-type type="application/x-weft-view">
     <comment>Saved view of a trace</comment>
     <comment xml:lang="de">Gespeicherte Ansicht eines Trace</comment>

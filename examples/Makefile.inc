@@ -12,6 +12,8 @@ examples = examples/collectives examples/halo examples/torus \
 	examples/faults/one-writer \
 	examples/faults/polling \
 	examples/faults/wrong-order \
+	examples/io/parallel-io \
+	examples/io/pi \
 	examples/patterns/checkpoint \
 	examples/patterns/heat \
 	examples/patterns/log \
@@ -99,6 +101,14 @@ examples_faults_wrong_order_LDADD = $(mpi_libs)
 
 pattern_cflags = $(mpi_cflags) -I$(srcdir)/src/instrument
 pattern_libs = $(mpi_libs) -ldl -lm
+
+examples_io_parallel_io_SOURCES = examples/io/parallel-io.c examples/patterns/example.h
+examples_io_parallel_io_CFLAGS = $(pattern_cflags)
+examples_io_parallel_io_LDADD = $(pattern_libs)
+
+examples_io_pi_SOURCES = examples/io/pi.c examples/patterns/example.h
+examples_io_pi_CFLAGS = $(pattern_cflags)
+examples_io_pi_LDADD = $(pattern_libs)
 
 examples_patterns_checkpoint_SOURCES = examples/patterns/checkpoint.c examples/patterns/example.h
 examples_patterns_checkpoint_CFLAGS = $(pattern_cflags)

@@ -17,6 +17,8 @@ libtest_support_la_SOURCES = \
 	tests/instrument/mpi-support.h \
 	tests/support/outlines.c \
 	tests/support/outlines.h \
+	tests/support/packs.c \
+	tests/support/packs.h \
 	tests/support/plot.c \
 	tests/support/plot.h \
 	tests/support/scenes.c \
@@ -67,6 +69,9 @@ tests_cli_test_films_CFLAGS = $(test_cflags)
 TESTS += tests/cli/test-other-producers
 tests_cli_test_other_producers_CFLAGS = $(test_cflags)
 
+TESTS += tests/cli/test-packing
+tests_cli_test_packing_CFLAGS = $(test_cflags)
+
 TESTS += tests/cli/test-report
 tests_cli_test_report_CFLAGS = $(test_cflags)
 
@@ -78,6 +83,9 @@ tests_instrument_test_features_CFLAGS = $(test_cflags)
 
 TESTS += tests/instrument/test-launching
 tests_instrument_test_launching_CFLAGS = $(test_cflags)
+
+TESTS += tests/instrument/test-packing
+tests_instrument_test_packing_CFLAGS = $(test_cflags)
 
 TESTS += tests/instrument/test-patterns
 tests_instrument_test_patterns_CFLAGS = $(test_cflags)
@@ -123,6 +131,12 @@ tests_layout_test_topologies_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-views
 tests_layout_test_views_CFLAGS = $(test_cflags)
+
+TESTS += tests/pack/test-damage
+tests_pack_test_damage_CFLAGS = $(test_cflags)
+
+TESTS += tests/pack/test-folding
+tests_pack_test_folding_CFLAGS = $(test_cflags)
 
 TESTS += tests/pack/test-loop-finder
 tests_pack_test_loop_finder_CFLAGS = $(test_cflags)

@@ -19,6 +19,8 @@ weft_SOURCES = \
 	src/cli/compare.c \
 	src/cli/descendants.c \
 	src/cli/descendants.h \
+	src/cli/dump-timing.c \
+	src/cli/dump-timing.h \
 	src/cli/dump.c \
 	src/cli/export.c \
 	src/cli/finishing.c \

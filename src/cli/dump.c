@@ -3,7 +3,7 @@
 
 #include "analysis/csv.h"
 #include "analysis/profile.h"
-#include "cli/command.h"
+#include "cli/dump-timing.h"
 #include "trace/collective-table.h"
 #include "trace/message-table.h"
 
@@ -295,8 +295,8 @@ dump_counters(const WeftModel *model, WeftCsv *csv)
 
 typedef struct {
     const char *name;
-    const char *header; /* NULL if it depends on the trace. */
-    void (*dump)(const WeftModel *model, WeftCsv *csv);
+    const char *header;                                 /* NULL if it depends on the trace. */
+    void (*dump)(const WeftModel *model, WeftCsv *csv); /* NULL if it needs no model. */
 } Table;
 
 static const Table tables[] = {
@@ -310,6 +310,7 @@ static const Table tables[] = {
     {"transfers", "origin,target,operation,communicator,bytes,start_s,end_s", dump_transfers},
     {"markers", "rank,thread,name,time_s", dump_markers},
     {"counters", "counter,scope,rank,thread,node,time_s,value,unit,mode", dump_counters},
+    {"timing"},
 };
 
 static const Table *
@@ -336,7 +337,7 @@ run(const WeftCommand *command, char **arguments)
     gboolean fixes_clocks = FALSE;
     const GOptionEntry options[] = {
         {"table", 0, 0, G_OPTION_ARG_STRING, &name,
-         N_("messages, calls, regions, collectives, io, transfers, markers or counters"),
+         N_("messages, calls, regions, collectives, io, transfers, markers, counters or timing"),
          N_("NAME")},
         weft_command_get_clock_option(&fixes_clocks),
         {0},
@@ -346,6 +347,8 @@ run(const WeftCommand *command, char **arguments)
 
     if (!table)
         return WEFT_EXIT_USAGE;
+    if (!table->dump)
+        return weft_dump_timing(path);
 
     g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks);
     if (!model)

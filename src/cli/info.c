@@ -107,6 +107,8 @@ print_json(const WeftModel *model)
     for (guint32 i = 0; i < model->n_topologies; i++)
         add_topology(json, model, &model->topologies[i]);
     json_builder_end_array(json);
+    json_builder_set_member_name(json, "reconstructed_times");
+    json_builder_add_boolean_value(json, model->are_times_reconstructed);
     weft_json_add_texts(json, "warnings", model->warnings);
     weft_json_print(json);
 }

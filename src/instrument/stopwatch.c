@@ -51,19 +51,22 @@ weft_stopwatch_anchor(WeftStopwatch *stopwatch)
     if (taken > MAX_READING_COUNTS)
         return time;
 
-    const double rate =
-        (double)(time - stopwatch->first_time) / (double)(count - stopwatch->first_count);
-    const double change = rate * (double)(UINT64_C(1) << WEFT_RATE_BITS) / (double)stopwatch->rate;
+    /* Nothing here may divide by zero: the program may trap on that. */
+    const bool has_baseline = stopwatch->first_time != 0 && count > stopwatch->first_count;
+    const double rate = (double)(time - stopwatch->first_time) /
+                        (double)(has_baseline ? count - stopwatch->first_count : 1);
+    const double scaled = rate * (double)(UINT64_C(1) << WEFT_RATE_BITS);
+    const double known = (double)stopwatch->rate;
 
     /* After the machine has slept or moved, the two no longer agree over the baseline. */
-    if (stopwatch->first_time == 0 || count <= stopwatch->first_count ||
-        (stopwatch->rate && (change < 1 - MAX_RATE_CHANGE || change > 1 + MAX_RATE_CHANGE))) {
+    if (!has_baseline || (stopwatch->rate && (scaled < known * (1 - MAX_RATE_CHANGE) ||
+                                              scaled > known * (1 + MAX_RATE_CHANGE)))) {
         *stopwatch =
             (WeftStopwatch){.latest = stopwatch->latest, .first_count = count, .first_time = time};
     } else if (time - stopwatch->first_time >= MIN_BASELINE_NS) {
         stopwatch->anchor_count = count;
         stopwatch->anchor_time = time;
-        stopwatch->rate = (uint64_t)(rate * (double)(UINT64_C(1) << WEFT_RATE_BITS));
+        stopwatch->rate = (uint64_t)scaled;
         stopwatch->reach = (uint64_t)(REACH_NS / rate);
     }
     return time;

@@ -35,7 +35,8 @@ weft_tally_add(WeftTally *tally, double interval, const WeftStatistic *known)
     weft_tally_add_range(tally, known ? known->least : interval, known ? known->most : interval);
     tally->count++;
     tally->sum += interval;
-    tally->squares += interval * interval + (known ? known->deviation * known->deviation : 0);
+    tally->squares += known ? known->mean * known->mean + known->deviation * known->deviation
+                            : interval * interval;
 }
 
 void weft_tally_merge(WeftTally *tally, const WeftTally *other);

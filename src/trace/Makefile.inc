@@ -75,6 +75,8 @@ libtrace_la_SOURCES = \
 	src/trace/mpi-names.h \
 	src/trace/omissions.c \
 	src/trace/omissions.h \
+	src/trace/packed/call-timing.c \
+	src/trace/packed/call-timing.h \
 	src/trace/packed/definition-writer.c \
 	src/trace/packed/definition-writer.h \
 	src/trace/packed/opening.c \

@@ -47,12 +47,14 @@ on_response(GtkWidget *dialog, int response, const Question *question)
 }
 
 static void
-add_filter(GtkWidget *dialog, const char *name, const char *pattern)
+add_filter(GtkWidget *dialog, const char *name, const char *patterns)
 {
     GtkFileFilter *filter = gtk_file_filter_new();
+    g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
 
     gtk_file_filter_set_name(filter, name);
-    gtk_file_filter_add_pattern(filter, pattern);
+    for (char **pattern = each; *pattern; pattern++)
+        gtk_file_filter_add_pattern(filter, *pattern);
     gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(dialog), filter);
 }
 
@@ -74,7 +76,7 @@ weft_dialogs_choose_trace(GtkWindow *parent, const char *title, WeftPathTaker ta
     GtkWidget *dialog = weft_dialogs_new_chooser(parent, title, _("_Open"), NULL);
 
     gtk_dialog_add_button(GTK_DIALOG(dialog), _("Open _Folder"), RESPONSE_OPEN_FOLDER);
-    add_filter(dialog, _("OTF2 traces"), "*.otf2");
+    add_filter(dialog, _("Traces and packed runs"), "*.otf2 *.weftpack");
     ask(dialog, take);
 }
 

@@ -2,6 +2,8 @@
 
 #include "ui/recent.h"
 
+#include "trace/packed/opening.h"
+
 #include "trace/text.h"
 #include "ui/form.h"
 
@@ -12,6 +14,14 @@ enum {
     PADDING = 6,
 };
 
+static const char *
+get_mime_type(const char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return "inode/directory";
+    return weft_packed_is_file(path) ? "application/x-weft-pack" : "application/x-otf2";
+}
+
 void
 weft_recent_add(const char *path, const char *description)
 {
@@ -19,8 +29,7 @@ weft_recent_add(const char *path, const char *description)
     g_autofree char *uri = g_file_get_uri(file);
     const GtkRecentData data = {
         .description = (char *)description,
-        .mime_type = (char *)(g_file_test(path, G_FILE_TEST_IS_DIR) ? "inode/directory"
-                                                                    : "application/x-otf2"),
+        .mime_type = (char *)get_mime_type(path),
         .app_name = (char *)APPLICATION_NAME,
         .app_exec = (char *)"weft-view %f",
     };

@@ -101,12 +101,15 @@ dup_subtitle(const WeftModel *model)
         weft_units_dup_duration(weft_model_to_seconds(model, model->duration));
     g_autofree char *events = weft_units_dup_count(model->totals.events);
     g_autofree char *number = weft_units_dup_count(count);
-
-    return g_strdup_printf(
+    g_autofree char *size = g_strdup_printf(
         model->n_ranks
             ? ngettext("%s rank, %s, %s events", "%s ranks, %s, %s events", count)
             : ngettext("%s process, %s, %s events", "%s processes, %s, %s events", count),
         number, duration, events);
+
+    /* Translators: the first part is such as "8 ranks, 3 s, 900 events". */
+    return model->are_times_reconstructed ? g_strdup_printf(_("%s, times reconstructed"), size)
+                                          : g_steal_pointer(&size);
 }
 
 static void

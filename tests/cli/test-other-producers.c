@@ -4,6 +4,8 @@
 
 #include "analysis/profile.h"
 #include "support/outlines.h"
+#include "support/packs.h"
+#include "trace/anchor.h"
 #include "trace/files.h"
 
 #include <json-glib/json-glib.h>
@@ -101,6 +103,9 @@ test_trace(gconstpointer data)
         folder);
     g_assert_null(strstr(complaints, "nothing to show"));
     check_patterns(folder);
+
+    g_autofree char *anchor = weft_anchor_find(folder, NULL);
+    weft_test_assert_round_trips(anchor);
 }
 
 static void
