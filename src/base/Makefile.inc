@@ -1,6 +1,8 @@
 noinst_LTLIBRARIES += libbase.la
 
 libbase_la_SOURCES = \
+	src/base/collective-cost.c \
+	src/base/collective-cost.h \
 	src/base/hash.h \
 	src/base/memory.c \
 	src/base/memory.h \
