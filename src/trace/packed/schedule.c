@@ -4,6 +4,9 @@
 
 enum {
     EVENTS_PER_TURN = 1 << 16,
+    /* A wait gives up one of so many parts for a lag that arose elsewhere. With more, a rank whose
+     * means are a little too short would move all its waiting into its receives. */
+    FOREIGN_PARTS = 32,
 };
 
 struct WeftSchedule {
@@ -90,13 +93,29 @@ catch_up(WeftPace *pace, const WeftUnfolded *unfolded)
 {
     const WeftStatistic *statistic = unfolded->statistic;
 
-    if (pace->lag > 0 && statistic && statistic->is_wait) {
+    if (statistic && statistic->is_wait) {
         const guint64 interval = unfolded->event.time - pace->planned;
+        const guint64 slack = interval - MIN(interval, (guint64)statistic->least);
 
-        pace->lag -= MIN(pace->lag, interval - MIN(interval, (guint64)statistic->least));
+        pace->last_debt = (guint)((guintptr)statistic / sizeof(WeftPackSlot) % WEFT_PACE_DEBTS);
+
+        struct WeftPaceDebt *debt = &pace->debts[pace->last_debt];
+        if (debt->wait != statistic)
+            *debt = (struct WeftPaceDebt){statistic};
+
+        const guint64 gain = MIN(MIN(pace->lag, slack), debt->ticks + interval / FOREIGN_PARTS);
+        debt->ticks -= MIN(debt->ticks, gain);
+        pace->lag -= gain;
     }
     pace->planned = unfolded->event.time;
     return pace->planned + pace->lag;
+}
+
+static inline void
+fall_behind(WeftPace *pace, guint64 delay)
+{
+    pace->lag += delay;
+    pace->debts[pace->last_debt].ticks += delay;
 }
 
 guint64
@@ -104,7 +123,7 @@ weft_pace_next(WeftPace *pace, const WeftUnfolded *unfolded)
 {
     catch_up(pace, unfolded);
     if (may_wait(unfolded->event.kind))
-        pace->lag += weft_read_number(&pace->delays);
+        fall_behind(pace, weft_read_number(&pace->delays));
     return pace->planned + pace->lag;
 }
 
@@ -356,9 +375,10 @@ run(Plan *plan, Runner *runner)
         if (may_wait(kind)) {
             if (!pass(plan, runner))
                 return;
-            weft_bytes_put_number(runner->delays,
-                                  runner->time - runner->pace.planned - runner->pace.lag);
-            runner->pace.lag = runner->time - runner->pace.planned;
+
+            const guint64 delay = runner->time - runner->pace.planned - runner->pace.lag;
+            weft_bytes_put_number(runner->delays, delay);
+            fall_behind(&runner->pace, delay);
             runner->has_arrived = runner->is_let_go = runner->has_forked = FALSE;
         } else if (kind == WEFT_EVENT_MPI_SEND || kind == WEFT_EVENT_MPI_ISEND) {
             send_message(plan, runner);
