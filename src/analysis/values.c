@@ -60,6 +60,24 @@ weft_values_parse_bytes(const char *option, const char *text, guint64 *bytes, GE
     return TRUE;
 }
 
+gboolean
+weft_values_parse_rate(const char *option, const char *text, double *rate, GError **error)
+{
+    /* A small b could be either. */
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^ *([0-9.]+ *(?:[kKmMgGtT]i?)?)(B|bit) */s *$", text, G_REGEX_RAW, 0);
+    g_autofree char *size = parts[0] && parts[1] ? g_strconcat(parts[1], "B", NULL) : NULL;
+    guint64 count = 0;
+
+    if (size && weft_values_parse_bytes("", size, &count, NULL))
+        *rate = (double)count / (g_str_equal(parts[2], "bit") ? CHAR_BIT : 1);
+    if (count > 0 && *rate >= 1)
+        return TRUE;
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                _("%s takes a rate such as 1GB/s, 500MiB/s or 10Gbit/s, not “%s”."), option, text);
+    return FALSE;
+}
+
 static gboolean
 parse_quantity(char *text, WeftQuantity quantity, guint64 *value)
 {

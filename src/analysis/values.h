@@ -13,6 +13,9 @@ gboolean weft_values_parse_time(const char *option, const char *text, double *se
 gboolean weft_values_parse_bytes(const char *option, const char *text, guint64 *bytes,
                                  GError **error);
 
+/* Bytes a second, at least 1: "1GB/s", "500 MiB/s", "10Gbit/s". */
+gboolean weft_values_parse_rate(const char *option, const char *text, double *rate, GError **error);
+
 typedef enum {
     WEFT_QUANTITY_COUNT,
     WEFT_QUANTITY_BYTES,

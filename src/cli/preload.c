@@ -2,6 +2,7 @@
 
 #include "cli/preload.h"
 
+#include "analysis/values.h"
 #include "journal/folder.h"
 #include "trace/error.h"
 
@@ -9,6 +10,7 @@
 #include <string.h>
 
 /* The dynamic linker splits LD_PRELOAD at these, and knows no way to quote them. */
+#define NS_PER_SECOND 1e9
 #define SEPARATORS " :"
 #define OPEN_MPI_LIST "mca_base_env_list"
 #define OPEN_MPI_5_PATTERNS "PMIX_MCA_pmdl_ompi_include_envars"
@@ -95,6 +97,9 @@ forward_with_open_mpi(GStrv environment, const WeftPreload *preload, GStrv comma
                                WEFT_VARIABLE_MUTING,
                                WEFT_VARIABLE_OPENMP,
                                WEFT_VARIABLE_PACK,
+                               WEFT_VARIABLE_LATENCY,
+                               WEFT_VARIABLE_BANDWIDTH,
+                               WEFT_VARIABLE_TIMED,
                                "ASAN_OPTIONS",
                                strpbrk(preload->library, SEPARATORS) ? "LD_LIBRARY_PATH" : NULL,
                                NULL};
@@ -119,6 +124,41 @@ forward_with_open_mpi(GStrv environment, const WeftPreload *preload, GStrv comma
             add_to_list(environment, "OMPI_MCA_mca_base_envar_file_prefix", ",", path, FALSE);
     }
     return environment;
+}
+
+gboolean
+weft_preload_parse_network(WeftPreload *preload, const char *latency, const char *bandwidth,
+                           GError **error)
+{
+    double seconds = 0;
+    double rate = 0;
+
+    if ((latency && !weft_values_parse_time("--add-latency", latency, &seconds, error)) ||
+        (bandwidth && !weft_values_parse_rate("--limit-bandwidth", bandwidth, &rate, error)))
+        return FALSE;
+    if (seconds * NS_PER_SECOND > WEFT_MAX_LATENCY_NS) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                    _("--add-latency takes a time from 0 to a minute, not “%s”."), latency);
+        return FALSE;
+    }
+    preload->is_slowed = latency || bandwidth;
+    preload->latency_ns = (guint64)(seconds * NS_PER_SECOND + 0.5);
+    preload->bandwidth = (guint64)rate;
+    return TRUE;
+}
+
+static GStrv
+set_network(GStrv environment, const WeftPreload *preload)
+{
+    g_autofree char *latency = g_strdup_printf("%" G_GUINT64_FORMAT, preload->latency_ns);
+    g_autofree char *bandwidth = g_strdup_printf("%" G_GUINT64_FORMAT, preload->bandwidth);
+
+    environment = g_environ_setenv(environment, WEFT_VARIABLE_LATENCY,
+                                   preload->is_slowed ? latency : "", TRUE);
+    environment = g_environ_setenv(environment, WEFT_VARIABLE_BANDWIDTH,
+                                   preload->is_slowed ? bandwidth : "", TRUE);
+    return g_environ_setenv(environment, WEFT_VARIABLE_TIMED, preload->is_timed ? "yes" : "no",
+                            TRUE);
 }
 
 GStrv
@@ -161,5 +201,6 @@ weft_preload_dup_environment(const WeftPreload *preload, GStrv command, GError *
     environment =
         g_environ_setenv(environment, WEFT_VARIABLE_PACK,
                          preload->packing ? preload->packing : "no", preload->packing != NULL);
+    environment = set_network(environment, preload);
     return preload->is_rank ? environment : forward_with_open_mpi(environment, preload, command);
 }

@@ -16,7 +16,15 @@ typedef struct {
     gboolean keeps_tiny;
     gboolean skips_openmp;
     const char *packing; /* As the recorder reads it, or NULL. */
+    gboolean is_slowed;
+    guint64 latency_ns;
+    guint64 bandwidth; /* or 0 */
+    gboolean is_timed;
 } WeftPreload;
+
+/* From the values of --add-latency and --limit-bandwidth, each of which may be NULL. */
+gboolean weft_preload_parse_network(WeftPreload *preload, const char *latency,
+                                    const char *bandwidth, GError **error);
 
 /* This process's environment, with the recorder added to what the user preloads already. Arguments
  * of @command that set LD_PRELOAD get it too. */

@@ -152,6 +152,8 @@ run(const WeftCommand *command, char **arguments)
     g_autofree char *counters = NULL;
     g_autofree char *functions = NULL;
     g_autofree char *timing = NULL;
+    g_autofree char *latency = NULL;
+    g_autofree char *bandwidth = NULL;
     WeftPreload preload = {0};
     gboolean packs = FALSE;
     gboolean is_exact = FALSE;
@@ -177,6 +179,10 @@ run(const WeftCommand *command, char **arguments)
         {"pack", 0, 0, G_OPTION_ARG_NONE, &packs,
          N_("Pack the run as it goes, without OpenMP, into DIR/traces.weftpack"), NULL},
         weft_command_get_timing_option(&timing),
+        {"add-latency", 0, 0, G_OPTION_ARG_STRING, &latency,
+         N_("Delay every message and collective by this much, such as 20us"), N_("TIME")},
+        {"limit-bandwidth", 0, 0, G_OPTION_ARG_STRING, &bandwidth,
+         N_("Let no rank send faster than this, such as 1GB/s"), N_("RATE")},
         {0},
     };
     g_auto(GStrv) program = weft_command_parse(command, arguments, options, TRUE);
@@ -191,7 +197,8 @@ run(const WeftCommand *command, char **arguments)
         return weft_command_fail_usage(
             _("--timing needs --pack; a full trace always has its exact times."));
     if ((timeout && !weft_values_parse_time("--timeout", timeout, &child.timeout_s, &error)) ||
-        (max_size && !weft_values_parse_bytes("--max-size", max_size, &preload.max_size, &error)))
+        (max_size && !weft_values_parse_bytes("--max-size", max_size, &preload.max_size, &error)) ||
+        !weft_preload_parse_network(&preload, latency, bandwidth, &error))
         return weft_command_fail_usage("%s", error->message);
     if (unknown)
         return weft_command_fail_usage(

@@ -1,10 +1,12 @@
-BUILT_SOURCES += src/instrument/functions.inc src/instrument/wrappers.inc
+BUILT_SOURCES += src/instrument/functions.inc src/instrument/wrappers.inc src/instrument/slowed.inc
 EXTRA_DIST += src/instrument/generate.awk src/instrument/mpi/functions.table
 
 src/instrument/functions.inc: src/instrument/generate.awk src/instrument/mpi/functions.table
 	$(AM_V_GEN) $(MKDIR_P) $(@D) && $(AWK) -v output=list -f $^ >$@.new && mv $@.new $@
 src/instrument/wrappers.inc: src/instrument/generate.awk src/instrument/mpi/functions.table
 	$(AM_V_GEN) $(MKDIR_P) $(@D) && $(AWK) -v output=wrappers -f $^ >$@.new && mv $@.new $@
+src/instrument/slowed.inc: src/instrument/generate.awk src/instrument/mpi/functions.table
+	$(AM_V_GEN) $(MKDIR_P) $(@D) && $(AWK) -v output=slowed -f $^ >$@.new && mv $@.new $@
 
 include_HEADERS = src/instrument/weft.h src/instrument/weft.f90
 pkgconfigdir = $(libdir)/pkgconfig
@@ -82,6 +84,18 @@ adapter_sources = \
 	src/instrument/mpi/requests.h \
 	src/instrument/mpi/shape.c \
 	src/instrument/mpi/shape.h \
+	src/instrument/mpi/slow/calls.c \
+	src/instrument/mpi/slow/calls.h \
+	src/instrument/mpi/slow/delay.c \
+	src/instrument/mpi/slow/delay.h \
+	src/instrument/mpi/slow/launch.c \
+	src/instrument/mpi/slow/launch.h \
+	src/instrument/mpi/slow/link.c \
+	src/instrument/mpi/slow/link.h \
+	src/instrument/mpi/slow/peers.c \
+	src/instrument/mpi/slow/peers.h \
+	src/instrument/mpi/slow/requests.c \
+	src/instrument/mpi/slow/requests.h \
 	src/instrument/mpi/topology.c \
 	src/instrument/mpi/topology.h \
 	src/instrument/mpi/windows.c \
@@ -94,7 +108,7 @@ pkglib_LTLIBRARIES += weft-openmpi.la
 weft_openmpi_la_SOURCES = $(adapter_sources)
 weft_openmpi_la_CFLAGS = $(adapter_cflags) $(OPENMPI_CFLAGS)
 weft_openmpi_la_LDFLAGS = -module -avoid-version
-weft_openmpi_la_LIBADD = $(OPENMPI_LIBS)
+weft_openmpi_la_LIBADD = libbase.la $(OPENMPI_LIBS)
 endif
 
 # MPICH's are constants. Unlinked, one adapter serves all libraries of that ABI, whatever their names.
@@ -103,4 +117,5 @@ pkglib_LTLIBRARIES += weft-mpich.la
 weft_mpich_la_SOURCES = $(adapter_sources)
 weft_mpich_la_CFLAGS = $(adapter_cflags) $(MPICH_CFLAGS)
 weft_mpich_la_LDFLAGS = -module -avoid-version
+weft_mpich_la_LIBADD = libbase.la
 endif

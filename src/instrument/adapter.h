@@ -27,7 +27,12 @@ typedef enum {
 /* Finds a function of the loaded MPI itself. */
 typedef WeftFunction (*WeftFunctionFinder)(const char *name);
 
-/* An adapter's one export. It gives its wrappers by WeftMpiFunction, or NULL if it cannot work. */
+typedef struct {
+    WeftFunction wrappers[WEFT_N_MPI_FUNCTIONS];
+    WeftFunction slowed[WEFT_N_MPI_FUNCTIONS]; /* NULL where a slower network changes nothing. */
+} WeftAdapter;
+
+/* An adapter's one export. It gives NULL if it cannot work. */
 #define WEFT_ADAPTER_ENTRY "weft_adapter_open"
-typedef const WeftFunction *(*WeftAdapterEntry)(WeftFunctionFinder find);
-WEFT_EXPORT const WeftFunction *weft_adapter_open(WeftFunctionFinder find);
+typedef const WeftAdapter *(*WeftAdapterEntry)(WeftFunctionFinder find);
+WEFT_EXPORT const WeftAdapter *weft_adapter_open(WeftFunctionFinder find);

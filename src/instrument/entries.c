@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "instrument/library.h"
+#include "instrument/options.h"
 #include "instrument/pause.h"
 #include "instrument/recorder.h"
 #include "instrument/sites.h"
@@ -11,12 +12,12 @@
 
 typedef _Atomic(WeftFunction) NextFunction;
 
-static const WeftFunction *wrappers;
+static const WeftAdapter *adapter;
 
 static void
 open_adapter(void)
 {
-    wrappers = weft_library_open_adapter();
+    adapter = weft_library_open_adapter();
 }
 
 static __attribute__((noinline)) WeftFunction
@@ -30,6 +31,38 @@ find_next(NextFunction *next, const char *name)
     *next = weft_library_find_next(name);
     errno = program_errno;
     return *next;
+}
+
+/* The other ranks go on with the slower network when this one's recording has stopped, so it must
+ * too, and must still know MPI's own calls from the program's. */
+#define WEFT_FUNCTION(name, role, parameters, words, arguments)                                    \
+    static int guard_##name words                                                                  \
+    {                                                                                              \
+        weft_thread.frame = (uintptr_t)__builtin_frame_address(0);                                 \
+        const int returned = ((int(*) words)weft_thread.next)arguments;                            \
+        weft_thread.frame = 0;                                                                     \
+        return returned;                                                                           \
+    }
+#define WEFT_HELPER(name, parameters)
+#include "instrument/functions.inc"
+#undef WEFT_FUNCTION
+
+static const WeftFunction guards[WEFT_N_MPI_FUNCTIONS] = {
+#define WEFT_FUNCTION(name, role, parameters, words, arguments) (WeftFunction) guard_##name,
+#include "instrument/functions.inc"
+#undef WEFT_FUNCTION
+#undef WEFT_HELPER
+};
+
+/* For a call of the program's own. Returns what route does. */
+static __attribute__((noinline)) WeftFunction
+route_slowed(WeftThread *thread, WeftMpiFunction function, WeftFunction next)
+{
+    thread->slowed_next = next;
+    thread->next = adapter->slowed[function] ? adapter->slowed[function] : next;
+    thread->is_unrecorded = thread->stream.journal->is_stopped;
+    thread->is_in_callback = thread->has_host = false;
+    return thread->is_unrecorded ? guards[function] : adapter->wrappers[function];
 }
 
 /* The function to call with the same arguments: a wrapper, or what comes next without one. */
@@ -57,11 +90,13 @@ route(WeftMpiFunction function, NextFunction *known_next, const char *name, uint
         weft_recorder_pack_if_due(thread);
     weft_recorder_define_function(function);
     thread->site = weft_sites_find(thread, caller, frame);
+    if (__builtin_expect(weft_options.network.is_watched, 0) && !is_inside)
+        return route_slowed(thread, function, next);
     if (atomic_load_explicit(&thread->stream.journal->is_stopped, memory_order_relaxed))
         return next;
     thread->is_in_callback = is_inside;
     thread->next = next;
-    return wrappers[function];
+    return adapter->wrappers[function];
 }
 
 /* No frame lies above this one, so every call counts as MPI's own, at no cost to the others. */

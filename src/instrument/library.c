@@ -115,7 +115,7 @@ weft_library_find_next(const char *name)
     return function;
 }
 
-static const WeftFunction *
+static const WeftAdapter *
 open_adapter(const char *family)
 {
     const char *own = describe_self().dli_fname;
@@ -137,13 +137,13 @@ open_adapter(const char *family)
 
     memcpy(&entry, &symbol, sizeof entry);
     const char *error = entry ? NULL : dlerror();
-    const WeftFunction *wrappers = entry ? entry(find_function) : NULL;
-    if (!wrappers)
+    const WeftAdapter *adapter = entry ? entry(find_function) : NULL;
+    if (!adapter)
         weft_recorder_give_up(WEFT_NOTE_BROKEN_ADAPTER, error ? error : path);
-    return wrappers;
+    return adapter;
 }
 
-const WeftFunction *
+const WeftAdapter *
 weft_library_open_adapter(void)
 {
     Dl_info mpi = {.dli_fname = "?"};

@@ -8,7 +8,7 @@
 WeftFunction weft_library_find_next(const char *name);
 
 /* The wrappers, or NULL after telling `weft record` why there are none. */
-const WeftFunction *weft_library_open_adapter(void);
+const WeftAdapter *weft_library_open_adapter(void);
 
 /* Ends the process as the dynamic linker would have. */
 _Noreturn void weft_library_fail_to_find(const char *name);

@@ -43,6 +43,24 @@ read_packing(const char *text)
     return text && strcmp(text, "summary") == 0 ? WEFT_PACKING_SUMMARY : WEFT_PACKING_NONE;
 }
 
+static WeftSlowNetwork
+read_network(void)
+{
+    const char *latency = getenv(WEFT_VARIABLE_LATENCY);
+    const char *bandwidth = getenv(WEFT_VARIABLE_BANDWIDTH);
+    const char *timed = getenv(WEFT_VARIABLE_TIMED);
+    WeftSlowNetwork network = {
+        .is_slowed = (latency && *latency) || (bandwidth && *bandwidth),
+        .is_timed = timed && strcmp(timed, "yes") == 0,
+        .latency = latency ? strtoull(latency, NULL, 10) : 0,
+        .bandwidth = bandwidth ? strtoull(bandwidth, NULL, 10) : 0,
+    };
+
+    network.latency = network.latency < WEFT_MAX_LATENCY_NS ? network.latency : WEFT_MAX_LATENCY_NS;
+    network.is_watched = network.is_slowed || network.is_timed;
+    return network;
+}
+
 void
 weft_options_read(void)
 {
@@ -50,6 +68,8 @@ weft_options_read(void)
 
     weft_options = (WeftOptions){read_counters(getenv(WEFT_VARIABLE_COUNTERS)),
                                  functions && *functions ? strdup(functions) : NULL,
-                                 is_on(WEFT_VARIABLE_MUTING), is_on(WEFT_VARIABLE_OPENMP),
-                                 read_packing(getenv(WEFT_VARIABLE_PACK))};
+                                 is_on(WEFT_VARIABLE_MUTING),
+                                 is_on(WEFT_VARIABLE_OPENMP),
+                                 read_packing(getenv(WEFT_VARIABLE_PACK)),
+                                 read_network()};
 }

@@ -1,7 +1,16 @@
 /* What is to be recorded beside MPI, as the environment said when the process started. */
 #pragma once
 
+#include "instrument/adapter.h"
 #include "journal/thread-format.h"
+
+typedef struct {
+    bool is_slowed;
+    bool is_timed;
+    bool is_watched; /* either of those */
+    WeftNanoseconds latency;
+    uint64_t bandwidth; /* Bytes a second, or 0 for no limit. */
+} WeftSlowNetwork;
 
 typedef struct {
     WeftCounterSet counters;
@@ -9,8 +18,9 @@ typedef struct {
     bool mutes;
     bool has_openmp;
     WeftJournalPacking packing; /* OpenMP is then left out: no thread knows its team by itself. */
+    WeftSlowNetwork network;
 } WeftOptions;
 
-extern WeftOptions weft_options;
+WEFT_EXPORT extern WeftOptions weft_options;
 
 void weft_options_read(void);

@@ -53,6 +53,9 @@ typedef struct {
     WeftMpiFunction host;
     bool is_in_callback;
     WeftFunction next; /* What that call goes on to. */
+    /* Under a slower network: what that goes on to, and whether no wrapper stands before it. */
+    WeftFunction slowed_next;
+    bool is_unrecorded;
     WeftStopwatch stopwatch;
     WeftLocalSite site;
     WeftSiteCache *sites;

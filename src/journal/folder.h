@@ -11,6 +11,13 @@
 /* A folder in which the hosts of one launch agree to compare their clocks. */
 #define WEFT_CLOCKS_SUFFIX ".clocks"
 
+/* One in which its ranks agree to slow their network. */
+#define WEFT_SLOWED_SUFFIX ".slowed"
+
+/* A link whose text is the nanoseconds between a rank's MPI_Init and its MPI_Finalize. Its name
+ * begins with its launch and a hyphen. */
+#define WEFT_SPAN_SUFFIX ".span"
+
 /* A line of text from a process that could not record: a word from below, a space, and a detail. */
 #define WEFT_NOTE_SUFFIX ".note"
 #define WEFT_NOTE_UNKNOWN_MPI "unknown-mpi"
@@ -31,6 +38,13 @@
 #define WEFT_VARIABLE_OPENMP "WEFT_OPENMP"
 /* "summary" or "exact" for --pack. */
 #define WEFT_VARIABLE_PACK "WEFT_PACK"
+/* Nanoseconds for --add-latency, and bytes a second for --limit-bandwidth. Either, even as 0, puts
+ * the slower network in place. */
+#define WEFT_VARIABLE_LATENCY "WEFT_LATENCY"
+#define WEFT_VARIABLE_BANDWIDTH "WEFT_BANDWIDTH"
+#define WEFT_MAX_LATENCY_NS 60000000000ULL
+/* "yes" for each rank to leave its span. */
+#define WEFT_VARIABLE_TIMED "WEFT_TIMED"
 
 /* The folder for a program that is linked to the recorder, and runs without `weft record`. */
 #define WEFT_VARIABLE_OUTPUT "WEFT_OUTPUT"

@@ -121,6 +121,8 @@ typedef struct {
 #define WEFT_OMISSION_FUNCTIONS "functions"
 #define WEFT_OMISSION_OPENMP "openmp"
 #define WEFT_OMISSION_TEAMS "teams"
+#define WEFT_OMISSION_SLOWED "slowed" /* With the latency and the bandwidth. */
+#define WEFT_OMISSION_NOT_SLOWED "not-slowed"
 
 /* Why a counter is missing. */
 #define WEFT_COUNTER_UNSUPPORTED "unsupported"

@@ -28,6 +28,30 @@ dup_list(const WeftRegistry *omissions, const char *prefix)
     return g_string_free(list, count == 0);
 }
 
+static void
+explain_slowing(const WeftRegistry *omissions, GPtrArray *sentences)
+{
+    g_autofree char *numbers = dup_list(omissions, WEFT_OMISSION_SLOWED " ");
+    char *rest = NULL;
+
+    if (!numbers)
+        return;
+
+    const double latency_us = (double)g_ascii_strtoull(numbers, &rest, 10) / 1000;
+    const guint64 bandwidth = g_ascii_strtoull(rest, NULL, 10);
+    g_autofree char *size = g_format_size(bandwidth);
+    if (bandwidth == 0)
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(_("The network was slowed on purpose, by a latency of %.9g µs."),
+                            latency_us));
+    else
+        g_ptr_array_add(sentences,
+                        g_strdup_printf(_("The network was slowed on purpose, by a latency of %.9g "
+                                          "µs and a limit of %s a second."),
+                                        latency_us, size));
+}
+
 void
 weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
 {
@@ -52,8 +76,11 @@ weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
          N_("OpenMP is not recorded, because the runtime already has another tool.")},
         {WEFT_OMISSION_TEAMS, N_("OpenMP is not recorded, because the run was packed as it went; "
                                  "“weft pack” keeps it in a trace that is recorded in full.")},
+        {WEFT_OMISSION_NOT_SLOWED,
+         N_("The network was not slowed, because not every rank had the recorder.")},
     };
 
+    explain_slowing(omissions, sentences);
     for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
         g_autofree char *list = dup_list(omissions, kinds[i][0]);
 

@@ -130,7 +130,8 @@ void
 weft_recording_discard_journals(const char *folder)
 {
     static const char *const suffixes[] = {WEFT_JOURNAL_SUFFIX, PART_SUFFIX,     WEFT_NOTE_SUFFIX,
-                                           WEFT_CLOCKS_SUFFIX,  WEFT_PULSE_NAME, MERGED_NAME};
+                                           WEFT_CLOCKS_SUFFIX,  WEFT_PULSE_NAME, MERGED_NAME,
+                                           WEFT_SLOWED_SUFFIX,  WEFT_SPAN_SUFFIX};
     g_autofree char *journals = dup_journals_folder(folder);
 
     for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++) {

@@ -7,19 +7,28 @@
 #include "instrument/mpi/files.h"
 #include "instrument/mpi/messages.h"
 #include "instrument/mpi/requests.h"
+#include "instrument/mpi/slow/launch.h"
+#include "instrument/mpi/slow/requests.h"
 #include "instrument/mpi/windows.h"
 
+#include "instrument/slowed.inc"
 #include "instrument/wrappers.inc"
 
-static const WeftFunction wrappers[WEFT_N_MPI_FUNCTIONS] = {
+#define LIST_SLOWED(name) [WEFT_MPI_##name] = (WeftFunction)slow_##name,
+
+static const WeftAdapter adapter = {
+    .wrappers =
+        {
 #define WEFT_FUNCTION(name, role, parameters, words, arguments) (WeftFunction) wrap_##name,
 #define WEFT_HELPER(name, parameters)
 #include "instrument/functions.inc"
 #undef WEFT_FUNCTION
 #undef WEFT_HELPER
+        },
+    .slowed = {WEFT_SLOWED(LIST_SLOWED)},
 };
 
-const WeftFunction *
+const WeftAdapter *
 weft_adapter_open(WeftFunctionFinder find)
 {
     bool has_helpers = true;
@@ -32,5 +41,5 @@ weft_adapter_open(WeftFunctionFinder find)
     has_helpers &= weft_mpi.name != NULL;
 #include "instrument/functions.inc"
 
-    return has_helpers ? wrappers : NULL;
+    return has_helpers ? &adapter : NULL;
 }
