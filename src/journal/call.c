@@ -9,13 +9,14 @@ stands_between_calls(const WeftRecord *record)
            weft_record_is_annotation(record) || weft_record_is_of_thread(record);
 }
 
-/* A stall may have come between a posting and its request. */
+/* A stall may have come between a posting and its request, or what MPI_Comm_idup makes. */
 static void
 attach_request(WeftJournalCall *call, WeftRequestId request)
 {
     size_t position = call->n_items;
 
-    while (position > 0 && call->items[position - 1].record->type == WEFT_RECORD_STALL)
+    while (position > 0 && (call->items[position - 1].record->type == WEFT_RECORD_STALL ||
+                            call->items[position - 1].record->type == WEFT_RECORD_COMM_CREATED))
         position--;
     if (position == 0)
         return;
