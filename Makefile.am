@@ -32,6 +32,7 @@ include src/trace/Makefile.inc
 include src/analysis/Makefile.inc
 include src/layout/Makefile.inc
 include src/render/Makefile.inc
+include src/parallel/Makefile.inc
 include src/cli/Makefile.inc
 include src/ui/Makefile.inc
 include data/Makefile.inc

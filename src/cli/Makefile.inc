@@ -40,10 +40,11 @@ weft_SOURCES = \
 	src/cli/prose.h \
 	src/cli/record.c \
 	src/cli/recover.c \
+	src/cli/replay.c \
 	src/cli/report-json.c \
 	src/cli/report-json.h \
 	src/cli/report.c \
 	src/cli/unpack.c \
 	src/cli/view.c
 weft_CFLAGS = $(render_cflags) $(JSON_CFLAGS)
-weft_LDADD = librender.la libinstallation.la $(JSON_LIBS)
+weft_LDADD = libreplay-options.la librender.la libinstallation.la $(JSON_LIBS)

@@ -30,6 +30,7 @@ extern const WeftCommand weft_report_command;
 extern const WeftCommand weft_compare_command;
 extern const WeftCommand weft_pack_command;
 extern const WeftCommand weft_unpack_command;
+extern const WeftCommand weft_replay_command;
 
 /* Each prints one line to standard error, with control characters made harmless. The first two
  * return the status to exit with. */
