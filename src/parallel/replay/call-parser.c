@@ -91,11 +91,12 @@ name_made(WeftCallDraft *draft)
         draft->call.n_actions = 0;
 }
 
-/* A call of these families is worth issuing even without actions. */
+/* A call of these families counts even without actions: it is issued, or is reported as missing. */
 static gboolean
 stands_alone(WeftFamily family)
 {
-    return family != WEFT_FAMILY_NONE && family < WEFT_FAMILY_COLLECTIVE;
+    return (family != WEFT_FAMILY_NONE && family <= WEFT_FAMILY_COLLECTIVE) ||
+           family == WEFT_FAMILY_FILE;
 }
 
 /* Returns whether the innermost call has become @call. */

@@ -29,10 +29,11 @@ make(guint64 size)
 MPI_Datatype
 weft_datatypes_get(WeftDatatypes *datatypes, guint64 size)
 {
-    guint64 position = weft_id_map_lookup(&datatypes->positions, size);
+    /* MPI has faster paths for its own types, and the program's were mostly such. */
+    if (size > 0 && weft_datatypes_find_unit(size) == size)
+        return size == 1 ? MPI_BYTE : weft_datatypes_get_integer((guint32)size);
 
-    if (size == 1)
-        return MPI_BYTE;
+    guint64 position = weft_id_map_lookup(&datatypes->positions, size);
     if (position == WEFT_ID_ABSENT) {
         MPI_Datatype type = make(size);
 

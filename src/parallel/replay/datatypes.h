@@ -1,4 +1,4 @@
-/* Datatypes for dummy data. All are made of bytes, so any two match. */
+/* Datatypes for dummy data. Only their sizes are the program's. */
 #pragma once
 
 #include "parallel/world-mpi.h"

@@ -230,18 +230,16 @@ translate_whence(WeftWhence whence)
 static void
 seek_shared(const WeftReplayFile *file, const WeftAction *action)
 {
+    const int whence = translate_whence(action->whence);
     MPI_Offset origin = 0;
 
-    if (action->argument >= 0) {
-        WEFT_CHECK(
-            MPI_File_seek_shared(file->handle, action->argument, translate_whence(action->whence)));
-        return;
+    if (action->argument < 0) {
+        WEFT_HIDDEN(MPI_File_seek_shared(file->handle, 0, whence));
+        WEFT_HIDDEN(MPI_File_get_position_shared(file->handle, &origin));
+        /* Nobody moves the pointer before all have read it. */
+        WEFT_HIDDEN(MPI_File_seek_shared(file->handle, 0, MPI_SEEK_CUR));
     }
-    WEFT_HIDDEN(MPI_File_seek_shared(file->handle, 0, translate_whence(action->whence)));
-    WEFT_HIDDEN(MPI_File_get_position_shared(file->handle, &origin));
-    /* Nobody moves the pointer before all have read it. */
-    WEFT_HIDDEN(MPI_File_seek_shared(file->handle, 0, MPI_SEEK_CUR));
-    WEFT_CHECK(MPI_File_seek_shared(file->handle, MAX(origin + action->argument, 0), MPI_SEEK_SET));
+    WEFT_CHECK(MPI_File_seek_shared(file->handle, MAX(action->argument, -origin), whence));
 }
 
 static void

@@ -15,9 +15,10 @@ typedef struct {
     guint64 read_bytes;
     guint64 writes;
     guint64 written_bytes;
-    guint64 skipped;    /* Operations whose partners are not in the trace. */
-    guint64 flattened;  /* Accesses through a view whose gaps are not known. */
-    guint64 unfinished; /* Ranks that stop before MPI_Finalize. */
+    guint64 skipped;     /* Operations whose partners are not in the trace. */
+    guint64 undescribed; /* Calls whose arguments the trace does not hold. */
+    guint64 flattened;   /* Accesses through a view whose gaps are not known. */
+    guint64 unfinished;  /* Ranks that stop before MPI_Finalize. */
 } WeftReplayTotals;
 
 /* Nanoseconds. The largest of any rank counts. */

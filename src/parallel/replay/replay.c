@@ -117,20 +117,22 @@ issue_polls(Replay *replay, const WeftReplayCall *call)
 static gboolean
 is_about_files(const WeftPlayer *player, const WeftReplayCall *call)
 {
+    /* No other requests are under way then. */
     WEFT_EACH_ACTION (action, call) {
-        if ((action->kind >= WEFT_ACTION_OPEN && action->kind <= WEFT_ACTION_DELETE) ||
-            (action->has_request &&
-             (action->sort == WEFT_REQUEST_OF_ACCESS ||
-              weft_id_map_lookup(&player->requests.pending, action->request) != WEFT_ID_ABSENT)))
+        if (action->has_request &&
+            weft_id_map_lookup(&player->requests.pending, action->request) != WEFT_ID_ABSENT)
             return TRUE;
     }
-    return FALSE;
+    return weft_replay_call_get_family(call) == WEFT_FAMILY_FILE;
 }
 
 static void
 count_call(WeftReplayTotals *totals, const WeftReplayCall *call)
 {
-    totals->calls += call->function != WEFT_CALL_UNNAMED;
+    if (call->n_actions == 0 && weft_replay_call_get_family(call) >= WEFT_FAMILY_COLLECTIVE)
+        totals->undescribed++;
+    else if (call->function != WEFT_CALL_UNNAMED)
+        totals->calls++;
     WEFT_EACH_ACTION (action, call) {
         totals->skipped += !action->is_live && action->n_paused == 0 &&
                            action->fate == WEFT_FATE_DONE && action->kind != WEFT_ACTION_PROBE &&

@@ -32,6 +32,12 @@ list_warnings(const WeftPlan *plan, const WeftReplayTotals *totals)
         g_ptr_array_add(warnings, g_strdup_printf(_("Operations that were left out, since their "
                                                     "partners are not in the trace: %lu."),
                                                   (gulong)totals->skipped));
+    if (totals->undescribed > 0)
+        g_ptr_array_add(
+            warnings,
+            g_strdup_printf(
+                _("Calls that were left out, since the trace does not hold their arguments: %lu."),
+                (gulong)totals->undescribed));
     if (totals->flattened > 0)
         g_ptr_array_add(warnings, g_strdup_printf(_("Reads and writes that were made contiguous, "
                                                     "since their views are too intricate: %lu."),

@@ -120,13 +120,15 @@ static MPI_Comm
 make_subgrid(WeftPart *part, MPI_Comm parent, const WeftAction *action)
 {
     const WeftMembership *whole = weft_part_get_membership(part, action->object);
-    const WeftTopology *wanted = weft_part_get_membership(part, action->made)->topology;
+    const WeftTopology *wanted =
+        action->made == WEFT_NONE ? NULL : weft_part_get_membership(part, action->made)->topology;
     const WeftDimension *dimensions = part->model->dimensions;
     g_autofree int *kept = new_numbers(whole->topology->n_dimensions);
     guint32 n_kept = 0;
     MPI_Comm made;
 
-    for (guint32 i = 0; i < whole->topology->n_dimensions; i++) {
+    /* If none was, MPICH gives most ranks no communicator. */
+    for (guint32 i = 0; action->made != WEFT_NONE && i < whole->topology->n_dimensions; i++) {
         const WeftDimension *dimension = &dimensions[whole->topology->first_dimension + i];
         const WeftDimension *next = wanted && n_kept < wanted->n_dimensions
                                         ? &dimensions[wanted->first_dimension + n_kept]
@@ -140,6 +142,8 @@ make_subgrid(WeftPart *part, MPI_Comm parent, const WeftAction *action)
         n_kept += (guint32)kept[i];
     }
     WEFT_CHECK(MPI_Cart_sub(parent, kept, &made));
+    if (made == MPI_COMM_NULL && action->made != WEFT_NONE)
+        WEFT_CHECK(MPI_Comm_dup(MPI_COMM_SELF, &made));
     return made;
 }
 
@@ -183,7 +187,7 @@ weft_topologies_make(WeftPlayer *player, WeftReplayFunction function, const Weft
     const WeftMembership *source = weft_part_get_membership(part, action->object);
     MPI_Comm parent = player->communicators[action->object];
 
-    if (function == WEFT_CALL_Cart_sub && action->made != WEFT_NONE && is_grid(source, parent))
+    if (function == WEFT_CALL_Cart_sub && is_grid(source, parent))
         return make_subgrid(part, parent, action);
     if (function != WEFT_CALL_Cart_sub) {
         const WeftCommunicatorId made = ask_for_made(parent, action->made);
