@@ -2,7 +2,7 @@ LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver
 LOG_COMPILER = $(SHELL) $(top_srcdir)/tests/run-tap
 TESTS =
 check_PROGRAMS += $(TESTS)
-EXTRA_DIST += tests/run-tap tests/data tests/instrument/programs
+EXTRA_DIST += tests/run-tap tests/data tests/instrument/programs tests/parallel/programs
 
 check_LTLIBRARIES = libtest-support.la
 test_cflags = $(render_cflags) $(JSON_CFLAGS) -I$(srcdir)/tests \
@@ -140,6 +140,9 @@ tests_pack_test_folding_CFLAGS = $(test_cflags)
 
 TESTS += tests/pack/test-loop-finder
 tests_pack_test_loop_finder_CFLAGS = $(test_cflags)
+
+TESTS += tests/parallel/test-replay
+tests_parallel_test_replay_CFLAGS = $(test_cflags)
 
 TESTS += tests/render/test-painter
 tests_render_test_painter_CFLAGS = $(test_cflags)

@@ -1,7 +1,8 @@
 /* Runs that a replay could hang on, or need much memory for.
  *
- *   awkward far|unsafe|slow|stuck|uneven */
+ *   awkward far|unsafe|slow|stuck|uneven|threaded */
 #include <mpi.h>
+#include <pthread.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@ enum {
     UNSAFE_COUNT = 512,
     SLOW_US = 400000,
     SETTLING_US = 300000,
+    HEAD_START_US = 50000,
     LARGE_COUNT = 100000,
 };
 
@@ -112,6 +114,31 @@ stop_unevenly(void)
     }
 }
 
+static void *
+receive_late(void *comm)
+{
+    MPI_Barrier(*(MPI_Comm *)comm);
+    MPI_Recv(data[1], LARGE_COUNT, MPI_INT, !rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return NULL;
+}
+
+/* In the order of their starts, each rank's blocking calls would wait for its own later ones. */
+static void
+block_on_threads(void)
+{
+    pthread_t thread;
+    MPI_Comm copies[2];
+
+    MPI_Comm_dup(MPI_COMM_WORLD, &copies[0]);
+    MPI_Comm_dup(MPI_COMM_WORLD, &copies[1]);
+    pthread_create(&thread, NULL, receive_late, &copies[rank]);
+    usleep(HEAD_START_US);
+    MPI_Barrier(copies[!rank]);
+    usleep(HEAD_START_US);
+    MPI_Ssend(data[0], LARGE_COUNT, MPI_INT, !rank, 0, MPI_COMM_WORLD);
+    pthread_join(thread, NULL);
+}
+
 /* NOLINTEND(clang-analyzer-optin.mpi*) */
 
 int
@@ -120,13 +147,13 @@ main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } ways[] = {{"far", wait_long},
-                {"unsafe", rely_on_buffers},
-                {"slow", compute},
-                {"stuck", get_stuck},
-                {"uneven", stop_unevenly}};
+    } ways[] = {{"far", wait_long},   {"unsafe", rely_on_buffers}, {"slow", compute},
+                {"stuck", get_stuck}, {"uneven", stop_unevenly},   {"threaded", block_on_threads}};
+    int level;
 
-    MPI_Init(&argc, &argv);
+    MPI_Init_thread(&argc, &argv,
+                    strcmp(argv[1], "threaded") == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE,
+                    &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
