@@ -141,6 +141,9 @@ tests_pack_test_folding_CFLAGS = $(test_cflags)
 TESTS += tests/pack/test-loop-finder
 tests_pack_test_loop_finder_CFLAGS = $(test_cflags)
 
+TESTS += tests/parallel/test-odd-traces
+tests_parallel_test_odd_traces_CFLAGS = $(test_cflags)
+
 TESTS += tests/parallel/test-replay
 tests_parallel_test_replay_CFLAGS = $(test_cflags)
 

@@ -278,8 +278,7 @@ test_deadlocked(const WeftTestMpi *mpi)
     g_assert_cmpint(get_count(report, "messages"), ==, 14);
 }
 
-/* A delay is never short, so only lower bounds are sure on a busy machine. The replay without
- * computation would otherwise take the hour that its trace is stretched to. */
+/* A delay is never short, however busy the machine is. */
 static void
 test_compute(const WeftTestMpi *mpi)
 {

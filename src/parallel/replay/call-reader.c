@@ -148,7 +148,7 @@ weft_survey_new(WeftPart *part, GError **error)
             (process->n_locations == 1 || calls_mpi(part, location)))
             g_array_append_val(survey->locations, location);
     }
-    if (survey->locations->len > 1 && !part->archive->pack->is_exact) {
+    if (survey->locations->len > 1 && part->model->are_times_reconstructed) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_FAILED,
                     _("Rank %u called MPI from several threads, whose order only exact times tell. "
                       "Pack the trace with “--timing exact”."),

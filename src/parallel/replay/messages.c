@@ -212,15 +212,15 @@ weft_messages_address_nobody(WeftPlayer *player, const WeftReplayCall *call)
             MPI_Recv(player->received.bytes, ARGUMENTS(nobody), nobody.comm, MPI_STATUS_IGNORE));
 }
 
-void
+gboolean
 weft_messages_probe(WeftPlayer *player, const WeftReplayCall *call)
 {
     const WeftAction *probe = weft_replay_call_find(call, WEFT_ACTION_PROBE);
     MPI_Message message;
-    int is_found;
+    int is_found = TRUE;
 
     if (!probe || player->communicators[probe->object] == MPI_COMM_NULL)
-        return;
+        return TRUE;
 
     MPI_Comm comm = player->communicators[probe->object];
     const int source = probe->peer < 0 ? MPI_ANY_SOURCE : probe->peer;
@@ -233,4 +233,5 @@ weft_messages_probe(WeftPlayer *player, const WeftReplayCall *call)
         WEFT_CHECK(MPI_Probe(source, tag, comm, MPI_STATUS_IGNORE));
     else
         WEFT_CHECK(MPI_Iprobe(source, tag, comm, &is_found, MPI_STATUS_IGNORE));
+    return is_found;
 }

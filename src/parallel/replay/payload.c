@@ -81,14 +81,6 @@ weft_payload_map(WeftPayload *payload, guint64 size, guint64 used, GError **erro
     return TRUE;
 }
 
-void
-weft_payload_clear(WeftPayload *payload)
-{
-    if (payload->bytes)
-        munmap(payload->bytes, payload->size);
-    *payload = (WeftPayload){0};
-}
-
 guint64
 weft_payload_get_memory_size(void)
 {

@@ -1,5 +1,6 @@
 /* Memory for dummy data. A large buffer is the same pages over and over, so that no size in a trace
- * can use up the machine's memory. */
+ * can use up the machine's memory. None is ever unmapped: a request that was freed may use it
+ * until MPI has finished. */
 #pragma once
 
 #include <glib.h>
@@ -17,8 +18,6 @@ gboolean weft_payload_map(WeftPayload *payload, guint64 size, guint64 used, GErr
 
 /* Pages that are all its own, and take no memory until they are written. */
 gboolean weft_payload_reserve(WeftPayload *payload, guint64 size, GError **error);
-
-void weft_payload_clear(WeftPayload *payload);
 
 /* With noise, which no network or file system can compress. */
 void weft_payload_fill(char *bytes, gsize size);

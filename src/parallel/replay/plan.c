@@ -111,6 +111,7 @@ note_live(Scan *scan, const WeftReplayCall *call, const WeftAction *action)
         note_use(plan, weft_part_get_window_communicator(plan->part, action->object));
         break;
     case WEFT_ACTION_TRANSFER:
+        scan->largest_copied = MAX(scan->largest_copied, MAX(action->bytes, action->received));
         note_sizes(plan, MAX(action->bytes, action->received), action->received, 0);
         plan->window_sizes[action->object] =
             MAX(plan->window_sizes[action->object], MAX(action->bytes, action->received));

@@ -60,7 +60,8 @@ void weft_messages_receive(WeftPlayer *player, const WeftReplayCall *call,
 /* Returns FALSE if the call's actions have to be issued one by one. */
 gboolean weft_messages_exchange(WeftPlayer *player, const WeftReplayCall *call);
 void weft_messages_address_nobody(WeftPlayer *player, const WeftReplayCall *call);
-void weft_messages_probe(WeftPlayer *player, const WeftReplayCall *call);
+/* Returns whether there is nothing left to wait for. */
+gboolean weft_messages_probe(WeftPlayer *player, const WeftReplayCall *call);
 void weft_messages_attach(WeftPlayer *player);
 void weft_messages_detach(WeftPlayer *player);
 

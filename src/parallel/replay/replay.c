@@ -83,10 +83,9 @@ issue_whole(WeftPlayer *player, const WeftReplayCall *call)
 static gboolean
 poll_once(WeftPlayer *player, const WeftReplayCall *call)
 {
-    if (weft_replay_call_get_family(call) == WEFT_FAMILY_WAIT)
-        return weft_requests_poll(player, call);
-    weft_messages_probe(player, call);
-    return FALSE;
+    return weft_replay_call_get_family(call) == WEFT_FAMILY_WAIT
+               ? weft_requests_poll(player, call)
+               : weft_messages_probe(player, call);
 }
 
 /* Polls that found nothing are time that passed, and are scaled as computation is. If what they
@@ -218,9 +217,10 @@ static void
 tidy_up(WeftPlayer *player)
 {
     weft_world_hide();
+    weft_guard_note("MPI_Wait");
     weft_windows_let_go(player);
-    weft_requests_receive_matched(player);
     weft_requests_finish(player);
+    weft_guard_note(NULL);
     weft_world_meet();
     weft_guard_note("MPI_Finalize");
     weft_messages_detach(player);
@@ -250,10 +250,6 @@ map_payloads(WeftPlayer *player, GError **error)
 static void
 clear_player(WeftPlayer *player)
 {
-    weft_payload_clear(&player->sent);
-    weft_payload_clear(&player->received);
-    weft_payload_clear(&player->exposed);
-    weft_payload_clear(&player->attached);
     g_hash_table_unref(player->orders);
     g_free(player->communicators);
     g_free(player->windows);
@@ -281,7 +277,9 @@ weft_replay_run(WeftPlan *plan, const WeftScratch *scratch, WeftReplayOutcome *o
     const gboolean is_ready = weft_world_agree(error);
     if (is_ready) {
         weft_requests_init(&player->requests);
+        weft_guard_note("MPI_Comm_create_group");
         weft_communicators_start(player);
+        weft_guard_note(NULL);
         outcome->times = play(&replay);
         tidy_up(player);
         outcome->totals = player->totals;

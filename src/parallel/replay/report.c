@@ -90,6 +90,8 @@ print_json(const WeftPlan *plan, const WeftReplayOutcome *outcome, const char *k
                                    (gint64)MIN(counts[i].count, G_MAXINT64));
     json_builder_add_boolean_value(json_builder_set_member_name(json, "complete"),
                                    totals->unfinished == 0);
+    json_builder_add_boolean_value(json_builder_set_member_name(json, "reconstructed_times"),
+                                   plan->part->model->are_times_reconstructed);
     json_builder_set_member_name(json, "scratch");
     if (folder)
         json_builder_add_string_value(json, folder);
@@ -145,6 +147,8 @@ print_text(const WeftPlan *plan, const WeftReplayOutcome *outcome, const char *k
     if (times->recorded > 0)
         print_row(_("Difference"), "%+.1f%%",
                   100 * ((double)times->replayed / (double)times->recorded - 1));
+    if (plan->part->model->are_times_reconstructed)
+        print_row(_("Timing"), "%s", _("reconstructed from a summary"));
     if (plan->options->compute != 1)
         print_row(_("Computation"), "× %g", plan->options->compute);
     print_row(_("Ranks"), "%u", plan->part->model->n_ranks);
