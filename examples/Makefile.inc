@@ -14,6 +14,9 @@ examples = examples/collectives examples/halo examples/torus \
 	examples/faults/wrong-order \
 	examples/io/parallel-io \
 	examples/io/pi \
+	examples/network/darts \
+	examples/network/norms \
+	examples/network/transpose \
 	examples/patterns/checkpoint \
 	examples/patterns/heat \
 	examples/patterns/log \
@@ -109,6 +112,18 @@ examples_io_parallel_io_LDADD = $(pattern_libs)
 examples_io_pi_SOURCES = examples/io/pi.c examples/patterns/example.h
 examples_io_pi_CFLAGS = $(pattern_cflags)
 examples_io_pi_LDADD = $(pattern_libs)
+
+examples_network_darts_SOURCES = examples/network/darts.c examples/patterns/example.h
+examples_network_darts_CFLAGS = $(pattern_cflags)
+examples_network_darts_LDADD = $(pattern_libs)
+
+examples_network_norms_SOURCES = examples/network/norms.c examples/patterns/example.h
+examples_network_norms_CFLAGS = $(pattern_cflags)
+examples_network_norms_LDADD = $(pattern_libs)
+
+examples_network_transpose_SOURCES = examples/network/transpose.c examples/patterns/example.h
+examples_network_transpose_CFLAGS = $(pattern_cflags)
+examples_network_transpose_LDADD = $(pattern_libs)
 
 examples_patterns_checkpoint_SOURCES = examples/patterns/checkpoint.c examples/patterns/example.h
 examples_patterns_checkpoint_CFLAGS = $(pattern_cflags)

@@ -15,6 +15,7 @@ LDADD = libtest-support.la
 libtest_support_la_SOURCES = \
 	tests/instrument/mpi-support.c \
 	tests/instrument/mpi-support.h \
+	tests/support/json.h \
 	tests/support/outlines.c \
 	tests/support/outlines.h \
 	tests/support/packs.c \
@@ -32,6 +33,9 @@ libtest_support_la_SOURCES = \
 	tests/support/support.h
 libtest_support_la_CFLAGS = $(test_cflags)
 libtest_support_la_LIBADD = librender.la $(JSON_LIBS)
+
+TESTS += tests/analysis/test-estimates
+tests_analysis_test_estimates_CFLAGS = $(test_cflags)
 
 TESTS += tests/analysis/test-farms
 tests_analysis_test_farms_CFLAGS = $(test_cflags)
@@ -74,6 +78,9 @@ tests_cli_test_packing_CFLAGS = $(test_cflags)
 
 TESTS += tests/cli/test-report
 tests_cli_test_report_CFLAGS = $(test_cflags)
+
+TESTS += tests/cli/test-sensing
+tests_cli_test_sensing_CFLAGS = $(test_cflags)
 
 TESTS += tests/instrument/test-endings
 tests_instrument_test_endings_CFLAGS = $(test_cflags)
@@ -149,6 +156,9 @@ tests_parallel_test_odd_traces_CFLAGS = $(test_cflags)
 
 TESTS += tests/parallel/test-replay
 tests_parallel_test_replay_CFLAGS = $(test_cflags)
+
+TESTS += tests/parallel/test-load
+tests_parallel_test_load_CFLAGS = $(test_cflags)
 
 TESTS += tests/render/test-painter
 tests_render_test_painter_CFLAGS = $(test_cflags)

@@ -1,5 +1,5 @@
-/* What the examples of patterns and of I/O share. Each checks its own result, and fails if that is
- * wrong. */
+/* What the examples of patterns, I/O and the network share. Each checks its own result, and fails
+ * if that is wrong. */
 #pragma once
 
 #include <mpi.h>

@@ -130,6 +130,12 @@ libanalysis_la_SOURCES = \
 	src/analysis/search.h \
 	src/analysis/subject.c \
 	src/analysis/subject.h \
+	src/analysis/sensitivity/estimate.c \
+	src/analysis/sensitivity/estimate.h \
+	src/analysis/sensitivity/experiment.c \
+	src/analysis/sensitivity/experiment.h \
+	src/analysis/sensitivity/sensitivity.c \
+	src/analysis/sensitivity/sensitivity.h \
 	src/analysis/threads/activity.c \
 	src/analysis/threads/activity.h \
 	src/analysis/threads/halt.c \

@@ -247,3 +247,19 @@ weft_values_parse_choice(const char *option, const char *text, const char *const
                 all->str, text);
     return FALSE;
 }
+
+gboolean
+weft_values_parse_count(const char *option, const char *text, guint32 least, guint32 most,
+                        guint32 *count, GError **error)
+{
+    guint64 number = 0;
+
+    if (!g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL)) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                    _("%s takes a whole number from %u to %u, not “%s”."), option, least, most,
+                    text);
+        return FALSE;
+    }
+    *count = (guint32)number;
+    return TRUE;
+}

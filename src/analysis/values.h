@@ -35,6 +35,9 @@ gboolean weft_values_parse_ids(const char *option, const char *text, WeftIdSet *
 gboolean weft_values_parse_number(const char *option, const char *text, const char *unit,
                                   double least, double most, double *number, GError **error);
 
+gboolean weft_values_parse_count(const char *option, const char *text, guint32 least, guint32 most,
+                                 guint32 *count, GError **error);
+
 /* The shortest text that reads back as @number. */
 char *weft_values_dup_number(double number);
 

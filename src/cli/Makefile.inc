@@ -30,8 +30,11 @@ weft_SOURCES = \
 	src/cli/json.h \
 	src/cli/keeper.c \
 	src/cli/keeper.h \
+	src/cli/load.c \
 	src/cli/main.c \
 	src/cli/pack.c \
+	src/cli/parallel.c \
+	src/cli/parallel.h \
 	src/cli/patterns-json.c \
 	src/cli/patterns-json.h \
 	src/cli/preload.c \
@@ -44,7 +47,23 @@ weft_SOURCES = \
 	src/cli/report-json.c \
 	src/cli/report-json.h \
 	src/cli/report.c \
+	src/cli/sense.c \
+	src/cli/sense/design.c \
+	src/cli/sense/design.h \
+	src/cli/sense/energy.c \
+	src/cli/sense/energy.h \
+	src/cli/sense/jobs.c \
+	src/cli/sense/jobs.h \
+	src/cli/sense/launcher-line.c \
+	src/cli/sense/launcher-line.h \
+	src/cli/sense/report-json.c \
+	src/cli/sense/report.c \
+	src/cli/sense/report.h \
+	src/cli/sense/runner.c \
+	src/cli/sense/runner.h \
+	src/cli/sense/trial.c \
+	src/cli/sense/trial.h \
 	src/cli/unpack.c \
 	src/cli/view.c
 weft_CFLAGS = $(render_cflags) $(JSON_CFLAGS)
-weft_LDADD = libreplay-options.la librender.la libinstallation.la $(JSON_LIBS)
+weft_LDADD = libparallel-options.la librender.la libinstallation.la $(JSON_LIBS)

@@ -19,9 +19,6 @@ enum {
     STATUS_NOT_FOUND = 127,
     STATUS_SIGNALLED = 128,
     PULSE_US = 500000,
-    /* After a timeout, a launcher gets this long to end its ranks in order. */
-    GRACE_US = 4000000,
-    NAP_US = 20000,
 };
 
 static const int passed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
@@ -65,21 +62,6 @@ take_pulse(const WeftChild *child, WeftPulse *pulse, gboolean has_ended)
         weft_recording_write_pulse(child->pulse_folder, *pulse);
 }
 
-/* From the top down: a launcher crashes if its ranks are ended under it. What a process leaves
- * behind becomes this one's child, and is told in its turn. */
-static void
-end_all(void)
-{
-    const gint64 deadline = g_get_monotonic_time() + GRACE_US;
-    g_auto(WeftIdMap) told = {0};
-
-    while (weft_descendants_signal(g_get_monotonic_time() < deadline ? 0 : SIGKILL) > 0 &&
-           g_get_monotonic_time() < deadline + GRACE_US) {
-        weft_descendants_signal_children(SIGTERM, &told);
-        g_usleep(NAP_US);
-    }
-}
-
 /* The pulse stops when the command is told to end: what follows is only its dying. */
 static WeftEnding
 wait_for(const WeftChild *child, pid_t process, const sigset_t *signals)
@@ -103,7 +85,7 @@ wait_for(const WeftChild *child, pid_t process, const sigset_t *signals)
         if (!is_told)
             take_pulse(child, &ending.pulse, FALSE);
         if (left <= 0) {
-            end_all();
+            weft_descendants_end();
             ending.has_timed_out = TRUE;
             ending.status = STATUS_SIGNALLED + SIGTERM;
             return ending;

@@ -31,6 +31,8 @@ extern const WeftCommand weft_compare_command;
 extern const WeftCommand weft_pack_command;
 extern const WeftCommand weft_unpack_command;
 extern const WeftCommand weft_replay_command;
+extern const WeftCommand weft_load_command;
+extern const WeftCommand weft_sense_command;
 
 /* Each prints one line to standard error, with control characters made harmless. The first two
  * return the status to exit with. */

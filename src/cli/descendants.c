@@ -6,6 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    /* A launcher gets this long to end its ranks in order. */
+    GRACE_US = 4000000,
+    NAP_US = 20000,
+};
+
 /* From each living process to its parent. */
 static WeftIdMap
 read_parents(void)
@@ -60,5 +66,20 @@ weft_descendants_signal_children(int signal, WeftIdMap *told)
     while (weft_id_map_next(&parents, &position, &process, &parent)) {
         if (parent == (guint64)getpid() && weft_id_map_insert(told, process, 0) == WEFT_ID_ABSENT)
             kill((pid_t)process, signal);
+    }
+}
+
+/* From the top down: a launcher crashes if its ranks are ended under it. What a process leaves
+ * behind becomes this one's child, and is told in its turn. */
+void
+weft_descendants_end(void)
+{
+    const gint64 deadline = g_get_monotonic_time() + GRACE_US;
+    g_auto(WeftIdMap) told = {0};
+
+    while (weft_descendants_signal(g_get_monotonic_time() < deadline ? 0 : SIGKILL) > 0 &&
+           g_get_monotonic_time() < deadline + GRACE_US) {
+        weft_descendants_signal_children(SIGTERM, &told);
+        g_usleep(NAP_US);
     }
 }

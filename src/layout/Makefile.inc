@@ -110,6 +110,8 @@ liblayout_la_SOURCES = \
 	src/layout/ruler.h \
 	src/layout/scene.c \
 	src/layout/scene.h \
+	src/layout/sensitivity-view.c \
+	src/layout/sensitivity-view.h \
 	src/layout/settings/fields.c \
 	src/layout/settings/fields.h \
 	src/layout/settings/figure.c \

@@ -59,6 +59,8 @@ explain_emptiness(const WeftView *view, const WeftRequest *request, const WeftSc
 {
     const WeftFilter *filter = scope->filter;
 
+    if (view->needs_no_trace)
+        return NULL;
     if (scope->model->totals.events == 0)
         return _("The trace has no events.");
     if (view->needs && !request->diagnosis)

@@ -30,6 +30,7 @@ typedef struct {
     WeftMemo *memo;                 /* May be NULL. It only saves time. */
     const WeftDiagnosis *diagnosis; /* Of the model; NULL until it is there, like the next. */
     const WeftComparison *comparison;
+    const GPtrArray *sensitivities; /* of WeftSensitivity */
 } WeftRequest;
 
 typedef struct {
@@ -51,6 +52,7 @@ typedef struct {
     WeftDiagnosisParts needs; /* It shows nothing without them. */
     gboolean has_time_axis;   /* A panel that zooms and selects as the timeline does. */
     gboolean needs_no_rows;   /* It may have something to show in a trace without threads. */
+    gboolean needs_no_trace;  /* Its model is an empty one. */
     /* May be NULL. The parts that it adds to its picture once they are there. */
     WeftDiagnosisParts (*get_extras)(const WeftSettings *settings);
     /* May be NULL. The time that it is about, if there is one: what an export covers by default. */

@@ -1,7 +1,11 @@
 # The command checks these itself, since it links no MPI.
-noinst_LTLIBRARIES += libreplay-options.la
-libreplay_options_la_SOURCES = src/parallel/replay/options.c src/parallel/replay/options.h
-libreplay_options_la_CFLAGS = $(trace_cflags)
+noinst_LTLIBRARIES += libparallel-options.la
+libparallel_options_la_SOURCES = \
+	src/parallel/load/options.c \
+	src/parallel/load/options.h \
+	src/parallel/replay/options.c \
+	src/parallel/replay/options.h
+libparallel_options_la_CFLAGS = $(trace_cflags)
 
 # What needs none of MPI's types is built once.
 noinst_LTLIBRARIES += libreplay.la
@@ -43,6 +47,8 @@ libreplay_la_SOURCES = \
 	src/parallel/replay/report.h \
 	src/parallel/replay/scratch.c \
 	src/parallel/replay/scratch.h \
+	src/parallel/replay/session.c \
+	src/parallel/replay/session.h \
 	src/parallel/replay/size-exchange.h \
 	src/parallel/replay/size-tape.c \
 	src/parallel/replay/size-tape.h \
@@ -57,7 +63,6 @@ replay_sources = \
 	src/parallel/replay/datatypes.c \
 	src/parallel/replay/datatypes.h \
 	src/parallel/replay/file-calls.c \
-	src/parallel/replay/main.c \
 	src/parallel/replay/messages.c \
 	src/parallel/replay/persistent-requests.c \
 	src/parallel/replay/player.h \
@@ -70,18 +75,43 @@ replay_sources = \
 	src/parallel/replay/windows.c \
 	src/parallel/world-mpi.h \
 	src/parallel/world.c
-replay_libs = libreplay.la libreplay-options.la libanalysis.la libinstallation.la $(JSON_LIBS)
+replay_libs = libparallel-options.la libanalysis.la libinstallation.la $(JSON_LIBS)
+
+load_sources = \
+	src/parallel/load/load.c \
+	src/parallel/load/load.h \
+	src/parallel/load/main.c \
+	src/parallel/load/report.c \
+	src/parallel/load/report.h \
+	src/parallel/load/traffic.c \
+	src/parallel/load/traffic.h
 
 if WITH_OPENMPI
-bin_PROGRAMS += weft-replay-openmpi
-weft_replay_openmpi_SOURCES = $(replay_sources)
-weft_replay_openmpi_CFLAGS = $(trace_cflags) $(OPENMPI_CFLAGS)
-weft_replay_openmpi_LDADD = $(replay_libs) $(OPENMPI_LIBS)
+noinst_LTLIBRARIES += libreplay-openmpi.la
+libreplay_openmpi_la_SOURCES = $(replay_sources)
+libreplay_openmpi_la_CFLAGS = $(trace_cflags) $(OPENMPI_CFLAGS)
+libreplay_openmpi_la_LIBADD = libreplay.la $(OPENMPI_LIBS)
+
+bin_PROGRAMS += weft-replay-openmpi weft-load-openmpi
+weft_replay_openmpi_SOURCES = src/parallel/replay/main.c
+weft_replay_openmpi_CFLAGS = $(trace_cflags)
+weft_replay_openmpi_LDADD = libreplay-openmpi.la $(replay_libs)
+weft_load_openmpi_SOURCES = $(load_sources)
+weft_load_openmpi_CFLAGS = $(trace_cflags) $(JSON_CFLAGS) $(OPENMPI_CFLAGS)
+weft_load_openmpi_LDADD = libreplay-openmpi.la $(replay_libs)
 endif
 
 if WITH_MPICH
-bin_PROGRAMS += weft-replay-mpich
-weft_replay_mpich_SOURCES = $(replay_sources)
-weft_replay_mpich_CFLAGS = $(trace_cflags) $(MPICH_CFLAGS)
-weft_replay_mpich_LDADD = $(replay_libs) $(MPICH_LIBS)
+noinst_LTLIBRARIES += libreplay-mpich.la
+libreplay_mpich_la_SOURCES = $(replay_sources)
+libreplay_mpich_la_CFLAGS = $(trace_cflags) $(MPICH_CFLAGS)
+libreplay_mpich_la_LIBADD = libreplay.la $(MPICH_LIBS)
+
+bin_PROGRAMS += weft-replay-mpich weft-load-mpich
+weft_replay_mpich_SOURCES = src/parallel/replay/main.c
+weft_replay_mpich_CFLAGS = $(trace_cflags)
+weft_replay_mpich_LDADD = libreplay-mpich.la $(replay_libs)
+weft_load_mpich_SOURCES = $(load_sources)
+weft_load_mpich_CFLAGS = $(trace_cflags) $(JSON_CFLAGS) $(MPICH_CFLAGS)
+weft_load_mpich_LDADD = libreplay-mpich.la $(replay_libs)
 endif

@@ -6,8 +6,11 @@
 #include "trace/error.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -90,12 +93,19 @@ weft_world_start(gboolean asks_for_threads)
     world.is_crowded = finds_crowd();
 }
 
-void
-weft_world_finish(void)
+int
+weft_world_conclude(const GError *error)
 {
+    g_autofree char *complaint = error ? g_strdup(error->message) : NULL;
+
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
+        complaint = g_strdup_printf(_("Cannot write the output: %s."), g_strerror(errno));
+    if (complaint && world.rank == 0)
+        weft_guard_print("", complaint);
     WEFT_HIDDEN(MPI_Comm_free(&world.comm));
     MPI_Finalize();
     weft_guard_stop();
+    return complaint ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 MPI_Comm

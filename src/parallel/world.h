@@ -4,8 +4,15 @@
 
 #include "trace/types.h"
 
+enum {
+    WEFT_WORLD_EXIT_USAGE = 2,
+};
+
 void weft_world_start(gboolean asks_for_threads);
-void weft_world_finish(void);
+
+/* Ends the world, and returns the status to exit with. Rank 0 tells of @error, which may be NULL.
+ */
+int weft_world_conclude(const GError *error);
 
 WeftRank weft_world_get_rank(void);
 guint32 weft_world_get_size(void);
