@@ -244,6 +244,8 @@ test_far_wildcard(const WeftTestMpi *mpi)
 static void
 test_killed(const WeftTestMpi *mpi)
 {
+    const gint64 n_ranks = mpi->many_ranks;
+
     record(mpi, 2, "awkward", "stuck");
 
     g_autoptr(JsonNode) report = replay(mpi, 2, "summary");
@@ -255,12 +257,13 @@ test_killed(const WeftTestMpi *mpi)
     g_assert_cmpint(get_count(report, "writes"), ==, 2);
     weft_test_do("! ls -d weft-replay-*");
 
-    /* The end of one rank's trace takes the last ten rounds from all. */
+    /* The last rank sends ten messages, and each in the ring after it gets one round further. */
     record(mpi, mpi->many_ranks, "awkward", "uneven");
 
     g_autoptr(JsonNode) uneven = replay(mpi, mpi->many_ranks, "exact");
     g_assert_false(is_complete(uneven));
-    g_assert_cmpint(get_count(uneven, "messages"), ==, 10 * mpi->many_ranks);
+    g_assert_cmpint(get_count(uneven, "messages"), ==,
+                    10 * n_ranks + (n_ranks - 1) * (n_ranks - 2) / 2);
 }
 
 static void

@@ -323,6 +323,7 @@ pin_probe(WeftCallReader *reader)
         (probe->tag == WEFT_ANY || probe->tag == receive->tag)) {
         probe->peer = receive->peer;
         probe->tag = receive->tag;
+        probe->end_call = receive->end_call;
     }
 }
 

@@ -10,7 +10,7 @@ typedef enum {
     /* object: the communicator */
     WEFT_ACTION_SEND,       /* peer, tag, bytes, mode */
     WEFT_ACTION_RECEIVE,    /* peer, tag, received; bytes: the room for it */
-    WEFT_ACTION_PROBE,      /* peer, tag; either may be WEFT_ANY */
+    WEFT_ACTION_PROBE,      /* peer, tag, which may be WEFT_ANY; end_call: its receive, if known */
     WEFT_ACTION_COLLECTIVE, /* operation, peer: the root; bytes: sent; received */
     WEFT_ACTION_MAKE_COMM,  /* from the object: made, or WEFT_NONE */
     WEFT_ACTION_FREE_COMM,

@@ -33,6 +33,7 @@ struct WeftLedger {
     WeftCallNumber cut;               /* The first call that is left out, or WEFT_NO_CALL. */
     PairTally (*pairs)[WEFT_N_SIDES]; /* by the other rank */
     gboolean doubts_receives;
+    gboolean has_early_end; /* on any rank */
     gboolean is_faithful;
     WeftChannelTable *channels;
     WeftCallReader *reader;
@@ -323,17 +324,20 @@ judge_message(WeftLedger *ledger, const WeftReplayCall *call, WeftAction *action
         action->bytes = action->received;
 }
 
-/* A probe is live if it is certain to find a message. */
+/* A probe is live if it is certain to find a message. Where a trace ends early, two ranks may agree
+ * on all their messages, and both lack the one that it found. */
 static gboolean
-judge_probe(WeftLedger *ledger, const WeftAction *probe)
+judge_probe(WeftLedger *ledger, const WeftReplayCall *call, const WeftAction *probe)
 {
-    if (probe->peer < 0)
-        return !ledger->doubts_receives;
-    if (probe->tag < 0)
-        return !get_pair(ledger, probe)->is_doubtful;
+    WeftSharedChannel *channel =
+        probe->peer >= 0 && probe->tag >= 0 ? get_envelope(ledger, probe) : NULL;
 
-    WeftSharedChannel *channel = get_envelope(ledger, probe);
-    return !channel || weft_shared_channel_is_live(channel);
+    if (channel)
+        return weft_shared_channel_is_live(channel);
+    if (probe->end_call > call->number)
+        return probe->end_call < ledger->cut;
+    return !ledger->has_early_end &&
+           (probe->peer < 0 ? !ledger->doubts_receives : !get_pair(ledger, probe)->is_doubtful);
 }
 
 static void
@@ -347,7 +351,7 @@ judge(WeftLedger *ledger, const WeftReplayCall *call, WeftAction *action)
     if (is_message(action))
         judge_message(ledger, call, action);
     else if (action->kind == WEFT_ACTION_PROBE)
-        action->is_live = judge_probe(ledger, action);
+        action->is_live = judge_probe(ledger, call, action);
     for (guint i = list_channels(ledger, call, action, channels); i-- > 0;)
         judge_in_channel(ledger, call, action, channels[i]);
 }
@@ -370,6 +374,7 @@ settle_once(WeftLedger *ledger)
     const guint8 ends_early = weft_ledger_ends_early(ledger) != FALSE;
 
     weft_world_gather(&ends_early, end_early, sizeof ends_early);
+    ledger->has_early_end = memchr(end_early, TRUE, ledger->part->model->n_ranks) != NULL;
     count_all_but_envelopes(ledger);
 
     const gboolean has_doubts = compare_pairs(ledger);

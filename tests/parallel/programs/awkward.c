@@ -102,11 +102,16 @@ get_stuck(void)
 static void
 stop_unevenly(void)
 {
+    MPI_Request request;
+
     for (int round = 0; round < N_ROUNDS; round++) {
         if (round == N_ROUNDS / 2 && rank == size - 1)
             MPI_Pcontrol(0);
-        MPI_Sendrecv_replace(data[0], 1, MPI_INT, (rank + 1) % size, 0, (rank + size - 1) % size, 0,
-                             MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Isend(data[0], 1, MPI_INT, (rank + 1) % size, 0, MPI_COMM_WORLD, &request);
+        MPI_Probe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Recv(data[1], 1, MPI_INT, (rank + size - 1) % size, 0, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
     if (rank == size - 1) {
         usleep(SETTLING_US);
