@@ -22,6 +22,7 @@ libreplay_la_SOURCES = \
 	src/parallel/replay/collective-sizes.h \
 	src/parallel/replay/event-translator.c \
 	src/parallel/replay/event-translator.h \
+	src/parallel/replay/file-actions.c \
 	src/parallel/replay/file-needs.c \
 	src/parallel/replay/file-needs.h \
 	src/parallel/replay/functions.c \
@@ -46,8 +47,10 @@ libreplay_la_SOURCES = \
 	src/parallel/replay/size-exchange.h \
 	src/parallel/replay/size-tape.c \
 	src/parallel/replay/size-tape.h \
+	src/parallel/replay/translation.h \
 	src/parallel/replay/view.c \
 	src/parallel/replay/view.h \
+	src/parallel/replay/window-actions.c \
 	src/parallel/world.h
 libreplay_la_CFLAGS = $(trace_cflags) $(JSON_CFLAGS)
 

@@ -140,6 +140,15 @@ weft_replay_call_get_family(const WeftReplayCall *call)
     return weft_functions[call->function].family;
 }
 
+static inline WeftAction *
+weft_action_set_request(WeftAction *action, WeftRequestSort sort, guint64 request)
+{
+    action->has_request = TRUE;
+    action->sort = sort;
+    action->request = request;
+    return action;
+}
+
 static inline gboolean
 weft_action_starts_request(const WeftAction *action)
 {

@@ -157,8 +157,8 @@ print_text(const WeftPlan *plan, const WeftReplayOutcome *outcome, const char *k
     if (totals->collectives > 0)
         print_row(_("Collectives"), "%lu", (gulong)totals->collectives);
     print_volume(_("One-sided transfers"), totals->transfers, totals->transfer_bytes, 0);
-    print_volume(_("Reads"), totals->reads, totals->read_bytes, io_time);
-    print_volume(_("Writes"), totals->writes, totals->written_bytes, io_time);
+    print_volume(_("Read accesses"), totals->reads, totals->read_bytes, io_time);
+    print_volume(_("Write accesses"), totals->writes, totals->written_bytes, io_time);
     if (kept) {
         g_autofree char *folder = weft_text_dup_printable(kept);
 
