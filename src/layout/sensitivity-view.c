@@ -280,6 +280,7 @@ add_legend(const WeftRequest *request, WeftScene *scene, double top)
         weft_legend_add(&legend, WEFT_KEY_DOT, get_ink(i),
                         get_program(request, i)->experiment->name);
     weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT,
+                    /* xgettext:no-c-format */
                     _("Bars are 95% intervals; the dashed line is 10% slower."));
     return legend.area.height + WEFT_MARGIN / 2;
 }

@@ -138,6 +138,7 @@ print_response(const WeftResponse *response, WeftFactor factor)
         }
     }
     if (response->points->len > 0)
+        /* xgettext:no-c-format */
         print_line("  ", _("5% slower at"), dup_tolerance(response, factor));
 }
 
@@ -211,5 +212,6 @@ weft_sense_print_text(const GPtrArray *programs)
         }
     }
     printf("%s%s\n", programs->len > 1 ? "\n" : "",
+           /* xgettext:no-c-format */
            _("In brackets are the 95% confidence intervals."));
 }
