@@ -4,8 +4,6 @@
 #include "parallel/replay/collective-sizes.h"
 #include "parallel/replay/player.h"
 
-/* The analyser cannot follow requests through tables. NOLINTBEGIN(clang-analyzer-optin.mpi*) */
-
 /* The arguments for one direction of a collective with listed counts. */
 typedef struct {
     MPI_Aint *addresses; /* Its memory starts here. */
@@ -244,5 +242,3 @@ weft_collectives_issue(WeftPlayer *player, const WeftReplayCall *call, const Wef
         WEFT_CHECK(MPI_Wait(&own, MPI_STATUS_IGNORE));
     player->totals.collectives += membership->members.ranks[0] == player->part->rank;
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi*) */

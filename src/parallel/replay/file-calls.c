@@ -4,8 +4,6 @@
 #include "parallel/replay/player.h"
 #include "parallel/replay/view-type.h"
 
-/* The analyser cannot follow requests through tables. NOLINTBEGIN(clang-analyzer-optin.mpi*) */
-
 #define UNKNOWN_POINTER G_MAXUINT64
 
 struct WeftReplayFile {
@@ -311,5 +309,3 @@ weft_file_calls_finish(WeftPlayer *player)
     }
     weft_id_map_clear(&player->split_accesses);
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi*) */

@@ -84,7 +84,7 @@ send_and_forget(const WeftPlayer *player, const WeftEnvelope *envelope)
     MPI_Request request;
 
     WEFT_CHECK(MPI_Isend(player->sent.bytes, ARGUMENTS(*envelope), envelope->comm, &request));
-    WEFT_CHECK(MPI_Request_free(&request)); /* NOLINT(clang-analyzer-optin.mpi*) */
+    WEFT_CHECK(MPI_Request_free(&request));
 }
 
 void

@@ -8,8 +8,6 @@ enum {
     MAX_NULLS = 4096,
 };
 
-/* The analyser cannot follow requests through tables. NOLINTBEGIN(clang-analyzer-optin.mpi*) */
-
 /* MPICH spells this as an address that gcc takes for an array which is too short. */
 static MPI_Status *volatile ignored_statuses = MPI_STATUSES_IGNORE;
 
@@ -328,5 +326,3 @@ weft_requests_finish(WeftPlayer *player)
     g_array_unref(requests->handles);
     g_array_unref(requests->positions);
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi*) */

@@ -14,8 +14,6 @@ static int right;
 static int left;
 static int data[MEBIBYTE / sizeof(int)];
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi*): the misuse of requests is the point. */
-
 static void
 pass_on(MPI_Comm comm, int to, int from, int tag, int count)
 {
@@ -168,8 +166,6 @@ leave_callbacks(void)
     MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
     MPI_Comm_free(&own);
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi*) */
 
 int
 main(int argc, char **argv)

@@ -20,7 +20,7 @@ main(int argc, char **argv)
     MPI_File_seek(file, own + 100, MPI_SEEK_SET);
     MPI_File_write(file, data, 2, MPI_INT, MPI_STATUS_IGNORE);
     MPI_File_iwrite(file, data, 3, MPI_INT, &request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE); /* NOLINT(clang-analyzer-optin.mpi*) */
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_File_write_at_all_begin(file, own + 200, data, 4, MPI_INT);
     MPI_File_write_at_all_end(file, data, MPI_STATUS_IGNORE);
 

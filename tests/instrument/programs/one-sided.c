@@ -34,7 +34,7 @@ main(int argc, char **argv)
 
     MPI_Win_lock(MPI_LOCK_SHARED, other, 0, window);
     MPI_Rget(fetched, 5, MPI_INT, other, 32, 5, MPI_INT, window, &request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE); /* NOLINT(clang-analyzer-optin.mpi*) */
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Get_accumulate(NULL, 0, MPI_DATATYPE_NULL, fetched, 6, MPI_INT, other, 0, 6, MPI_INT,
                        MPI_NO_OP, window);
     MPI_Win_flush(other, window);

@@ -34,8 +34,6 @@ draw(int limit)
     return (int)((state >> 33) % (uint64_t)limit);
 }
 
-/* The analyser cannot follow requests through the plan. NOLINTBEGIN(clang-analyzer-optin.mpi*) */
-
 static void
 complete_some(int way, int count, MPI_Request *requests, MPI_Status *statuses)
 {
@@ -310,8 +308,6 @@ replace_comm(MPI_Comm parent, int rank, int size)
         MPI_Comm_free(&comms[slot]);
     comms[slot] = made;
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi*) */
 
 int
 main(int argc, char **argv)

@@ -12,7 +12,6 @@ enum {
 static MPI_Request handed_over[N_THREADS];
 static int last[N_THREADS];
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi*): it cannot follow a request to another thread. */
 static void *
 exchange(void *slot)
 {
@@ -55,4 +54,3 @@ main(int argc, char **argv)
     MPI_Finalize();
     return 0;
 }
-/* NOLINTEND(clang-analyzer-optin.mpi*) */

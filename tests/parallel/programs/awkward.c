@@ -21,8 +21,6 @@ static int data[2][LARGE_COUNT];
 static int rank;
 static int size;
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi*): requests that never end are the point. */
-
 /* Which message a wildcard got is told only much later, and every round has a tag of its own. */
 static void
 wait_long(void)
@@ -143,8 +141,6 @@ block_on_threads(void)
     MPI_Ssend(data[0], LARGE_COUNT, MPI_INT, !rank, 0, MPI_COMM_WORLD);
     pthread_join(thread, NULL);
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi*) */
 
 int
 main(int argc, char **argv)

@@ -8,7 +8,6 @@ enum {
 static int data[ROOM];
 static int fetched[ROOM];
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi*): it does not know all non-blocking calls. */
 static void
 visit(MPI_Win window, int other, MPI_Aint start)
 {
@@ -48,7 +47,6 @@ visit(MPI_Win window, int other, MPI_Aint start)
         MPI_Win_test(window, &is_over);
     MPI_Win_free(&window);
 }
-/* NOLINTEND(clang-analyzer-optin.mpi*) */
 
 int
 main(int argc, char **argv)

@@ -13,8 +13,6 @@ static int offsets[MAX_RANKS];
 static int rank;
 static int size;
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi*): it does not know all non-blocking calls. */
-
 static void
 greet(MPI_Comm comm)
 {
@@ -130,8 +128,6 @@ overlap(void)
     MPI_Waitall(2, requests, statuses);
     MPI_Comm_disconnect(&copies[0]);
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi*) */
 
 int
 main(int argc, char **argv)

@@ -9,8 +9,6 @@
 static int data[1024];
 static int rank;
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi*): it does not know all non-blocking calls. */
-
 static void
 read_input(const char *path)
 {
@@ -105,8 +103,6 @@ write_temporary(const char *path)
         MPI_File_delete(path, MPI_INFO_NULL);
     }
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi*) */
 
 int
 main(int argc, char **argv)
