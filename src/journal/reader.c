@@ -192,8 +192,9 @@ list_segments(WeftJournal *journal, int descriptor)
         if (owner >= WEFT_FIRST_THREAD_STREAM + journal->n_threads)
             journal->n_threads = owner - WEFT_FIRST_THREAD_STREAM + 1;
     }
-    if (journal->segments)
-        qsort(journal->segments, journal->n_segments, sizeof(WeftSegment), compare_segments);
+    if (!journal->segments)
+        return;
+    qsort(journal->segments, journal->n_segments, sizeof(WeftSegment), compare_segments);
     drop_replaced(journal);
 }
 

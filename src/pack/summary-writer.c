@@ -56,7 +56,7 @@ gather(const WeftSharedBlock *blocks, size_t n_blocks)
             const WeftSlotKey key = share_key(block, own);
             const uint32_t position = weft_registry_add(&keys, &key, sizeof key);
 
-            if (position == summary.n_slots)
+            while (position >= summary.n_slots)
                 *WEFT_APPEND(summary.slots, summary.n_slots) = (Slot){key};
             weft_tally_merge(&summary.slots[position].tally, &own->tally);
             summary.slots[position].n_blocks++;
