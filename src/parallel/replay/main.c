@@ -101,7 +101,7 @@ main(int argc, char **argv)
         check_ranks(part, path, &error);
     }
 
-    gboolean is_done = weft_world_agree(&error) && replay(part, &options, &error);
+    gboolean is_done = weft_world_agree(&error) && part && replay(part, &options, &error);
     if (is_done && (fflush(stdout) != 0 || ferror(stdout))) {
         g_set_error(&error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, _("Cannot write the output: %s."),
                     g_strerror(errno));
