@@ -8,6 +8,7 @@ resource_files = \
 	data/timeline-menu.ui \
 	data/weft-play-backwards-symbolic.svg \
 	data/weft-tear-off-symbolic.svg \
+	data/what-if-controls.ui \
 	data/window.ui \
 	data/workspace.ui
 

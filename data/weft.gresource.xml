@@ -8,6 +8,7 @@
     <file>search-box.ui</file>
     <file>stage-options.ui</file>
     <file>timeline-menu.ui</file>
+    <file>what-if-controls.ui</file>
     <file>workspace.ui</file>
     <file alias="icons/scalable/apps/org.weft.Weft.svg">org.weft.Weft.svg</file>
     <file alias="icons/scalable/actions/weft-play-backwards-symbolic.svg">weft-play-backwards-symbolic.svg</file>

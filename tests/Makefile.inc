@@ -49,6 +49,9 @@ tests_analysis_test_grids_CFLAGS = $(test_cflags)
 TESTS += tests/analysis/test-hangs
 tests_analysis_test_hangs_CFLAGS = $(test_cflags)
 
+TESTS += tests/analysis/test-prediction
+tests_analysis_test_prediction_CFLAGS = $(test_cflags)
+
 TESTS += tests/analysis/test-ranges
 tests_analysis_test_ranges_CFLAGS = $(test_cflags)
 
@@ -75,6 +78,9 @@ tests_cli_test_other_producers_CFLAGS = $(test_cflags)
 
 TESTS += tests/cli/test-packing
 tests_cli_test_packing_CFLAGS = $(test_cflags)
+
+TESTS += tests/cli/test-predict
+tests_cli_test_predict_CFLAGS = $(test_cflags)
 
 TESTS += tests/cli/test-report
 tests_cli_test_report_CFLAGS = $(test_cflags)
@@ -188,6 +194,10 @@ tests_ui_test_diagnosing_LDADD = libtest-driver.la
 TESTS += tests/ui/test-playing
 tests_ui_test_playing_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
 tests_ui_test_playing_LDADD = libtest-driver.la
+
+TESTS += tests/ui/test-what-if
+tests_ui_test_what_if_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
+tests_ui_test_what_if_LDADD = libtest-driver.la
 
 TESTS += tests/ui/test-window
 tests_ui_test_window_CFLAGS = $(test_cflags) $(GTK_CFLAGS)

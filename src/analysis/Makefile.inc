@@ -120,6 +120,22 @@ libanalysis_la_SOURCES = \
 	src/analysis/patterns/ways.h \
 	src/analysis/patterns/web.c \
 	src/analysis/patterns/web.h \
+	src/analysis/prediction/network.c \
+	src/analysis/prediction/network.h \
+	src/analysis/prediction/pace.c \
+	src/analysis/prediction/pace.h \
+	src/analysis/prediction/predicted-model.c \
+	src/analysis/prediction/predicted-model.h \
+	src/analysis/prediction/prediction.c \
+	src/analysis/prediction/prediction.h \
+	src/analysis/prediction/scenario.c \
+	src/analysis/prediction/scenario.h \
+	src/analysis/prediction/simulation.c \
+	src/analysis/prediction/simulation.h \
+	src/analysis/prediction/tethers.c \
+	src/analysis/prediction/tethers.h \
+	src/analysis/prediction/timetable.c \
+	src/analysis/prediction/timetable.h \
 	src/analysis/profile.c \
 	src/analysis/profile.h \
 	src/analysis/query.c \

@@ -37,6 +37,9 @@ weft_SOURCES = \
 	src/cli/parallel.h \
 	src/cli/patterns-json.c \
 	src/cli/patterns-json.h \
+	src/cli/predict-output.c \
+	src/cli/predict-output.h \
+	src/cli/predict.c \
 	src/cli/preload.c \
 	src/cli/preload.h \
 	src/cli/prose.c \

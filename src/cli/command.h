@@ -28,6 +28,7 @@ extern const WeftCommand weft_dump_command;
 extern const WeftCommand weft_export_command;
 extern const WeftCommand weft_report_command;
 extern const WeftCommand weft_compare_command;
+extern const WeftCommand weft_predict_command;
 extern const WeftCommand weft_pack_command;
 extern const WeftCommand weft_unpack_command;
 extern const WeftCommand weft_replay_command;

@@ -104,6 +104,10 @@ liblayout_la_SOURCES = \
 	src/layout/patterns/swap.h \
 	src/layout/patterns/words.c \
 	src/layout/patterns/words.h \
+	src/layout/prediction/forecast.c \
+	src/layout/prediction/forecast.h \
+	src/layout/prediction/latency-plot.c \
+	src/layout/prediction/latency-plot.h \
 	src/layout/rank-colours.c \
 	src/layout/rank-colours.h \
 	src/layout/ruler.c \

@@ -12,6 +12,7 @@
        WEFT_CHANGE_STAGE | WEFT_CHANGE_DIAGNOSIS | WEFT_CHANGE_COUNTERS | WEFT_CHANGE_GRAPH))
 
 typedef struct WeftMemo WeftMemo;
+typedef struct WeftPrediction WeftPrediction;
 
 typedef struct WeftTextMeasurer WeftTextMeasurer;
 struct WeftTextMeasurer {
@@ -31,6 +32,7 @@ typedef struct {
     const WeftDiagnosis *diagnosis; /* Of the model; NULL until it is there, like the next. */
     const WeftComparison *comparison;
     const GPtrArray *sensitivities; /* of WeftSensitivity */
+    const WeftPrediction *prediction; /* Only for its own plot. */
 } WeftRequest;
 
 typedef struct {

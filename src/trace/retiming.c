@@ -18,8 +18,8 @@ typedef struct {
     atomic_uint_fast64_t n_backward;
 } Work;
 
-static WeftTicks
-move(const Work *work, WeftLocationId id, WeftTicks time)
+static const GArray *
+get_shifts(const Work *work, WeftLocationId id)
 {
     const WeftLocation *location = &work->source->locations[id];
     /* A thread that has no messages of its own keeps to its rank's clock. */
@@ -28,15 +28,35 @@ move(const Work *work, WeftLocationId id, WeftTicks time)
                                      location->parts.start.length ==
                                  0 &&
                              work->source->locations[id - location->thread].n_events > 0;
-    const GArray *shifts = work->shifts->pdata[follows ? id - location->thread : id];
-    guint low = 0;
 
-    for (guint high = shifts->len; high - low > 1;) {
+    return work->shifts->pdata[follows ? id - location->thread : id];
+}
+
+/* The search starts at the shift *@near, and leaves there the one that holds. */
+static inline WeftTicks
+shift_time(const GArray *shifts, WeftTicks time, guint *near)
+{
+    const WeftShift *all = (const WeftShift *)(gconstpointer)shifts->data;
+    guint low = all[*near].from <= time ? *near : 0;
+    guint high = low + 1;
+
+    for (guint stride = 1; high < shifts->len && all[high].from <= time; stride *= 2) {
+        low = high;
+        high += MIN(stride, shifts->len - high);
+    }
+    while (high - low > 1) {
         const guint middle = low + (high - low) / 2;
 
-        *(g_array_index(shifts, WeftShift, middle).from <= time ? &low : &high) = middle;
+        *(all[middle].from <= time ? &low : &high) = middle;
     }
-    return time + g_array_index(shifts, WeftShift, low).shift - work->origin;
+    *near = low;
+    return weft_shift_apply(&all[low], time);
+}
+
+static WeftTicks
+move(const Work *work, WeftLocationId id, WeftTicks time)
+{
+    return shift_time(get_shifts(work, id), time, &(guint){0}) - work->origin;
 }
 
 /* Both count from the location's start. */
@@ -53,17 +73,22 @@ move_columns(const Work *work, WeftLocationId id, WeftColumn *starts, WeftColumn
 {
     g_auto(WeftColumnBuilder) new_starts = {0};
     g_auto(WeftColumnBuilder) new_lengths = {0};
+    const GArray *shifts = get_shifts(work, id);
+    const WeftTicks old_origin = work->source->locations[id].calls.span.start;
+    const WeftTicks new_origin = work->origin + work->model->locations[id].calls.span.start;
+    guint near = 0;
 
     for (WeftRow row = 0; row < starts->length; row++) {
-        const WeftTicks start = (WeftTicks)weft_column_get(starts, row);
-        const WeftTicks moved = move_offset(work, id, start);
+        const WeftTicks start = old_origin + (WeftTicks)weft_column_get(starts, row);
+        const WeftTicks moved = shift_time(shifts, start, &near);
 
-        weft_column_builder_append(&new_starts, (guint64)moved);
-        if (lengths)
-            weft_column_builder_append(
-                &new_lengths,
-                (guint64)(move_offset(work, id, start + (WeftTicks)weft_column_get(lengths, row)) -
-                          moved));
+        weft_column_builder_append(&new_starts, (guint64)(moved - new_origin));
+        if (lengths) {
+            const WeftTicks end = start + (WeftTicks)weft_column_get(lengths, row);
+
+            weft_column_builder_append(&new_lengths,
+                                       (guint64)(shift_time(shifts, end, &(guint){near}) - moved));
+        }
     }
     *starts = weft_column_builder_commit(&new_starts, work->model->store);
     if (lengths)

@@ -71,6 +71,10 @@ libui_la_SOURCES = \
 	src/ui/stage-options.h \
 	src/ui/toast.c \
 	src/ui/toast.h \
+	src/ui/what-if-controls.c \
+	src/ui/what-if-controls.h \
+	src/ui/what-if.c \
+	src/ui/what-if.h \
 	src/ui/window-keys.c \
 	src/ui/window-keys.h \
 	src/ui/window.c \

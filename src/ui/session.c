@@ -195,6 +195,16 @@ weft_session_set_trace(WeftSession *session, WeftTrace *trace, const char *path)
 }
 
 void
+weft_session_retime(WeftSession *session, WeftTrace *trace)
+{
+    forget_diagnosis(session);
+    g_set_object(&session->trace, trace);
+    weft_memo_unref(session->memo);
+    session->memo = weft_memo_new();
+    g_signal_emit(session, signals[CHANGED], 0, WEFT_CHANGE_ALL);
+}
+
+void
 weft_session_announce(WeftSession *session)
 {
     g_signal_emit(session, signals[TRACE_CHANGED], 0);

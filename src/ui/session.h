@@ -22,6 +22,10 @@ WeftSession *weft_session_get_leader(WeftSession *session);
 /* Paused, at the start of the visible range. */
 void weft_session_set_trace(WeftSession *session, WeftTrace *trace, const char *path);
 
+/* For a trace that differs from its own only in its times. The settings stay, and views keep their
+ * pictures until they have new ones. */
+void weft_session_retime(WeftSession *session, WeftTrace *trace);
+
 /* Tells its watchers of its trace and all its settings, as if they were new. */
 void weft_session_announce(WeftSession *session);
 

@@ -98,6 +98,7 @@ static const struct {
     {N_("General")},
     {N_("Open a trace"), "<Primary>o", "win.open"},
     {N_("Compare with another run"), "<Primary>m", "win.compare"},
+    {N_("Predict another network or faster code"), "<Primary>i", "win.what-if"},
     {N_("New window"), "<Primary>n", "app.new-window"},
     {N_("Export"), "<Primary>e", "win.export"},
     {N_("Save the view"), "<Primary>s", "win.save-view"},

@@ -66,8 +66,8 @@ static void
 show_page(WeftWindow *window, const char *name)
 {
     static const char *const trace_actions[] = {
-        "export",   "save-table", "copy-table", "save-view", "search",       "panel",
-        "timeline", "tear-off",   "view",       "compare",   "compare-path", "fix-clocks"};
+        "export",   "save-table", "copy-table", "save-view",    "search",     "panel",  "timeline",
+        "tear-off", "view",       "compare",    "compare-path", "fix-clocks", "what-if"};
     const gboolean is_trace = g_str_equal(name, "trace");
 
     gtk_stack_set_visible_child_name(window->pages, name);

@@ -13,10 +13,12 @@
 #include "ui/sidebar/sidebar.h"
 #include "ui/stage-options.h"
 #include "ui/toast.h"
+#include "ui/what-if.h"
 
 #include <glib/gi18n.h>
 
 #define TIMELINE_SHARE 0.58
+#define TWO_TIMELINES_SHARE 0.78
 #define SIDEBAR_WIDTH 300.0
 
 enum {
@@ -57,6 +59,7 @@ struct _WeftWorkspace {
     WeftCanvas *panel_canvases[G_N_ELEMENTS(panel_views)];
     WeftCanvas *current;
     gboolean is_divided;
+    int own_position; /* Of the divider of the rows, while a prediction has moved it; else 0. */
 };
 
 G_DEFINE_TYPE(WeftWorkspace, weft_workspace, GTK_TYPE_BOX)
@@ -211,6 +214,23 @@ tear_off(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 }
 
 static void
+make_room_for_prediction(WeftWorkspace *workspace, GParamSpec *property, GtkWidget *what_if)
+{
+    const int height = gtk_widget_get_allocated_height(GTK_WIDGET(workspace));
+
+    if (!workspace->is_divided || gtk_widget_in_destruction(what_if))
+        return;
+    if (gtk_widget_get_visible(what_if)) {
+        workspace->own_position = gtk_paned_get_position(workspace->rows);
+        gtk_paned_set_position(workspace->rows,
+                               MAX(workspace->own_position, (int)(height * TWO_TIMELINES_SHARE)));
+    } else if (workspace->own_position > 0) {
+        gtk_paned_set_position(workspace->rows, workspace->own_position);
+        workspace->own_position = 0;
+    }
+}
+
+static void
 add_toggle(GActionMap *actions, const char *name, GtkWidget *widget)
 {
     g_autoptr(GPropertyAction) action = g_property_action_new(name, widget, "visible");
@@ -283,8 +303,12 @@ weft_workspace_bind(WeftWorkspace *workspace, WeftSession *session, WeftFinder *
     };
 
     g_autoptr(GAction) clocks = weft_diagnoser_new_clock_switch(session);
+    GtkWidget *what_if = weft_what_if_new(session, actions);
 
     add_canvases(workspace, session);
+    gtk_container_add(GTK_CONTAINER(workspace->upper), what_if);
+    g_signal_connect_object(what_if, "notify::visible", G_CALLBACK(make_room_for_prediction),
+                            workspace, G_CONNECT_SWAPPED);
     gtk_container_add(GTK_CONTAINER(workspace->upper),
                       weft_second_run_new(session, actions, notice));
     g_action_map_add_action(actions, clocks);
@@ -310,7 +334,7 @@ weft_workspace_keep_layout(WeftWorkspace *workspace)
     weft_preferences_set(
         "panel",
         g_variant_new_string(weft_canvas_get_view(weft_workspace_get_panel(workspace))->name));
-    if (gtk_widget_get_visible(GTK_WIDGET(workspace->panels)))
+    if (gtk_widget_get_visible(GTK_WIDGET(workspace->panels)) && workspace->own_position == 0)
         weft_preferences_set(
             "timeline-share",
             g_variant_new_double((double)gtk_paned_get_position(workspace->rows) /

@@ -22,6 +22,8 @@ static const struct {
     {"Mprobe", WEFT_ROLE_PROBE},
     {"Waitany", WEFT_ROLE_ANY},
     {"Waitsome", WEFT_ROLE_ANY},
+    {"Ssend", WEFT_ROLE_SYNCHRONOUS},
+    {"Issend", WEFT_ROLE_SYNCHRONOUS},
     {"Bsend", WEFT_ROLE_BUFFERED},
     {"Ibsend", WEFT_ROLE_BUFFERED},
     /* The trace does not tell the mode of a persistent send. */

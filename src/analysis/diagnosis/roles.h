@@ -7,10 +7,11 @@ typedef enum {
     WEFT_ROLE_MPI = 1 << 0,
     WEFT_ROLE_INIT = 1 << 1,
     WEFT_ROLE_FINALIZE = 1 << 2,
-    WEFT_ROLE_POLL = 1 << 3,     /* It returns at once. */
-    WEFT_ROLE_PROBE = 1 << 4,    /* It blocks for a message that a later call receives. */
-    WEFT_ROLE_ANY = 1 << 5,      /* One of its requests is enough. */
-    WEFT_ROLE_BUFFERED = 1 << 6, /* A send that never waits for its receiver. */
+    WEFT_ROLE_POLL = 1 << 3,        /* It returns at once. */
+    WEFT_ROLE_PROBE = 1 << 4,       /* It blocks for a message that a later call receives. */
+    WEFT_ROLE_ANY = 1 << 5,         /* One of its requests is enough. */
+    WEFT_ROLE_BUFFERED = 1 << 6,    /* A send that never waits for its receiver. */
+    WEFT_ROLE_SYNCHRONOUS = 1 << 7, /* One that always does. */
 } WeftRoles;
 
 /* For each region. */
