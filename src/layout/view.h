@@ -31,7 +31,7 @@ typedef struct {
     WeftMemo *memo;                 /* May be NULL. It only saves time. */
     const WeftDiagnosis *diagnosis; /* Of the model; NULL until it is there, like the next. */
     const WeftComparison *comparison;
-    const GPtrArray *sensitivities; /* of WeftSensitivity */
+    const GPtrArray *sensitivities;   /* of WeftSensitivity */
     const WeftPrediction *prediction; /* Only for its own plot. */
 } WeftRequest;
 
