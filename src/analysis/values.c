@@ -40,6 +40,18 @@ weft_values_parse_time(const char *option, const char *text, double *seconds, GE
 }
 
 gboolean
+weft_values_parse_delay(const char *option, const char *text, double *seconds, GError **error)
+{
+    if (!weft_values_parse_time(option, text, seconds, error))
+        return FALSE;
+    if (*seconds < 1 || strpbrk(text, "snh"))
+        return TRUE;
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                _("%s needs a unit after “%s”, such as us or ms."), option, text);
+    return FALSE;
+}
+
+gboolean
 weft_values_parse_bytes(const char *option, const char *text, guint64 *bytes, GError **error)
 {
     static const char prefixes[] = "kmgt";

@@ -8,6 +8,10 @@
 gboolean weft_values_parse_time(const char *option, const char *text, double *seconds,
                                 GError **error);
 
+/* The same where seconds would seldom be meant: from 1 on, a number needs its unit. */
+gboolean weft_values_parse_delay(const char *option, const char *text, double *seconds,
+                                 GError **error);
+
 /* Bytes, or a number with a unit: "500MB", "1.5 GiB". A bare K, M or G counts in 1024s, as du does.
  */
 gboolean weft_values_parse_bytes(const char *option, const char *text, guint64 *bytes,

@@ -7,6 +7,7 @@
 #include "trace/text.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -204,4 +205,18 @@ weft_command_diagnose(const WeftModel *model, WeftDiagnosisParts parts)
     WeftDiagnosis *diagnosis = weft_diagnosis_new(model, parts, &watch.progress);
     weft_watch_stop(&watch);
     return diagnosis;
+}
+
+void
+weft_command_catch_endings(void (*handler)(int signal))
+{
+    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+    for (guint i = 0; i < G_N_ELEMENTS(signals); i++) {
+        struct sigaction before;
+
+        if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(signals[i],
+                      &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+    }
 }

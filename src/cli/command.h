@@ -71,3 +71,6 @@ GOptionEntry weft_command_get_timing_option(char **text);
 gboolean weft_command_parse_timing(const char *text, gboolean *is_exact);
 
 WeftDiagnosis *weft_command_diagnose(const WeftModel *model, WeftDiagnosisParts parts);
+
+/* For the signals that would end the process. One that is ignored, as under nohup, stays so. */
+void weft_command_catch_endings(void (*handler)(int signal));

@@ -133,7 +133,7 @@ weft_preload_parse_network(WeftPreload *preload, const char *latency, const char
     double seconds = 0;
     double rate = 0;
 
-    if ((latency && !weft_values_parse_time("--add-latency", latency, &seconds, error)) ||
+    if ((latency && !weft_values_parse_delay("--add-latency", latency, &seconds, error)) ||
         (bandwidth && !weft_values_parse_rate("--limit-bandwidth", bandwidth, &rate, error)))
         return FALSE;
     if (seconds * NS_PER_SECOND > WEFT_MAX_LATENCY_NS) {

@@ -13,6 +13,7 @@
 #include "render/export.h"
 #include "trace/error.h"
 #include "trace/files.h"
+#include "trace/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,6 +58,26 @@ show(const GPtrArray *experiments, const Output *output)
     return WEFT_EXIT_SUCCESS;
 }
 
+/* Those of one name go by their folders. */
+static void
+tell_apart(const GPtrArray *experiments, GStrv folders)
+{
+    g_autofree gboolean *has_namesake = g_new0(gboolean, experiments->len);
+    WeftExperiment *const *all = (WeftExperiment *const *)experiments->pdata;
+
+    for (guint i = 0; i < experiments->len; i++) {
+        for (guint j = 0; j < experiments->len; j++)
+            has_namesake[i] |=
+                g_str_equal(all[i]->name, all[j]->name) && !g_str_equal(folders[i], folders[j]);
+    }
+    for (guint i = 0; i < experiments->len; i++) {
+        if (has_namesake[i]) {
+            g_free(all[i]->name);
+            all[i]->name = weft_text_dup_printable(folders[i]);
+        }
+    }
+}
+
 static int
 show_folders(GStrv folders, const Output *output)
 {
@@ -71,6 +92,7 @@ show_folders(GStrv folders, const Output *output)
             return weft_command_fail("%s", error->message);
         g_ptr_array_add(experiments, experiment);
     }
+    tell_apart(experiments, folders);
     return show(experiments, output);
 }
 

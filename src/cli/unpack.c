@@ -7,6 +7,7 @@
 #include "trace/recording.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 
 static gboolean
 has_archive(const char *folder)
@@ -19,13 +20,23 @@ has_archive(const char *folder)
            g_file_test(definitions, G_FILE_TEST_EXISTS) || g_file_test(events, G_FILE_TEST_EXISTS);
 }
 
+/* A signal handler can reach nothing else. */
+static WeftWatch watch;
+static volatile sig_atomic_t interruption;
+
+static void
+interrupt(int number)
+{
+    interruption = number;
+    weft_progress_cancel(&watch.progress);
+}
+
 static int
 unpack(const char *path, const char *folder, gboolean force)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(WeftArchive) archive = weft_archive_open(path, &error);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    WeftWatch watch = {0};
 
     if (!archive)
         return weft_command_fail("%s", error->message);
@@ -39,9 +50,13 @@ unpack(const char *path, const char *folder, gboolean force)
             _("“%s” already holds a trace; choose another folder, or replace it with --force."),
             folder);
 
+    /* What is half written may be large, and is removed first. */
+    weft_command_catch_endings(interrupt);
     weft_watch_start(&watch, _("Unpacking…"));
     weft_unpacking_run(archive, folder, &watch.progress, notes, &error);
     weft_watch_stop(&watch);
+    if (interruption && signal(interruption, SIG_DFL) != SIG_ERR)
+        raise(interruption);
     if (error)
         return weft_command_fail("%s", error->message);
     for (guint i = 0; i < notes->len; i++)

@@ -21,7 +21,8 @@
 #define PLOT_HEIGHT 270.0
 #define HEADROOM 1.15
 #define LEAST_TOP 1.3
-#define LOWEST_BOTTOM 0.5
+#define LOWEST_BOTTOM 0.001
+#define ARROW_HEAD 6.0
 
 /* Logarithmic, from the left or bottom to the right or top. */
 typedef struct {
@@ -119,18 +120,22 @@ add_x_label(const Plot *plot, double x, const char *label)
 static void
 add_slowdown_axis(const Plot *plot, gboolean is_across)
 {
-    static const double ticks[] = {1, 1.1, 1.2, 1.5, 2, 3, 5, 10, 20, 50, 100, 300, 1000, 10000};
+    static const double ticks[] = {1,   1.1,  1.2,   1.5, 2,   3,   5,   10,  20,   50,   100,
+                                   300, 1000, 10000, 1,   0.8, 0.5, 0.2, 0.1, 0.03, 0.01, 0.003};
     const Range range = is_across ? plot->x : plot->y;
     const WeftBox area = plot->area;
     const WeftPoint limit = place(plot, WEFT_NOTABLE_SLOWDOWN, WEFT_NOTABLE_SLOWDOWN);
     double last = NAN;
 
-    for (guint i = 0; i < G_N_ELEMENTS(ticks) && ticks[i] <= range.to; i++) {
+    for (guint i = 0; i < G_N_ELEMENTS(ticks); i++) {
         const WeftPoint point = place(plot, ticks[i], ticks[i]);
         const double at = round(is_across ? point.x : point.y);
         g_autofree char *label = g_strdup_printf("×%g", ticks[i]);
 
-        if (fabs(at - last) < (is_across ? LEAST_LABEL_DISTANCE : LEAST_TICK_DISTANCE))
+        /* They go up from 1, and then down from there. */
+        last = ticks[i] == 1 && i > 0 ? at : last;
+        if (ticks[i] > range.to || ticks[i] < range.from ||
+            fabs(at - last) < (is_across ? LEAST_LABEL_DISTANCE : LEAST_TICK_DISTANCE))
             continue;
         last = at;
         weft_scene_add_box(plot->scene, WEFT_INK_GRID,
@@ -149,11 +154,21 @@ add_slowdown_axis(const Plot *plot, gboolean is_across)
         ->dash = DASH;
 }
 
+/* An end that lies beyond the plot is an arrow. */
 static void
-add_whisker(const Plot *plot, WeftInk ink, WeftPoint from, WeftPoint to)
+add_whiskers(const Plot *plot, WeftInk ink, WeftPoint middle, WeftEstimate slowdown,
+             gboolean is_across)
 {
-    if (isfinite(from.x + from.y + to.x + to.y))
-        weft_scene_add_line(plot->scene, ink, from, to);
+    const Range range = is_across ? plot->x : plot->y;
+    const double ends[] = {slowdown.low, slowdown.high};
+
+    for (guint i = 0; i < G_N_ELEMENTS(ends) && !isnan(ends[i]); i++) {
+        const WeftPoint end = place(plot, ends[i], ends[i]);
+
+        weft_scene_add_line(plot->scene, ink, middle,
+                            is_across ? (WeftPoint){end.x, middle.y} : (WeftPoint){middle.x, end.y})
+            ->line.head = ends[i] < range.from || ends[i] > range.to ? ARROW_HEAD : 0;
+    }
 }
 
 static void
@@ -178,9 +193,7 @@ add_curve(const Plot *plot, WeftFactor factor, guint program, GArray *labelled)
         if (isnan(point->slowdown.value))
             continue;
         at.x += CLAMP(shift, -INSET, INSET);
-        add_whisker(plot, get_ink(program),
-                    (WeftPoint){at.x, place(plot, 1, point->slowdown.low).y},
-                    (WeftPoint){at.x, place(plot, 1, point->slowdown.high).y});
+        add_whiskers(plot, get_ink(program), at, point->slowdown, FALSE);
         if (!isnan(last.x))
             weft_scene_add_line(plot->scene, get_ink(program), last, at)->line.width = LINE_WIDTH;
         weft_scene_add_disc(plot->scene, get_ink(program), at, DOT_RADIUS);
@@ -265,8 +278,8 @@ add_map(const WeftRequest *request, WeftScene *scene, WeftBox box)
 
         if (isnan(x.value + y.value))
             continue;
-        add_whisker(&plot, get_ink(i), place(&plot, x.low, y.value), place(&plot, x.high, y.value));
-        add_whisker(&plot, get_ink(i), place(&plot, x.value, y.low), place(&plot, x.value, y.high));
+        add_whiskers(&plot, get_ink(i), place(&plot, x.value, y.value), x, TRUE);
+        add_whiskers(&plot, get_ink(i), place(&plot, x.value, y.value), y, FALSE);
         weft_scene_add_disc(scene, get_ink(i), place(&plot, x.value, y.value), DOT_RADIUS + 1);
     }
 }

@@ -51,6 +51,10 @@ test_stored(void)
     weft_test_do("grep -c \"^'=app<b>,\" a.csv | grep -x 36 && test -s a.svg && weft sense --show "
                  "stored | grep RAPL");
 
+    g_autofree char *unfair = weft_test_dup_output(
+        "sed -i s/time_s=4/time_s=40/ stored/experiment && weft sense --show stored --json");
+    weft_test_assert_text(unfair, "$.programs[0].load.sensitive", "unclear");
+
     assert_said("sed -i s/version=1/version=2/ stored/experiment && weft sense --show stored", 1,
                 "needs a newer version");
     assert_said("echo = >stored/experiment && weft sense --show stored", 1,

@@ -83,9 +83,9 @@ test_odd_programs(const WeftTestMpi *mpi)
 static void
 test_usage(void)
 {
-    static const char *const options[] = {"--add-latency soon", "--add-latency 2h",
-                                          "--limit-bandwidth 1GB", "--limit-bandwidth 1Gb/s",
-                                          "--limit-bandwidth 0B/s"};
+    static const char *const options[] = {"--add-latency soon",      "--add-latency 20",
+                                          "--add-latency 2h",        "--limit-bandwidth 1GB",
+                                          "--limit-bandwidth 1Gb/s", "--limit-bandwidth 0B/s"};
 
     for (guint i = 0; i < G_N_ELEMENTS(options); i++) {
         g_autoptr(WeftTestRun) run = weft_test_run("weft record %s -- true", options[i]);

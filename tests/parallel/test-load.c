@@ -98,8 +98,21 @@ test_replay(const WeftTestMpi *mpi)
     g_autofree char *json = weft_test_dup_output(
         "weft pack trace -o run && '%s' -n 2 weft load --pattern replay run --duration 0.2 --json",
         mpi->launcher);
-    g_assert_cmpfloat(weft_test_get_number(json, "$.messages"), ==,
-                      20 * weft_test_get_number(json, "$.rounds"));
+    const double n_whole = weft_test_get_number(json, "$.messages") / 20;
+
+    /* Only the last may be cut. */
+    g_assert_cmpfloat(n_whole, >, weft_test_get_number(json, "$.rounds") - 2);
+    g_assert_cmpfloat(n_whole, <=, weft_test_get_number(json, "$.rounds"));
+
+    /* Of 100 rounds that take at least 10 ms each, a fifth of a second has no more than 20. */
+    g_autofree char *cut = weft_test_dup_output(
+        "weft record --pack --add-latency 10ms -o slow -- '%s' -n 2 ./ending well 100 >&2 && '%s' "
+        "-n 2 weft replay slow 2>&1 | grep 'slowed on purpose' >&2 && '%s' -n 2 weft load "
+        "--pattern replay slow --duration 0.2 --json",
+        mpi->launcher, mpi->launcher, mpi->launcher);
+    g_assert_cmpfloat(weft_test_get_number(cut, "$.messages") /
+                          weft_test_get_number(cut, "$.rounds"),
+                      <=, 2 * 21);
 }
 
 /* The signal goes to the ranks, and then to their launcher. */

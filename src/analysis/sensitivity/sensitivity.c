@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define CROWDED_SLOWDOWN 1.5
+
 static const WeftEstimate unknown = {NAN, NAN, NAN};
 
 const char *
@@ -110,11 +112,15 @@ judge(WeftEstimate slowdown)
     return slowdown.high < WEFT_NOTABLE_SLOWDOWN ? WEFT_VERDICT_NO : WEFT_VERDICT_UNCLEAR;
 }
 
-/* What a load does not do as a whole, it does not do through the network either. */
+/* What a load does not do as a whole, it does not do through the network either. A control that
+ * does more harm than what it stands for was no fair one, and proves nothing. */
 static WeftVerdict
 judge_with_control(WeftEstimate slowdown, WeftEstimate whole)
 {
-    return judge(whole) == WEFT_VERDICT_NO ? WEFT_VERDICT_NO : judge(slowdown);
+    if (judge(whole) == WEFT_VERDICT_NO)
+        return WEFT_VERDICT_NO;
+    return !isnan(whole.value) && slowdown.value < 1 / WEFT_NOTABLE_SLOWDOWN ? WEFT_VERDICT_UNCLEAR
+                                                                             : judge(slowdown);
 }
 
 static WeftResponse
@@ -198,6 +204,8 @@ weft_sensitivity_new(const WeftExperiment *experiment)
                           weft_estimate_spread)
                : unknown;
     find_disruption(sensitivity);
+    sensitivity->shares_cores = (loaded && loaded->control_slowdown.value > CROWDED_SLOWDOWN) ||
+                                sensitivity->control_disruption.value > CROWDED_SLOWDOWN;
     sensitivity->class = classify(sensitivity->is_sensitive, sensitivity->is_disruptive);
     return sensitivity;
 }

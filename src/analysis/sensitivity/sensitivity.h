@@ -62,6 +62,7 @@ typedef struct {
     WeftEstimate disruption;
     WeftEstimate whole_disruption;
     WeftEstimate control_disruption;
+    gboolean shares_cores; /* A load that only computes does much harm too. */
     WeftVerdict is_sensitive;
     WeftVerdict is_disruptive;
     WeftSensitivityClass class;

@@ -42,7 +42,7 @@ parse_level(WeftTrialKind kind, const char *text, double *level, GError **error)
         return weft_values_parse_rate("--bandwidths", text, level, error);
     if (kind == WEFT_TRIAL_LOAD)
         return weft_load_parse_share("--loads", text, WEFT_LOAD_LEAST_INTENSITY, 1, level, error);
-    if (!weft_values_parse_time("--latencies", text, level, error))
+    if (!weft_values_parse_delay("--latencies", text, level, error))
         return FALSE;
     if (*level >= LEAST_LATENCY_S && *level <= LEAST_LATENCY_S * WEFT_MAX_LATENCY_NS)
         return TRUE;

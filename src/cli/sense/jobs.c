@@ -2,6 +2,7 @@
 
 #include "cli/sense/jobs.h"
 
+#include "cli/command.h"
 #include "cli/descendants.h"
 #include "parallel/load/options.h"
 #include "trace/error.h"
@@ -36,18 +37,9 @@ interrupt(int signal)
 void
 weft_jobs_prepare(void)
 {
-    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL);
-    for (guint i = 0; i < G_N_ELEMENTS(signals); i++) {
-        struct sigaction before;
-
-        /* One that is ignored, as under nohup, stays so. */
-        if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(signals[i],
-                      &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
-    }
+    weft_command_catch_endings(interrupt);
 }
 
 int

@@ -55,6 +55,8 @@ add_program(JsonBuilder *json, const WeftSensitivity *program)
     weft_json_add_count(json, "runs", program->experiment->trials->len);
     weft_json_add_count(json, "failed_runs", program->n_failed);
     weft_json_add_count(json, "runs_left", program->n_left);
+    json_builder_add_boolean_value(json_builder_set_member_name(json, "shares_cores"),
+                                   program->shares_cores);
     add_estimate(json, "time_s", program->seconds);
     add_estimate(json, "energy_j", program->joules);
     weft_json_begin_object(json, "variability");

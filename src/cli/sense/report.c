@@ -10,6 +10,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define LARGEST_FACTOR 10000.0
+#define LARGEST_SHARE 10.0
+
 enum {
     LABEL_WIDTH = 30,
 };
@@ -48,16 +51,24 @@ weft_sense_dup_failure(const char *failure)
 }
 
 static char *
-dup_slowdown(double slowdown)
+dup_factor(double slowdown)
 {
-    return slowdown >= 2 ? g_strdup_printf(slowdown < 100 ? "×%.3g" : "×%.0f", slowdown)
-                         : g_strdup_printf("%+.1f%%", 100 * (slowdown - 1));
+    if (slowdown > LARGEST_FACTOR)
+        return g_strdup_printf(_("over ×%.0f"), LARGEST_FACTOR);
+    return g_strdup_printf(slowdown < 0.01 ? "×%.4f" : slowdown < 10 ? "×%.2f" : "×%.0f", slowdown);
+}
+
+static char *
+dup_change(double slowdown)
+{
+    return g_strdup_printf("%+.1f%%", 100 * (slowdown - 1));
 }
 
 static char *
 dup_percent(double share)
 {
-    return g_strdup_printf(share < 10 ? "%.1f%%" : "%.2g%%", 100 * share);
+    return share > LARGEST_SHARE ? g_strdup_printf(_("over %.0f%%"), 100 * LARGEST_SHARE)
+                                 : g_strdup_printf("%.1f%%", 100 * share);
 }
 
 static char *
@@ -79,6 +90,15 @@ dup_estimate(WeftEstimate estimate, char *(*dup_value)(double value))
     g_autofree char *low = dup_value(estimate.low);
     g_autofree char *high = dup_value(estimate.high);
     return g_strdup_printf(_("%s (%s to %s)"), value, low, high);
+}
+
+static char *
+dup_slowdown(WeftEstimate slowdown)
+{
+    return dup_estimate(slowdown, fmax(slowdown.value, slowdown.high) >= 2 ||
+                                          fmin(slowdown.value, slowdown.low) < 0.5
+                                      ? dup_factor
+                                      : dup_change);
 }
 
 /* Takes @text. */
@@ -129,15 +149,13 @@ print_response(const WeftResponse *response, WeftFactor factor)
         const WeftResponsePoint *point = &g_array_index(response->points, WeftResponsePoint, i);
         g_autofree char *level = weft_sensitivity_dup_level(factor, point->level);
 
-        print_line("  ", level, dup_estimate(point->slowdown, dup_slowdown));
+        print_line("  ", level, dup_slowdown(point->slowdown));
         if (factor == WEFT_FACTOR_LOAD) {
-            print_line("    ", _("with the cores’ part"),
-                       dup_estimate(point->whole_slowdown, dup_slowdown));
-            print_line("    ", _("the cores’ part alone"),
-                       dup_estimate(point->control_slowdown, dup_slowdown));
+            print_line("    ", _("with the cores’ part"), dup_slowdown(point->whole_slowdown));
+            print_line("    ", _("the cores’ part alone"), dup_slowdown(point->control_slowdown));
         }
     }
-    if (response->points->len > 0)
+    if (response->points->len > 0 && !isnan(weft_response_get_last(response)->slowdown.value))
         /* xgettext:no-c-format */
         print_line("  ", _("5% slower at"), dup_tolerance(response, factor));
 }
@@ -154,6 +172,8 @@ describe_class(const WeftSensitivity *program)
         N_("both sensitive and disruptive."),
     };
 
+    if (MAX(program->is_sensitive, program->is_disruptive) == WEFT_VERDICT_UNMEASURED)
+        return _("no slower or busier network has been tried.");
     if (program->class == WEFT_CLASS_NEITHER && program->is_disruptive == WEFT_VERDICT_UNMEASURED)
         return _("not sensitive.");
     return _(sentences[program->class]);
@@ -166,6 +186,9 @@ print_program(const WeftSensitivity *program)
     g_autofree char *summary = g_strdup_printf("%s: %s", experiment->name, describe_class(program));
 
     weft_prose_print("", summary);
+    if (program->shares_cores)
+        weft_prose_print("", _("The loads compete with it for cores, which blurs what they do to "
+                               "the network; --load-launcher can put them elsewhere."));
     putchar('\n');
     print_line("", _("Runs"),
                g_strdup_printf(_("%u done, of which %u failed; %u still to do"),
@@ -183,12 +206,9 @@ print_program(const WeftSensitivity *program)
     print_line("", _("Disruptive"), g_strdup(describe_verdict(program->is_disruptive)));
     if (program->is_disruptive == WEFT_VERDICT_UNMEASURED)
         return;
-    print_line("  ", _("Slows the reference load"),
-               dup_estimate(program->disruption, dup_slowdown));
-    print_line("    ", _("with the cores’ part"),
-               dup_estimate(program->whole_disruption, dup_slowdown));
-    print_line("    ", _("the cores’ part alone"),
-               dup_estimate(program->control_disruption, dup_slowdown));
+    print_line("  ", _("Slows the reference load"), dup_slowdown(program->disruption));
+    print_line("    ", _("with the cores’ part"), dup_slowdown(program->whole_disruption));
+    print_line("    ", _("the cores’ part alone"), dup_slowdown(program->control_disruption));
 }
 
 void

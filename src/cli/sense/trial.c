@@ -4,15 +4,18 @@
 
 #include "analysis/sensitivity/estimate.h"
 #include "analysis/values.h"
+#include "cli/command.h"
 #include "cli/preload.h"
 #include "cli/sense/energy.h"
 #include "cli/sense/jobs.h"
 #include "cli/sense/launcher-line.h"
 #include "journal/folder.h"
+#include "journal/reader.h"
 #include "trace/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <math.h>
 #include <unistd.h>
@@ -148,6 +151,27 @@ read_spans(Run *run)
         run->trial->failure = g_strdup(WEFT_FAILURE_UNTIMED);
 }
 
+/* The recorder cannot slow what it does not trace. */
+static void
+warn_of_untraced(const Run *run)
+{
+    g_autoptr(GPtrArray) paths = weft_files_list(run->journals, "", WEFT_JOURNAL_SUFFIX);
+    WeftJournal journal;
+    WeftFailure failure;
+
+    if (paths->len == 0 || !weft_journal_open(&journal, paths->pdata[0], &failure))
+        return;
+
+    WeftStream stream = weft_journal_get_stream(&journal, WEFT_DEFINITIONS_STREAM);
+    for (const WeftRecord *record; (record = weft_stream_next(&stream));) {
+        if (record->type == WEFT_RECORD_UNTRACED)
+            weft_command_warn(
+                _("The slower network does not reach this part of the program’s traffic: %s."),
+                weft_record_get_text(record, offsetof(WeftTextRecord, text)));
+    }
+    weft_journal_close(&journal);
+}
+
 static double
 find_quiet(const WeftExperiment *experiment, gsize offset)
 {
@@ -184,6 +208,8 @@ await_program(Run *run)
         run->trial->joules = weft_energy_meter_read(meter);
         read_spans(run);
     }
+    if (run->trial->condition.kind == WEFT_TRIAL_EMULATED && run->trial->round == 0)
+        warn_of_untraced(run);
 }
 
 /* It is packed only so that its journals stay small. Nobody reads them. */

@@ -134,6 +134,8 @@ weft_load_run(const WeftLoadOptions *options, WeftLoadTraffic *traffic, WeftLoad
 
     catch_signals(options->pattern);
     weft_world_meet();
+    if (options->tells_progress && weft_world_get_rank() == 0)
+        tell_progress(0, 0);
 
     const gint64 start = weft_pacer_read_clock();
     for (guint64 n_rounds = 1;;) {

@@ -10,6 +10,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#define NS_PER_SECOND 1e9
+#define LEAST_REPLAY_S 0.05
+
 enum {
     N_DIMENSIONS = 3,
     MAX_NEIGHBOURS = 2 * N_DIMENSIONS,
@@ -31,6 +34,7 @@ struct WeftLoadTraffic {
     int n_neighbours;
     GRand *random; /* The same on all ranks. */
     int *order;
+    gint64 start;
 };
 
 /* On a periodic grid of three dimensions, as even as the number of ranks allows. */
@@ -98,6 +102,7 @@ weft_load_traffic_new(const WeftLoadOptions *options, WeftPart *part, GError **e
                     _("There is not enough memory for messages of that size."));
     else
         memset(traffic->outgoing, 1, out);
+    traffic->start = weft_pacer_read_clock();
     return weft_world_agree(error) ? g_steal_pointer(&traffic) : NULL;
 }
 
@@ -224,12 +229,20 @@ replay(const WeftLoadTraffic *traffic, WeftLoadRound *round, GError **error)
 {
     const WeftReplayOptions options = {
         .scratch = traffic->options->scratch, .compute = 1, .timeout = -1};
+    const double left = traffic->options->duration -
+                        (double)(weft_pacer_read_clock() - traffic->start) / NS_PER_SECOND;
     WeftReplayOutcome outcome;
 
+    /* A run that is longer than the time that is left is cut there. */
+    if (traffic->options->duration > 0)
+        traffic->part->horizon =
+            (guint64)weft_model_to_ticks(traffic->part->model, MAX(left, LEAST_REPLAY_S)) + 1;
     if (!weft_replay_session_run(traffic->part, &options, FALSE, &outcome, error))
         return FALSE;
     if (traffic->rank == 0)
-        *round = (WeftLoadRound){outcome.totals.messages, outcome.totals.message_bytes,
+        *round = (WeftLoadRound){outcome.totals.messages,
+                                 outcome.totals.message_bytes + outcome.totals.transfer_bytes +
+                                     outcome.totals.read_bytes + outcome.totals.written_bytes,
                                  (gint64)outcome.times.replayed};
     return TRUE;
 }

@@ -24,6 +24,9 @@ struct WeftCallParser {
     guint depth;
     WeftCallDraft loose; /* For an event outside any call. */
     gboolean is_overfull;
+    gboolean has_left;
+    guint64 first_leave;
+    gboolean is_past_horizon;
 };
 
 WeftCallParser *
@@ -181,12 +184,28 @@ add(WeftCallParser *parser, const WeftUnfolded *item, WeftReplayCall *call)
     return TRUE;
 }
 
+static const WeftUnfolded *
+read_event(WeftCallParser *parser)
+{
+    const guint64 horizon = parser->translator.part->horizon;
+    const WeftUnfolded *item =
+        parser->is_past_horizon ? NULL : weft_unfolder_next(parser->unfolder);
+
+    if (!item || horizon == 0)
+        return item;
+    if (!parser->has_left)
+        parser->first_leave = item->event.time;
+    parser->has_left |= item->event.kind == WEFT_EVENT_LEAVE;
+    parser->is_past_horizon = item->event.time > parser->first_leave + horizon;
+    return parser->is_past_horizon ? NULL : item;
+}
+
 gboolean
 weft_call_parser_next(WeftCallParser *parser, WeftReplayCall *call)
 {
     while (parser->unfolder && !parser->is_overfull) {
-        const WeftUnfolded *item = parser->pending ? g_steal_pointer(&parser->pending)
-                                                   : weft_unfolder_next(parser->unfolder);
+        const WeftUnfolded *item =
+            parser->pending ? g_steal_pointer(&parser->pending) : read_event(parser);
 
         if (!item && parser->depth == 0)
             break;

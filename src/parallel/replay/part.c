@@ -70,6 +70,7 @@ weft_part_open(const char *path, GError **error)
     WeftModel *model = part->model = weft_model_new();
     part->catalog = weft_catalog_new(part->archive, part->definitions, model);
     weft_catalog_finish(part->catalog);
+    weft_catalog_warn_of_recording(part->catalog);
     if (model->n_ranks == 0) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_FOUND,
                     _("“%s” is not the trace of an MPI program, so there is nothing to replay."),

@@ -31,6 +31,8 @@ typedef struct {
     WeftModel *model;
     WeftCatalog *catalog;
     WeftRank rank;
+    /* Unless it is 0, the run counts as killed this many ticks after its first call. */
+    guint64 horizon;
     WeftReplayFunction *functions; /* by region */
     WeftMembership *memberships;   /* by communicator, and one more for this rank alone */
     WeftCommunicatorId world;      /* The one that is MPI_COMM_WORLD, or WEFT_NONE. */

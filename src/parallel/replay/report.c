@@ -23,7 +23,15 @@ static GPtrArray *
 list_warnings(const WeftPlan *plan, const WeftReplayTotals *totals)
 {
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+    const GPtrArray *recorded = plan->part->model->warnings;
 
+    /* The report itself says whether the times are reconstructed. */
+    for (guint i = 0; i < recorded->len; i++) {
+        if (!g_str_equal(recorded->pdata[i], weft_catalog_explain_reconstruction()))
+            g_ptr_array_add(warnings, g_strdup(recorded->pdata[i]));
+    }
+    if (plan->options->is_only_io && totals->reads + totals->writes == 0)
+        g_ptr_array_add(warnings, g_strdup(_("The run reads and writes nothing through MPI-IO.")));
     if (totals->unfinished > 0)
         g_ptr_array_add(warnings,
                         g_strdup(_("The trace ends before the run did, so it was replayed "
@@ -144,7 +152,7 @@ print_text(const WeftPlan *plan, const WeftReplayOutcome *outcome, const char *k
               to_seconds(times->recorded), to_seconds(times->recorded_in_calls));
     print_row(_("Replayed time"), _("%.6f s, of which in MPI up to %.6f s"),
               to_seconds(times->replayed), to_seconds(times->replayed_in_calls));
-    if (times->recorded > 0)
+    if (times->recorded > 0 && !plan->options->is_only_io)
         print_row(_("Difference"), "%+.1f%%",
                   100 * ((double)times->replayed / (double)times->recorded - 1));
     if (plan->part->model->are_times_reconstructed)

@@ -54,7 +54,8 @@ write_events(const WeftArchive *archive, const WeftSchedule *schedule, OTF2_Arch
 
     OTF2_Archive_OpenEvtFiles(target);
     OTF2_Archive_OpenDefFiles(target);
-    for (gsize i = 0; i < pack->n_locations && is_whole; i++) {
+    for (gsize i = 0; i < pack->n_locations && is_whole && !weft_progress_is_cancelled(progress);
+         i++) {
         const WeftPackLocation *location = &pack->locations[i];
         Output output = {{put}};
 
@@ -94,6 +95,8 @@ write_archive(const WeftArchive *archive, const WeftSchedule *schedule, const ch
         g_strlcpy(failure.path, folder, sizeof failure.path);
         return weft_failure_to_error(&failure, error);
     }
+    if (weft_progress_is_cancelled(progress))
+        return weft_files_fail_to_write(folder, g_strerror(ECANCELED), error);
     return is_whole ? weft_trace_folder_move_archive(scratch, folder, error)
                     : weft_packed_fail(archive, error);
 }
