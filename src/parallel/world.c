@@ -257,7 +257,7 @@ weft_world_take_mail(WeftMail *mail)
             WEFT_HIDDEN(MPI_Irecv(letter->data, their_lengths[rank], MPI_UINT64_T, rank, 0,
                                   world.comm, &requests[n_requests++]));
         }
-        if (lengths[rank] > 0)
+        if (outgoing->pdata[rank] && lengths[rank] > 0)
             WEFT_HIDDEN(MPI_Isend(((GArray *)outgoing->pdata[rank])->data, lengths[rank],
                                   MPI_UINT64_T, rank, 0, world.comm, &requests[n_requests++]));
     }

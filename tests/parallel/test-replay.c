@@ -210,6 +210,12 @@ test_pauses(const WeftTestMpi *mpi)
     g_assert_cmpint(get_count(report, "skipped"), ==, 3);
     g_assert_cmpint(get_count(report, "collectives"), ==, 1);
     g_assert_true(is_complete(report));
+
+    record(mpi, 2, "awkward", "torn");
+
+    g_autoptr(JsonNode) torn = replay(mpi, 2, "summary");
+    g_assert_cmpint(get_count(torn, "transfers"), ==, 8);
+    g_assert_cmpint(get_count(torn, "collectives"), ==, 4);
 }
 
 static void

@@ -32,6 +32,7 @@ struct WeftLedger {
     gboolean is_only_io;
     WeftCallNumber cut;               /* The first call that is left out, or WEFT_NO_CALL. */
     PairTally (*pairs)[WEFT_N_SIDES]; /* by the other rank */
+    guint64 n_pauses;                 /* that the counting has passed */
     gboolean doubts_receives;
     gboolean has_early_end; /* on any rank */
     gboolean is_faithful;
@@ -210,6 +211,9 @@ count_in_channel(WeftLedger *ledger, const WeftReplayCall *call, const WeftActio
     own->count = weft_size_add(own->count, 1);
     if (action->kind == WEFT_ACTION_SEND)
         own->largest = MAX(own->largest, action->bytes);
+    /* A pause does not count these, so they pair only if all have them between the same pauses. */
+    if (action->kind >= WEFT_ACTION_FENCE && action->kind <= WEFT_ACTION_APPROACH)
+        own->digest = weft_id_hash(own->digest + 1) + ledger->n_pauses;
     if (action->kind == WEFT_ACTION_COLLECTIVE)
         own->digest = weft_id_hash(own->digest + 1) +
                       weft_collective_sizes_get_common(
@@ -223,9 +227,11 @@ count_all_but_envelopes(WeftLedger *ledger)
 
     memset(ledger->pairs, 0, ledger->part->model->n_ranks * sizeof *ledger->pairs);
     g_hash_table_remove_all(ledger->channels);
+    ledger->n_pauses = 0;
     weft_ledger_rewind(ledger);
     for (const WeftReplayCall *call; (call = read_call(ledger));) {
         WEFT_EACH_ACTION (action, call) {
+            ledger->n_pauses += action->kind == WEFT_ACTION_PAUSE;
             if (!counts(ledger, action))
                 continue;
             if (is_message(action))

@@ -3,6 +3,8 @@
 
 #include "parallel/replay/player.h"
 
+/* The analyser cannot follow requests through tables. NOLINTBEGIN(clang-analyzer-optin.mpi*) */
+
 typedef int (*BlockingSend)(const void *, int, MPI_Datatype, int, int, MPI_Comm);
 typedef int (*StartedSend)(const void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *);
 
@@ -84,7 +86,7 @@ send_and_forget(const WeftPlayer *player, const WeftEnvelope *envelope)
     MPI_Request request;
 
     WEFT_CHECK(MPI_Isend(player->sent.bytes, ARGUMENTS(*envelope), envelope->comm, &request));
-    WEFT_CHECK(MPI_Request_free(&request)); /* NOLINT(clang-analyzer-optin.mpi*) */
+    WEFT_CHECK(MPI_Request_free(&request));
 }
 
 void
@@ -235,3 +237,5 @@ weft_messages_probe(WeftPlayer *player, const WeftReplayCall *call)
         WEFT_CHECK(MPI_Iprobe(source, tag, comm, &is_found, MPI_STATUS_IGNORE));
     return is_found;
 }
+
+/* NOLINTEND(clang-analyzer-optin.mpi*) */

@@ -9,6 +9,7 @@
 #include "trace/error.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 enum {
     /* By default a call may take this many times the whole run, and then this much longer. */
@@ -22,11 +23,21 @@ enum {
     CANDIDATE_DISTANCE = 1021,
 };
 
+/* What is under way in a window, and needs a later call to end it. */
+typedef enum {
+    EPOCH_IS_FENCED = 1 << 0,
+    EPOCH_AWAITS_FENCE = 1 << 1,
+    EPOCH_EXPOSES = 1 << 2,
+    EPOCH_APPROACHES = 1 << 3,
+} EpochTraits;
+
 typedef struct {
     WeftPlan *plan;
     WeftSizeExchange exchange;
     guint64 taken_tags;     /* A bit for each candidate. */
     guint64 largest_copied; /* that MPI may want memory of its own for */
+    WeftIdMap epochs;       /* From each window that exists to its EpochTraits. */
+    gboolean has_pause;
 } Scan;
 
 gint32
@@ -124,6 +135,52 @@ note_live(Scan *scan, const WeftReplayCall *call, const WeftAction *action)
     }
 }
 
+static guint64
+follow_epochs(guint64 traits, WeftReplayFunction function, WeftActionKind kind)
+{
+    switch (kind) {
+    case WEFT_ACTION_FENCE:
+        return EPOCH_IS_FENCED;
+    case WEFT_ACTION_TRANSFER:
+        return traits & EPOCH_IS_FENCED ? traits | EPOCH_AWAITS_FENCE : traits;
+    case WEFT_ACTION_LOCK:
+        return traits & ~(guint64)EPOCH_IS_FENCED;
+    case WEFT_ACTION_EXPOSE:
+        return (traits & ~(guint64)EPOCH_IS_FENCED) | EPOCH_EXPOSES;
+    case WEFT_ACTION_APPROACH:
+        return (traits & ~(guint64)EPOCH_IS_FENCED) | EPOCH_APPROACHES;
+    case WEFT_ACTION_END_EPOCH:
+        return traits &
+               ~(guint64)(function == WEFT_CALL_Win_complete ? EPOCH_APPROACHES : EPOCH_EXPOSES);
+    default:
+        return traits;
+    }
+}
+
+static void
+note_on_window(Scan *scan, const WeftReplayCall *call, const WeftAction *action)
+{
+    const guint64 traits = weft_id_map_remove(&scan->epochs, action->object);
+
+    if (action->kind != WEFT_ACTION_FREE_WINDOW)
+        weft_id_map_insert(
+            &scan->epochs, action->object,
+            follow_epochs(traits == WEFT_ID_ABSENT ? 0 : traits, call->function, action->kind));
+    if (action->kind >= WEFT_ACTION_FENCE && action->kind <= WEFT_ACTION_APPROACH)
+        scan->plan->torn_windows[action->object] |= !action->is_live || action->is_doubtful;
+}
+
+static void
+note_pause(Scan *scan)
+{
+    guint64 window;
+    guint64 traits;
+
+    scan->has_pause = TRUE;
+    for (gsize position = 0; weft_id_map_next(&scan->epochs, &position, &window, &traits);)
+        scan->plan->torn_windows[window] |= traits > EPOCH_IS_FENCED;
+}
+
 static void
 note(Scan *scan, const WeftReplayCall *call, const WeftAction *action)
 {
@@ -134,6 +191,10 @@ note(Scan *scan, const WeftReplayCall *call, const WeftAction *action)
     else if (action->kind == WEFT_ACTION_MAKE_COMM)
         plan->makes_comms_first = TRUE;
 
+    if (action->kind == WEFT_ACTION_PAUSE)
+        note_pause(scan);
+    if (action->kind >= WEFT_ACTION_MAKE_WINDOW && action->kind <= WEFT_ACTION_TRANSFER)
+        note_on_window(scan, call, action);
     if (action->kind >= WEFT_ACTION_OPEN && action->kind <= WEFT_ACTION_DELETE)
         weft_file_needs_add(plan->files, call, action);
     if (action->kind == WEFT_ACTION_ACCESS && action->flags & WEFT_FILE_READS)
@@ -165,6 +226,11 @@ share(Scan *scan)
     weft_file_needs_combine(plan->files);
     weft_world_combine(plan->communicators, plan->part->model->n_communicators, WEFT_COMBINE_OR);
     weft_world_combine(plan->window_sizes, plan->part->n_windows, WEFT_COMBINE_MAX);
+    /* Without a pause, ranks differ only in where they end, and that has been settled. */
+    if (weft_world_any(scan->has_pause))
+        weft_world_combine(plan->torn_windows, plan->part->n_windows, WEFT_COMBINE_OR);
+    else if (plan->torn_windows)
+        memset(plan->torn_windows, 0, plan->part->n_windows * sizeof *plan->torn_windows);
     weft_world_combine(&scan->taken_tags, 1, WEFT_COMBINE_OR);
     plan->makes_comms_first = weft_world_any(plan->makes_comms_first || plan->options->is_only_io);
     plan->splits_collectives = weft_world_any(plan->survey->splits_collectives);
@@ -186,6 +252,7 @@ scan_calls(WeftPlan *plan, GError **error)
             note(&scan, call, action);
     }
     weft_size_exchange_finish(&scan.exchange);
+    weft_id_map_clear(&scan.epochs);
     share(&scan);
 
     const guint64 collective = scan.exchange.largest_buffer;
@@ -217,6 +284,7 @@ weft_plan_new(WeftPart *part, const WeftReplayOptions *options, GError **error)
         .files = weft_file_needs_new(part),
         .communicators = g_new0(guint64, (gsize)part->model->n_communicators + 1),
         .window_sizes = g_new0(guint64, part->n_windows),
+        .torn_windows = g_new0(guint64, part->n_windows),
     };
     if (!weft_world_agree(error))
         return NULL;
@@ -234,5 +302,6 @@ weft_plan_free(WeftPlan *plan)
     weft_file_needs_free(plan->files);
     g_free(plan->communicators);
     g_free(plan->window_sizes);
+    g_free(plan->torn_windows);
     g_free(plan);
 }

@@ -28,6 +28,8 @@ typedef struct {
     /* The same on all ranks. */
     guint64 *communicators; /* WeftCommTraits */
     guint64 *window_sizes;
+    guint64
+        *torn_windows; /* Flags: a pause has taken some of its fences or epochs from the rest. */
     gboolean makes_comms_first; /* No call that makes or frees one is replayed. */
     gboolean splits_collectives;
     gboolean folds_tags; /* Some are larger than this MPI allows. */

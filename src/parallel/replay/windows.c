@@ -1,5 +1,8 @@
 /* One-sided communication. A trace does not tell where in a window data went, so all goes to its
- * start. Each window follows its epochs, and what a pause has left outside any is not issued. */
+ * start. Each window follows its epochs, and what a pause has left outside any is not issued.
+ *
+ * A torn window does without fences and epochs, which no longer pair. Its transfers lock their
+ * targets instead, and since that must never wait, all its locks are shared. */
 #include "config.h"
 
 #include "parallel/replay/player.h"
@@ -175,18 +178,18 @@ is_locked(const WeftReplayWindow *window, gint32 peer)
 }
 
 static void
-lock(WeftReplayWindow *window, const WeftAction *action)
+lock(WeftReplayWindow *window, gint32 peer, gboolean is_exclusive)
 {
-    if (is_locked(window, action->peer))
+    if (is_locked(window, peer))
         return;
     window->is_fenced = FALSE;
-    if (action->peer == WEFT_ANY) {
+    if (peer == WEFT_ANY) {
         WEFT_CHECK(MPI_Win_lock_all(0, window->handle));
         window->is_all_locked = TRUE;
     } else {
-        WEFT_CHECK(MPI_Win_lock(action->is_exclusive ? MPI_LOCK_EXCLUSIVE : MPI_LOCK_SHARED,
-                                action->peer, 0, window->handle));
-        window->targets[action->peer] |= TARGET_IS_LOCKED;
+        WEFT_CHECK(MPI_Win_lock(is_exclusive ? MPI_LOCK_EXCLUSIVE : MPI_LOCK_SHARED, peer, 0,
+                                window->handle));
+        window->targets[peer] |= TARGET_IS_LOCKED;
         window->n_locked++;
     }
 }
@@ -247,17 +250,24 @@ static void
 transfer(WeftPlayer *player, WeftReplayWindow *window, WeftReplayFunction function,
          const WeftAction *action)
 {
+    const gboolean takes_lock =
+        player->plan->torn_windows[action->object] && !is_locked(window, action->peer);
+
+    if (takes_lock)
+        lock(window, action->peer, FALSE);
     if (!window->is_fenced && !window->is_all_locked && !window->targets[action->peer]) {
         player->totals.skipped++;
         return;
     }
 
-    MPI_Request *request = action->has_request && is_locked(window, action->peer)
+    MPI_Request *request = action->has_request && !takes_lock && is_locked(window, action->peer)
                                ? &weft_requests_add(player, action)->handle
                                : NULL;
     const int code = issue_transfer(player, window, function, action, request);
     if (code != MPI_SUCCESS)
         weft_world_fail(weft_functions[function].name, code);
+    if (takes_lock)
+        unlock(window, action->peer);
     window->awaits_fence |= window->is_fenced;
     player->totals.transfers++;
     player->totals.transfer_bytes += MAX(action->bytes, action->received);
@@ -275,11 +285,16 @@ void
 weft_windows_issue(WeftPlayer *player, const WeftReplayCall *call, const WeftAction *action)
 {
     WeftReplayWindow *window = player->windows[action->object];
+    const gboolean is_torn = player->plan->torn_windows[action->object] != 0;
 
     if (!window && action->kind == WEFT_ACTION_MAKE_WINDOW && action->is_live)
         make(player, call->function, action->object);
     if (!window)
         return;
+    if (is_torn && action->kind >= WEFT_ACTION_FENCE && action->kind <= WEFT_ACTION_END_EPOCH) {
+        player->totals.skipped += action->is_live != FALSE;
+        return;
+    }
     if (action->kind == WEFT_ACTION_EXPOSE || action->kind == WEFT_ACTION_APPROACH) {
         if (action == call->actions)
             begin_epoch(player, window, call, action);
@@ -293,7 +308,7 @@ weft_windows_issue(WeftPlayer *player, const WeftReplayCall *call, const WeftAct
     else if (action->kind == WEFT_ACTION_FENCE)
         fence(window);
     else if (action->kind == WEFT_ACTION_LOCK)
-        lock(window, action);
+        lock(window, action->peer, action->is_exclusive && !is_torn);
     else if (action->kind == WEFT_ACTION_UNLOCK)
         unlock(window, action->peer);
     else if (action->kind == WEFT_ACTION_FLUSH)

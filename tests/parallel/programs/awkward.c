@@ -1,6 +1,6 @@
 /* Runs that a replay could hang on, or need much memory for.
  *
- *   awkward far|unsafe|slow|stuck|uneven|threaded */
+ *   awkward far|unsafe|slow|stuck|uneven|threaded|torn */
 #include <mpi.h>
 #include <pthread.h>
 #include <signal.h>
@@ -119,6 +119,26 @@ stop_unevenly(void)
     }
 }
 
+/* Each rank has as many fences in the trace, but not the same ones, and loses the end of an epoch.
+ */
+static void
+tear_epochs(void)
+{
+    MPI_Win window;
+    int *memory;
+
+    MPI_Win_allocate(sizeof data[0], 1, MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &window);
+    for (int round = 0; round < 4; round++) {
+        MPI_Win_fence(0, window);
+        MPI_Put(data[0], 1 + round, MPI_INT, !rank, 0, 1 + round, MPI_INT, window);
+        MPI_Pcontrol(round != 2 * rank);
+        MPI_Win_fence(MPI_MODE_NOSUCCEED, window);
+        MPI_Pcontrol(1);
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+    MPI_Win_free(&window);
+}
+
 static void *
 receive_late(void *comm)
 {
@@ -153,7 +173,8 @@ main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } ways[] = {{"far", wait_long},   {"unsafe", rely_on_buffers}, {"slow", compute},
-                {"stuck", get_stuck}, {"uneven", stop_unevenly},   {"threaded", block_on_threads}};
+                {"stuck", get_stuck}, {"uneven", stop_unevenly},   {"threaded", block_on_threads},
+                {"torn", tear_epochs}};
     int level;
 
     MPI_Init_thread(&argc, &argv,
