@@ -128,7 +128,8 @@ const WeftNeighbourOrder *weft_topologies_get_order(WeftPlayer *player, WeftComm
 
 /* windows.c */
 void weft_windows_issue(WeftPlayer *player, const WeftReplayCall *call, const WeftAction *action);
-void weft_windows_unlock_all(WeftPlayer *player);
+/* At a pause, which may hold the end of a lock, or the start of another kind of epoch. */
+void weft_windows_suspend(WeftPlayer *player);
 /* Ends this rank's access, which others may be waiting for. */
 void weft_windows_let_go(WeftPlayer *player);
 void weft_windows_finish(WeftPlayer *player);

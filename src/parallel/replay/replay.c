@@ -42,9 +42,8 @@ issue_action(WeftPlayer *player, const WeftReplayCall *call, const WeftAction *a
         weft_file_calls_issue(player, call, action);
     else if (action->kind == WEFT_ACTION_COMPLETE && player->split_accesses.length > 0)
         weft_file_calls_end_split(player, action);
-    /* The end of a lock may lie in the pause. */
     else if (action->kind == WEFT_ACTION_PAUSE)
-        weft_windows_unlock_all(player);
+        weft_windows_suspend(player);
 }
 
 /* Returns FALSE if the call's actions are to be issued one by one. */

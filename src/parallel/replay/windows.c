@@ -322,18 +322,20 @@ weft_windows_issue(WeftPlayer *player, const WeftReplayCall *call, const WeftAct
 }
 
 void
-weft_windows_unlock_all(WeftPlayer *player)
+weft_windows_suspend(WeftPlayer *player)
 {
     for (guint32 id = 0; id < player->part->n_windows; id++) {
-        if (player->windows[id])
+        if (player->windows[id]) {
             unlock_all(player->windows[id]);
+            player->windows[id]->is_fenced = FALSE;
+        }
     }
 }
 
 void
 weft_windows_let_go(WeftPlayer *player)
 {
-    weft_windows_unlock_all(player);
+    weft_windows_suspend(player);
     for (guint32 id = 0; id < player->part->n_windows; id++) {
         if (player->windows[id])
             complete(player->windows[id]);
