@@ -63,7 +63,7 @@ pace_lanes(WeftTasks *tasks, gpointer shared)
         const guint32 n_stops = timetable->lanes[lane].n_stops;
         double *gains = weft_store_new_rows(work->pacing->store, double, n_stops + 1);
         double *stretches = list_stretches(work, table);
-        WeftPacer pacer = {table, stretches};
+        WeftWalker walker = {table, stretches};
 
         work->pacing->stretches[lane] = stretches;
         work->pacing->gains[lane] = gains;
@@ -71,7 +71,7 @@ pace_lanes(WeftTasks *tasks, gpointer shared)
              id.stop <= n_stops && table->time.length > 0; id.stop++) {
             for (WeftSpan rest = weft_timetable_get_work(timetable, id); rest.start < rest.end;) {
                 const WeftTicks start = rest.start;
-                const double stretch = weft_pacer_take(&pacer, &rest);
+                const double stretch = weft_walker_take(&walker, &rest);
 
                 gains[id.stop] += stretch * (double)(rest.start - start);
             }

@@ -24,21 +24,21 @@ typedef struct {
     const WeftCallTable *table;
     const double *stretches;
     WeftRow step;
-} WeftPacer;
+} WeftWalker;
 
 /* Takes the first step off @work, which must have a length, and returns its stretch. */
 static inline double
-weft_pacer_take(WeftPacer *pacer, WeftSpan *work)
+weft_walker_take(WeftWalker *walker, WeftSpan *work)
 {
-    const WeftCallTable *table = pacer->table;
+    const WeftCallTable *table = walker->table;
     WeftTicks end;
 
-    while ((end = table->span.start + weft_call_table_get_step_offset(table, pacer->step + 1)) <=
+    while ((end = table->span.start + weft_call_table_get_step_offset(table, walker->step + 1)) <=
                work->start &&
-           pacer->step + 1 < table->time.length)
-        pacer->step++;
+           walker->step + 1 < table->time.length)
+        walker->step++;
     work->start = end > work->start ? MIN(end, work->end) : work->end;
-    return pacer->stretches[weft_column_get(&table->path, pacer->step)];
+    return walker->stretches[weft_column_get(&table->path, walker->step)];
 }
 
 /* What lies before a stop. */

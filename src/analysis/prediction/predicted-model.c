@@ -91,11 +91,11 @@ add_stop(const Work *work, WeftStopId id, GArray *shifts)
 }
 
 static void
-add_work(WeftPacer *pacer, WeftSpan rest, double time, GArray *shifts)
+add_work(WeftWalker *walker, WeftSpan rest, double time, GArray *shifts)
 {
     for (double last_stretch = 0; rest.start < rest.end;) {
         const WeftTicks start = rest.start;
-        const double stretch = weft_pacer_take(pacer, &rest);
+        const double stretch = weft_walker_take(walker, &rest);
 
         if (stretch != last_stretch)
             add_shift(shifts, start, time, stretch);
@@ -110,13 +110,13 @@ list_shifts(const Work *work, WeftLocationId lane)
     const WeftTimetable *timetable = work->pacing->timetable;
     const WeftCallTable *table = &timetable->model->locations[lane].calls;
     const guint32 n_stops = timetable->lanes[lane].n_stops;
-    WeftPacer pacer = {table, work->pacing->stretches ? work->pacing->stretches[lane] : NULL};
+    WeftWalker walker = {table, work->pacing->stretches ? work->pacing->stretches[lane] : NULL};
     GArray *shifts = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(WeftShift)), 1);
     double time = (double)table->span.start;
 
     for (WeftStopId id = {lane, 0}; id.stop <= n_stops && table->time.length > 0; id.stop++) {
-        if (pacer.stretches)
-            add_work(&pacer, weft_timetable_get_work(timetable, id), time, shifts);
+        if (walker.stretches)
+            add_work(&walker, weft_timetable_get_work(timetable, id), time, shifts);
         if (id.stop == n_stops) {
             add_shift(shifts, table->span.end, weft_simulation_get_arrival(work->simulation, id),
                       0);
