@@ -20,7 +20,7 @@ weft_scenario_parse_latency(WeftScenario *scenario, const char *option, const ch
     double seconds;
 
     if (*magnitude == '+' || *magnitude == '-' ||
-        !weft_values_parse_time(option, magnitude, &seconds, NULL)) {
+        !weft_values_parse_delay(option, magnitude, &seconds, NULL)) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
                     _("%s takes a change such as +20us or -1us, or a time such as 5us, not “%s”."),
                     option, text);
