@@ -16,12 +16,12 @@ classify() {
 
 sensitivity() {
     sed 's/^run.*/run 40/' /usr/share/lammps/examples/melt/in.melt >in.melt
-    sed 's/^[0-9]* *Ns$/40 Ns/; s/^[0-9]* *Ps$/1 Ps/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
+    sed 's/^[0-9]* *Ns$/80 Ns/; s/^[0-9]* *Ps$/1 Ps/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
     classify darts "$build/examples/network/darts" 100
     classify norms "$build/examples/network/norms" 5
     classify transpose "$build/examples/network/transpose" 5
     classify LAMMPS lmp -in in.melt -log none
     classify NetPIPE NPopenmpi -n 10 -p 0 -u 65536
-    classify hpcc hpcc
+    REPEATS=${REPEATS:-3} classify hpcc hpcc
     weft sense --show darts norms transpose LAMMPS NetPIPE hpcc --export "$build/sensitivity.png" --export "$build/sensitivity.csv"
 }
