@@ -30,7 +30,9 @@ libtest_support_la_SOURCES = \
 	tests/support/script.h \
 	tests/support/slow-run.h \
 	tests/support/support.c \
-	tests/support/support.h
+	tests/support/support.h \
+	tests/support/tangle.c \
+	tests/support/tangle.h
 libtest_support_la_CFLAGS = $(test_cflags)
 libtest_support_la_LIBADD = librender.la $(JSON_LIBS)
 
@@ -72,6 +74,9 @@ tests_cli_test_figures_CFLAGS = $(test_cflags)
 
 TESTS += tests/cli/test-films
 tests_cli_test_films_CFLAGS = $(test_cflags)
+
+TESTS += tests/cli/test-indexing
+tests_cli_test_indexing_CFLAGS = $(test_cflags)
 
 TESTS += tests/cli/test-other-producers
 tests_cli_test_other_producers_CFLAGS = $(test_cflags)
@@ -172,8 +177,14 @@ tests_render_test_painter_CFLAGS = $(test_cflags)
 TESTS += tests/trace/test-decoder
 tests_trace_test_decoder_CFLAGS = $(test_cflags)
 
+TESTS += tests/trace/test-excerpts
+tests_trace_test_excerpts_CFLAGS = $(test_cflags)
+
 TESTS += tests/trace/test-indexes
 tests_trace_test_indexes_CFLAGS = $(test_cflags)
+
+TESTS += tests/trace/test-mapping
+tests_trace_test_mapping_CFLAGS = $(test_cflags)
 
 TESTS += tests/trace/test-matching
 tests_trace_test_matching_CFLAGS = $(test_cflags)

@@ -47,6 +47,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/diagnosis/replay.h \
 	src/analysis/diagnosis/roles.c \
 	src/analysis/diagnosis/roles.h \
+	src/analysis/diagnosis/stored.c \
+	src/analysis/diagnosis/stored.h \
 	src/analysis/diagnosis/turns.c \
 	src/analysis/diagnosis/turns.h \
 	src/analysis/diagnosis/waits.c \
@@ -112,6 +114,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/patterns/phases.h \
 	src/analysis/patterns/steadiness.c \
 	src/analysis/patterns/steadiness.h \
+	src/analysis/patterns/stored.c \
+	src/analysis/patterns/stored.h \
 	src/analysis/patterns/streams.c \
 	src/analysis/patterns/streams.h \
 	src/analysis/patterns/tasks.c \
@@ -136,6 +140,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/prediction/tethers.h \
 	src/analysis/prediction/timetable.c \
 	src/analysis/prediction/timetable.h \
+	src/analysis/preparation.c \
+	src/analysis/preparation.h \
 	src/analysis/profile.c \
 	src/analysis/profile.h \
 	src/analysis/query.c \

@@ -66,9 +66,10 @@ weft_main_phase_find(const WeftModel *model)
     }
     if (phase.start == model->duration)
         phase.start = 0;
-    if (n_finalized < MAX(model->n_ranks, 1) || phase.end <= phase.start)
+    if (n_finalized < MAX(model->n_ranks - MIN(model->n_absent_ranks, model->n_ranks), 1) ||
+        phase.end <= phase.start)
         phase.end = model->duration;
-    return phase;
+    return weft_span_cut(phase, weft_model_get_span(model));
 }
 
 WeftSpan

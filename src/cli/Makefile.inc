@@ -6,14 +6,33 @@ libinstallation_la_CPPFLAGS = $(AM_CPPFLAGS) -DWEFT_BINDIR='"$(bindir)"' \
 	-DWEFT_SCHEMADIR='"$(datadir)/glib-2.0/schemas"'
 libinstallation_la_CFLAGS = $(AM_CFLAGS) $(GLIB_CFLAGS)
 
+# The window takes these options too.
+noinst_LTLIBRARIES += libloading.la
+libloading_la_SOURCES = \
+	src/cli/excerpt-options.c \
+	src/cli/excerpt-options.h \
+	src/cli/guest.c \
+	src/cli/guest.h
+libloading_la_CFLAGS = $(trace_cflags)
+
+# What the command shares with the MPI programs that it becomes.
+noinst_LTLIBRARIES += libcommand.la
+libcommand_la_SOURCES = \
+	src/cli/command.c \
+	src/cli/command.h \
+	src/cli/indexing.c \
+	src/cli/indexing.h \
+	src/cli/watch.c \
+	src/cli/watch.h
+libcommand_la_CFLAGS = $(trace_cflags)
+libcommand_la_LIBADD = libloading.la
+
 bin_PROGRAMS += weft
 weft_SOURCES = \
 	src/cli/child.c \
 	src/cli/child.h \
 	src/cli/claim.c \
 	src/cli/claim.h \
-	src/cli/command.c \
-	src/cli/command.h \
 	src/cli/compare-output.c \
 	src/cli/compare-output.h \
 	src/cli/compare.c \
@@ -25,6 +44,7 @@ weft_SOURCES = \
 	src/cli/export.c \
 	src/cli/finishing.c \
 	src/cli/finishing.h \
+	src/cli/index.c \
 	src/cli/info.c \
 	src/cli/json.c \
 	src/cli/json.h \
@@ -69,4 +89,4 @@ weft_SOURCES = \
 	src/cli/unpack.c \
 	src/cli/view.c
 weft_CFLAGS = $(render_cflags) $(JSON_CFLAGS)
-weft_LDADD = libparallel-options.la librender.la libinstallation.la $(JSON_LIBS)
+weft_LDADD = libcommand.la libparallel-options.la librender.la libinstallation.la $(JSON_LIBS)

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 
 #include "analysis/diagnosis/clocks.h"
+#include "cli/guest.h"
 #include "trace/model-reader.h"
 #include "trace/text.h"
 
@@ -10,11 +11,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
-
-enum {
-    /* Work that ends sooner shows no progress at all. */
-    PROGRESS_INTERVAL_US = 250000,
-};
 
 G_GNUC_PRINTF(2, 0)
 static void
@@ -78,8 +74,14 @@ weft_command_parse(const WeftCommand *command, char **arguments, const GOptionEn
     g_option_context_set_strict_posix(context, takes_command);
     if (options)
         g_option_context_add_main_entries(context, options, GETTEXT_PACKAGE);
-    if (!g_option_context_parse_strv(context, &rest, &error)) {
-        weft_command_fail_usage(_("%s; “%s --help” lists the options."), error->message, name);
+    if (command->reads_traces)
+        g_option_context_add_main_entries(context, weft_guest_get_entries(), GETTEXT_PACKAGE);
+    if (!g_option_context_parse_strv(context, &rest, &error) ||
+        (command->reads_traces && !weft_guest_settle(&error))) {
+        if (error->domain == G_OPTION_ERROR)
+            weft_command_fail_usage(_("%s; “%s --help” lists the options."), error->message, name);
+        else
+            weft_command_fail_usage("%s", error->message);
         return NULL;
     }
     return g_strdupv(rest + (g_strcmp0(rest[1], "--") == 0 ? 2 : 1));
@@ -102,50 +104,26 @@ weft_command_parse_path(const WeftCommand *command, char **arguments, const GOpt
     return NULL;
 }
 
-static gpointer
-show_progress(gpointer data)
+/* Over any progress that is shown. */
+static void
+tell_of_index(WeftReading *reading, const char *sentence)
 {
-    WeftWatch *watch = data;
-    gboolean is_shown = FALSE;
-
-    while (!g_async_queue_timeout_pop(watch->done, PROGRESS_INTERVAL_US)) {
-        fprintf(stderr, "\r%s %.0f%%", watch->text,
-                100 * MIN(weft_progress_get(&watch->progress), 1));
-        is_shown = TRUE;
-    }
-    if (is_shown)
+    if (isatty(STDERR_FILENO))
         fputs("\r\033[K", stderr);
-    return NULL;
-}
-
-void
-weft_watch_start(WeftWatch *watch, const char *text)
-{
-    watch->text = text;
-    watch->done = g_async_queue_new();
-    watch->thread =
-        isatty(STDERR_FILENO) ? g_thread_try_new("progress", show_progress, watch, NULL) : NULL;
-}
-
-void
-weft_watch_stop(WeftWatch *watch)
-{
-    if (watch->thread) {
-        g_async_queue_push(watch->done, watch);
-        g_thread_join(watch->thread);
-    }
-    g_async_queue_unref(watch->done);
+    weft_command_tell("%s", sentence);
 }
 
 WeftModel *
-weft_command_load(const char *path, gboolean fixes_clocks)
+weft_command_load(const char *path, gboolean fixes_clocks, const WeftExcerpt *excerpt)
 {
+    WeftReading reading = {excerpt ? *excerpt : WEFT_WHOLE_RUN, weft_guest_get_index_folder(),
+                           .tell = tell_of_index};
     g_autoptr(GError) error = NULL;
     WeftWatch watch = {0};
 
     weft_watch_start(&watch, _("Reading the trace…"));
 
-    WeftModel *model = weft_model_read(path, &watch.progress, &error);
+    WeftModel *model = weft_model_read_as(path, &reading, &watch.progress, &error);
     weft_watch_stop(&watch);
     if (!model) {
         weft_command_fail("%s", error->message);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "analysis/diagnosis/diagnosis.h"
+#include "cli/watch.h"
+#include "trace/excerpt.h"
 
 typedef enum {
     WEFT_EXIT_SUCCESS,
@@ -18,11 +20,13 @@ struct WeftCommand {
     const char *example;
     /* @arguments start with the subcommand's name, and end in NULL. Returns the exit status. */
     int (*run)(const WeftCommand *command, char **arguments);
+    gboolean reads_traces; /* It also takes the options of guest.h. */
 };
 
 extern const WeftCommand weft_view_command;
 extern const WeftCommand weft_record_command;
 extern const WeftCommand weft_recover_command;
+extern const WeftCommand weft_index_command;
 extern const WeftCommand weft_info_command;
 extern const WeftCommand weft_dump_command;
 extern const WeftCommand weft_export_command;
@@ -51,19 +55,9 @@ GStrv weft_command_parse(const WeftCommand *command, char **arguments, const GOp
 char *weft_command_parse_path(const WeftCommand *command, char **arguments,
                               const GOptionEntry *options);
 
-/* Shows the progress of long work, on a terminal only. It starts as zeros. */
-typedef struct {
-    WeftProgress progress;
-    const char *text;
-    GAsyncQueue *done;
-    GThread *thread;
-} WeftWatch;
-
-void weft_watch_start(WeftWatch *watch, const char *text);
-void weft_watch_stop(WeftWatch *watch);
-
-/* Shows progress on a terminal, and prints the warnings; or complains and returns NULL. */
-WeftModel *weft_command_load(const char *path, gboolean fixes_clocks);
+/* Shows progress on a terminal, and prints the warnings; or complains and returns NULL. Without an
+ * @excerpt it loads all. */
+WeftModel *weft_command_load(const char *path, gboolean fixes_clocks, const WeftExcerpt *excerpt);
 GOptionEntry weft_command_get_clock_option(gboolean *fixes_clocks);
 
 /* For --timing, whose @text may be NULL. The second complains if it is wrong. */

@@ -19,7 +19,7 @@ add_runs(WeftComparison *comparison, char **paths, gboolean fixes_clocks)
         g_autofree char *title = weft_text_dup_printable(*path);
 
         g_clear_pointer(&model, weft_model_free);
-        model = weft_command_load(*path, fixes_clocks);
+        model = weft_command_load(*path, fixes_clocks, NULL);
         if (!model)
             return NULL;
 
@@ -106,4 +106,5 @@ const WeftCommand weft_compare_command = {
     .summary = N_("Say what grew and shrank between runs, or how they scale"),
     .example = "weft compare before after",
     .run = run,
+    .reads_traces = TRUE,
 };

@@ -4,6 +4,7 @@
 #include "analysis/csv.h"
 #include "analysis/profile.h"
 #include "cli/dump-timing.h"
+#include "cli/excerpt-options.h"
 #include "trace/collective-table.h"
 #include "trace/message-table.h"
 
@@ -42,24 +43,54 @@ add_span(WeftCsv *csv, const WeftModel *model, WeftTicks start, WeftTicks end)
     weft_csv_add_seconds(csv, weft_model_to_seconds(model, end), TIME_DECIMALS);
 }
 
+/* Puts the first of a heap in its place. */
+static void
+sift_down(TimedRow *heap, gsize length)
+{
+    const TimedRow moved = heap[0];
+    gsize at = 0;
+
+    for (gsize child; (child = 2 * at + 1) < length; at = child) {
+        child += child + 1 < length && compare_timed_rows(&heap[child + 1], &heap[child]) < 0;
+        if (compare_timed_rows(&heap[child], &moved) > 0)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = moved;
+}
+
+/* FALSE if the location has no such row. */
+static gboolean
+get_send(const WeftModel *model, WeftLocationId id, WeftRow row, TimedRow *send)
+{
+    if (row >= model->locations[id].ends[WEFT_SENDS].posted.length)
+        return FALSE;
+    *send = (TimedRow){
+        weft_message_table_get_request(model, (WeftMessageEnd){id, WEFT_SENDS, row}).start, row,
+        id};
+    return TRUE;
+}
+
+/* Each location's sends are in order already, so they are merged as they are printed. */
 static void
 dump_messages(const WeftModel *model, WeftCsv *csv)
 {
-    g_autofree TimedRow *sends = g_new(TimedRow, model->totals.messages + 1);
-    WeftRow n_sends = 0;
+    g_autofree TimedRow *next = g_new(TimedRow, model->n_locations + 1);
+    gsize length = 0;
     WeftMessage message;
 
-    for (WeftLocationId id = 0; id < model->n_locations; id++) {
-        for (WeftRow row = 0; row < model->locations[id].ends[WEFT_SENDS].posted.length; row++) {
-            if (weft_message_table_get(model, (WeftMessageEnd){id, WEFT_SENDS, row}, &message))
-                sends[n_sends++] = (TimedRow){message.sent, row, id};
-        }
-    }
-    qsort(sends, n_sends, sizeof *sends, compare_timed_rows);
+    for (WeftLocationId id = 0; id < model->n_locations; id++)
+        length += (gsize)get_send(model, id, 0, &next[length]);
+    qsort(next, length, sizeof *next, compare_timed_rows);
 
-    for (const TimedRow *send = sends; send < sends + n_sends; send++) {
-        weft_message_table_get(model, (WeftMessageEnd){send->location, WEFT_SENDS, send->row},
-                               &message);
+    while (length > 0) {
+        const WeftMessageEnd send = {next->location, WEFT_SENDS, next->row};
+
+        if (!get_send(model, send.location, send.row + 1, next))
+            *next = next[--length];
+        sift_down(next, length);
+        if (!weft_message_table_get(model, send, &message))
+            continue;
         weft_csv_add_count(csv, model->locations[message.sender].process);
         weft_csv_add_count(csv, model->locations[message.receiver].process);
         weft_csv_add_text(csv, weft_model_get_communicator_name(model, message.communicator));
@@ -335,22 +366,30 @@ run(const WeftCommand *command, char **arguments)
 {
     g_autofree char *name = NULL;
     gboolean fixes_clocks = FALSE;
+    g_auto(WeftExcerptOptions) part = {0};
     const GOptionEntry options[] = {
         {"table", 0, 0, G_OPTION_ARG_STRING, &name,
          N_("messages, calls, regions, collectives, io, transfers, markers, counters or timing"),
          N_("NAME")},
+        WEFT_EXCERPT_ENTRIES(&part),
         weft_command_get_clock_option(&fixes_clocks),
         {0},
     };
     g_autofree char *path = weft_command_parse_path(command, arguments, options);
     const Table *table = path ? find_table(name) : NULL;
+    g_autoptr(GError) error = NULL;
+    WeftExcerpt excerpt;
 
     if (!table)
         return WEFT_EXIT_USAGE;
+    if (!weft_excerpt_options_parse(&part, &excerpt, &error))
+        return weft_command_fail_usage("%s", error->message);
+    if (!table->dump && !weft_excerpt_is_whole(&excerpt))
+        return weft_command_fail_usage(_("The table “timing” is always of the whole run."));
     if (!table->dump)
         return weft_dump_timing(path);
 
-    g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks);
+    g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks, &excerpt);
     if (!model)
         return WEFT_EXIT_FAILURE;
 
@@ -367,4 +406,5 @@ const WeftCommand weft_dump_command = {
     .summary = N_("Print a table of a trace as CSV"),
     .example = "weft dump weft-trace --table messages",
     .run = run,
+    .reads_traces = TRUE,
 };

@@ -1,7 +1,9 @@
 /* `weft export` */
 #include "config.h"
 
+#include "analysis/diagnosis/stored.h"
 #include "cli/command.h"
+#include "cli/excerpt-options.h"
 #include "layout/settings/fields.h"
 #include "layout/settings/saved-view.h"
 #include "render/export.h"
@@ -9,7 +11,6 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
-#include <signal.h>
 
 /* Each is a key of the settings or of the figure, and they are set in this order. */
 static const struct {
@@ -68,6 +69,7 @@ typedef struct {
     char *output;
     char *settings;
     gboolean fixes_clocks;
+    gboolean cuts;
     char *values[G_N_ELEMENTS(keys)];
 } Options;
 
@@ -94,8 +96,11 @@ parse_options(const WeftCommand *command, char **arguments, Options *options)
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings,
          N_("A saved view, which the other options then change"), N_("FILE")},
         weft_command_get_clock_option(&options->fixes_clocks),
+        {"cut", 0, 0, G_OPTION_ARG_NONE, &options->cuts,
+         N_("Load only what --ranks, --from and --to name"), NULL},
     };
-    GOptionEntry entries[G_N_ELEMENTS(own) + G_N_ELEMENTS(keys) + 1] = {own[0], own[1], own[2]};
+    GOptionEntry entries[G_N_ELEMENTS(own) + G_N_ELEMENTS(keys) + 1] = {own[0], own[1], own[2],
+                                                                        own[3]};
 
     for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
         entries[G_N_ELEMENTS(own) + i] = (GOptionEntry){
@@ -104,21 +109,21 @@ parse_options(const WeftCommand *command, char **arguments, Options *options)
     return weft_command_parse_path(command, arguments, entries);
 }
 
-static gboolean
-is_given(const Options *options, const char *key)
+static const char *
+get_value(const Options *options, const char *key)
 {
     for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
         if (g_str_equal(keys[i].key, key))
-            return options->values[i] != NULL;
+            return options->values[i];
     }
-    return FALSE;
+    return NULL;
 }
 
 static gboolean
 apply_options(const Options *options, const WeftModel *model, WeftSettings *settings,
               WeftFigure *figure, GError **error)
 {
-    if (is_given(options, "from") || is_given(options, "to")) {
+    if (get_value(options, "from") || get_value(options, "to")) {
         settings->from_s = 0;
         settings->to_s = weft_settings_for_whole_run(model).to_s;
         settings->selected_from_s = settings->selected_to_s = NAN;
@@ -195,7 +200,7 @@ check_usage(const Options *options, const WeftSavedView *saved, WeftFigure *figu
         weft_saved_view_apply(saved, NULL, &settings, figure, NULL);
     if (!apply_options(options, NULL, &settings, figure, error))
         return FALSE;
-    if (is_given(options, "to") && !weft_range_is_wide_enough(settings.from_s, settings.to_s)) {
+    if (get_value(options, "to") && !weft_range_is_wide_enough(settings.from_s, settings.to_s)) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE, _("--to must be later than --from."));
         return FALSE;
     }
@@ -219,38 +224,33 @@ complete_range(const WeftModel *model, WeftSettings *settings)
         settings->to_s = 2 * settings->from_s;
 }
 
-static WeftWatch watch;
-static volatile sig_atomic_t caught_signal;
-
-static void
-cancel(int number)
-{
-    caught_signal = number;
-    watch.progress.is_cancelled = TRUE;
-}
-
-/* A signal ends the command only once what was begun is cleared away. */
 static gboolean
 write_watched(const WeftFigure *figure, WeftRequest request, const char *path, char **empty_reason,
               GError **error)
 {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction before[G_N_ELEMENTS(signals)];
+    WeftWatch watch = {.delays_signals = TRUE};
 
-    for (guint i = 0; i < G_N_ELEMENTS(signals); i++) {
-        if (sigaction(signals[i], NULL, &before[i]) == 0 && before[i].sa_handler != SIG_IGN)
-            sigaction(signals[i],
-                      &(struct sigaction){.sa_handler = cancel, .sa_flags = (int)SA_RESETHAND},
-                      NULL);
-    }
     request.progress = &watch.progress;
     weft_watch_start(&watch, _("Exporting…"));
 
     const gboolean is_written = weft_export_write(figure, &request, path, empty_reason, error);
     weft_watch_stop(&watch);
-    if (caught_signal)
-        raise(caught_signal);
     return is_written;
+}
+
+/* What a view only adds to its picture is not worth a long wait, unless it was asked for. */
+static WeftDiagnosisParts
+choose_needs(const WeftModel *model, const Options *options, const WeftView *view,
+             const WeftSettings *settings)
+{
+    const WeftDiagnosisParts needs = weft_view_get_needs(view, settings);
+
+    if (needs != WEFT_DIAGNOSE_WAITS || view->needs || get_value(options, "waits") ||
+        !weft_diagnosis_is_far_off(model))
+        return needs;
+    weft_command_tell(_("Waits are not marked, since they are not worked out yet; “weft index "
+                        "--report” or --waits yes does that."));
+    return 0;
 }
 
 static gboolean
@@ -283,10 +283,10 @@ export_model(const WeftModel *model, const Options *options, const WeftSavedView
         return weft_command_fail_usage("%s", error->message);
     complete_range(model, &settings);
 
-    const WeftDiagnosisParts needs = weft_view_get_needs(figure.view, &settings);
+    const WeftDiagnosisParts needs = choose_needs(model, options, figure.view, &settings);
     g_autoptr(WeftDiagnosis) diagnosis = needs ? weft_command_diagnose(model, needs) : NULL;
     WeftSpan focus;
-    if (!saved && !is_given(options, "from") && !is_given(options, "to") &&
+    if (!saved && !get_value(options, "from") && !get_value(options, "to") &&
         figure.view->find_focus &&
         figure.view->find_focus(&(WeftRequest){model, settings, .diagnosis = diagnosis}, &focus)) {
         weft_settings_show_span(&settings, model, focus);
@@ -323,7 +323,14 @@ run(const WeftCommand *command, char **arguments)
     if (!weft_export_check(options.output, figure.view, &error))
         return weft_command_fail("%s", error->message);
 
-    g_autoptr(WeftModel) model = weft_command_load(path, options.fixes_clocks);
+    g_auto(WeftExcerptOptions)
+        part = {g_strdup(get_value(&options, "ranks")), g_strdup(get_value(&options, "from")),
+                g_strdup(get_value(&options, "to"))};
+    WeftExcerpt excerpt = WEFT_WHOLE_RUN;
+    if (options.cuts && !weft_excerpt_options_parse(&part, &excerpt, &error))
+        return weft_command_fail_usage("%s", error->message);
+
+    g_autoptr(WeftModel) model = weft_command_load(path, options.fixes_clocks, &excerpt);
     return model ? export_model(model, &options, saved, figure) : WEFT_EXIT_FAILURE;
 }
 
@@ -333,4 +340,5 @@ const WeftCommand weft_export_command = {
     .summary = N_("Write a picture or a film of a trace, with no display needed"),
     .example = "weft export weft-trace --from 1s --to 1.2s -o timeline.png",
     .run = run,
+    .reads_traces = TRUE,
 };

@@ -4,8 +4,11 @@
 #include "analysis/communicators.h"
 #include "analysis/counters/gauges.h"
 #include "cli/command.h"
+#include "cli/excerpt-options.h"
 #include "cli/json.h"
 #include "layout/units.h"
+#include "trace/index/index.h"
+#include "trace/text.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -15,6 +18,14 @@ enum {
     MAX_LISTED = 12,
     LABEL_WIDTH = 20,
 };
+
+static double
+get_length(const WeftModel *model)
+{
+    const WeftSpan span = weft_model_get_span(model);
+
+    return weft_model_to_seconds(model, span.end - span.start);
+}
 
 static void
 add_communicator(JsonBuilder *json, const WeftModel *model, const WeftCommunicator *communicator)
@@ -75,9 +86,12 @@ print_json(const WeftModel *model)
     weft_json_add_text(json, "creator", weft_model_get_name(model, model->creator));
     weft_json_add_count(json, "locations", model->n_locations);
     weft_json_add_count(json, "processes", model->n_processes);
-    weft_json_add_count(json, "events", totals->events);
+    if (weft_model_knows_events(model))
+        weft_json_add_count(json, "events", totals->events);
+    else
+        weft_json_add_number(json, "events", NAN);
     json_builder_set_member_name(json, "duration_s");
-    json_builder_add_double_value(json, weft_model_to_seconds(model, model->duration));
+    json_builder_add_double_value(json, get_length(model));
     weft_json_add_count(json, "messages", totals->messages);
     weft_json_add_count(json, "message_bytes", totals->message_bytes);
     weft_json_add_count(json, "unmatched_sends", totals->unmatched[WEFT_SENDS]);
@@ -109,6 +123,7 @@ print_json(const WeftModel *model)
     json_builder_end_array(json);
     json_builder_set_member_name(json, "reconstructed_times");
     json_builder_add_boolean_value(json, model->are_times_reconstructed);
+    weft_json_add_text(json, "index", model->index ? model->index->folder : "");
     weft_json_add_texts(json, "warnings", model->warnings);
     weft_json_print(json);
 }
@@ -168,11 +183,13 @@ print_text(const WeftModel *model)
     print_fact(_("Trace"), g_strdup(weft_model_get_name(model, model->title)));
     if (*creator)
         print_fact(_("Recorded by"), g_strdup(creator));
-    print_fact(_("Duration"),
-               weft_units_dup_duration(weft_model_to_seconds(model, model->duration)));
+    if (model->index)
+        print_fact(_("Index"), weft_text_dup_printable(model->index->folder));
+    print_fact(_("Duration"), weft_units_dup_duration(get_length(model)));
     print_fact(_("Processes"), weft_units_dup_count(model->n_processes));
     print_fact(_("Locations"), weft_units_dup_count(model->n_locations));
-    print_fact(_("Events"), weft_units_dup_count(totals->events));
+    if (weft_model_knows_events(model))
+        print_fact(_("Events"), weft_units_dup_count(totals->events));
     print_fact(_("Messages"), weft_units_dup_count(totals->messages));
     print_fact(_("Sent in messages"), weft_units_dup_bytes(totals->message_bytes));
     print_fact(_("Unmatched sends"), weft_units_dup_count(totals->unmatched[WEFT_SENDS]));
@@ -202,17 +219,23 @@ run(const WeftCommand *command, char **arguments)
 {
     gboolean wants_json = FALSE;
     gboolean fixes_clocks = FALSE;
+    g_auto(WeftExcerptOptions) part = {0};
     const GOptionEntry options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &wants_json, N_("Print JSON, for scripts"), NULL},
+        WEFT_EXCERPT_ENTRIES(&part),
         weft_command_get_clock_option(&fixes_clocks),
         {0},
     };
     g_autofree char *path = weft_command_parse_path(command, arguments, options);
+    g_autoptr(GError) error = NULL;
+    WeftExcerpt excerpt;
 
     if (!path)
         return WEFT_EXIT_USAGE;
+    if (!weft_excerpt_options_parse(&part, &excerpt, &error))
+        return weft_command_fail_usage("%s", error->message);
 
-    g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks);
+    g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks, &excerpt);
     if (!model)
         return WEFT_EXIT_FAILURE;
     if (wants_json)
@@ -228,4 +251,5 @@ const WeftCommand weft_info_command = {
     .summary = N_("Say what a trace holds"),
     .example = "weft info weft-trace --json",
     .run = run,
+    .reads_traces = TRUE,
 };

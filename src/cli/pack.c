@@ -98,4 +98,5 @@ const WeftCommand weft_pack_command = {
     .summary = N_("Fold a trace into one small file"),
     .example = "weft pack weft-trace -o run.weftpack",
     .run = run,
+    .reads_traces = TRUE,
 };

@@ -140,7 +140,7 @@ run(const WeftCommand *command, char **arguments)
     if (options.output && !weft_export_check(options.output, &weft_latency_plot_view, &error))
         return weft_command_fail("%s", error->message);
 
-    g_autoptr(WeftModel) model = weft_command_load(path, options.fixes_clocks);
+    g_autoptr(WeftModel) model = weft_command_load(path, options.fixes_clocks, NULL);
     if (!model)
         return WEFT_EXIT_FAILURE;
     for (guint i = 0; i < scenario->n_speed_ups; i++) {
@@ -165,4 +165,5 @@ const WeftCommand weft_predict_command = {
     .summary = N_("Say how long a run would take on another network, or with faster code"),
     .example = "weft predict weft-trace --latency +20us",
     .run = run,
+    .reads_traces = TRUE,
 };

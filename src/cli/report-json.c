@@ -75,7 +75,11 @@ add_cycles(JsonBuilder *json, const WeftDiagnosis *diagnosis)
             unsafe,
             diagnosis->model->locations[g_array_index(bonds, WeftBond, i).own.location].process);
     json_builder_set_member_name(json, "finished");
-    json_builder_add_boolean_value(json, diagnosis->hang.is_finished && !diagnosis->halt.stands);
+    if (diagnosis->model->is_excerpt)
+        json_builder_add_null_value(json);
+    else
+        json_builder_add_boolean_value(json,
+                                       diagnosis->hang.is_finished && !diagnosis->halt.stands);
     add_cycle(json, "deadlock", diagnosis->hang.cycle);
     add_cycle(json, "deadlock_without_buffers", unsafe);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/values.h"
 #include "cli/command.h"
+#include "cli/excerpt-options.h"
 #include "cli/prose.h"
 #include "cli/report-json.h"
 #include "layout/findings/figures.h"
@@ -82,7 +83,7 @@ print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency, con
     static void (*const describers[])(WeftDetails *, const WeftDiagnosis *) = {
         weft_figures_describe_waits, weft_figures_describe_path, weft_figures_describe_loops};
     const WeftModel *model = diagnosis->model;
-    const guint32 count = weft_model_count_ranks(model);
+    const guint32 count = weft_model_count_present_ranks(model);
     g_autofree char *length = weft_units_dup_duration(
         weft_model_to_seconds(model, diagnosis->waits.phase.end - diagnosis->waits.phase.start));
     g_autofree char *title =
@@ -145,32 +146,38 @@ run(const WeftCommand *command, char **arguments)
 {
     gboolean wants_json = FALSE;
     gboolean fixes_clocks = FALSE;
-    g_autofree char *from = NULL;
-    g_autofree char *to = NULL;
+    gboolean cuts = FALSE;
+    g_auto(WeftExcerptOptions) part = {0};
     const GOptionEntry options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &wants_json, N_("Print JSON, for scripts"), NULL},
-        {"from", 0, 0, G_OPTION_ARG_STRING, &from,
+        {"from", 0, 0, G_OPTION_ARG_STRING, &part.from,
          N_("Start of the range for the efficiencies, such as 1.5ms"), N_("TIME")},
-        {"to", 0, 0, G_OPTION_ARG_STRING, &to, N_("End of the range"), N_("TIME")},
+        {"to", 0, 0, G_OPTION_ARG_STRING, &part.to, N_("End of the range"), N_("TIME")},
+        {"cut", 0, 0, G_OPTION_ARG_NONE, &cuts, N_("Load only that range, and report on it alone"),
+         NULL},
+        weft_excerpt_options_get_entry(&part, 0),
         weft_command_get_clock_option(&fixes_clocks),
         {0},
     };
     g_autofree char *path = weft_command_parse_path(command, arguments, options);
     g_autoptr(GError) error = NULL;
-    double times[] = {NAN, NAN};
+    WeftExcerpt excerpt;
 
     if (!path)
         return WEFT_EXIT_USAGE;
-    if ((from && !weft_values_parse_time("--from", from, &times[0], &error)) ||
-        (to && !weft_values_parse_time("--to", to, &times[1], &error)))
+    if (!weft_excerpt_options_parse(&part, &excerpt, &error))
         return weft_command_fail_usage("%s", error->message);
+
+    const double times[] = {cuts ? NAN : excerpt.from_s, cuts ? NAN : excerpt.to_s};
+    if (!cuts)
+        excerpt.from_s = excerpt.to_s = NAN;
     /* Its sentences are part of the JSON. */
     if (wants_json) {
         setlocale(LC_MESSAGES, "C");
         setlocale(LC_NUMERIC, "C");
     }
 
-    g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks);
+    g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks, &excerpt);
     return model ? report(model, times, wants_json) : WEFT_EXIT_FAILURE;
 }
 
@@ -180,4 +187,5 @@ const WeftCommand weft_report_command = {
     .summary = N_("Say why a run is slow or stuck"),
     .example = "weft report weft-trace",
     .run = run,
+    .reads_traces = TRUE,
 };

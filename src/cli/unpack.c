@@ -91,4 +91,5 @@ const WeftCommand weft_unpack_command = {
     .summary = N_("Turn a packed run into an OTF2 trace"),
     .example = "weft unpack run.weftpack -o run",
     .run = run,
+    .reads_traces = TRUE,
 };

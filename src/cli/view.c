@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "cli/command.h"
+#include "cli/excerpt-options.h"
 #include "cli/installation.h"
 #include "layout/settings/saved-view.h"
 #include "trace/anchor.h"
@@ -50,13 +51,22 @@ dup_absolute(const char *path)
     return g_build_filename(g_path_is_absolute(path) ? "/" : here, path, NULL);
 }
 
+static void
+add_option(GPtrArray *words, const char *name, const char *value)
+{
+    if (value)
+        g_ptr_array_add(words, g_strconcat("--", name, "=", value, NULL));
+}
+
 static int
 run(const WeftCommand *command, char **arguments)
 {
     g_autofree char *settings = NULL;
+    g_auto(WeftExcerptOptions) part = {0};
     const GOptionEntry options[] = {
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, &settings,
          N_("A saved view to show the trace in"), N_("FILE")},
+        WEFT_EXCERPT_ENTRIES(&part),
         {0},
     };
     g_auto(GStrv) traces = weft_command_parse(command, arguments, options, FALSE);
@@ -66,6 +76,8 @@ run(const WeftCommand *command, char **arguments)
 
     if (!traces)
         return WEFT_EXIT_USAGE;
+    if (!weft_excerpt_options_parse(&part, &(WeftExcerpt){0}, &error))
+        return weft_command_fail_usage("%s", error->message);
 
     g_autoptr(WeftSavedView) saved = settings ? weft_saved_view_read(settings, &error) : NULL;
     if (error)
@@ -74,6 +86,9 @@ run(const WeftCommand *command, char **arguments)
         return refuse(traces[0], program != NULL);
 
     g_ptr_array_add(words, g_strdup(program));
+    add_option(words, "ranks", part.ranks);
+    add_option(words, "from", part.from);
+    add_option(words, "to", part.to);
     if (settings && traces[0])
         g_ptr_array_add(words, g_strdup("--settings"));
     if (settings)
@@ -91,4 +106,5 @@ const WeftCommand weft_view_command = {
     .summary = N_("Open a trace in the window"),
     .example = "weft view weft-trace",
     .run = run,
+    .reads_traces = TRUE,
 };

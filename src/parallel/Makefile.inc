@@ -102,6 +102,11 @@ weft_replay_openmpi_LDADD = libreplay-openmpi.la $(replay_libs)
 weft_load_openmpi_SOURCES = $(load_sources)
 weft_load_openmpi_CFLAGS = $(trace_cflags) $(JSON_CFLAGS) $(OPENMPI_CFLAGS)
 weft_load_openmpi_LDADD = libreplay-openmpi.la $(replay_libs)
+
+bin_PROGRAMS += weft-index-openmpi
+weft_index_openmpi_SOURCES = src/parallel/index/main.c
+weft_index_openmpi_CFLAGS = $(trace_cflags) $(OPENMPI_CFLAGS)
+weft_index_openmpi_LDADD = libcommand.la libreplay-openmpi.la $(replay_libs)
 endif
 
 if WITH_MPICH
@@ -117,4 +122,9 @@ weft_replay_mpich_LDADD = libreplay-mpich.la $(replay_libs)
 weft_load_mpich_SOURCES = $(load_sources)
 weft_load_mpich_CFLAGS = $(trace_cflags) $(JSON_CFLAGS) $(MPICH_CFLAGS)
 weft_load_mpich_LDADD = libreplay-mpich.la $(replay_libs)
+
+bin_PROGRAMS += weft-index-mpich
+weft_index_mpich_SOURCES = src/parallel/index/main.c
+weft_index_mpich_CFLAGS = $(trace_cflags) $(MPICH_CFLAGS)
+weft_index_mpich_LDADD = libcommand.la libreplay-mpich.la $(replay_libs)
 endif

@@ -25,7 +25,7 @@ static struct {
     int rank;
     int size;
     int largest_tag;
-    gboolean is_crowded;
+    guint n_on_host;
     void (*hide)(bool is_hidden); /* The recorder's, if that is preloaded. */
     guint n_hidings;
 } world;
@@ -58,8 +58,8 @@ weft_world_fail(const char *call, int code)
     _exit(EXIT_FAILURE);
 }
 
-static gboolean
-finds_crowd(void)
+static guint
+count_on_host(void)
 {
     MPI_Comm host;
     int n_ranks = 1;
@@ -67,7 +67,7 @@ finds_crowd(void)
     WEFT_HIDDEN(MPI_Comm_split_type(world.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host));
     MPI_Comm_size(host, &n_ranks);
     WEFT_HIDDEN(MPI_Comm_free(&host));
-    return n_ranks > sysconf(_SC_NPROCESSORS_ONLN);
+    return (guint)n_ranks;
 }
 
 void
@@ -90,7 +90,7 @@ weft_world_start(gboolean asks_for_threads)
     world.largest_tag = answer ? *largest_tag : LEAST_LARGEST_TAG;
     weft_guard_start((WeftRank)world.rank);
     WEFT_HIDDEN(MPI_Comm_dup(MPI_COMM_WORLD, &world.comm));
-    world.is_crowded = finds_crowd();
+    world.n_on_host = count_on_host();
 }
 
 int
@@ -135,7 +135,13 @@ weft_world_get_largest_tag(void)
 gboolean
 weft_world_is_crowded(void)
 {
-    return world.is_crowded;
+    return world.n_on_host > sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+guint
+weft_world_count_on_host(void)
+{
+    return world.n_on_host;
 }
 
 /* Some MPIs compare unsigned numbers as if they were signed, so they are given such. */

@@ -18,6 +18,8 @@ WeftRank weft_world_get_rank(void);
 guint32 weft_world_get_size(void);
 gint32 weft_world_get_largest_tag(void);
 
+guint weft_world_count_on_host(void);
+
 /* Whether this host has more ranks than cores. */
 gboolean weft_world_is_crowded(void);
 

@@ -4,11 +4,17 @@ trace_cflags = $(AM_CFLAGS) $(GLIB_CFLAGS) $(OTF2_CFLAGS)
 libtrace_la_SOURCES = \
 	src/trace/access-builder.c \
 	src/trace/access-builder.h \
+	src/trace/allowance.c \
+	src/trace/allowance.h \
 	src/trace/anchor.c \
 	src/trace/anchor.h \
 	src/trace/archive.c \
 	src/trace/archive.h \
 	src/trace/asked.h \
+	src/trace/assembly.c \
+	src/trace/assembly.h \
+	src/trace/bulk.c \
+	src/trace/bulk.h \
 	src/trace/call-builder.c \
 	src/trace/call-builder.h \
 	src/trace/call-table.c \
@@ -43,6 +49,11 @@ libtrace_la_SOURCES = \
 	src/trace/event-source.h \
 	src/trace/event.c \
 	src/trace/event.h \
+	src/trace/excerpt-calls.c \
+	src/trace/excerpt-traffic.c \
+	src/trace/excerpt-traffic.h \
+	src/trace/excerpt.c \
+	src/trace/excerpt.h \
 	src/trace/files.c \
 	src/trace/files.h \
 	src/trace/global-definitions.c \
@@ -51,6 +62,30 @@ libtrace_la_SOURCES = \
 	src/trace/handover.h \
 	src/trace/id-map.c \
 	src/trace/id-map.h \
+	src/trace/index/builder.c \
+	src/trace/index/builder.h \
+	src/trace/index/crew.c \
+	src/trace/index/crew.h \
+	src/trace/index/estimate.c \
+	src/trace/index/estimate.h \
+	src/trace/index/far-ends.c \
+	src/trace/index/far-ends.h \
+	src/trace/index/index.c \
+	src/trace/index/index.h \
+	src/trace/index/places.c \
+	src/trace/index/places.h \
+	src/trace/index/sealed-file.c \
+	src/trace/index/sealed-file.h \
+	src/trace/index/shelf.c \
+	src/trace/index/shelf.h \
+	src/trace/index/stamp.c \
+	src/trace/index/stamp.h \
+	src/trace/index/tape.c \
+	src/trace/index/tape.h \
+	src/trace/index/vault.c \
+	src/trace/index/vault.h \
+	src/trace/index/workshop.c \
+	src/trace/index/workshop.h \
 	src/trace/launches.c \
 	src/trace/launches.h \
 	src/trace/library-reader.c \
@@ -67,6 +102,8 @@ libtrace_la_SOURCES = \
 	src/trace/message-builder.h \
 	src/trace/message-table.c \
 	src/trace/message-table.h \
+	src/trace/model-arrays.c \
+	src/trace/model-arrays.h \
 	src/trace/model-reader.c \
 	src/trace/model-reader.h \
 	src/trace/model.c \

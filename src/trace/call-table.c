@@ -3,11 +3,14 @@
 #include "trace/call-table.h"
 
 static void
-assign_slots(WeftCallTable *table)
+assign_slots(WeftCallTable *table, WeftStore *store)
 {
     guint8 slots[WEFT_N_CATEGORIES];
     WeftCategorySet present = 0;
 
+    /* They may be shared with another model, or lie in an index. */
+    table->paths = weft_store_copy(store, table->paths, table->n_paths * sizeof *table->paths);
+    table->n_slots = 0;
     for (WeftPathId path = 0; path < table->n_paths; path++)
         present |= 1U << table->paths[path].category;
     for (guint category = 0; category < WEFT_N_CATEGORIES; category++) {
@@ -22,10 +25,13 @@ assign_slots(WeftCallTable *table)
 static WeftSummary
 new_summary(const WeftCallTable *table, WeftRow n_rows, guint32 n_lanes, WeftStore *store)
 {
-    WeftRow n_blocks = (n_rows + WEFT_SUMMARY_BLOCK - 1) / WEFT_SUMMARY_BLOCK;
+    WeftRow n_blocks = 0;
     guint64 duration = (guint64)(table->span.end - table->span.start);
     guint64 largest;
 
+    for (WeftRowRange level = weft_summary_get_base(n_rows); level.first < level.end;
+         level = weft_summary_get_next_level(level))
+        n_blocks = level.end;
     /* Totals that wrap around at 64 bits still give the right differences. */
     if (!g_uint64_checked_mul(&largest, duration, n_lanes))
         largest = G_MAXUINT64;
@@ -44,6 +50,23 @@ start_block(const WeftSummary *summary, guint n_slots, WeftRow row, WeftTicks ti
     weft_column_fill_forward(&summary->time, block, (guint64)time);
     for (guint slot = 0; slot < n_slots; slot++)
         weft_column_fill_forward(&summary->totals, block * n_slots + slot, totals[slot]);
+}
+
+static WeftSummary
+add_levels(WeftSummary summary, guint n_slots, WeftRow n_rows)
+{
+    for (WeftRowRange below = weft_summary_get_base(n_rows), level;
+         level = weft_summary_get_next_level(below), level.first < level.end; below = level) {
+        for (WeftRow block = level.first; block < level.end; block++) {
+            const WeftRow same = below.first + (block - level.first) * WEFT_SUMMARY_FAN_OUT;
+
+            weft_column_fill(&summary.time, block, weft_column_get(&summary.time, same));
+            for (guint slot = 0; slot < n_slots; slot++)
+                weft_column_fill(&summary.totals, block * n_slots + slot,
+                                 weft_column_get(&summary.totals, same * n_slots + slot));
+        }
+    }
+    return summary;
 }
 
 /* Also counts the calls of each depth into @lane_lengths. */
@@ -67,7 +90,7 @@ summarise_steps(const WeftCallTable table, WeftRow *lane_lengths, WeftStore *sto
         depth = path->depth;
         start = end;
     }
-    return summary;
+    return add_levels(summary, table.n_slots, table.time.length);
 }
 
 /* @next holds the first call of each depth. */
@@ -106,7 +129,7 @@ summarise_calls(const WeftCallTable table, WeftStore *store)
             start_block(&summary, table.n_slots, call, start, totals);
         totals[weft_call_table_get_step_path(&table, enter)->slot] += (guint64)(end - start);
     }
-    return summary;
+    return add_levels(summary, table.n_slots, table.enter.length);
 }
 
 /* The passes take the table by value, so that their byte stores cannot alias its fields. */
@@ -119,7 +142,7 @@ weft_call_table_index(WeftCallTable *table, WeftStore *store)
 
     for (WeftPathId path = 0; path < table->n_paths; path++)
         max_depth = MAX(max_depth, table->paths[path].depth);
-    assign_slots(table);
+    assign_slots(table, store);
     table->path_ticks = weft_store_new_rows(store, WeftTicks, table->n_paths);
 
     g_autofree WeftRow *lanes = g_new0(WeftRow, (gsize)max_depth + 1);

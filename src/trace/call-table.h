@@ -25,14 +25,38 @@ G_STATIC_ASSERT(sizeof(WeftPath) == 20);
 
 enum {
     WEFT_SUMMARY_BLOCK = 16,
+    WEFT_SUMMARY_FAN_OUT = 8,
+    /* A level of no more blocks is the last. */
+    WEFT_SUMMARY_TOP = 4096,
 };
 
 /* For each block of rows: when its first row starts, and the time per slot in all rows before it.
- * The mix of any range is so the difference of two entries, corrected by two short scans. */
+ * The mix of any range is so the difference of two entries, corrected by two short scans.
+ *
+ * Coarser levels follow, each with every eighth entry of the one before. A picture of a billion
+ * events so touches a few megabytes, and not a page for each pixel. */
 typedef struct {
     WeftColumn time;
     WeftColumn totals; /* block * n_slots + slot */
 } WeftSummary;
+
+/* The entries of the finest level, and of the one after @level; the last is followed by none. */
+static inline WeftRowRange
+weft_summary_get_base(WeftRow n_rows)
+{
+    return (WeftRowRange){0, (n_rows + WEFT_SUMMARY_BLOCK - 1) / WEFT_SUMMARY_BLOCK};
+}
+
+static inline WeftRowRange
+weft_summary_get_next_level(WeftRowRange level)
+{
+    const WeftRow length = level.end - level.first;
+
+    return (WeftRowRange){
+        level.end, level.end + (length > WEFT_SUMMARY_TOP
+                                    ? (length + WEFT_SUMMARY_FAN_OUT - 1) / WEFT_SUMMARY_FAN_OUT
+                                    : 0)};
+}
 
 typedef struct {
     WeftSpan span; /* The columns' times count from its start; its end ends the last step. */

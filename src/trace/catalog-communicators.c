@@ -157,6 +157,7 @@ add_graphs(WeftCatalog *catalog, GArray *topologies)
     WeftTopology *graph = NULL;
     WeftRow n_edges = 0;
 
+    model->n_edges = edges->len;
     model->edges = weft_store_new_rows(model->store, WeftEdge, edges->len);
     for (guint i = 0; i < edges->len; i++) {
         const WeftEdge *edge = &g_array_index(edges, WeftEdge, i);
@@ -204,6 +205,7 @@ add_topologies(WeftCatalog *catalog)
     add_graphs(catalog, topologies);
     model->n_topologies = topologies->len;
     model->topologies = weft_store_copy_array(model->store, WeftTopology, topologies);
+    model->n_dimensions = dimensions->len;
     model->dimensions = weft_store_copy_array(model->store, WeftDimension, dimensions);
 }
 
@@ -223,6 +225,7 @@ weft_catalog_add_communicators(WeftCatalog *catalog)
 
     model->n_communicators = communicators->len;
     model->communicators = weft_store_copy_array(model->store, WeftCommunicator, communicators);
+    model->n_members = members->len;
     model->members = weft_store_copy_array(model->store, WeftRank, members);
     for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
         model->communicators[id].parent =

@@ -95,6 +95,7 @@ weft_catalog_finish(WeftCatalog *catalog)
                 resolve(catalog, &names, &location->statements[row].text);
         }
     }
+    model->names_size = catalog->names->len;
     model->names = weft_store_copy(model->store, catalog->names->str, catalog->names->len);
 }
 

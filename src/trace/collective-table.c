@@ -122,11 +122,8 @@ plan_sequences(WeftModel *model, Sequence *sequences)
 }
 
 static void
-join(WeftModel *model, Sequence *sequence, WeftRow position, WeftLocation *location, WeftRow row)
+number(WeftModel *model, Sequence *sequence, WeftRow position, WeftLocation *location, WeftRow row)
 {
-    const WeftSpan span = weft_collective_table_get_span(location, row);
-    const guint64 operation = weft_column_get(&location->parts.operation, row);
-
     if (sequence->recorded) {
         const WeftRow *positions = &g_array_index(sequence->recorded, WeftRow, 0);
 
@@ -135,9 +132,17 @@ join(WeftModel *model, Sequence *sequence, WeftRow position, WeftLocation *locat
                              positions);
     }
     weft_column_fill(&location->parts.collective, row, sequence->first + position);
-    location->parts.longest = MAX(location->parts.longest, span.end - span.start);
+}
 
-    WeftCollective *collective = &model->collectives[sequence->first + position];
+static void
+join(WeftModel *model, WeftLocation *location, WeftRow row)
+{
+    const WeftSpan span = weft_collective_table_get_span(location, row);
+    const guint64 operation = weft_column_get(&location->parts.operation, row);
+    WeftCollective *collective =
+        &model->collectives[weft_column_get(&location->parts.collective, row)];
+
+    location->parts.longest = MAX(location->parts.longest, span.end - span.start);
     if (collective->n_ranks++ == 0) {
         collective->span = span;
         collective->communicator = get_communicator(location, row);
@@ -183,8 +188,7 @@ list_parts(WeftModel *model)
         const WeftCollectiveParts *parts = &model->locations[id].parts;
 
         for (WeftRow row = 0; row < parts->start.length; row++) {
-            if (weft_column_get(&parts->communicator, row) == 0 ||
-                weft_column_get(&parts->skipped, row) > 0)
+            if (!weft_collective_table_is_joined(parts, row))
                 continue;
 
             WeftRow position =
@@ -207,15 +211,29 @@ weft_collective_table_build(WeftModel *model)
     g_autofree Sequence *sequences = g_new0(Sequence, model->n_communicators + 1);
 
     plan_sequences(model, sequences);
-    model->collectives = weft_store_new_rows(model->store, WeftCollective, model->n_collectives);
     for (WeftLocation *location = model->locations;
          location < model->locations + model->n_locations; location++)
         location->parts.collective =
             weft_column_new_blank(model->store, location->parts.start.length, model->n_collectives);
-    visit_parts(model, sequences, join);
-    list_parts(model);
+    visit_parts(model, sequences, number);
     for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
         g_clear_pointer(&sequences[id].recorded, g_array_unref);
+    weft_collective_table_join(model);
+}
+
+void
+weft_collective_table_join(WeftModel *model)
+{
+    model->collectives = weft_store_new_rows(model->store, WeftCollective, model->n_collectives);
+    model->totals.collectives = 0;
+    for (WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        for (WeftRow row = 0; row < location->parts.start.length; row++) {
+            if (weft_collective_table_is_joined(&location->parts, row))
+                join(model, location, row);
+        }
+    }
+    list_parts(model);
 
     Source source = {{get_span}, model->collectives};
     model->collective_index =

@@ -19,8 +19,19 @@ typedef struct {
 gboolean weft_collective_parts_agree(const WeftModel *model, const WeftCollective *collective,
                                      const WeftCollectivePart *a, const WeftCollectivePart *b);
 
-/* Joins the parts of all locations. */
+/* Finds which parts of all locations belong together, and joins them. */
 void weft_collective_table_build(WeftModel *model);
+
+/* For parts that know their collectives, in a model that knows their number. */
+void weft_collective_table_join(WeftModel *model);
+
+/* Whether the part in that row belongs to a collective. */
+static inline gboolean
+weft_collective_table_is_joined(const WeftCollectiveParts *parts, WeftRow row)
+{
+    return weft_column_get(&parts->communicator, row) > 0 &&
+           weft_column_get(&parts->skipped, row) == 0;
+}
 
 /* Of the part in that row of the location's own table. */
 static inline WeftSpan

@@ -35,6 +35,16 @@ weft_column_new_blank(WeftStore *store, WeftRow length, guint64 largest)
     return column;
 }
 
+WeftColumn
+weft_column_copy(const WeftColumn *column, WeftStore *store)
+{
+    WeftColumn copy = *column;
+
+    if (copy.width > 0)
+        copy.bytes = weft_store_copy(store, column->bytes, weft_column_get_size(column));
+    return copy;
+}
+
 WeftRow
 weft_column_find_above(const WeftColumn *column, WeftRowRange rows, gint64 value)
 {
@@ -74,14 +84,14 @@ weft_column_builder_make_room(WeftColumnBuilder *builder, guint64 value)
     guint width = MAX(column->width, width_for(value));
     gsize needed = (column->length + 1) * width + SLACK_BYTES;
 
-    if (needed > builder->allocated) {
-        builder->allocated = MAX(needed * 2, FIRST_BYTES);
-        column->bytes = g_realloc(column->bytes, builder->allocated);
+    if (needed > builder->memory.size) {
+        weft_bulk_grow(&builder->memory, MAX(needed * 2, FIRST_BYTES));
+        column->bytes = builder->memory.bytes;
     }
     if (width > column->width)
         widen_in_place(column, width);
     builder->largest = weft_column_masks[width];
-    builder->capacity = width ? (builder->allocated - SLACK_BYTES) / width : G_MAXUINT64;
+    builder->capacity = width ? (builder->memory.size - SLACK_BYTES) / width : G_MAXUINT64;
 }
 
 void
@@ -115,9 +125,18 @@ weft_column_builder_commit(WeftColumnBuilder *builder, WeftStore *store)
     return column;
 }
 
+WeftColumn
+weft_column_builder_take(WeftColumnBuilder *builder, WeftStore *store)
+{
+    const WeftColumn column = weft_column_builder_commit(builder, store);
+
+    weft_column_builder_clear(builder);
+    return column;
+}
+
 void
 weft_column_builder_clear(WeftColumnBuilder *builder)
 {
-    g_free(builder->column.bytes);
+    weft_bulk_clear(&builder->memory);
     *builder = (WeftColumnBuilder){0};
 }

@@ -6,6 +6,7 @@
  * Invariant: values are little-endian, and eight readable bytes follow the start of each. */
 #pragma once
 
+#include "trace/bulk.h"
 #include "trace/store.h"
 #include "trace/types.h"
 
@@ -22,7 +23,7 @@ typedef struct {
     WeftColumn column;
     WeftRow capacity;
     guint64 largest; /* The largest value that the width can hold. */
-    gsize allocated;
+    WeftBulk memory;
 } WeftColumnBuilder;
 
 /* The largest value of each width. */
@@ -75,6 +76,16 @@ weft_column_prefetch(const WeftColumn *column, WeftRow row)
 {
     __builtin_prefetch(column->bytes + row * column->width);
 }
+
+/* Of its bytes, with the slack behind them. */
+static inline gsize
+weft_column_get_size(const WeftColumn *column)
+{
+    return column->width > 0 ? column->length * column->width + sizeof(guint64) : 0;
+}
+
+/* For one that is to be changed, where the original may be mapped from an index. */
+WeftColumn weft_column_copy(const WeftColumn *column, WeftStore *store);
 
 /* Zeros, wide enough for values up to @largest. */
 WeftColumn weft_column_new_blank(WeftStore *store, WeftRow length, guint64 largest);
@@ -131,6 +142,9 @@ void weft_column_builder_reset(WeftColumnBuilder *builder);
 
 /* Copies the values into @store, and resets the builder. */
 WeftColumn weft_column_builder_commit(WeftColumnBuilder *builder, WeftStore *store);
+
+/* The same, and clears it. */
+WeftColumn weft_column_builder_take(WeftColumnBuilder *builder, WeftStore *store);
 
 void weft_column_builder_clear(WeftColumnBuilder *builder);
 

@@ -19,6 +19,15 @@ compare_halves(const void *left, const void *right)
     return a->time != b->time ? WEFT_COMPARE(a->time, b->time) : WEFT_COMPARE(a->kind, b->kind);
 }
 
+/* They may lie in an index already. */
+static void
+thaw(WeftMessageEnds *ends, WeftStore *store)
+{
+    ends[WEFT_SENDS].channel = weft_column_copy(&ends[WEFT_SENDS].channel, store);
+    ends[WEFT_SENDS].traits = weft_column_copy(&ends[WEFT_SENDS].traits, store);
+    ends[WEFT_RECEIVES].traits = weft_column_copy(&ends[WEFT_RECEIVES].traits, store);
+}
+
 void
 weft_handovers_resolve(WeftModel *model, WeftProcessId id, const WeftReport *reports,
                        WeftProcessOrder *receives)
@@ -34,7 +43,9 @@ weft_handovers_resolve(WeftModel *model, WeftProcessId id, const WeftReport *rep
     for (guint32 thread = 0; thread < process->n_locations; thread++) {
         const GArray *ends = reports[process->first_location + thread].loose_ends;
 
-        for (guint i = 0; i < ends->len; i++) {
+        if (ends && ends->len > 0)
+            thaw(threads[thread].ends, model->store);
+        for (guint i = 0; ends && i < ends->len; i++) {
             Half half = {g_array_index(ends, WeftLooseEnd, i), thread, first_receive};
 
             half.end.time += threads[thread].calls.span.start;

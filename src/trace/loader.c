@@ -11,17 +11,27 @@ enum {
 struct _WeftLoader {
     GObject parent;
     char *path;
+    char *index_folder;
+    GArray *ranks;
+    WeftReading reading;
     WeftProgress progress;
+    _Atomic(char *) notice;
 };
 
 G_DEFINE_TYPE(WeftLoader, weft_loader, G_TYPE_OBJECT)
 
 static guint progress_signal;
+static guint notice_signal;
 
 static void
 finalize(GObject *object)
 {
-    g_free(WEFT_LOADER(object)->path);
+    WeftLoader *loader = WEFT_LOADER(object);
+
+    g_free(loader->path);
+    g_free(loader->index_folder);
+    g_free(loader->notice);
+    g_clear_pointer(&loader->ranks, g_array_unref);
     G_OBJECT_CLASS(weft_loader_parent_class)->finalize(object);
 }
 
@@ -31,6 +41,8 @@ weft_loader_class_init(WeftLoaderClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     progress_signal = g_signal_new("progress", WEFT_TYPE_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                    NULL, G_TYPE_NONE, 1, G_TYPE_DOUBLE);
+    notice_signal = g_signal_new("notice", WEFT_TYPE_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void
@@ -38,12 +50,27 @@ weft_loader_init(WeftLoader *loader)
 {
 }
 
+static void
+tell(WeftReading *reading, const char *sentence)
+{
+    WeftLoader *loader = G_STRUCT_MEMBER_P(reading, -G_STRUCT_OFFSET(WeftLoader, reading));
+
+    g_free(atomic_exchange(&loader->notice, g_strdup(sentence)));
+}
+
 WeftLoader *
-weft_loader_new(const char *path)
+weft_loader_new(const char *path, const WeftExcerpt *excerpt, const char *index_folder)
 {
     WeftLoader *loader = g_object_new(WEFT_TYPE_LOADER, NULL);
 
     loader->path = g_strdup(path);
+    loader->index_folder = g_strdup(index_folder);
+    loader->reading =
+        (WeftReading){excerpt ? *excerpt : WEFT_WHOLE_RUN, loader->index_folder, TRUE, tell};
+    if (excerpt && excerpt->ranks)
+        loader->reading.excerpt.ranks = loader->ranks =
+            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(WeftRowRange)),
+                                excerpt->ranks->data, excerpt->ranks->len);
     return loader;
 }
 
@@ -61,7 +88,8 @@ load_in_thread(GTask *task, gpointer source, gpointer task_data, GCancellable *c
         cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(on_cancelled), loader, NULL)
                     : 0;
     GError *error = NULL;
-    WeftModel *model = weft_model_read(loader->path, &loader->progress, &error);
+    WeftModel *model =
+        weft_model_read_as(loader->path, &loader->reading, &loader->progress, &error);
 
     g_cancellable_disconnect(cancellable, handler);
     if (model)
@@ -77,6 +105,10 @@ report_progress(gpointer task)
 
     if (g_task_get_completed(task) || weft_progress_is_cancelled(&loader->progress))
         return G_SOURCE_REMOVE;
+
+    g_autofree char *notice = atomic_exchange(&loader->notice, NULL);
+    if (notice)
+        g_signal_emit(loader, notice_signal, 0, notice);
     g_signal_emit(loader, progress_signal, 0, weft_progress_get(&loader->progress));
     return G_SOURCE_CONTINUE;
 }

@@ -9,7 +9,7 @@
 #include "trace/series-builder.h"
 
 /* The share of a load that reading takes; matching and indexing take the rest. */
-#define READING_SHARE 0.7
+#define READING_SHARE 0.75
 /* The threads share one counter of progress, and should seldom touch it. */
 #define PROGRESS_STEP 0.02
 
@@ -423,7 +423,8 @@ weft_location_reader_free(WeftLocationReader *reader)
 }
 
 void
-weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, WeftReport *report)
+weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, WeftReport *report,
+                          WeftStore *store, WeftStore *call_store)
 {
     WeftModel *model = reader->catalog->model;
 
@@ -443,21 +444,22 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     if (report->read.events == WEFT_READ_WHOLE && reader->calls.current != 0 &&
         is_in_open_call(reader))
         take_stuck_call(reader);
-    weft_call_builder_finish(&reader->calls, &location->calls, model->store);
-    weft_message_builder_finish(reader->messages, location->ends, model->store);
-    weft_collective_builder_finish(reader->collectives, &location->parts, model->store);
-    weft_access_builder_finish(&reader->accesses, location, model->store);
+    weft_call_builder_finish(&reader->calls, &location->calls, call_store);
+    weft_message_builder_finish(reader->messages, location->ends, store);
+    weft_collective_builder_finish(reader->collectives, &location->parts, store);
+    weft_access_builder_finish(&reader->accesses, location, store);
     location->n_markers = reader->markers->len;
-    location->markers = weft_store_copy_array(model->store, WeftMarker, reader->markers);
+    location->markers = weft_store_copy_array(store, WeftMarker, reader->markers);
     g_array_set_size(reader->markers, 0);
     location->n_statements = reader->statements->len;
-    location->statements = weft_store_copy_array(model->store, WeftStatement, reader->statements);
+    location->statements = weft_store_copy_array(store, WeftStatement, reader->statements);
     g_array_set_size(reader->statements, 0);
     location->n_thread_events = reader->thread_events->len;
-    location->thread_events =
-        weft_store_copy_array(model->store, WeftThreadEvent, reader->thread_events);
+    location->thread_events = weft_store_copy_array(store, WeftThreadEvent, reader->thread_events);
     g_array_set_size(reader->thread_events, 0);
-    weft_series_builder_finish(&reader->series, location, model->store);
+    weft_series_builder_finish(&reader->series, location, store);
+    report->has_events = location->n_events > 0;
+    report->has_skipped_receives = location->ends[WEFT_RECEIVES].skipped.width > 0;
 
     /* Neither a cut file nor a sampler says that the last stack stayed. */
     if (report->read.events != WEFT_READ_WHOLE || report->has_stack_samples)

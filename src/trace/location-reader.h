@@ -10,7 +10,8 @@ WeftLocationReader *weft_location_reader_new(WeftEventSource *source, const Weft
                                              WeftProgress *progress);
 void weft_location_reader_free(WeftLocationReader *reader);
 
+/* Its calls go to @call_store, and all other tables to @store. */
 void weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location,
-                               WeftReport *report);
+                               WeftReport *report, WeftStore *store, WeftStore *call_store);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftLocationReader, weft_location_reader_free)

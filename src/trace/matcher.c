@@ -125,6 +125,17 @@ add_partner_columns(WeftModel *model, WeftMessageEnds *ends, WeftSide opposite)
     ends->partner_thread = weft_column_new_blank(model->store, ends->posted.length, last_thread);
 }
 
+void
+weft_matcher_order(WeftModel *model, WeftProcessId process, const WeftReport *reports,
+                   WeftProcessOrder orders[WEFT_N_SIDES])
+{
+    orders[WEFT_SENDS] = weft_process_order_collect(model, process, get_send_times);
+    orders[WEFT_RECEIVES] = weft_process_order_collect(model, process, get_receive_times);
+    weft_handovers_resolve(model, process, reports, &orders[WEFT_RECEIVES]);
+    weft_process_order_sort(&orders[WEFT_SENDS]);
+    weft_process_order_sort(&orders[WEFT_RECEIVES]);
+}
+
 /* A counting sort of the sends by group. */
 static void
 fill_outbox(Matching *matching, WeftProcessId id)
@@ -132,12 +143,12 @@ fill_outbox(Matching *matching, WeftProcessId id)
     WeftModel *model = matching->model;
     WeftLocation *threads = &model->locations[model->processes[id].first_location];
     Outbox *outbox = &matching->outboxes[id];
-    g_auto(WeftProcessOrder) sends = weft_process_order_collect(model, id, get_send_times);
+    WeftProcessOrder orders[WEFT_N_SIDES];
 
-    outbox->receives = weft_process_order_collect(model, id, get_receive_times);
-    weft_handovers_resolve(model, id, matching->reports, &outbox->receives);
-    weft_process_order_sort(&outbox->receives);
-    weft_process_order_sort(&sends);
+    weft_matcher_order(model, id, matching->reports, orders);
+
+    g_auto(WeftProcessOrder) sends = orders[WEFT_SENDS];
+    outbox->receives = orders[WEFT_RECEIVES];
     for (guint32 thread = 0; thread < model->processes[id].n_locations; thread++) {
         add_partner_columns(model, &threads[thread].ends[WEFT_SENDS], WEFT_RECEIVES);
         add_partner_columns(model, &threads[thread].ends[WEFT_RECEIVES], WEFT_SENDS);
@@ -381,7 +392,8 @@ match_destinations(WeftTasks *tasks, gpointer shared)
 }
 
 void
-weft_matcher_run(WeftModel *model, const WeftReport *reports, WeftProgress *progress)
+weft_matcher_run(WeftModel *model, const WeftReport *reports, WeftRowRange own,
+                 WeftProgress *progress)
 {
     g_autoptr(WeftStore) scratch = weft_store_new();
     g_autofree Outbox *outboxes = g_new0(Outbox, model->n_processes);
@@ -391,11 +403,13 @@ weft_matcher_run(WeftModel *model, const WeftReport *reports, WeftProgress *prog
     weft_workers_run(model->n_processes, fill_outboxes, &matching);
     weft_workers_run(model->n_processes, match_destinations, &matching);
 
-    for (Outbox *outbox = outboxes; outbox < outboxes + model->n_processes; outbox++) {
+    for (const Outbox *outbox = outboxes + own.first; outbox < outboxes + own.end; outbox++) {
         totals->messages += outbox->totals.messages;
         totals->message_bytes += outbox->totals.message_bytes;
         for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
             totals->unmatched[side] += outbox->totals.unmatched[side];
+    }
+    for (Outbox *outbox = outboxes; outbox < outboxes + model->n_processes; outbox++) {
         weft_id_map_clear(&outbox->groups);
         weft_process_order_clear(&outbox->receives);
     }

@@ -23,7 +23,7 @@ struct WeftMessageBuilder {
     WeftIdMap requests;        /* Those under way: row * WEFT_N_SIDES + side. */
     WeftIdMap transfers;       /* The latest of each id that is under way. */
     GArray *earlier_transfers; /* For each: the one before it with its id, or WEFT_ID_ABSENT. */
-    GArray *asked;             /* For each receive up to the last that says so: a WeftAsked. */
+    WeftPile asked;            /* For each receive up to the last that says so: a WeftAsked. */
 };
 
 WeftMessageBuilder *
@@ -33,7 +33,6 @@ weft_message_builder_new(const WeftCatalog *catalog)
 
     builder->catalog = catalog;
     builder->earlier_transfers = g_array_new(FALSE, FALSE, sizeof(WeftRow));
-    builder->asked = g_array_new(FALSE, TRUE, sizeof(WeftAsked));
     for (WeftSide side = 0; side < WEFT_N_END_TABLES; side++)
         builder->sides[side].channels = g_array_new(FALSE, FALSE, sizeof(WeftChannel));
     return builder;
@@ -54,7 +53,7 @@ weft_message_builder_free(WeftMessageBuilder *builder)
         weft_column_builder_clear(&side->traits);
     }
     g_array_unref(builder->earlier_transfers);
-    g_array_unref(builder->asked);
+    weft_pile_clear(&builder->asked);
     weft_id_map_clear(&builder->transfers);
     weft_id_map_clear(&builder->requests);
     g_free(builder);
@@ -68,7 +67,7 @@ weft_message_builder_begin(WeftMessageBuilder *builder, WeftRank rank, WeftRepor
     builder->rank = rank;
     builder->report = report;
     g_array_set_size(builder->earlier_transfers, 0);
-    g_array_set_size(builder->asked, 0);
+    builder->asked.size = 0;
     weft_id_map_clear(&builder->transfers);
     weft_id_map_clear(&builder->requests);
     for (Side *side = builder->sides; side < builder->sides + WEFT_N_END_TABLES; side++) {
@@ -255,9 +254,10 @@ weft_message_builder_tell_asked(WeftMessageBuilder *builder, WeftAsked asked)
 
     if (traits)
         add_traits(side, row, traits);
-    if (asked.is_whole && row < G_MAXINT) {
-        g_array_set_size(builder->asked, (guint)row + 1);
-        g_array_index(builder->asked, WeftAsked, row) = asked;
+    if (asked.is_whole && side->posted.column.length > 0) {
+        while (weft_pile_count(&builder->asked, WeftAsked) <= row)
+            *weft_pile_add(&builder->asked, WeftAsked) = (WeftAsked){0};
+        weft_pile_get_rows(&builder->asked, WeftAsked)[row] = asked;
     }
 }
 
@@ -372,8 +372,9 @@ list_wishes(const WeftMessageBuilder *builder, WeftMessageEnds *receives, WeftSt
 {
     g_autoptr(GArray) wishes = g_array_new(FALSE, FALSE, sizeof(WeftWish));
 
-    for (guint row = 0; row < builder->asked->len && receives->traits.width > 0; row++) {
-        const WeftAsked *asked = &g_array_index(builder->asked, WeftAsked, row);
+    for (WeftRow row = 0;
+         row < weft_pile_count(&builder->asked, WeftAsked) && receives->traits.width > 0; row++) {
+        const WeftAsked *asked = &weft_pile_get_rows(&builder->asked, WeftAsked)[row];
 
         if (!asked->is_whole || !(weft_column_get(&receives->traits, row) & WEFT_END_UNFINISHED))
             continue;

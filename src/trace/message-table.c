@@ -240,7 +240,7 @@ survey_request(const WeftSpanSource *base, WeftRow row)
 }
 
 guint64
-weft_message_table_index(WeftModel *model, WeftLocationId id)
+weft_message_table_index(WeftModel *model, WeftLocationId id, WeftStore *store)
 {
     WeftLocation *location = &model->locations[id];
     guint64 n_backward = 0;
@@ -250,9 +250,9 @@ weft_message_table_index(WeftModel *model, WeftLocationId id)
         Source source = {{survey_span}, model, location, side, &survey};
         WeftMessageEnds *ends = &location->ends[side];
 
-        ends->index = weft_span_index_build(&source.source, ends->posted.length, model->store);
+        ends->index = weft_span_index_build(&source.source, ends->posted.length, store);
         source.source.get = survey_request;
-        ends->requests = weft_span_index_build(&source.source, ends->posted.length, model->store);
+        ends->requests = weft_span_index_build(&source.source, ends->posted.length, store);
         ends->longest_pending = survey.longest_pending;
         ends->longest_request = survey.longest_request;
         ends->longest_flight =

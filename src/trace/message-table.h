@@ -90,4 +90,4 @@ WeftRow weft_message_table_find(const WeftModel *model, WeftLocationId location,
 
 /* Builds the indexes of a location, once all are matched. Returns how many of its sends were
  * received before they were sent. */
-guint64 weft_message_table_index(WeftModel *model, WeftLocationId location);
+guint64 weft_message_table_index(WeftModel *model, WeftLocationId location, WeftStore *store);

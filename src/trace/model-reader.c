@@ -2,233 +2,143 @@
 
 #include "trace/model-reader.h"
 
-#include "trace/access-builder.h"
-#include "trace/collective-table.h"
-#include "trace/communicator-table.h"
+#include "trace/allowance.h"
 #include "trace/error.h"
 #include "trace/files.h"
-#include "trace/location-reader.h"
-#include "trace/matcher.h"
-#include "trace/message-table.h"
-#include "trace/packed/opening.h"
+#include "trace/index/builder.h"
+#include "trace/index/places.h"
 #include "trace/recording.h"
-#include "trace/team-table.h"
-#include "trace/workers.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
-#define INDEXING_SHARE 0.15
+/* A trace's model and its report together take about this much for each byte of its events. */
+#define BYTES_IN_MEMORY 2.5
+/* The window opens a trace of this size in about two seconds. */
+#define LARGE_BYTES 1e9
 
-typedef struct {
-    const WeftArchive *archive;
-    WeftCatalog *catalog;
-    WeftModel *model;
-    WeftReport *reports;
-    WeftProgress *progress;
-    atomic_uint_fast64_t backward_messages;
-    const WeftSchedule *schedule;
-} Load;
+static char *
+dup_excuse(WeftIndexState state, const char *folder)
+{
+    switch (state) {
+    case WEFT_INDEX_STALE:
+        return g_strdup_printf(_("The trace has changed since “%s” was made."), folder);
+    case WEFT_INDEX_OF_OTHER_VERSION:
+        return g_strdup_printf(_("“%s” was made by another version of Weft."), folder);
+    case WEFT_INDEX_DAMAGED:
+        return g_strdup_printf(_("“%s” is damaged."), folder);
+    default:
+        return NULL;
+    }
+}
+
+WeftModel *
+weft_model_find_indexed(const WeftArchive *archive, const char *index_folder, gboolean checks_all,
+                        char **excuse)
+{
+    g_autoptr(GPtrArray) places = weft_index_places_list(archive, index_folder);
+    g_autofree char *first = NULL;
+    WeftModel *model = NULL;
+
+    for (guint i = 0; i < places->len && !model; i++) {
+        const WeftIndexState state = weft_index_open(archive, places->pdata[i], checks_all, &model);
+
+        first = first ? first : dup_excuse(state, places->pdata[i]);
+    }
+    if (model)
+        weft_index_places_spill_near(model->index->folder);
+    *excuse = model ? NULL : g_steal_pointer(&first);
+    return model;
+}
 
 static void
-read_locations(WeftTasks *tasks, gpointer shared)
+tell(WeftReading *reading, const char *reason, const char *sentence)
 {
-    Load *load = shared;
-    g_autoptr(WeftEventSource) source = weft_event_source_new(load->archive, load->schedule);
-    g_autoptr(WeftLocationReader) reader =
-        weft_location_reader_new(source, load->catalog, load->progress);
+    g_autofree char *text = g_strconcat(reason, " ", sentence, NULL);
 
-    for (gsize id; weft_tasks_take(tasks, &id) && !weft_progress_is_cancelled(load->progress);)
-        weft_location_reader_read(reader, &load->model->locations[id], &load->reports[id]);
+    if (reading->tell)
+        reading->tell(reading, text);
 }
 
-/* A worker stays idle for as long as its master runs, and what a stream runs is a kernel. */
-static void
-settle_helper(WeftModel *model, WeftLocation *location)
-{
-    WeftCallTable *table = &location->calls;
-
-    if (location->kind == WEFT_LOCATION_THREAD && location->n_thread_events > 0 &&
-        table->paths->category == WEFT_CATEGORY_IDLE)
-        table->span.end = MAX(table->span.end, (location - location->thread)->calls.span.end);
-    for (WeftPathId id = 0; id < table->n_paths && location->kind == WEFT_LOCATION_DEVICE; id++) {
-        if (table->paths[id].category == WEFT_CATEGORY_KERNEL &&
-            table->paths[id].region != WEFT_NONE &&
-            model->regions[table->paths[id].region].category == WEFT_CATEGORY_DEVICE)
-            model->regions[table->paths[id].region].category = WEFT_CATEGORY_KERNEL;
-    }
-}
-
-/* Times count from the earliest event of all, which is known only now. */
-static void
-place_locations(Load *load)
-{
-    WeftModel *model = load->model;
-    const WeftReport *reference = NULL;
-    WeftTicks origin = 0;
-
-    for (WeftLocationId id = 0; id < model->n_locations; id++) {
-        const WeftReport *report = &load->reports[id];
-
-        if (model->locations[id].n_events == 0)
-            continue;
-        reference = reference ? reference : report;
-
-        WeftTicks start = CLAMP((WeftTicks)(report->first_time - reference->first_time),
-                                -WEFT_MAX_TICKS / 2, WEFT_MAX_TICKS / 2);
-        model->locations[id].calls.span.start = start;
-        origin = MIN(origin, start + report->earliest);
-    }
-    for (WeftLocationId id = 0; id < model->n_locations; id++) {
-        WeftSpan *span = &model->locations[id].calls.span;
-
-        if (model->locations[id].n_events == 0)
-            continue;
-        span->start -= origin;
-        span->end = span->start + load->reports[id].latest;
-        model->duration = MAX(model->duration, span->end);
-        model->totals.events += model->locations[id].n_events;
-        model->totals.transfers += model->locations[id].ends[WEFT_TRANSFERS].posted.length;
-        model->totals.accesses += model->locations[id].n_accesses;
-        model->totals.markers += model->locations[id].n_markers;
-        for (guint32 i = 0; i < model->locations[id].n_series; i++)
-            model->totals.samples += model->locations[id].series[i].length;
-        model->totals.parallel_regions += load->reports[id].n_forks;
-    }
-    /* A rank that hangs in a call writes nothing more, while the others go on. */
-    for (WeftLocationId id = 0; id < model->n_locations; id++) {
-        if (load->reports[id].oddities[WEFT_ODDITY_NEVER_LEFT] > 0)
-            model->locations[id].calls.span.end = model->duration;
-    }
-    for (WeftLocationId id = 0; id < model->n_locations; id++)
-        settle_helper(model, &model->locations[id]);
-}
-
-/* The first task joins the collectives and the teams, which is not worth splitting. */
-static void
-index_locations(WeftTasks *tasks, gpointer shared)
-{
-    Load *load = shared;
-    WeftModel *model = load->model;
-
-    for (gsize task;
-         weft_tasks_take(tasks, &task) && !weft_progress_is_cancelled(load->progress);) {
-        if (task == 0) {
-            weft_collective_table_build(model);
-            weft_team_table_build(model);
-            continue;
-        }
-        weft_call_table_index(&model->locations[task - 1].calls, model->store);
-        load->backward_messages += weft_message_table_index(model, (WeftLocationId)task - 1);
-        weft_progress_add(load->progress, INDEXING_SHARE / model->n_locations);
-    }
-}
-
-static WeftCategorySet
-find_categories(const WeftModel *model)
-{
-    WeftCategorySet categories = 0;
-
-    for (const WeftLocation *location = model->locations;
-         location < model->locations + model->n_locations; location++) {
-        for (guint slot = 0; slot < location->calls.n_slots; slot++) {
-            if (location->n_events > 0 && location->kind != WEFT_LOCATION_METRIC)
-                categories |= 1U << location->calls.slot_categories[slot];
-        }
-    }
-    return categories;
-}
-
-static WeftEndTraits
-find_traits(const WeftModel *model)
-{
-    WeftEndTraits found = 0;
-
-    for (WeftLocationId id = 0; id < model->n_locations; id++) {
-        for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
-            const WeftColumn *traits = &model->locations[id].ends[side].traits;
-
-            for (WeftRow row = 0; traits->width > 0 && row < traits->length; row++)
-                found |= (WeftEndTraits)weft_column_get(traits, row);
-        }
-    }
-    return found;
-}
-
-/* Unlike an archive, it is one file, which is good as a whole or not at all. */
-static gboolean
-is_damaged_pack(const Load *load)
-{
-    for (WeftLocationId id = 0; load->archive->pack && id < load->model->n_locations; id++) {
-        if (load->reports[id].read.events == WEFT_READ_DAMAGED)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean
-read_events(Load *load)
-{
-    WeftModel *model = load->model;
-    g_autoptr(WeftSchedule) schedule =
-        weft_schedule_new(load->archive->pack, load->catalog, load->progress);
-
-    load->schedule = schedule;
-    weft_workers_run(model->n_locations, read_locations, load);
-    if (weft_progress_is_cancelled(load->progress) || is_damaged_pack(load))
-        return FALSE;
-    place_locations(load);
-    weft_matcher_run(model, load->reports, load->progress);
-    weft_workers_run((gsize)model->n_locations + 1, index_locations, load);
-    if (weft_progress_is_cancelled(load->progress))
-        return FALSE;
-
-    model->totals.backward_messages = load->backward_messages;
-    model->categories = find_categories(model);
-    model->traits = find_traits(model);
-    weft_accesses_place_ordered(model);
-    weft_catalog_finish(load->catalog);
-    weft_communicator_table_finish(model, load->reports);
-    weft_catalog_warn_of_recording(load->catalog);
-    weft_reports_warn(load->reports, load->archive, model);
-    return TRUE;
-}
-
+/* It uses @assembly up. */
 static WeftModel *
-read_archive(const char *path, const char *title, WeftProgress *progress, GError **error)
+index_and_map(WeftAssembly *assembly, WeftReading *reading, const char *reason, GError **error)
+{
+    g_auto(WeftIndexPlan) plan = weft_index_plan_make(assembly, reading->index_folder);
+    g_autofree char *sentence = weft_index_plan_describe(&plan, assembly);
+    WeftModel *model = NULL;
+
+    tell(reading, reason, sentence);
+    if (weft_index_build(assembly, &plan, &WEFT_ALONE, error) &&
+        weft_index_open(assembly->archive, plan.folder, FALSE, &model) != WEFT_INDEX_FRESH)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNREADABLE,
+                    _("“%s” changed while it was being indexed."), assembly->archive->anchor_path);
+    return model;
+}
+
+/* Without a fresh index. @excuse tells of another. */
+static WeftModel *
+read_events(const WeftArchive *archive, WeftReading *reading, const char *excuse,
+            WeftProgress *progress, GError **error)
+{
+    g_autoptr(WeftAssembly) assembly = weft_assembly_new(archive, progress, error);
+    g_autoptr(GError) failure = NULL;
+
+    if (!assembly)
+        return NULL;
+
+    const double bytes = (double)weft_stamp_sample(archive, assembly->model).bytes;
+    const gboolean fits = bytes * BYTES_IN_MEMORY < (double)weft_allowance_get_memory();
+    const gboolean is_large = !fits || (reading->is_for_window && bytes > LARGE_BYTES);
+    if (!weft_excerpt_is_whole(&reading->excerpt)) {
+        g_autofree char *place = weft_index_places_dup_best(archive, reading->index_folder);
+
+        if (!fits)
+            weft_index_places_spill_near(place);
+        assembly->excerpt = reading->excerpt;
+    } else if (excuse || is_large) {
+        WeftModel *model = index_and_map(assembly, reading,
+                                         excuse ? excuse
+                                         : fits ? _("The trace is large, and is indexed first.")
+                                                : _("The trace may not fit in memory, and is "
+                                                    "indexed first."),
+                                         &failure);
+
+        if (model || !fits || failure->code != WEFT_ERROR_UNWRITABLE) {
+            if (failure)
+                g_propagate_error(error, g_steal_pointer(&failure));
+            return model;
+        }
+        weft_assembly_free(assembly);
+        assembly = weft_assembly_new(archive, progress, error);
+    }
+
+    WeftModel *model = assembly ? weft_assembly_run(assembly, error) : NULL;
+    if (model && failure)
+        weft_model_warn(model, _("%s The trace is read without an index."), failure->message);
+    return model;
+}
+
+/* With a @title it is a passing copy, and gets no index. */
+static WeftModel *
+read_archive(const char *path, const char *title, WeftReading *reading, WeftProgress *progress,
+             GError **error)
 {
     g_autoptr(WeftArchive) archive = weft_archive_open(path, error);
-    g_autoptr(WeftGlobalDefinitions) definitions =
-        archive ? weft_global_definitions_read(archive, error) : NULL;
-    WeftProgress unwatched = {0};
+    g_autofree char *excuse = NULL;
 
-    if (!definitions || (archive->pack && !weft_packed_check_memory(archive, error)))
+    if (!archive)
         return NULL;
     if (title) {
         g_free(archive->title);
         archive->title = g_strdup(title);
+
+        g_autoptr(WeftAssembly) assembly = weft_assembly_new(archive, progress, error);
+        return assembly ? weft_assembly_run(assembly, error) : NULL;
     }
 
-    g_autoptr(WeftModel) model = weft_model_new();
-    g_autoptr(WeftCatalog) catalog = weft_catalog_new(archive, definitions, model);
-    g_autofree WeftReport *reports = g_new0(WeftReport, model->n_locations + 1);
-    Load load = {archive, catalog, model, reports, progress ? progress : &unwatched, 0};
-    gboolean is_whole = read_events(&load);
-
-    for (WeftLocationId id = 0; id < model->n_locations; id++) {
-        g_clear_pointer(&reports[id].loose_ends, g_array_unref);
-        g_clear_pointer(&reports[id].life_events, g_array_unref);
-    }
-    if (is_damaged_pack(&load)) {
-        weft_packed_fail(archive, error);
-        return NULL;
-    }
-    if (!is_whole) {
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_CANCELLED, _("Opening “%s” was cancelled."),
-                    path);
-        return NULL;
-    }
-    return g_steal_pointer(&model);
+    WeftModel *model = weft_model_find_indexed(archive, reading->index_folder, FALSE, &excuse);
+    return model ? model : read_events(archive, reading, excuse, progress, error);
 }
 
 /* Converts the journals into a scratch folder, so that a run that goes on is not disturbed. */
@@ -241,7 +151,7 @@ read_unfinished(const char *folder, WeftProgress *progress, GError **error)
     const gboolean is_live = weft_recording_is_live(folder);
     g_autoptr(WeftOutcome) outcome =
         scratch ? weft_recording_take_snapshot(folder, scratch, error) : NULL;
-    WeftModel *model = outcome ? read_archive(scratch, title, progress, error) : NULL;
+    WeftModel *model = outcome ? read_archive(scratch, title, NULL, progress, error) : NULL;
 
     if (scratch)
         weft_files_remove_tree(scratch);
@@ -252,8 +162,8 @@ read_unfinished(const char *folder, WeftProgress *progress, GError **error)
     return model;
 }
 
-WeftModel *
-weft_model_read(const char *path, WeftProgress *progress, GError **error)
+static WeftModel *
+read_uncut(const char *path, WeftReading *reading, WeftProgress *progress, GError **error)
 {
     g_autofree char *folder = weft_recording_find_unfinished(path);
     WeftModel *model = folder ? read_unfinished(folder, progress, error) : NULL;
@@ -263,5 +173,22 @@ weft_model_read(const char *path, WeftProgress *progress, GError **error)
         return model;
     g_clear_pointer(&model, weft_model_free);
     g_clear_error(error);
-    return read_archive(path, NULL, progress, error);
+    return read_archive(path, NULL, reading, progress, error);
+}
+
+WeftModel *
+weft_model_read_as(const char *path, WeftReading *reading, WeftProgress *progress, GError **error)
+{
+    WeftProgress unwatched = {0};
+    g_autoptr(WeftModel) model = read_uncut(path, reading, progress ? progress : &unwatched, error);
+
+    if (!model || weft_excerpt_is_whole(&reading->excerpt))
+        return g_steal_pointer(&model);
+    return weft_excerpt_cut(&reading->excerpt, model, error);
+}
+
+WeftModel *
+weft_model_read(const char *path, WeftProgress *progress, GError **error)
+{
+    return weft_model_read_as(path, &(WeftReading){WEFT_WHOLE_RUN}, progress, error);
 }

@@ -2,6 +2,7 @@
 
 #include "trace/model.h"
 
+#include "trace/index/index.h"
 #include "trace/text.h"
 
 #include <glib/gi18n.h>
@@ -23,7 +24,97 @@ weft_model_free(WeftModel *model)
     g_ptr_array_unref(model->warnings);
     weft_store_free(model->store);
     g_clear_pointer(&model->source, weft_model_free);
+    g_clear_pointer(&model->index, weft_index_free);
     g_free(model);
+}
+
+void
+weft_model_assign(WeftModel *model, const WeftModel *other)
+{
+    const WeftModel own = *model;
+
+    *model = *other;
+    model->store = own.store;
+    model->source = own.source;
+    model->index = own.index;
+    model->warnings = own.warnings;
+}
+
+WeftModel *
+weft_model_new_like(const WeftModel *source)
+{
+    WeftModel *model = weft_model_new();
+
+    weft_model_assign(model, source);
+    for (guint i = 0; i < source->warnings->len; i++)
+        g_ptr_array_add(model->warnings, g_strdup(source->warnings->pdata[i]));
+    return model;
+}
+
+void
+weft_model_set_title(WeftModel *model, const char *title)
+{
+    g_autofree char *text = weft_text_dup_printable(title);
+    const gsize size = strlen(text) + 1;
+
+    if (g_str_equal(text, weft_model_get_name(model, model->title)))
+        return;
+
+    char *names = weft_store_allocate(model->store, model->names_size + size);
+    model->names = memcpy(names, model->names, model->names_size);
+    memcpy(names + model->names_size, text, size);
+    model->title = model->names_size;
+    model->names_size += size;
+}
+
+static void
+add_location(WeftModel *model, const WeftLocation *location)
+{
+    WeftTotals *totals = &model->totals;
+
+    totals->events += location->n_events;
+    totals->transfers += location->ends[WEFT_TRANSFERS].posted.length;
+    totals->accesses += location->n_accesses;
+    totals->markers += location->n_markers;
+    for (guint32 i = 0; i < location->n_series; i++)
+        totals->samples += location->series[i].length;
+    for (guint slot = 0; slot < location->calls.n_slots; slot++) {
+        if (location->kind != WEFT_LOCATION_METRIC)
+            model->categories |= 1U << location->calls.slot_categories[slot];
+    }
+    for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
+        const WeftColumn *traits = &location->ends[side].traits;
+
+        for (WeftRow row = 0; traits->width > 0 && row < traits->length; row++)
+            model->traits |= (WeftEndTraits)weft_column_get(traits, row);
+    }
+}
+
+void
+weft_model_sum_up(WeftModel *model)
+{
+    model->categories = 0;
+    model->traits = 0;
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        if (model->locations[id].n_events > 0)
+            add_location(model, &model->locations[id]);
+    }
+}
+
+static WeftLocationId
+count_locations_before(const WeftModel *model, WeftRow process)
+{
+    while (process < model->n_processes && model->processes[process].n_locations == 0)
+        process++;
+    return process < model->n_processes ? model->processes[process].first_location
+                                        : model->n_locations;
+}
+
+WeftRowRange
+weft_model_find_locations(const WeftModel *model, WeftRowRange processes)
+{
+    return (WeftRowRange){count_locations_before(model, processes.first),
+                          count_locations_before(model, processes.end)};
 }
 
 WeftTicks

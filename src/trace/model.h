@@ -316,17 +316,26 @@ typedef struct {
     guint64 samples; /* of counters */
 } WeftTotals;
 
+typedef struct WeftIndex WeftIndex;
+
+/* A table that is added here or to a location is also listed in model-arrays.c. */
 typedef struct WeftModel WeftModel;
 struct WeftModel {
     WeftStore *store;
     WeftModel *source; /* One that it shares tables with and owns, or NULL. */
+    WeftIndex *index;  /* The one that it is mapped from and owns, or NULL. */
     gboolean is_retimed;
+    gboolean is_excerpt; /* It has only some ranks, or some time. */
+    WeftSpan excerpt;
+    guint32 n_absent_ranks;
     gboolean are_times_reconstructed; /* from the summary in a packed run */
     const char *names;
+    gsize names_size;
     WeftName title;
     WeftName creator;
     guint64 ticks_per_second;
     WeftTicks duration;
+    double added_latency_s; /* By the recorder, on purpose. */
     WeftTotals totals;
     WeftCategorySet categories;
     WeftEndTraits traits; /* that any send or receive has */
@@ -345,10 +354,13 @@ struct WeftModel {
     WeftCommunicator *communicators;
     WeftCommunicatorId n_communicators;
     WeftRank *members;
+    WeftRow n_members;
     WeftTopology *topologies;
     guint32 n_topologies;
     WeftDimension *dimensions;
+    WeftRow n_dimensions;
     WeftEdge *edges;
+    WeftRow n_edges;
 
     WeftSite *sites;
     WeftSiteId n_sites;
@@ -364,6 +376,7 @@ struct WeftModel {
     WeftTeam *teams; /* by master, then by fork */
     WeftRow n_teams;
     WeftTeamMember *team_members;
+    WeftRow n_team_members;
     WeftThreadLink *links; /* by where they lead, then by their ends */
     WeftRow n_links;
     guint link_kinds; /* A bit for each that there is. */
@@ -374,6 +387,20 @@ struct WeftModel {
 
 WeftModel *weft_model_new(void);
 void weft_model_free(WeftModel *model);
+
+/* Gives @model the fields of @other, but for its own store, source, index and warnings. */
+void weft_model_assign(WeftModel *model, const WeftModel *other);
+
+/* One that points to the tables of @source, and has a copy of its warnings. */
+WeftModel *weft_model_new_like(const WeftModel *source);
+
+void weft_model_set_title(WeftModel *model, const char *title);
+
+/* Sets its categories, its traits and the totals that are plain sums over its locations. */
+void weft_model_sum_up(WeftModel *model);
+
+/* Of those processes. */
+WeftRowRange weft_model_find_locations(const WeftModel *model, WeftRowRange processes);
 
 /* Valid UTF-8 without control characters. */
 static inline const char *
@@ -411,6 +438,29 @@ static inline guint32
 weft_model_count_ranks(const WeftModel *model)
 {
     return model->n_ranks ? model->n_ranks : model->n_processes;
+}
+
+/* Those that an excerpt has. */
+static inline guint32
+weft_model_count_present_ranks(const WeftModel *model)
+{
+    return weft_model_count_ranks(model) - model->n_absent_ranks;
+}
+
+/* The time that is loaded. */
+static inline WeftSpan
+weft_model_get_span(const WeftModel *model)
+{
+    return model->is_excerpt ? model->excerpt : (WeftSpan){0, model->duration};
+}
+
+/* Events are counted by location, so those of a part of the time are not known. */
+static inline gboolean
+weft_model_knows_events(const WeftModel *model)
+{
+    const WeftSpan span = weft_model_get_span(model);
+
+    return span.end - span.start == model->duration;
 }
 
 static inline double

@@ -23,7 +23,8 @@ weft_process_order_collect(const WeftModel *model, WeftProcessId id, WeftTimeCol
         return order;
 
     WeftRow next = 0;
-    order.rows = g_new(WeftThreadRow, order.length);
+    order.memory = weft_bulk_new(order.length * sizeof(WeftThreadRow));
+    order.rows = weft_bulk_get_rows(&order.memory, WeftThreadRow);
     for (guint32 thread = 0; thread < process->n_locations; thread++) {
         const WeftColumn *times = get_times(&threads[thread]);
 
@@ -55,5 +56,6 @@ weft_process_order_sort(WeftProcessOrder *order)
 void
 weft_process_order_clear(WeftProcessOrder *order)
 {
-    g_clear_pointer(&order->rows, g_free);
+    weft_bulk_clear(&order->memory);
+    order->rows = NULL;
 }

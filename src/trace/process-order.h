@@ -15,6 +15,7 @@ typedef struct {
     WeftRow length;
     WeftThreadRow *rows; /* NULL if only one thread has any: they are in order as they stand. */
     guint32 only_thread;
+    WeftBulk memory;
 } WeftProcessOrder;
 
 /* Gives the column of times of the table in question. */

@@ -45,12 +45,14 @@ typedef struct {
 
 typedef struct {
     WeftReadResult read;
+    gboolean has_events;
     OTF2_TimeStamp first_time; /* The location's times count from here. */
     WeftTicks earliest;        /* Below 0 if its clock ran backwards. */
     WeftTicks latest;
     guint64 oddities[WEFT_N_ODDITIES];
     guint64 n_forks;
     gboolean has_stack_samples;
+    gboolean has_skipped_receives;
     GArray *loose_ends;  /* of WeftLooseEnd; NULL for the only location of a process */
     GArray *life_events; /* of WeftLifeEvent, or NULL */
 } WeftReport;

@@ -133,8 +133,6 @@ move_location(const Work *work, WeftLocationId id)
             series->times[row] = move_offset(work, id, series->times[row]);
         weft_series_sum_up(series, work->model->counters[series->counter].mode, work->model->store);
     }
-    location->calls.paths = COPY(work, location->calls.paths, location->calls.n_paths);
-    location->calls.n_slots = 0;
     weft_call_table_index(&location->calls, work->model->store);
 }
 
@@ -155,7 +153,8 @@ index_messages(WeftTasks *tasks, gpointer shared)
     Work *work = shared;
 
     for (gsize id; weft_tasks_take(tasks, &id);)
-        work->n_backward += weft_message_table_index(work->model, (WeftLocationId)id);
+        work->n_backward +=
+            weft_message_table_index(work->model, (WeftLocationId)id, work->model->store);
 }
 
 static void
@@ -210,17 +209,10 @@ move_lives(const Work *work)
 WeftModel *
 weft_retiming_apply(const WeftModel *source, const GPtrArray *shifts)
 {
-    WeftModel *model = weft_model_new();
-    const WeftModel empty = *model;
+    WeftModel *model = weft_model_new_like(source);
     Work work = {source, shifts, model};
 
-    *model = *source;
-    model->store = empty.store;
-    model->warnings = empty.warnings;
-    model->source = NULL;
     model->is_retimed = TRUE;
-    for (guint i = 0; i < source->warnings->len; i++)
-        g_ptr_array_add(model->warnings, g_strdup(source->warnings->pdata[i]));
     if (model->totals.events == 0)
         return model;
 
@@ -229,10 +221,10 @@ weft_retiming_apply(const WeftModel *source, const GPtrArray *shifts)
     weft_workers_run(model->n_locations, move_locations, &work);
     weft_workers_run(model->n_locations, index_messages, &work);
     model->totals.backward_messages = work.n_backward;
-    model->n_collectives = model->totals.collectives = 0;
-    weft_collective_table_build(model);
+    weft_collective_table_join(model);
     model->processes = COPY(&work, source->processes, source->n_processes);
     weft_team_table_build(model);
     move_lives(&work);
+    model->excerpt = weft_span_cut(model->excerpt, (WeftSpan){0, model->duration});
     return model;
 }

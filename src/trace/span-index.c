@@ -49,6 +49,16 @@ get_node(const WeftSpanIndex *index, const WeftSpanSource *source, const Levels 
     return (WeftSpanNode){span, span};
 }
 
+WeftRow
+weft_span_index_count_nodes(const WeftSpanIndex *index)
+{
+    WeftRow count = index->n_rows == 1;
+
+    for (WeftRow length = index->n_rows; length > 1; count += length)
+        length = (length + FAN_OUT - 1) / FAN_OUT;
+    return count;
+}
+
 WeftSpanIndex
 weft_span_index_build(const WeftSpanSource *source, WeftRow n_rows, WeftStore *store)
 {
@@ -56,7 +66,7 @@ weft_span_index_build(const WeftSpanSource *source, WeftRow n_rows, WeftStore *s
     WeftSpanIndex index = {.n_rows = n_rows};
 
     if (levels.top > 0)
-        index.nodes = weft_store_new_rows(store, WeftSpanNode, levels.first[levels.top] + 1);
+        index.nodes = weft_store_new_rows(store, WeftSpanNode, weft_span_index_count_nodes(&index));
 
     for (guint level = 1; level <= levels.top; level++) {
         for (WeftRow at = 0; at < levels.length[level]; at++) {

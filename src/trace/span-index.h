@@ -28,6 +28,8 @@ struct WeftSpanSource {
 /* Asks @source once for each row. */
 WeftSpanIndex weft_span_index_build(const WeftSpanSource *source, WeftRow n_rows, WeftStore *store);
 
+WeftRow weft_span_index_count_nodes(const WeftSpanIndex *index);
+
 /* Appends the rows that overlap @span to @ranges, an array of WeftRowRange, in rising order.
  * Returns their number. */
 WeftRow weft_span_index_find(const WeftSpanIndex *index, const WeftSpanSource *source,

@@ -1,7 +1,7 @@
 /* The one allocator of a model's bulk data.
  *
- * It hands out zeroed memory from large mappings and frees it all at once. Nothing is freed or
- * moved before, so finished columns are shared between threads without locks. */
+ * It hands out zeroed memory from large pieces of bulk memory and frees it all at once. Nothing is
+ * freed or moved before, so finished columns are shared between threads without locks. */
 #pragma once
 
 #include <glib.h>
@@ -14,6 +14,11 @@ void weft_store_free(WeftStore *store);
 /* Any thread may call these. */
 gpointer weft_store_allocate(WeftStore *store, gsize size);
 gpointer weft_store_copy(WeftStore *store, gconstpointer bytes, gsize size);
+
+/* These two are for a store that only one thread uses. The second makes all that @other has handed
+ * out last as long as @store. */
+gsize weft_store_get_size(const WeftStore *store);
+void weft_store_adopt(WeftStore *store, WeftStore *other);
 
 #define weft_store_new_rows(store, Type, count)                                                    \
     ((Type *)weft_store_allocate((store), sizeof(Type) * (count)))

@@ -182,6 +182,7 @@ weft_team_table_build(WeftModel *model)
         build_process(&builder, &model->processes[id], links);
     model->n_teams = all_teams->len;
     model->teams = weft_store_copy_array(model->store, WeftTeam, all_teams);
+    model->n_team_members = all_members->len;
     model->team_members = weft_store_copy_array(model->store, WeftTeamMember, all_members);
     model->n_links = links->len;
     model->links = weft_store_copy_array(model->store, WeftThreadLink, links);

@@ -30,3 +30,8 @@ WeftInterval weft_track_get_interval(const WeftTrack *track, WeftRow row);
 /* Fills mixes[i] for the time from edges[i] up to edges[i + 1]. Edges must not fall. */
 void weft_track_measure(const WeftTrack *track, const WeftTicks *edges, guint n_mixes,
                         WeftMix *mixes);
+
+/* The same for drawing. Where hundreds of intervals share a mix, each edge may be blurred by up to
+ * half the way to the next, which saves reading them. */
+void weft_track_sketch(const WeftTrack *track, const WeftTicks *edges, guint n_mixes,
+                       WeftMix *mixes);

@@ -2,8 +2,9 @@
 
 #include "trace/workers.h"
 
+#include "trace/allowance.h"
+
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 struct WeftTasks {
@@ -20,16 +21,6 @@ weft_tasks_take(WeftTasks *tasks, gsize *task)
     return *task < tasks->count;
 }
 
-static gsize
-count_cores(void)
-{
-    cpu_set_t allowed;
-
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (gsize)CPU_COUNT(&allowed);
-    return g_get_num_processors();
-}
-
 static gpointer
 work(gpointer data)
 {
@@ -43,7 +34,7 @@ void
 weft_workers_run(gsize n_tasks, WeftWorker worker, gpointer shared)
 {
     WeftTasks tasks = {.count = n_tasks, .worker = worker, .shared = shared};
-    gsize n_wanted = MIN(n_tasks, count_cores());
+    gsize n_wanted = MIN(n_tasks, weft_allowance_count_threads());
     g_autofree pthread_t *threads = g_new(pthread_t, n_wanted);
     gsize n_started = 0;
 

@@ -82,7 +82,7 @@ libui_la_SOURCES = \
 	src/ui/workspace.c \
 	src/ui/workspace.h
 libui_la_CFLAGS = $(ui_cflags)
-libui_la_LIBADD = libresources.la librender.la $(GTK_LIBS)
+libui_la_LIBADD = libresources.la libloading.la librender.la $(GTK_LIBS)
 
 BUILT_SOURCES += src/ui/resources.c src/ui/resources.h
 nodist_libresources_la_SOURCES = src/ui/resources.c

@@ -2,6 +2,9 @@
 
 #include "ui/application.h"
 
+#include "cli/excerpt-options.h"
+#include "cli/guest.h"
+#include "trace/text.h"
 #include "ui/job.h"
 #include "ui/preferences.h"
 #include "ui/resources.h"
@@ -10,13 +13,20 @@
 
 #include <glib/gi18n.h>
 
+enum {
+    GO_ON = -1,
+    EXIT_USAGE = 2,
+};
+
 #define WEFT_TYPE_APPLICATION (weft_application_get_type())
 G_DECLARE_FINAL_TYPE(WeftApplication, weft_application, WEFT, APPLICATION, GtkApplication)
 
 struct _WeftApplication {
     GtkApplication parent;
     char *schema_folder;
-    char *saved_view; /* from the command line */
+    char *saved_view; /* These three are from the command line. */
+    WeftExcerptOptions part;
+    WeftExcerpt excerpt;
     GSettings *desktop;
     gboolean is_dark_by_gtk;
 };
@@ -137,11 +147,26 @@ open_files(GApplication *base, GFile **files, int n_files, const char *hint)
         g_autofree char *path = g_file_get_path(files[i]);
         g_autofree char *uri = g_file_get_uri(files[i]);
 
-        weft_window_open(window, path ? path : uri);
+        weft_window_open_excerpt(window, path ? path : uri, &WEFT_APPLICATION(base)->excerpt);
         if (WEFT_APPLICATION(base)->saved_view)
             weft_window_open_view(window, WEFT_APPLICATION(base)->saved_view);
         gtk_window_present(GTK_WINDOW(window));
     }
+}
+
+static int
+handle_local_options(GApplication *base, GVariantDict *options)
+{
+    WeftApplication *application = WEFT_APPLICATION(base);
+    g_autoptr(GError) error = NULL;
+
+    if (weft_guest_settle(&error) &&
+        weft_excerpt_options_parse(&application->part, &application->excerpt, &error))
+        return GO_ON;
+
+    g_autofree char *text = weft_text_dup_printable(error->message);
+    g_printerr("weft: %s\n", text);
+    return EXIT_USAGE;
 }
 
 static void
@@ -151,6 +176,7 @@ finalize(GObject *object)
 
     g_free(application->schema_folder);
     g_free(application->saved_view);
+    weft_excerpt_options_clear(&application->part);
     g_clear_object(&application->desktop);
     G_OBJECT_CLASS(weft_application_parent_class)->finalize(object);
 }
@@ -162,6 +188,7 @@ weft_application_class_init(WeftApplicationClass *class)
     G_APPLICATION_CLASS(class)->startup = startup;
     G_APPLICATION_CLASS(class)->shutdown = shut_down;
     G_APPLICATION_CLASS(class)->activate = activate;
+    G_APPLICATION_CLASS(class)->handle_local_options = handle_local_options;
     G_APPLICATION_CLASS(class)->open = open_files;
 }
 
@@ -171,9 +198,11 @@ weft_application_init(WeftApplication *application)
     const GOptionEntry options[] = {
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, &application->saved_view,
          _("A saved view to show the trace in"), _("FILE")},
+        WEFT_EXCERPT_ENTRIES(&application->part),
         {0},
     };
 
+    application->excerpt = WEFT_WHOLE_RUN;
     g_application_add_main_option_entries(G_APPLICATION(application), options);
 }
 

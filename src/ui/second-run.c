@@ -3,6 +3,7 @@
 #include "ui/second-run.h"
 
 #include "analysis/main-phase.h"
+#include "cli/guest.h"
 #include "trace/loader.h"
 #include "ui/diagnoser.h"
 #include "ui/dialogs.h"
@@ -198,7 +199,8 @@ static void
 open_path(GSimpleAction *action, GVariant *parameter, gpointer box)
 {
     SecondRun *run = get_run(box);
-    g_autoptr(WeftLoader) loader = weft_loader_new(g_variant_get_bytestring(parameter));
+    g_autoptr(WeftLoader) loader =
+        weft_loader_new(g_variant_get_bytestring(parameter), NULL, weft_guest_get_index_folder());
 
     close_run(box);
     run->loading = g_cancellable_new();

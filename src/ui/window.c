@@ -2,6 +2,7 @@
 
 #include "ui/window.h"
 
+#include "cli/guest.h"
 #include "layout/units.h"
 #include "trace/loader.h"
 #include "trace/text.h"
@@ -37,6 +38,7 @@ struct _WeftWindow {
     GtkStack *pages;
     GtkListBox *recent;
     GtkLabel *loading_label;
+    GtkLabel *loading_note;
     GtkProgressBar *progress;
     GtkLabel *failure_label;
     WeftWorkspace *workspace;
@@ -94,6 +96,18 @@ show_error(WeftWindow *window, const char *message)
 }
 
 static char *
+dup_excerpt_subtitle(const WeftModel *model)
+{
+    g_autofree char *present = weft_units_dup_count(weft_model_count_present_ranks(model));
+    g_autofree char *all = weft_units_dup_count(weft_model_count_ranks(model));
+    g_autofree char *range =
+        weft_units_dup_range(weft_model_to_seconds(model, model->excerpt.start),
+                             weft_model_to_seconds(model, model->excerpt.end));
+
+    return g_strdup_printf(_("Only a part: %s of %s ranks, %s"), present, all, range);
+}
+
+static char *
 dup_subtitle(const WeftModel *model)
 {
     const guint32 count = weft_model_count_ranks(model);
@@ -107,6 +121,8 @@ dup_subtitle(const WeftModel *model)
             : ngettext("%s process, %s, %s events", "%s processes, %s, %s events", count),
         number, duration, events);
 
+    if (model->is_excerpt)
+        return dup_excerpt_subtitle(model);
     /* Translators: the first part is such as "8 ranks, 3 s, 900 events". */
     return model->are_times_reconstructed ? g_strdup_printf(_("%s, times reconstructed"), size)
                                           : g_steal_pointer(&size);
@@ -137,8 +153,10 @@ show_trace(WeftWindow *window, WeftTrace *trace, const char *path, const WeftSav
 static void
 stop_loading(WeftWindow *window)
 {
-    if (window->loader)
+    if (window->loader) {
         g_signal_handlers_disconnect_by_data(window->loader, window->progress);
+        g_signal_handlers_disconnect_by_data(window->loader, window->loading_note);
+    }
     g_cancellable_cancel(window->cancellable);
     g_clear_object(&window->cancellable);
     g_clear_object(&window->loader);
@@ -167,7 +185,16 @@ on_loaded(GObject *loader, GAsyncResult *result, gpointer data)
 }
 
 static void
-load(WeftWindow *window, const char *path)
+show_notice(GtkLabel *label, const char *sentence)
+{
+    g_autofree char *printable = weft_text_dup_printable(sentence);
+
+    gtk_label_set_text(label, printable);
+    gtk_widget_show(GTK_WIDGET(label));
+}
+
+static void
+load(WeftWindow *window, const char *path, const WeftExcerpt *excerpt)
 {
     g_autofree char *name = weft_text_dup_printable(path);
     g_autofree char *text = g_strdup_printf(_("Opening “%s”"), name);
@@ -176,21 +203,33 @@ load(WeftWindow *window, const char *path)
     weft_session_pause(window->session);
     gtk_widget_hide(GTK_WIDGET(window->notice));
     gtk_label_set_text(window->loading_label, text);
+    gtk_widget_hide(GTK_WIDGET(window->loading_note));
     gtk_progress_bar_set_fraction(window->progress, 0);
     show_page(window, "loading");
 
     window->path = g_strdup(path);
-    window->loader = weft_loader_new(path);
+    window->loader = weft_loader_new(path, excerpt, weft_guest_get_index_folder());
     window->cancellable = g_cancellable_new();
     g_signal_connect_swapped(window->loader, "progress", G_CALLBACK(gtk_progress_bar_set_fraction),
                              window->progress);
+    g_signal_connect_swapped(window->loader, "notice", G_CALLBACK(show_notice),
+                             window->loading_note);
     weft_loader_load_async(window->loader, window->cancellable, on_loaded, g_object_ref(window));
+}
+
+void
+weft_window_open_excerpt(WeftWindow *window, const char *path, const WeftExcerpt *excerpt)
+{
+    if (g_str_has_suffix(path, WEFT_SAVED_VIEW_ENDING))
+        weft_window_open_view(window, path);
+    else
+        load(window, path, excerpt);
 }
 
 void
 weft_window_open(WeftWindow *window, const char *path)
 {
-    (g_str_has_suffix(path, WEFT_SAVED_VIEW_ENDING) ? weft_window_open_view : load)(window, path);
+    weft_window_open_excerpt(window, path, NULL);
 }
 
 void
@@ -208,7 +247,7 @@ weft_window_open_view(WeftWindow *window, const char *path)
         weft_notice_show_warnings(window->notice, warnings);
     } else if (window->loader || trace) {
         if (!window->loader)
-            load(window, trace);
+            load(window, trace, NULL);
         g_clear_pointer(&window->saved_view, weft_saved_view_free);
         window->saved_view = g_steal_pointer(&saved);
     } else {
@@ -378,6 +417,7 @@ weft_window_class_init(WeftWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, recent);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, loading_label);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, loading_note);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, progress);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, failure_label);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, workspace);

@@ -27,6 +27,9 @@ weft_test_init(int *argc, char ***argv)
     scratch = g_dir_make_tmp("weft-test-XXXXXX", NULL);
     g_assert_nonnull(scratch);
     g_assert_cmpint(g_chdir(scratch), ==, 0);
+
+    g_autofree char *cache = g_build_filename(scratch, "cache", NULL);
+    g_setenv("XDG_CACHE_HOME", cache, TRUE);
 }
 
 int

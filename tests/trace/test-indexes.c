@@ -196,6 +196,54 @@ check_track(const WeftCallTable *table, guint32 depth, const GByteArray *ticks, 
     }
 }
 
+/* Against the exact mixes: up to each edge, no category may be off by more than half a mix. */
+static void
+check_sketch(const WeftTrack *track, WeftTicks start, WeftTicks width, guint *n_blurred)
+{
+    WeftTicks edges[MAX_MIXES + 1];
+    WeftMix exact[MAX_MIXES];
+    WeftMix sketched[MAX_MIXES];
+
+    for (guint i = 0; i <= MAX_MIXES; i++)
+        edges[i] = start + i * width;
+    weft_track_measure(track, edges, MAX_MIXES, exact);
+    weft_track_sketch(track, edges, MAX_MIXES, sketched);
+    for (guint slot = 0; slot < track->table->n_slots; slot++) {
+        WeftTicks error = 0;
+
+        for (guint i = 0; i < MAX_MIXES; i++) {
+            error += sketched[i].ticks[slot] - exact[i].ticks[slot];
+            *n_blurred += error != 0;
+            g_assert_cmpint(ABS(error), <=, width / 2);
+            g_assert_cmpint(sketched[i].ticks[slot], >=, 0);
+            g_assert_cmpuint(sketched[i].rows.first, <=, sketched[i].rows.end);
+        }
+        g_assert_cmpint(error, ==, 0);
+    }
+    g_assert_cmpuint(sketched[0].rows.first, ==, exact[0].rows.first);
+    g_assert_cmpuint(sketched[MAX_MIXES - 1].rows.end, ==, exact[MAX_MIXES - 1].rows.end);
+}
+
+static void
+test_sketches(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    guint n_blurred = 0;
+
+    weft_test_do("generate dense 1 2000000");
+
+    g_autoptr(WeftModel) model = weft_test_load("dense");
+    for (guint query = 0; query < N_QUERIES; query++) {
+        const WeftTrack track = weft_track_get(&model->locations[0].calls, query % 5);
+        const double width = g_rand_double(random) * (double)model->duration / MAX_MIXES;
+
+        check_sketch(&track,
+                     (WeftTicks)(g_rand_double_range(random, -0.2, 0.7) * (double)model->duration),
+                     1 + (WeftTicks)width, &n_blurred);
+    }
+    g_assert_cmpuint(n_blurred, >, 0);
+}
+
 static void
 test_tracks(void)
 {
@@ -223,5 +271,6 @@ main(int argc, char **argv)
     g_test_add_func("/indexes/id-map", test_id_map);
     g_test_add_func("/indexes/span-index", test_span_index);
     g_test_add_func("/indexes/tracks", test_tracks);
+    g_test_add_func("/indexes/sketches", test_sketches);
     return weft_test_finish();
 }

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     const WeftWaits *waits;
     const guint8 *roles;
-    const GPtrArray *delays;
+    WeftDelay *const *delays;
     Note **notes;
     double *rates;   /* by location */
     guint32 *n_open; /* By location: its waits that are not charged yet. */
@@ -44,7 +44,7 @@ typedef struct {
 static const WeftDelay *
 get_delay(const Charging *charging, WeftLocationId location, guint32 position)
 {
-    return (const WeftDelay *)charging->delays->pdata[location] + position;
+    return &charging->delays[location][position];
 }
 
 WeftInstance
@@ -239,12 +239,11 @@ sift_down(const Charging *charging, Sorted *heap, guint32 length, guint32 at)
 
 /* The locations of all waits, in the order of their ends. On the way it counts the links of chains.
  */
-static GArray *
-merge(const Charging *charging)
+static void
+merge(const Charging *charging, WeftLocationId *order)
 {
     const WeftWaits *waits = charging->waits;
     g_autofree Sorted *heap = g_new0(Sorted, waits->model->n_locations + 1);
-    GArray *order = g_array_new(FALSE, FALSE, sizeof(WeftLocationId));
     guint32 length = 0;
 
     for (WeftLocationId id = 0; id < waits->model->n_locations; id++) {
@@ -262,13 +261,12 @@ merge(const Charging *charging)
             charging->notes[at.location][at.position].links_before =
                 (guint16)MIN(charging->notes[list->waits[at.position].cause][link].links_before + 1,
                              G_MAXUINT16);
-        g_array_append_val(order, at.location);
+        *order++ = at.location;
         heap[0] = at.position + 1 < list->length ? (Sorted){list->waits[at.position + 1].span.end,
                                                             at.location, at.position + 1}
                                                  : heap[--length];
         sift_down(charging, heap, length, 0);
     }
-    return order;
 }
 
 static void
@@ -310,34 +308,47 @@ GArray *
 weft_causes_find(const WeftWaits *waits, const guint8 *roles, WeftProgress *progress)
 {
     const WeftLocationId n_locations = waits->model->n_locations;
-    g_autoptr(GPtrArray) delays = weft_delays_find(waits, progress);
     g_autoptr(WeftStore) store = weft_store_new();
     g_autoptr(GArray) by_kind = g_array_new(FALSE, TRUE, sizeof(double));
     Charging charging = {waits,
                          roles,
-                         delays,
+                         weft_delays_find(waits, store, progress),
                          weft_store_new_rows(store, Note *, n_locations + 1),
                          weft_store_new_rows(store, double, n_locations + 1),
                          weft_store_new_rows(store, guint32, n_locations + 1),
                          g_array_new(FALSE, FALSE, sizeof(WeftCause)),
                          by_kind};
+    WeftRow n_waits = 0;
 
     g_array_set_clear_func(charging.causes, clear_cause);
     if (weft_progress_is_cancelled(progress))
         return charging.causes;
     for (WeftLocationId id = 0; id < n_locations; id++) {
-        charging.n_open[id] = waits->lists[id].length;
+        n_waits += charging.n_open[id] = waits->lists[id].length;
         charging.notes[id] = weft_store_new_rows(store, Note, waits->lists[id].length + 1);
         for (guint32 i = 0; i < waits->lists[id].length; i++)
             charging.notes[id][i].tie_depth = measure_tie(&charging, id, i);
     }
 
-    g_autoptr(GArray) order = merge(&charging);
-    for (guint i = order->len; i-- > 0;) {
-        const WeftLocationId id = g_array_index(order, WeftLocationId, i);
-
-        settle(&charging, (Sorted){0, id, charging.n_open[id] - 1});
-    }
+    WeftLocationId *order = weft_store_new_rows(store, WeftLocationId, n_waits);
+    merge(&charging, order);
+    for (WeftRow i = n_waits; i-- > 0 && !weft_progress_is_cancelled(progress);)
+        settle(&charging, (Sorted){0, order[i], charging.n_open[order[i]] - 1});
     finish(&charging);
     return charging.causes;
+}
+
+GArray *
+weft_causes_pass(WeftTape *tape, GArray *causes)
+{
+    causes = weft_tape_pass_array(tape, causes, sizeof(WeftCause));
+    g_array_set_clear_func(causes, clear_cause);
+    for (guint i = 0; i < causes->len; i++) {
+        WeftCause *cause = &g_array_index(causes, WeftCause, i);
+
+        weft_ledger_pass(tape, &cause->culprits);
+        weft_ledger_pass(tape, &cause->waiters);
+        weft_ledger_pass(tape, &cause->places);
+    }
+    return causes;
 }

@@ -27,6 +27,7 @@ typedef struct {
 
 /* An array of WeftCause, the dearest first. */
 GArray *weft_causes_find(const WeftWaits *waits, const guint8 *roles, WeftProgress *progress);
+GArray *weft_causes_pass(WeftTape *tape, GArray *causes);
 
 /* Work outside any named region is known by the next MPI call. Without a location for other work.
  */

@@ -101,6 +101,6 @@ void
 weft_critical_path_clear(WeftCriticalPath *path)
 {
     g_clear_pointer(&path->stretches, g_array_unref);
-    g_free(path->by_process);
+    g_clear_pointer(&path->by_process, g_free);
     weft_ledger_clear(&path->by_region);
 }

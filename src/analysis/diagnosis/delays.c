@@ -16,7 +16,8 @@ enum {
 
 typedef struct {
     const WeftWaits *waits;
-    GPtrArray *delays;
+    WeftDelay **delays;
+    WeftStore *store;
     WeftProgress *progress;
 } Work;
 
@@ -180,21 +181,20 @@ explain_locations(WeftTasks *tasks, gpointer shared)
     Scales scales = {work->waits, balances, touched};
 
     for (gsize id; weft_tasks_take(tasks, &id) && !weft_progress_is_cancelled(work->progress);) {
-        WeftDelay *delays = work->delays->pdata[id] =
-            g_new(WeftDelay, work->waits->lists[id].length + 1);
+        WeftDelay *delays = work->delays[id] =
+            weft_store_new_rows(work->store, WeftDelay, work->waits->lists[id].length + 1);
 
         for (guint32 i = 0; i < work->waits->lists[id].length; i++)
             delays[i] = explain(&scales, (WeftLocationId)id, i);
     }
 }
 
-GPtrArray *
-weft_delays_find(const WeftWaits *waits, WeftProgress *progress)
+WeftDelay **
+weft_delays_find(const WeftWaits *waits, WeftStore *store, WeftProgress *progress)
 {
-    GPtrArray *delays = g_ptr_array_new_with_free_func(g_free);
+    WeftDelay **delays = weft_store_new_rows(store, WeftDelay *, waits->model->n_locations + 1);
 
-    g_ptr_array_set_size(delays, (int)waits->model->n_locations);
     weft_workers_run(waits->model->n_locations, explain_locations,
-                     &(Work){waits, delays, progress});
+                     &(Work){waits, delays, store, progress});
     return delays;
 }

@@ -14,4 +14,4 @@ typedef struct {
 } WeftDelay;
 
 /* An array by location, of arrays by wait. */
-GPtrArray *weft_delays_find(const WeftWaits *waits, WeftProgress *progress);
+WeftDelay **weft_delays_find(const WeftWaits *waits, WeftStore *store, WeftProgress *progress);

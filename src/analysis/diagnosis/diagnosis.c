@@ -2,6 +2,7 @@
 
 #include "analysis/diagnosis/diagnosis.h"
 
+#include "analysis/diagnosis/stored.h"
 #include "trace/workers.h"
 
 #define WAITS_SHARE 0.3
@@ -23,6 +24,7 @@ typedef enum {
 typedef struct {
     WeftDiagnosis *diagnosis;
     WeftProgress *progress;
+    WeftDiagnosisParts recalled;
 } Work;
 
 static void
@@ -76,7 +78,8 @@ run_tasks(WeftTasks *tasks, gpointer shared)
 
     for (gsize task;
          weft_tasks_take(tasks, &task) && !weft_progress_is_cancelled(work->progress);) {
-        if (work->diagnosis->parts & parts[task])
+        if (work->diagnosis->parts & parts[task] &&
+            (task == HANG || !(work->recalled & parts[task])))
             run_task(work->diagnosis, (Task)task, work->progress);
         weft_progress_add(work->progress, (1 - WAITS_SHARE) / N_TASKS);
     }
@@ -91,13 +94,21 @@ weft_diagnosis_new(const WeftModel *model, WeftDiagnosisParts parts, WeftProgres
     progress = progress ? progress : &unwatched;
     diagnosis->model = model;
     diagnosis->parts = parts | WEFT_DIAGNOSE_WAITS;
-    diagnosis->turns = weft_turns_build(model, progress);
+
+    const WeftDiagnosisParts recalled = weft_diagnosis_recall(diagnosis, progress);
+    if (!recalled) {
+        diagnosis->turns = weft_turns_build(model, progress);
+        if (weft_progress_is_cancelled(progress))
+            return NULL;
+        diagnosis->waits = weft_waits_find(&diagnosis->turns, progress);
+    }
+    weft_progress_add(progress, WAITS_SHARE);
+    weft_workers_run(N_TASKS, run_tasks, &(Work){diagnosis, progress, recalled});
     if (weft_progress_is_cancelled(progress))
         return NULL;
-    diagnosis->waits = weft_waits_find(&diagnosis->turns, progress);
-    weft_progress_add(progress, WAITS_SHARE);
-    weft_workers_run(N_TASKS, run_tasks, &(Work){diagnosis, progress});
-    return weft_progress_is_cancelled(progress) ? NULL : g_steal_pointer(&diagnosis);
+    /* If the index cannot take it, it is only worked out again next time. */
+    weft_diagnosis_store(diagnosis, NULL);
+    return g_steal_pointer(&diagnosis);
 }
 
 WeftDiagnosis *
@@ -108,22 +119,35 @@ weft_diagnosis_ref(WeftDiagnosis *diagnosis)
 }
 
 void
+weft_diagnosis_forget(WeftDiagnosis *diagnosis, WeftDiagnosisParts parts)
+{
+    if (parts & WEFT_DIAGNOSE_CAUSES) {
+        weft_patterns_clear(&diagnosis->patterns);
+        weft_file_map_clear(&diagnosis->files);
+        weft_habits_clear(&diagnosis->habits);
+        weft_teamwork_clear(&diagnosis->teamwork);
+        g_clear_pointer(&diagnosis->causes, g_array_unref);
+        g_clear_pointer(&diagnosis->unsafe_cycle, g_array_unref);
+        g_clear_pointer(&diagnosis->loops, g_array_unref);
+        weft_critical_path_clear(&diagnosis->path);
+    }
+    if (parts & WEFT_DIAGNOSE_LOGICAL)
+        weft_logical_time_clear(&diagnosis->logical);
+    if (parts & WEFT_DIAGNOSE_WAITS) {
+        weft_waits_clear(&diagnosis->waits);
+        weft_turns_clear(&diagnosis->turns);
+    }
+}
+
+void
 weft_diagnosis_unref(WeftDiagnosis *diagnosis)
 {
     if (--diagnosis->n_references > 0)
         return;
-    weft_patterns_clear(&diagnosis->patterns);
-    weft_file_map_clear(&diagnosis->files);
-    weft_habits_clear(&diagnosis->habits);
-    weft_teamwork_clear(&diagnosis->teamwork);
-    g_clear_pointer(&diagnosis->causes, g_array_unref);
-    g_clear_pointer(&diagnosis->unsafe_cycle, g_array_unref);
     weft_hang_clear(&diagnosis->hang);
     weft_halt_clear(&diagnosis->halt);
-    weft_logical_time_clear(&diagnosis->logical);
-    g_clear_pointer(&diagnosis->loops, g_array_unref);
-    weft_critical_path_clear(&diagnosis->path);
-    weft_waits_clear(&diagnosis->waits);
-    weft_turns_clear(&diagnosis->turns);
+    weft_diagnosis_forget(diagnosis, WEFT_DIAGNOSE_ALL);
+    for (guint i = 0; i < WEFT_N_STORED_ITEMS; i++)
+        g_clear_pointer(&diagnosis->stored[i], g_mapped_file_unref);
     g_free(diagnosis);
 }

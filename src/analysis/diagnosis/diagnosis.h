@@ -28,6 +28,10 @@ typedef enum {
     WEFT_DIAGNOSE_REPORT = WEFT_DIAGNOSE_ALL & ~WEFT_DIAGNOSE_LOGICAL,
 } WeftDiagnosisParts;
 
+enum {
+    WEFT_N_STORED_ITEMS = 3,
+};
+
 typedef struct {
     atomic_uint n_references;
     const WeftModel *model; /* Borrowed. */
@@ -47,13 +51,19 @@ typedef struct {
     WeftMisses misses;
     WeftFileMap files;
     WeftPatterns patterns;
+    /* On the shelf of an index: what it is mapped from, and what it has put there. */
+    GMappedFile *stored[WEFT_N_STORED_ITEMS];
+    gboolean is_stored[WEFT_N_STORED_ITEMS];
 } WeftDiagnosis;
 
-/* NULL if it is cancelled. @progress may be NULL. */
+/* NULL if it is cancelled. @progress may be NULL. With an index, it is worked out only once. */
 WeftDiagnosis *weft_diagnosis_new(const WeftModel *model, WeftDiagnosisParts parts,
                                   WeftProgress *progress);
 WeftDiagnosis *weft_diagnosis_ref(WeftDiagnosis *diagnosis);
 void weft_diagnosis_unref(WeftDiagnosis *diagnosis);
+
+/* While it is being made: clears the waits, the logical time, or all else. */
+void weft_diagnosis_forget(WeftDiagnosis *diagnosis, WeftDiagnosisParts parts);
 
 /* How many messages and collectives end before they can have begun. */
 static inline guint64

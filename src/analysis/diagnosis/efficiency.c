@@ -89,8 +89,8 @@ add_activity(const WeftTurns *turns, const WeftProcess *process, WeftSpan span, 
     const WeftSpan life = model->locations[process->first_location].calls.span;
     const WeftActivity own = weft_activity_measure(model, turns->roles, process, span);
 
-    mean->computing += own.computing / weft_model_count_ranks(model);
-    mean->offloading += own.offloading / weft_model_count_ranks(model);
+    mean->computing += own.computing / weft_model_count_present_ranks(model);
+    mean->offloading += own.offloading / weft_model_count_present_ranks(model);
     if (process->n_threads > 1)
         *useful = MAX(weft_span_measure_within(life, span) - (WeftTicks)own.held_up, 0);
 }
@@ -129,7 +129,7 @@ weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *pro
             continue;
         if (model->n_teams > 0 || model->categories & WEFT_DEVICE_CATEGORIES)
             add_activity(turns, &model->processes[rank], span, &useful[id], &activity);
-        efficiency.mean_useful += (double)useful[id] / n_ranks;
+        efficiency.mean_useful += (double)useful[id] / weft_model_count_present_ranks(model);
         efficiency.busiest =
             (double)useful[id] > efficiency.most_useful ? rank : efficiency.busiest;
         efficiency.most_useful = MAX(efficiency.most_useful, (double)useful[id]);

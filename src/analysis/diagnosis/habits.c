@@ -205,9 +205,8 @@ weft_habits_find(const WeftTurns *turns, const WeftWaits *waits, WeftProgress *p
 
     for (WeftLocationId id = 0;
          id < turns->model->n_locations && !weft_progress_is_cancelled(progress); id++) {
-        g_autofree guint8 *is_tiny =
-            g_new0(guint8, turns->model->locations[id].calls.time.length + 1);
-        const Survey survey = {turns, waits, &habits, id, is_tiny};
+        g_auto(WeftBulk) is_tiny = weft_bulk_new(turns->model->locations[id].calls.time.length + 1);
+        const Survey survey = {turns, waits, &habits, id, is_tiny.bytes};
 
         find_tiny(&survey);
         sum_calls(&survey);
@@ -227,6 +226,16 @@ weft_habits_clear(WeftHabits *habits)
 
     for (guint i = 0; i < G_N_ELEMENTS(ledgers); i++)
         weft_ledger_clear(ledgers[i]);
+}
+
+void
+weft_habits_pass(WeftTape *tape, WeftHabits *habits)
+{
+    WeftLedger *const ledgers[] = LEDGERS(habits);
+
+    weft_tape_pass(tape, habits);
+    for (guint i = 0; i < G_N_ELEMENTS(ledgers); i++)
+        weft_ledger_pass(tape, ledgers[i]);
 }
 
 static WeftTicks

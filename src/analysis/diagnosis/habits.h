@@ -22,6 +22,7 @@ typedef struct {
 
 WeftHabits weft_habits_find(const WeftTurns *turns, const WeftWaits *waits, WeftProgress *progress);
 void weft_habits_clear(WeftHabits *habits);
+void weft_habits_pass(WeftTape *tape, WeftHabits *habits);
 
 /* The first cycle in which the run would hang if no send were buffered, as an array of WeftBond; or
  * NULL. */

@@ -62,3 +62,12 @@ weft_ledger_clear(WeftLedger *ledger)
     weft_id_map_clear(&ledger->positions);
     *ledger = (WeftLedger){0};
 }
+
+void
+weft_ledger_pass(WeftTape *tape, WeftLedger *ledger)
+{
+    const guint length = (guint)weft_tape_pass_count(tape, ledger->length, sizeof(WeftEntry));
+
+    *ledger = (WeftLedger){weft_tape_pass_block(tape, ledger->entries, length, sizeof(WeftEntry)),
+                           length};
+}

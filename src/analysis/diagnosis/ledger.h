@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/id-map.h"
+#include "trace/index/tape.h"
 #include "trace/model.h"
 
 /* One step of one location. */
@@ -38,6 +39,9 @@ weft_ledger_add(WeftLedger *ledger, guint64 key, double ticks, WeftInstance inst
 void weft_ledger_sort(WeftLedger *ledger);
 double weft_ledger_sum(const WeftLedger *ledger);
 void weft_ledger_clear(WeftLedger *ledger);
+
+/* For one that is sorted. */
+void weft_ledger_pass(WeftTape *tape, WeftLedger *ledger);
 
 /* Of the first entry; without a location if there is none. */
 static inline WeftInstance

@@ -428,6 +428,19 @@ weft_loops_find(const WeftTurns *turns, WeftSpan phase, WeftProgress *progress)
     return loops;
 }
 
+GArray *
+weft_loops_pass(WeftTape *tape, GArray *loops)
+{
+    loops = weft_tape_pass_array(tape, loops, sizeof(WeftProgramLoop));
+    g_array_set_clear_func(loops, clear_loop);
+    for (guint i = 0; i < loops->len; i++) {
+        WeftProgramLoop *loop = &g_array_index(loops, WeftProgramLoop, i);
+
+        loop->iterations = weft_tape_pass_array(tape, loop->iterations, sizeof(WeftSpan));
+    }
+    return loops;
+}
+
 guint
 weft_loop_count_begun(const WeftProgramLoop *loop, WeftTicks time)
 {

@@ -14,6 +14,7 @@ typedef struct {
 
 /* An array of WeftProgramLoop. The first is the one whose passes are the program's steps. */
 GArray *weft_loops_find(const WeftTurns *turns, WeftSpan phase, WeftProgress *progress);
+GArray *weft_loops_pass(WeftTape *tape, GArray *loops);
 
 static inline WeftSpan
 weft_loop_get_iteration(const WeftProgramLoop *loop, guint number)

@@ -21,6 +21,7 @@ typedef struct {
     guint32 *completions[WEFT_N_BOND_KINDS]; /* WEFT_NONE for what binds to nothing. */
     WeftRow lengths[WEFT_N_BOND_KINDS];
     guint32 *turn_of_point;
+    WeftBulk points; /* of that */
     GArray *loose;
 } Builder;
 
@@ -106,8 +107,8 @@ number_turns(Builder *builder)
     WeftRow most = builder->loose->len;
     guint next = 0;
 
-    builder->turn_of_point =
-        g_renew(guint32, builder->turn_of_point, n_steps + builder->loose->len + 1);
+    weft_bulk_grow(&builder->points, (n_steps + builder->loose->len + 1) * sizeof(guint32));
+    builder->turn_of_point = weft_bulk_get_rows(&builder->points, guint32);
     for (guint32 i = 0; i < builder->loose->len; i++)
         g_array_append_val(order, i);
     g_array_sort_with_data(order, compare_loose, builder->loose);
@@ -178,13 +179,16 @@ build_list(WeftTurns *turns, WeftLocationId id)
                        .lengths = {location->ends[WEFT_SENDS].posted.length,
                                    location->ends[WEFT_RECEIVES].posted.length,
                                    location->parts.start.length},
-                       .turn_of_point = g_new0(guint32, location->calls.time.length + 1),
+                       .points = weft_bulk_new((location->calls.time.length + 1) * sizeof(guint32)),
                        .loose = loose};
+    WeftBulk completions[WEFT_N_BOND_KINDS];
 
+    builder.turn_of_point = weft_bulk_get_rows(&builder.points, guint32);
     for (WeftBondKind kind = 0; kind < WEFT_N_BOND_KINDS; kind++) {
         builder.list->postings[kind] =
             weft_store_new_rows(turns->store, guint32, builder.lengths[kind] + 1);
-        builder.completions[kind] = g_new0(guint32, builder.lengths[kind] + 1);
+        completions[kind] = weft_bulk_new((builder.lengths[kind] + 1) * sizeof(guint32));
+        builder.completions[kind] = weft_bulk_get_rows(&completions[kind], guint32);
     }
     builder.list->needs =
         weft_store_new_rows(turns->store, WeftNeed, builder.lengths[WEFT_BOND_PART] + 1);
@@ -194,8 +198,8 @@ build_list(WeftTurns *turns, WeftLocationId id)
     number_turns(&builder);
     list_endings(&builder);
     for (WeftBondKind kind = 0; kind < WEFT_N_BOND_KINDS; kind++)
-        g_free(builder.completions[kind]);
-    g_free(builder.turn_of_point);
+        weft_bulk_clear(&completions[kind]);
+    weft_bulk_clear(&builder.points);
 }
 
 static void
@@ -227,8 +231,8 @@ void
 weft_turns_clear(WeftTurns *turns)
 {
     g_clear_pointer(&turns->store, weft_store_free);
-    g_free(turns->roles);
-    g_free(turns->lists);
+    g_clear_pointer(&turns->roles, g_free);
+    g_clear_pointer(&turns->lists, g_free);
 }
 
 guint32

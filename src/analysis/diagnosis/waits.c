@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     const WeftTurns *turns;
-    GArray *found;           /* The latest first. */
+    WeftPile *found;         /* The latest first. */
     WeftTicks earliest_send; /* Of the messages that later calls receive. */
 } Search;
 
@@ -89,7 +89,7 @@ static void
 add(const Search *search, WeftWait wait)
 {
     if (wait.span.end > wait.span.start)
-        g_array_append_val(search->found, wait);
+        *weft_pile_add(search->found, WeftWait) = wait;
 }
 
 /* A probe or a run of polls waits in the place of the receive that follows it. */
@@ -226,12 +226,12 @@ get_end(const WeftTurns *turns, WeftInstance end)
 }
 
 WeftWaitList
-weft_wait_list_make(const GArray *found, gboolean is_reversed)
+weft_wait_list_make(const WeftWait *found, gsize count, gboolean is_reversed, WeftStore *store)
 {
-    WeftWaitList list = {g_new0(WeftWait, found->len + 1)};
+    WeftWaitList list = {weft_store_new_rows(store, WeftWait, count + 1)};
 
-    for (guint i = 0; i < found->len; i++) {
-        WeftWait wait = g_array_index(found, WeftWait, is_reversed ? found->len - 1 - i : i);
+    for (gsize i = 0; i < count; i++) {
+        WeftWait wait = found[is_reversed ? count - 1 - i : i];
 
         if (list.length > 0 && wait.span.start < list.waits[list.length - 1].span.end)
             continue;
@@ -243,11 +243,12 @@ weft_wait_list_make(const GArray *found, gboolean is_reversed)
 }
 
 static void
-search_location(const Work *work, WeftLocationId id, GArray *found)
+search_location(const Work *work, WeftLocationId id, WeftPile *found)
 {
     const WeftTurns *turns = work->turns;
-    Search search = {turns, g_array_set_size(found, 0), WEFT_NEVER};
+    Search search = {turns, found, WEFT_NEVER};
 
+    found->size = 0;
     if (work->ends[id].location != WEFT_NONE)
         add(&search, (WeftWait){{get_end(turns, work->ends[id]), work->waits->phase.end},
                                 0,
@@ -261,17 +262,19 @@ search_location(const Work *work, WeftLocationId id, GArray *found)
             search_turn(&search, (WeftTurnId){id, turn});
     }
 
-    work->waits->lists[id] = weft_wait_list_make(found, TRUE);
+    work->waits->lists[id] =
+        weft_wait_list_make(weft_pile_get_rows(found, WeftWait), weft_pile_count(found, WeftWait),
+                            TRUE, work->waits->store);
 }
 
 static void
 search_locations(WeftTasks *tasks, gpointer shared)
 {
     const Work *work = shared;
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(WeftWait));
+    g_auto(WeftPile) found = {0};
 
     for (gsize id; weft_tasks_take(tasks, &id) && !weft_progress_is_cancelled(work->progress);)
-        search_location(work, (WeftLocationId)id, found);
+        search_location(work, (WeftLocationId)id, &found);
 }
 
 /* Its MPI_Finalize, or else its last step. */
@@ -339,11 +342,11 @@ weft_waits_find(const WeftTurns *turns, WeftProgress *progress)
 {
     const WeftModel *model = turns->model;
     WeftWaits waits = {model, weft_main_phase_find(model), WEFT_NONE,
-                       g_new0(WeftWaitList, model->n_locations + 1)};
+                       g_new0(WeftWaitList, model->n_locations + 1), .store = weft_store_new()};
     g_autofree WeftInstance *ends = find_ends(turns, &waits);
 
     weft_workers_run(model->n_locations, search_locations, &(Work){turns, &waits, progress, ends});
-    waits.thread_lists = weft_thread_waits_find(model, waits.phase);
+    waits.thread_lists = weft_thread_waits_find(model, waits.phase, waits.store);
     for (WeftLocationId id = 0; id < model->n_locations; id++) {
         add_to_totals(&waits, &waits.lists[id]);
         add_to_totals(&waits, &waits.thread_lists[id]);
@@ -354,10 +357,7 @@ weft_waits_find(const WeftTurns *turns, WeftProgress *progress)
 void
 weft_waits_clear(WeftWaits *waits)
 {
-    for (WeftLocationId id = 0; waits->lists && id < waits->model->n_locations; id++) {
-        g_free(waits->lists[id].waits);
-        g_free(waits->thread_lists[id].waits);
-    }
+    g_clear_pointer(&waits->store, weft_store_free);
     g_clear_pointer(&waits->lists, g_free);
     g_clear_pointer(&waits->thread_lists, g_free);
 }

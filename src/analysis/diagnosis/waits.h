@@ -51,13 +51,15 @@ typedef struct {
     WeftWaitList *thread_lists; /* The same, for those among threads. */
     double totals[WEFT_N_WAIT_KINDS];
     double wrong_order; /* A part of the late senders. */
+    WeftStore *store;
 } WeftWaits;
 
 WeftWaits weft_waits_find(const WeftTurns *turns, WeftProgress *progress);
 void weft_waits_clear(WeftWaits *waits);
 
 /* Of those in @found, which are in order, it leaves out any that overlaps the one before. */
-WeftWaitList weft_wait_list_make(const GArray *found, gboolean is_reversed);
+WeftWaitList weft_wait_list_make(const WeftWait *found, gsize count, gboolean is_reversed,
+                                 WeftStore *store);
 
 /* How many have ended by @time. */
 guint32 weft_wait_list_count_ended(const WeftWaitList *list, WeftTicks time);

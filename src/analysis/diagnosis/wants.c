@@ -295,6 +295,8 @@ weft_wants_find(WeftHang *hang, const guint8 *roles)
                               !(get_all_roles(roles, &model->locations[stand.call.location].calls) &
                                 WEFT_ROLE_INIT));
     }
+    /* An excerpt may lack just what a rank waits for, so nothing is claimed of it. */
+    hang->is_finished |= model->is_excerpt;
     if (hang->is_finished)
         return;
     for (WeftLocationId id = 0; id < model->n_locations; id++) {

@@ -24,7 +24,7 @@ weft_scales_begin(const WeftDiagnosis *diagnosis)
 {
     const WeftModel *model = diagnosis->model;
     const GArray *stretches = diagnosis->path.stretches;
-    WeftScales scales = {diagnosis, g_new0(WeftWaitList, model->n_processes + 1)};
+    WeftScales scales = {diagnosis, g_new0(WeftWaitList, model->n_processes + 1), weft_store_new()};
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 
     while (lists->len < model->n_processes)
@@ -35,8 +35,12 @@ weft_scales_begin(const WeftDiagnosis *diagnosis)
         g_array_append_vals(lists->pdata[model->locations[stretch->location].process],
                             &(WeftWait){stretch->span}, 1);
     }
-    for (WeftProcessId id = 0; id < model->n_processes; id++)
-        scales.path[id] = weft_wait_list_make(lists->pdata[id], FALSE);
+    for (WeftProcessId id = 0; id < model->n_processes; id++) {
+        const GArray *own = lists->pdata[id];
+
+        scales.path[id] = weft_wait_list_make((const WeftWait *)(gconstpointer)own->data, own->len,
+                                              FALSE, scales.store);
+    }
     scales.has_misses = weft_gauges_find_misses(model, &scales.misses);
     return scales;
 }
@@ -44,8 +48,7 @@ weft_scales_begin(const WeftDiagnosis *diagnosis)
 void
 weft_scales_clear(WeftScales *scales)
 {
-    for (WeftProcessId id = 0; id < scales->diagnosis->model->n_processes; id++)
-        g_free(scales->path[id].waits);
+    weft_store_free(scales->store);
     g_free(scales->path);
 }
 

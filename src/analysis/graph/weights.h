@@ -55,6 +55,7 @@ typedef struct {
 typedef struct {
     const WeftDiagnosis *diagnosis;
     WeftWaitList *path; /* By process: its stretches of the critical path. */
+    WeftStore *store;
     gboolean has_misses;
     WeftGauge misses;
 } WeftScales;

@@ -208,18 +208,12 @@ count_header(const Finder *finder, const WeftPart *part)
     return count;
 }
 
-static void
-clear_round(gpointer round)
-{
-    g_array_unref(((WeftRound *)round)->visits);
-}
-
 static GArray *
 list_rounds(const Finder *finder, Cut cut)
 {
     GArray *rounds = g_array_new(FALSE, FALSE, sizeof(WeftRound));
 
-    g_array_set_clear_func(rounds, clear_round);
+    g_array_set_clear_func(rounds, weft_round_clear);
     for (guint32 i = 0; i < finder->pattern->parts->len; i++) {
         const WeftPart *part = weft_pattern_get_part(finder->pattern, i);
         const WeftVisit *before = NULL;

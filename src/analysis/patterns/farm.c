@@ -304,7 +304,7 @@ take_way(WeftPattern *pattern, const WeftModel *model, const WeftPart *part, Wef
             *weft_way_get_post(way, n_kept++) = *weft_way_get_post(way, i);
         }
     }
-    g_array_set_size(way->posts, n_kept);
+    way->posts->len = n_kept;
 }
 
 /* A worker that was never given a task still asked for one, or was told to stop, and nothing else.

@@ -17,7 +17,22 @@ clear_part(gpointer data)
 static void
 clear_border(gpointer border)
 {
-    g_array_unref(((WeftBorder *)border)->way.posts);
+    g_free(((WeftBorder *)border)->way.posts);
+}
+
+void
+weft_round_clear(gpointer round)
+{
+    g_array_unref(((WeftRound *)round)->visits);
+}
+
+void
+weft_pattern_own_arrays(const WeftPattern *pattern)
+{
+    g_array_set_clear_func(pattern->parts, clear_part);
+    g_array_set_clear_func(pattern->borders, clear_border);
+    if (pattern->use.rounds)
+        g_array_set_clear_func(pattern->use.rounds, weft_round_clear);
 }
 
 WeftPattern *
@@ -31,8 +46,7 @@ weft_pattern_new(WeftPatternKind kind, WeftCommunicatorId communicator)
                              .parts = g_array_new(FALSE, FALSE, sizeof(WeftPart)),
                              .borders = g_array_new(FALSE, FALSE, sizeof(WeftBorder)),
                              .use.actor = WEFT_NONE};
-    g_array_set_clear_func(pattern->parts, clear_part);
-    g_array_set_clear_func(pattern->borders, clear_border);
+    weft_pattern_own_arrays(pattern);
     pattern->pauses = g_array_new(FALSE, FALSE, sizeof(WeftSpan));
     return pattern;
 }

@@ -54,12 +54,18 @@ typedef struct {
 
 G_STATIC_ASSERT(sizeof(WeftPost) == 16);
 
+/* By time. The rows belong to all patterns together. */
+typedef struct {
+    WeftPost *rows;
+    guint len;
+} WeftPosts;
+
 /* All that one rank sends another on one communicator. */
 typedef struct {
     WeftCommunicatorId communicator;
     WeftRank source;
     WeftRank destination;
-    GArray *posts; /* by time */
+    WeftPosts *posts;
 } WeftWay;
 
 /* What a part of a grid or mesh gets from one neighbour. */
@@ -142,6 +148,8 @@ typedef struct {
     WeftArrayShape array; /* Only its layout is sure to be known. */
 } WeftRound;
 
+void weft_round_clear(gpointer round);
+
 /* One access to a stream. */
 typedef struct {
     const WeftVisit *visit;
@@ -185,6 +193,9 @@ typedef struct {
 
 WeftPattern *weft_pattern_new(WeftPatternKind kind, WeftCommunicatorId communicator);
 void weft_pattern_free(WeftPattern *pattern);
+
+/* Lets its arrays free what their elements hold. */
+void weft_pattern_own_arrays(const WeftPattern *pattern);
 
 /* The pointer holds until the next is added. */
 WeftPart *weft_pattern_add_part(WeftPattern *pattern, WeftRank rank);

@@ -215,14 +215,19 @@ set_shares(WeftPattern *pattern, guint64 count, double bytes)
 }
 
 WeftPatterns
+weft_patterns_new(void)
+{
+    return (WeftPatterns){g_ptr_array_new_with_free_func((GDestroyNotify)weft_pattern_free),
+                          g_ptr_array_new_with_free_func(g_free), weft_store_new()};
+}
+
+WeftPatterns
 weft_patterns_find(const WeftTurns *turns, const WeftWaits *waits, const WeftFileMap *files,
                    WeftProgress *progress)
 {
     const WeftModel *model = turns->model;
-    const WeftPatterns patterns = {
-        g_ptr_array_new_with_free_func((GDestroyNotify)weft_pattern_free),
-        g_ptr_array_new_with_free_func(g_free)};
-    g_auto(WeftWays) ways = weft_ways_build(model, progress);
+    const WeftPatterns patterns = weft_patterns_new();
+    g_auto(WeftWays) ways = weft_ways_build(model, patterns.store, progress);
     g_autoptr(GArray) lists = list_by_communicator(model, ways.ways);
 
     weft_declarations_take(model, lists, patterns.list, patterns.doubts);
@@ -250,4 +255,5 @@ weft_patterns_clear(WeftPatterns *patterns)
 {
     g_clear_pointer(&patterns->list, g_ptr_array_unref);
     g_clear_pointer(&patterns->doubts, g_ptr_array_unref);
+    g_clear_pointer(&patterns->store, weft_store_free);
 }

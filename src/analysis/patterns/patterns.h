@@ -8,7 +8,10 @@ typedef struct {
     GPtrArray
         *list; /* Those of messages, then those of files; each with the largest share first. */
     GPtrArray *doubts; /* Sentences on declarations that were passed over. */
+    WeftStore *store;
 } WeftPatterns;
+
+WeftPatterns weft_patterns_new(void);
 
 /* They refer to @files. */
 WeftPatterns weft_patterns_find(const WeftTurns *turns, const WeftWaits *waits,

@@ -15,7 +15,7 @@ typedef struct {
     WeftCommunicatorId *homes;
 } Builder;
 
-static GArray *
+static WeftPosts *
 find_posts(Builder *builder, WeftCommunicatorId communicator, WeftRank source, WeftRank destination)
 {
     GArray *ways = builder->result.ways;
@@ -29,19 +29,23 @@ find_posts(Builder *builder, WeftCommunicatorId communicator, WeftRank source, W
     if (position != WEFT_ID_ABSENT)
         return g_array_index(ways, WeftWay, position).posts;
 
-    const WeftWay way = {builder->homes[communicator], source, destination,
-                         g_array_new(FALSE, FALSE, sizeof(WeftPost))};
+    const WeftWay way = {builder->homes[communicator], source, destination, g_new0(WeftPosts, 1)};
     weft_id_map_insert(positions, weft_id_pair(source, destination), ways->len);
     g_array_append_val(ways, way);
     return way.posts;
 }
 
+/* All are gone through twice: the first time they are only counted. */
 static void
-add_post(Builder *builder, GArray *posts, WeftPost post, double bytes)
+add_post(Builder *builder, WeftPosts *posts, WeftPost post, double bytes)
 {
     if (!posts)
         return;
-    g_array_append_val(posts, post);
+    if (!posts->rows) {
+        posts->len++;
+        return;
+    }
+    posts->rows[posts->len++] = post;
     builder->result.count++;
     builder->result.bytes += bytes;
 }
@@ -50,13 +54,13 @@ static void
 add_messages(Builder *builder, const WeftLocation *location, WeftSide side)
 {
     const WeftMessageEnds *ends = &location->ends[side];
-    g_autofree GArray **known = g_new0(GArray *, 2 * (gsize)ends->n_channels + 1);
+    g_autofree WeftPosts **known = g_new0(WeftPosts *, 2 * (gsize)ends->n_channels + 1);
 
     for (guint32 row = 0; row < MIN(ends->posted.length, G_MAXUINT32); row++) {
         const guint64 number = weft_column_get(&ends->channel, row);
         const gboolean is_get =
             side == WEFT_TRANSFERS && weft_column_get(&ends->tag, row) == WEFT_GET;
-        GArray **posts = &known[2 * number + (guint)is_get];
+        WeftPosts **posts = &known[2 * number + (guint)is_get];
 
         if (side == WEFT_SENDS && weft_column_get(&ends->partner, row) == 0)
             continue;
@@ -161,7 +165,7 @@ compare_ways(gconstpointer left, gconstpointer right)
 }
 
 static int
-compare_posts(gconstpointer a, gconstpointer b)
+compare_posts(gconstpointer a, gconstpointer b, gpointer data)
 {
     return WEFT_COMPARE(((const WeftPost *)a)->time, ((const WeftPost *)b)->time);
 }
@@ -171,7 +175,8 @@ put_in_order(const WeftWay *way)
 {
     for (guint i = 1; i < way->posts->len; i++) {
         if (weft_way_get_post(way, i)->time < weft_way_get_post(way, i - 1)->time) {
-            g_array_sort(way->posts, compare_posts);
+            g_qsort_with_data(way->posts->rows, (int)way->posts->len, sizeof(WeftPost),
+                              compare_posts, NULL);
             return;
         }
     }
@@ -180,11 +185,26 @@ put_in_order(const WeftWay *way)
 static void
 clear_way(gpointer way)
 {
-    g_array_unref(((WeftWay *)way)->posts);
+    g_free(((WeftWay *)way)->posts);
+}
+
+static void
+add_all(Builder *builder, WeftProgress *progress)
+{
+    const WeftModel *model = builder->model;
+
+    for (WeftLocationId id = 0; id < model->n_locations && !weft_progress_is_cancelled(progress);
+         id++) {
+        if (model->locations[id].thread > G_MAXUINT16)
+            continue;
+        add_messages(builder, &model->locations[id], WEFT_SENDS);
+        add_messages(builder, &model->locations[id], WEFT_TRANSFERS);
+    }
+    add_collectives(builder);
 }
 
 WeftWays
-weft_ways_build(const WeftModel *model, WeftProgress *progress)
+weft_ways_build(const WeftModel *model, WeftStore *store, WeftProgress *progress)
 {
     g_autofree WeftIdMap *positions = g_new0(WeftIdMap, model->n_communicators + 1);
     g_autofree WeftCommunicatorId *homes = g_new(WeftCommunicatorId, model->n_communicators + 1);
@@ -193,14 +213,14 @@ weft_ways_build(const WeftModel *model, WeftProgress *progress)
     g_array_set_clear_func(builder.result.ways, clear_way);
     for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
         homes[id] = weft_communicator_is_sub_grid(model, id) ? model->communicators[id].parent : id;
-    for (WeftLocationId id = 0; id < model->n_locations && !weft_progress_is_cancelled(progress);
-         id++) {
-        if (model->locations[id].thread > G_MAXUINT16)
-            continue;
-        add_messages(&builder, &model->locations[id], WEFT_SENDS);
-        add_messages(&builder, &model->locations[id], WEFT_TRANSFERS);
+    add_all(&builder, progress);
+    for (guint i = 0; i < builder.result.ways->len; i++) {
+        WeftPosts *posts = g_array_index(builder.result.ways, WeftWay, i).posts;
+
+        *posts = (WeftPosts){weft_store_new_rows(store, WeftPost, posts->len)};
     }
-    add_collectives(&builder);
+    if (!weft_progress_is_cancelled(progress))
+        add_all(&builder, progress);
     for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
         weft_id_map_clear(&positions[id]);
     g_array_sort(builder.result.ways, compare_ways);
@@ -359,18 +379,32 @@ weft_way_crosses(const WeftModel *model, const WeftWay *way, WeftRow position, c
     return n_before > 0 && weft_way_get_crossing(model, back, n_before - 1).received > own.sent;
 }
 
+static void
+reverse(WeftPost *first, WeftPost *end)
+{
+    for (; end - first > 1; first++) {
+        const WeftPost post = *--end;
+
+        *end = *first;
+        *first = post;
+    }
+}
+
+/* They change places with those before them, so that no more memory is needed. */
 WeftWay
 weft_way_take(WeftWay *way, WeftRowRange posts)
 {
     const guint count = (guint)(posts.end - posts.first);
+    WeftPost *rows = way->posts->rows;
     WeftWay taken = *way;
 
-    if (count == way->posts->len) {
-        way->posts = g_array_new(FALSE, FALSE, sizeof(WeftPost));
-        return taken;
+    if (posts.first > 0) {
+        reverse(rows, rows + posts.first);
+        reverse(rows + posts.first, rows + posts.end);
+        reverse(rows, rows + posts.end);
     }
-    taken.posts = g_array_sized_new(FALSE, FALSE, sizeof(WeftPost), count);
-    g_array_append_vals(taken.posts, weft_way_get_post(way, posts.first), count);
-    g_array_remove_range(way->posts, (guint)posts.first, count);
+    taken.posts = g_new(WeftPosts, 1);
+    *taken.posts = (WeftPosts){rows, count};
+    *way->posts = (WeftPosts){rows + count, way->posts->len - count};
     return taken;
 }

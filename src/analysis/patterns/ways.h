@@ -28,7 +28,8 @@ typedef struct {
     WeftSubject subject;
 } WeftCrossing;
 
-WeftWays weft_ways_build(const WeftModel *model, WeftProgress *progress);
+/* The posts lie in @store. */
+WeftWays weft_ways_build(const WeftModel *model, WeftStore *store, WeftProgress *progress);
 void weft_ways_clear(WeftWays *ways);
 
 static inline WeftCommunicatorId
@@ -45,7 +46,7 @@ WeftWay *weft_way_list_find(WeftWayList list, WeftRank source, WeftRank destinat
 static inline WeftPost *
 weft_way_get_post(const WeftWay *way, WeftRow position)
 {
-    return &g_array_index(way->posts, WeftPost, position);
+    return &way->posts->rows[position];
 }
 
 /* The posts in @span. */

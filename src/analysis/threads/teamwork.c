@@ -324,6 +324,28 @@ weft_teamwork_clear(WeftTeamwork *teamwork)
     clear_loss(&teamwork->communicating);
 }
 
+static void
+pass_loss(WeftTape *tape, WeftLoss *loss)
+{
+    weft_ledger_pass(tape, &loss->places);
+    weft_ledger_pass(tape, &loss->culprits);
+}
+
+void
+weft_teamwork_pass(WeftTape *tape, WeftTeamwork *teamwork)
+{
+    weft_tape_pass(tape, teamwork);
+    teamwork->imbalances = weft_tape_pass_array(tape, teamwork->imbalances, sizeof(WeftLoss));
+    g_array_set_clear_func(teamwork->imbalances, clear_loss);
+    for (guint i = 0; i < teamwork->imbalances->len; i++)
+        pass_loss(tape, &g_array_index(teamwork->imbalances, WeftLoss, i));
+    pass_loss(tape, &teamwork->locks);
+    pass_loss(tape, &teamwork->overhead);
+    pass_loss(tape, &teamwork->small_teams);
+    pass_loss(tape, &teamwork->serial);
+    pass_loss(tape, &teamwork->communicating);
+}
+
 WeftInstance
 weft_teamwork_find_construct(const WeftModel *model, WeftInstance instance)
 {

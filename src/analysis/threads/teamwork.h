@@ -29,6 +29,7 @@ typedef struct {
 
 WeftTeamwork weft_teamwork_find(const WeftWaits *waits, const guint8 *roles);
 void weft_teamwork_clear(WeftTeamwork *teamwork);
+void weft_teamwork_pass(WeftTape *tape, WeftTeamwork *teamwork);
 
 /* The call that says most about a step: the innermost that is no barrier. */
 WeftInstance weft_teamwork_find_construct(const WeftModel *model, WeftInstance instance);

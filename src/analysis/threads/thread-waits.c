@@ -22,6 +22,7 @@ typedef struct {
     const WeftModel *model;
     WeftSpan phase;
     WeftWaitList *lists;
+    WeftStore *store;
 } Work;
 
 /* The first four hold an array for each thread of the process. */
@@ -214,8 +215,11 @@ search_process(const Work *work, const WeftProcess *process)
         add_idleness(&search, search.first + i,
                      (WeftSpan){MAX(work->phase.start, locations->calls.span.start),
                                 MIN(work->phase.end, locations->calls.span.end)});
-        g_array_sort(found->pdata[i], weft_compare_starts);
-        work->lists[search.first + i] = weft_wait_list_make(found->pdata[i], FALSE);
+
+        GArray *own = found->pdata[i];
+        g_array_sort(own, weft_compare_starts);
+        work->lists[search.first + i] = weft_wait_list_make(
+            (const WeftWait *)(gconstpointer)own->data, own->len, FALSE, work->store);
     }
 }
 
@@ -229,9 +233,9 @@ search_processes(WeftTasks *tasks, gpointer shared)
 }
 
 WeftWaitList *
-weft_thread_waits_find(const WeftModel *model, WeftSpan phase)
+weft_thread_waits_find(const WeftModel *model, WeftSpan phase, WeftStore *store)
 {
-    Work work = {model, phase, g_new0(WeftWaitList, model->n_locations + 1)};
+    Work work = {model, phase, g_new0(WeftWaitList, model->n_locations + 1), store};
 
     weft_workers_run(model->n_processes, search_processes, &work);
     return work.lists;

@@ -4,4 +4,4 @@
 #include "analysis/diagnosis/waits.h"
 
 /* A list for each location. Threads count as idle only during @phase. */
-WeftWaitList *weft_thread_waits_find(const WeftModel *model, WeftSpan phase);
+WeftWaitList *weft_thread_waits_find(const WeftModel *model, WeftSpan phase, WeftStore *store);

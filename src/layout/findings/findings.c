@@ -139,7 +139,8 @@ weft_findings_list(const WeftDiagnosis *diagnosis)
 {
     const WeftModel *model = diagnosis->model;
     const double length = (double)(diagnosis->waits.phase.end - diagnosis->waits.phase.start);
-    const WeftWriter writer = {diagnosis, model, length, length * weft_model_count_ranks(model),
+    const WeftWriter writer = {diagnosis, model, length,
+                               length * weft_model_count_present_ranks(model),
                                g_array_new(FALSE, FALSE, sizeof(WeftFinding))};
 
     g_array_set_clear_func(writer.findings, clear_finding);

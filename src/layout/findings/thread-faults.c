@@ -81,7 +81,7 @@ dup_time_alone(const WeftWriter *writer, const WeftEntry *entry)
         model->processes[model->locations[entry->worst.location].process].n_threads;
 
     return weft_phrases_dup_ticks(model, entry->ticks * n_threads / (n_threads - 1) /
-                                             weft_model_count_ranks(model));
+                                             weft_model_count_present_ranks(model));
 }
 
 static void
@@ -165,7 +165,7 @@ add_halt(const WeftWriter *writer, const WeftHalt *halt)
         (WeftFinding){
             halt->is_deadlock ? WEFT_FINDING_DEADLOCK : WEFT_FINDING_UNFINISHED_RUN,
             halt->is_deadlock
-                ? (double)writer->model->duration * weft_model_count_ranks(writer->model)
+                ? (double)writer->model->duration * weft_model_count_present_ranks(writer->model)
                 : 0,
             *stands, WEFT_NO_INSTANCE, g_string_free(text, FALSE),
             halt->is_deadlock

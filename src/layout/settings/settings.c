@@ -111,9 +111,12 @@ weft_settings_for_whole_run(const WeftModel *model)
         .shows_history = TRUE,
     };
 
-    if (model)
-        settings.to_s =
-            model->duration > 0 ? weft_model_to_seconds(model, model->duration) : INSTANT_RANGE_S;
+    if (model) {
+        const WeftSpan span = weft_model_get_span(model);
+
+        settings.from_s = weft_model_to_seconds(model, span.start);
+        settings.to_s = span.end > 0 ? weft_model_to_seconds(model, span.end) : INSTANT_RANGE_S;
+    }
     return settings;
 }
 
@@ -147,7 +150,8 @@ weft_settings_for_opening(const WeftModel *model)
     const WeftSpan phase = weft_main_phase_find(model);
     WeftSettings settings = weft_settings_for_whole_run(model);
 
-    if (weft_model_to_seconds(model, phase.end - phase.start) < settings.to_s * SHORT_MAIN_PHASE)
+    if (weft_model_to_seconds(model, phase.end - phase.start) <
+        (settings.to_s - settings.from_s) * SHORT_MAIN_PHASE)
         weft_settings_skip_start_up(&settings, model);
     if (weft_model_has_threaded_ranks(model))
         settings.grouping = WEFT_GROUP_BY_PROCESS;

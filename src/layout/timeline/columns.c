@@ -108,7 +108,7 @@ add_from_index(WeftMixer *mixer, const WeftTrack *track)
 {
     const WeftColumns *columns = mixer->columns;
 
-    weft_track_measure(track, columns->edges, columns->n_mixes, mixer->mixes);
+    weft_track_sketch(track, columns->edges, columns->n_mixes, mixer->mixes);
     for (guint slot = 0; slot < track->table->n_slots; slot++) {
         double *shares = mixer->shares + columns->share_of_ink[track->table->slot_categories[slot]];
 
