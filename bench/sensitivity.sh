@@ -9,7 +9,7 @@ classify() {
     shift
     # shellcheck disable=SC2086
     unshare --net sh -c 'ip link set lo up && tc qdisc add dev lo root tbf rate 1gbit burst 128kb latency 20ms && exec "$@"' - \
-        taskset -c 0 weft sense --name "$name" -o "$name" --repeats "${REPEATS:-4}" --latencies 50us --bandwidths 25MB/s \
+        taskset -c 0 weft sense --name "$name" -o "$name" --repeats "${REPEATS:-4}" --latencies 200us --bandwidths 25MB/s \
         --loads 100% --load-launcher "taskset -c 1 $launcher" -- $launcher "$@" >output 2>&1 ||
         { cat output >&2; exit 1; }
 }
@@ -17,7 +17,7 @@ classify() {
 sensitivity() {
     sed 's/^run.*/run 40/' /usr/share/lammps/examples/melt/in.melt >in.melt
     sed 's/^[0-9]* *Ns$/80 Ns/; s/^[0-9]* *Ps$/1 Ps/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
-    classify darts "$build/examples/network/darts" 100
+    REPEATS=${REPEATS:-10} classify darts "$build/examples/network/darts" 100
     classify norms "$build/examples/network/norms" 5
     classify transpose "$build/examples/network/transpose" 5
     classify LAMMPS lmp -in in.melt -log none

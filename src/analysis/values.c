@@ -77,16 +77,21 @@ weft_values_parse_rate(const char *option, const char *text, double *rate, GErro
 {
     /* A small b could be either. */
     g_auto(GStrv) parts =
-        g_regex_split_simple("^ *([0-9.]+ *(?:[kKmMgGtT]i?)?)(B|bit) */s *$", text, G_REGEX_RAW, 0);
+        g_regex_split_simple("^ *([0-9.]+ *(?:[kKmMgGtT]i?)?)(?|(B) */s|(bit)s?(?: */s)?|(bps)) *$",
+                             text, G_REGEX_RAW, 0);
     g_autofree char *size = parts[0] && parts[1] ? g_strconcat(parts[1], "B", NULL) : NULL;
     guint64 count = 0;
 
     if (size && weft_values_parse_bytes("", size, &count, NULL))
-        *rate = (double)count / (g_str_equal(parts[2], "bit") ? CHAR_BIT : 1);
+        *rate = (double)count / (g_str_equal(parts[2], "B") ? 1 : CHAR_BIT);
     if (count > 0 && *rate >= 1)
         return TRUE;
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                _("%s takes a rate such as 1GB/s, 500MiB/s or 10Gbit/s, not “%s”."), option, text);
+    g_set_error(
+        error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+        g_str_has_suffix(text, "b/s")
+            ? _("%s cannot tell whether “%s” is in bits or bytes; write 10Gbit/s or 10GB/s.")
+            : _("%s takes a rate such as 1GB/s, 500MiB/s or 10Gbit/s, not “%s”."),
+        option, text);
     return FALSE;
 }
 

@@ -4,7 +4,6 @@
 
 #include "cli/json.h"
 #include "cli/prose.h"
-#include "layout/findings/phrases.h"
 #include "layout/prediction/forecast.h"
 #include "layout/units.h"
 
@@ -45,7 +44,8 @@ print_network(const WeftPrediction *prediction)
     print_row(g_strdup(_("Bandwidth")), isnan(prediction->bandwidth)
                                             ? NULL
                                             : weft_forecast_dup_bandwidth(prediction->bandwidth));
-    print_row(g_strdup(_("Eager up to")), weft_units_dup_bytes(prediction->eager_limit));
+    print_row(g_strdup(prediction->is_eager_limit_seen ? _("Eager up to") : _("Eager, assumed to")),
+              weft_units_dup_bytes(prediction->eager_limit));
 }
 
 static void
@@ -61,7 +61,8 @@ print_curve(const WeftPrediction *prediction)
     for (guint i = 0; i < WEFT_N_TOLERANCES; i++) {
         const WeftTolerance *tolerance = &prediction->tolerances[i];
 
-        print_row(weft_phrases_dup_share(tolerance->share),
+        /* Translators: a share, such as "5%". */
+        print_row(g_strdup_printf(_("%.0f%%"), 100 * tolerance->share),
                   isnan(tolerance->added_s) ? NULL
                                             : weft_forecast_dup_added_latency(tolerance->added_s));
     }
@@ -77,28 +78,45 @@ print_curve(const WeftPrediction *prediction)
     }
 }
 
+/* It dilutes every percentage of a short run. */
+static void
+print_start_up(const WeftPrediction *prediction)
+{
+    const double before_s = prediction->recorded_s - prediction->start_up_s;
+    const double after_s = MAX(prediction->predicted.time_s - prediction->start_up_s, 0);
+    g_autofree char *amount = weft_units_dup_duration(prediction->start_up_s);
+    g_autofree char *before = weft_units_dup_duration(before_s);
+    g_autofree char *after = weft_units_dup_duration(after_s);
+    g_autofree char *change = weft_forecast_dup_change(before_s, after_s);
+    g_autofree char *text =
+        g_str_equal(before, after)
+            ? g_strdup_printf(
+                  _("Starting and ending MPI take %s of the recorded time, on any network."),
+                  amount)
+            : g_strdup_printf(_("Starting and ending MPI take %s of that. The rest would take %s "
+                                "instead of %s (%s)."),
+                              amount, after, before, change);
+
+    weft_prose_print("", text);
+}
+
 void
 weft_predict_print_text(const WeftPrediction *prediction)
 {
     g_autofree char *verdict = weft_forecast_dup_verdict(prediction);
 
     weft_prose_print("", verdict);
-    if (prediction->start_up_s > NOTABLE_START_UP * prediction->recorded_s) {
-        g_autofree char *amount = weft_units_dup_duration(prediction->start_up_s);
-        g_autofree char *text = g_strdup_printf(
-            _("Starting and ending MPI take %s of the recorded time, on any network."), amount);
-
-        weft_prose_print("", text);
-    }
-    if (!(prediction->caveats & 1U << WEFT_CAVEAT_NO_COMMUNICATION)) {
-        print_curve(prediction);
-        print_network(prediction);
-    }
+    if (prediction->start_up_s > NOTABLE_START_UP * prediction->recorded_s)
+        print_start_up(prediction);
     if (prediction->caveats)
         printf("\n%s\n", _("Limits of this prediction"));
     for (WeftCaveat caveat = 0; caveat < WEFT_N_CAVEATS; caveat++) {
         if (prediction->caveats & 1U << caveat)
             weft_prose_print("- ", weft_caveat_get_text(caveat));
+    }
+    if (!(prediction->caveats & 1U << WEFT_CAVEAT_NO_COMMUNICATION)) {
+        print_curve(prediction);
+        print_network(prediction);
     }
 }
 

@@ -166,6 +166,7 @@ weft_catalog_warn_of_recording(const WeftCatalog *catalog)
         }
     }
     weft_omissions_explain(&omissions, model->warnings);
+    model->added_latency_s = weft_omissions_get_added_latency(&omissions);
     weft_registry_clear(&omissions);
     if (first_cause)
         weft_model_warn(model,

@@ -28,6 +28,14 @@ dup_list(const WeftRegistry *omissions, const char *prefix)
     return g_string_free(list, count == 0);
 }
 
+double
+weft_omissions_get_added_latency(const WeftRegistry *omissions)
+{
+    g_autofree char *numbers = dup_list(omissions, WEFT_OMISSION_SLOWED " ");
+
+    return numbers ? (double)g_ascii_strtoull(numbers, NULL, 10) / 1e9 : 0;
+}
+
 static void
 explain_slowing(const WeftRegistry *omissions, GPtrArray *sentences)
 {

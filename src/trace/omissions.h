@@ -7,3 +7,6 @@
 
 /* From the texts of the property weft::omitted. It appends to an array that frees its strings. */
 void weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences);
+
+/* In seconds; 0 unless the network was slowed. */
+double weft_omissions_get_added_latency(const WeftRegistry *omissions);

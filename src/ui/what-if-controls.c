@@ -143,6 +143,7 @@ weft_what_if_controls_reset(WeftWhatIfControls *controls)
     gtk_range_set_value(controls->speed, 0);
     gtk_toggle_button_set_active(controls->ideal, FALSE);
     gtk_toggle_button_set_active(controls->shared, FALSE);
+    gtk_combo_box_set_active(GTK_COMBO_BOX(controls->region), 0);
     controls->is_being_set = FALSE;
     on_moved(controls);
 }
@@ -171,7 +172,6 @@ weft_what_if_controls_fit(WeftWhatIfControls *controls, const WeftTimetable *tim
 
         gtk_combo_box_text_append(controls->region, name, name);
     }
-    gtk_combo_box_set_active(GTK_COMBO_BOX(controls->region), 0);
     weft_what_if_controls_reset(controls);
 }
 

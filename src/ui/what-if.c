@@ -175,7 +175,15 @@ tell(WhatIf *self, WeftCaveats caveats)
             g_string_append_printf(limits, "%s%s", limits->len ? "\n\n" : "",
                                    weft_caveat_get_text(caveat));
     }
-    gtk_label_set_text(self->verdict, verdict);
+
+    /* The sliders then seem to do nothing. */
+    const WeftCaveat reason = caveats & 1U << WEFT_CAVEAT_UNFINISHED ? WEFT_CAVEAT_UNFINISHED
+                                                                     : WEFT_CAVEAT_NO_COMMUNICATION;
+    g_autofree char *whole = caveats & 1U << reason
+                                 ? g_strconcat(verdict, " ", weft_caveat_get_text(reason), NULL)
+                                 : g_strdup(verdict);
+    gtk_label_set_text(self->verdict, whole);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->verdict), whole);
     gtk_label_set_text(self->limits, limits->str);
     gtk_widget_set_visible(self->limits_button, caveats != 0);
 }
@@ -346,8 +354,7 @@ new_heading(WhatIf *self)
                                 "max-width-chars", LIMIT_CHARACTERS, "margin", MARGIN, NULL);
     gtk_container_add(GTK_CONTAINER(popover), GTK_WIDGET(self->limits));
     self->limits_button =
-        g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Limits"), "relief", GTK_RELIEF_NONE,
-                     "tooltip-text", _("Limits of this prediction"), "popover", popover, NULL);
+        g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Limits"), "popover", popover, NULL);
     gtk_style_context_add_class(gtk_widget_get_style_context(GTK_WIDGET(self->verdict)), "heading");
     gtk_container_add(GTK_CONTAINER(heading), GTK_WIDGET(self->verdict));
     gtk_container_add(GTK_CONTAINER(heading), GTK_WIDGET(self->spinner));

@@ -259,6 +259,26 @@ test_case(gconstpointer data)
     }
 }
 
+/* Its one message takes 10000, which may be latency or bytes. */
+static void
+test_one_size(void)
+{
+    g_autoptr(Run) run = open_run(2, RANK(0, SEND(1000, 11000, 1, 100000), 12000)
+                                         RANK(1, RECV(200, 11000, 0), 12000));
+
+    g_assert_cmphex(predict(run, (WeftScenario){.bandwidth = 100 * BYTE_A_NS}).caveats, ==,
+                    1U << WEFT_CAVEAT_ONE_SIZE);
+    g_assert_cmphex(predict(run, (WeftScenario){10 * NS}).caveats, ==,
+                    1U << WEFT_CAVEAT_NO_HANDSHAKE);
+
+    /* As if the recorder had added this much. */
+    run->model->added_latency_s = 9000 * NS;
+
+    const WeftNetwork network = weft_network_fit(&run->turns);
+    assert_near(network.latency, 9000, 1e-6);
+    g_assert_cmpfloat(network.per_byte, ==, 0);
+}
+
 static void
 test_network(void)
 {
@@ -395,6 +415,7 @@ main(int argc, char **argv)
         g_test_add_data_func(name, &cases[i], test_case);
     }
     g_test_add_func("/prediction/network", test_network);
+    g_test_add_func("/prediction/one-size", test_one_size);
     g_test_add_func("/prediction/tolerances", test_tolerances);
     g_test_add_func("/prediction/timeline", test_timeline);
     g_test_add_func("/prediction/noisy-runs", test_noisy_runs);

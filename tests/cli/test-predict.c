@@ -43,6 +43,7 @@ test_figures(void)
     assert_answer("run", "$.tolerances[1].added_latency_s", 30e-6);
     assert_answer("run --bandwidth 1GB/s", "$.scenario.bytes_per_s", 1e9);
     assert_answer("run --bandwidth 10Gbit/s", "$.scenario.bytes_per_s", 1.25e9);
+    assert_answer("run --bandwidth 10Gbps", "$.scenario.bytes_per_s", 1.25e9);
     assert_answer("run --eager-limit 64KiB", "$.network.eager_limit_bytes", 65536);
 }
 
@@ -51,8 +52,8 @@ test_text(void)
 {
     assert_says(
         "run --latency +20us",
-        "With a latency of +20.0 µs the run would take 12.4 ms instead of 12.0 ms (+3.3%).");
-    assert_says("run", "5.0% +30.0 µs");
+        "With 20.0 µs more latency, the run would take 12.4 ms instead of 12.0 ms (+3.3%).");
+    assert_says("run", "5% +30.0 µs");
     assert_says("run --latency -1us", "is less than what was to be taken off");
     assert_says("run --bandwidth 1GB/s --shared-link", "1 GB/s for all ranks together");
 }

@@ -242,10 +242,20 @@ weft_network_fit(const WeftTurns *turns)
 
     take_samples(turns, &samples);
     fit_line(&network, &samples);
+    /* The recorder's own delay is latency, whatever the sizes; it hides the real bandwidth. */
+    if (!network.has_latency && turns->model->added_latency_s > 0) {
+        network.latency = (double)weft_model_to_ticks(turns->model, turns->model->added_latency_s);
+        network.has_latency = TRUE;
+        network.per_byte = 0;
+    }
+    network.has_one_size = !network.has_latency && network.per_byte > 0;
     network.has_overhead = samples.sends != NULL;
     network.overhead = samples.sends ? find_typical(samples.sends).ticks : 0;
     if (network.has_latency)
         network.overhead = MIN(network.overhead, network.latency);
+    /* Reconstructed times only keep a receive from ending before its send begins. */
+    if (turns->model->are_times_reconstructed && network.latency == 0)
+        network.has_latency = network.has_overhead = FALSE;
 
     weft_workers_run(n_locations, search_locations, &(EagerSearch){turns, largest});
     for (WeftLocationId id = 0; id < n_locations; id++)

@@ -12,6 +12,7 @@ typedef struct {
     double per_byte;
     gboolean has_latency;
     gboolean has_overhead;
+    gboolean has_one_size; /* Its time may as well be latency as bytes. */
     guint64 n_samples;
     guint64 largest_eager; /* The largest send that ended before its receive was posted, or 0. */
     guint64 eager_limit;   /* Larger messages wait for their receives. */

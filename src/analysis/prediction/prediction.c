@@ -172,8 +172,8 @@ carry_out(Study *study, WeftPrediction *prediction)
     const guint asked = added != 0 ? plan_trial(study, added) : base;
 
     run_trials(study);
-    prediction->predicted =
-        (WeftCurvePoint){added / per_second, get_trial(study, asked).length / per_second};
+    prediction->predicted = (WeftCurvePoint){added != 0 ? added / per_second : 0,
+                                             get_trial(study, asked).length / per_second};
 
     /* If any path has even one latency, each of these makes the run at least twice as long. */
     const double scale = MAX(get_trial(study, base).length, (double)timetable->model->duration);
@@ -212,6 +212,7 @@ weft_prediction_make(const WeftTimetable *timetable, const WeftScenario *scenari
         .overhead_s = network->has_overhead ? network->overhead / per_second : NAN,
         .bandwidth = network->per_byte > 0 ? per_second / network->per_byte : NAN,
         .eager_limit = network->eager_limit,
+        .is_eager_limit_seen = network->eager_limit == network->largest_eager,
         .n_samples = network->n_samples};
 
     carry_out(&study, &prediction);
@@ -245,11 +246,15 @@ weft_caveats_find(const WeftTimetable *timetable, const WeftScenario *scenario)
     g_auto(WeftHang) hang = weft_hang_find(model, timetable->turns->roles);
     guint64 n_polling = 0;
     guint64 n_backward = 0;
+    gboolean has_rendezvous = FALSE;
+    gboolean runs_ahead = FALSE;
     WeftCaveats caveats = 0;
 
     for (WeftLocationId id = 0; id < model->n_locations; id++) {
         n_polling += timetable->lanes[id].n_polling;
         n_backward += timetable->lanes[id].n_backward;
+        has_rendezvous |= timetable->lanes[id].has_rendezvous;
+        runs_ahead |= timetable->lanes[id].runs_ahead;
     }
 
     const gboolean holds[WEFT_N_CAVEATS] = {
@@ -274,6 +279,11 @@ weft_caveats_find(const WeftTimetable *timetable, const WeftScenario *scenario)
             -scenario->latency_s * (double)model->ticks_per_second > network->latency,
         [WEFT_CAVEAT_UNKNOWN_BANDWIDTH] =
             is_fitted && scenario->bandwidth > 0 && network->per_byte == 0,
+        [WEFT_CAVEAT_ONE_SIZE] = is_fitted && scenario->bandwidth > 0 && network->has_one_size,
+        [WEFT_CAVEAT_NO_HANDSHAKE] =
+            scenario->latency_s > 0 && has_rendezvous && !scenario->has_handshake,
+        [WEFT_CAVEAT_RUNNING_AHEAD] = scenario->latency_s > 0 && runs_ahead,
+        [WEFT_CAVEAT_IDEAL] = communicates && scenario->is_ideal,
     };
     for (WeftCaveat caveat = 0; caveat < WEFT_N_CAVEATS; caveat++)
         caveats |= holds[caveat] ? 1U << caveat : 0;

@@ -27,6 +27,10 @@ typedef enum {
     WEFT_CAVEAT_UNKNOWN_LATENCY,
     WEFT_CAVEAT_LEAST_LATENCY,
     WEFT_CAVEAT_UNKNOWN_BANDWIDTH,
+    WEFT_CAVEAT_ONE_SIZE,
+    WEFT_CAVEAT_NO_HANDSHAKE,
+    WEFT_CAVEAT_RUNNING_AHEAD,
+    WEFT_CAVEAT_IDEAL,
     WEFT_N_CAVEATS,
 } WeftCaveat;
 
@@ -56,6 +60,7 @@ typedef struct WeftPrediction {
     double overhead_s;
     double bandwidth;
     guint64 eager_limit;
+    gboolean is_eager_limit_seen; /* Else it is assumed. */
     guint64 n_samples;
 
     /* With all of the scenario but its latency. The curve starts where none is added. */

@@ -42,7 +42,8 @@ weft_speed_up_parse(WeftSpeedUp *speed_up, const char *option, const char *text,
         !weft_values_parse_number(option, sign + 1, "x", LEAST_FACTOR, GREATEST_FACTOR,
                                   &speed_up->factor, NULL)) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                    _("%s takes a region and a factor, such as solve=2, not “%s”."), option, text);
+                    _("%s takes one region and a factor from 0.001 on, such as solve=2, not “%s”."),
+                    option, text);
         return FALSE;
     }
     *sign = '\0';

@@ -133,6 +133,7 @@ add_message(Builder *builder, const WeftBond *bond)
                 posted);
         return;
     }
+    builder->lane->has_rendezvous |= tether.is_rendezvous;
     if (tether.is_rendezvous && &builder->lane->stops[tether.posting] == builder->stop)
         builder->least_time =
             MAX(builder->least_time,
@@ -179,6 +180,7 @@ add_part(Builder *builder, const WeftBond *bond)
                          .n_latencies = (guint8)cost.n_latencies};
 
     if (cost.awaited == WEFT_AWAITS_NOBODY || bond->other.location == WEFT_NONE) {
+        builder->lane->runs_ahead |= cost.bytes > (double)builder->network->eager_limit;
         add_tether_to_itself(builder, tether);
         return;
     }

@@ -72,6 +72,8 @@ typedef struct {
     WeftTicks overhang;   /* How long those that follow it last beyond its end. */
     guint64 n_polling;    /* Its turns that are polls. */
     guint64 n_backward;   /* Its tethers to what came after they ended. */
+    gboolean has_rendezvous;
+    gboolean runs_ahead; /* It hands much to a collective in which it awaits nobody. */
 } WeftLane;
 
 typedef struct {

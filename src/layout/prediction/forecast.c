@@ -39,6 +39,15 @@ static const struct {
                          "taken as zero.")},
     {"unknown_bandwidth", N_("The trace does not show its own bandwidth, so another can only "
                              "slow the run.")},
+    {"one_size", N_("The trace has no small messages, so all the time of its large ones is taken "
+                    "for bandwidth. A higher one may buy less than predicted.")},
+    {"no_handshake", N_("Large and synchronous messages pay the added latency once. On most real "
+                        "networks they pay it up to three times, as with --handshake.")},
+    {"running_ahead",
+     N_("A rank that only gives data to a large collective, as the root of a broadcast does, runs "
+        "ahead. Most MPIs hold it back, so latency may cost more than predicted.")},
+    {"ideal", N_("An ideal network also removes what calls lost for other reasons, such as copying "
+                 "or a shared core. No real one gains as much.")},
 };
 
 char *
@@ -73,13 +82,21 @@ weft_forecast_dup_change(double from_s, double to_s)
                            fabs(percent));
 }
 
+static gboolean
+is_overridden(const WeftScenario *scenario, guint position)
+{
+    for (guint later = position + 1; later < scenario->n_speed_ups; later++) {
+        if (scenario->speed_ups[later].pattern == scenario->speed_ups[position].pattern)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 char *
-weft_forecast_dup_scenario(const WeftScenario *scenario, double added_latency_s)
+weft_forecast_dup_scenario(const WeftScenario *scenario)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *latency = scenario->is_latency_absolute
-                                   ? weft_units_dup_duration(scenario->latency_s)
-                                   : weft_forecast_dup_added_latency(added_latency_s);
+    g_autofree char *latency = weft_units_dup_duration(fabs(scenario->latency_s));
     g_autofree char *bandwidth = weft_forecast_dup_bandwidth(scenario->bandwidth);
 
     if (!weft_scenario_changes_anything(scenario))
@@ -87,7 +104,10 @@ weft_forecast_dup_scenario(const WeftScenario *scenario, double added_latency_s)
     if (scenario->is_ideal)
         g_ptr_array_add(parts, g_strdup(_("an ideal network")));
     if (scenario->is_latency_absolute || scenario->latency_s != 0)
-        g_ptr_array_add(parts, g_strdup_printf(_("a latency of %s"), latency));
+        g_ptr_array_add(parts, g_strdup_printf(scenario->is_latency_absolute ? _("a latency of %s")
+                                               : scenario->latency_s > 0     ? _("%s more latency")
+                                                                             : _("%s less latency"),
+                                               latency));
     if (scenario->bandwidth > 0)
         g_ptr_array_add(parts,
                         g_strdup_printf(scenario->is_link_shared ? _("%s for all ranks together")
@@ -95,10 +115,12 @@ weft_forecast_dup_scenario(const WeftScenario *scenario, double added_latency_s)
                                         bandwidth));
     if (scenario->has_handshake)
         g_ptr_array_add(parts, g_strdup(_("handshakes")));
-    for (guint i = 0; i < scenario->n_speed_ups; i++)
-        g_ptr_array_add(parts,
-                        g_strdup_printf(_("“%s” at %g× speed"), scenario->speed_ups[i].pattern,
-                                        scenario->speed_ups[i].factor));
+    for (guint i = 0; i < scenario->n_speed_ups; i++) {
+        if (!is_overridden(scenario, i))
+            g_ptr_array_add(parts,
+                            g_strdup_printf(_("“%s” at %g× speed"), scenario->speed_ups[i].pattern,
+                                            scenario->speed_ups[i].factor));
+    }
     g_ptr_array_add(parts, NULL);
     return g_strjoinv(", ", (char **)parts->pdata);
 }
@@ -106,8 +128,7 @@ weft_forecast_dup_scenario(const WeftScenario *scenario, double added_latency_s)
 char *
 weft_forecast_dup_verdict(const WeftPrediction *prediction)
 {
-    g_autofree char *scenario =
-        weft_forecast_dup_scenario(&prediction->scenario, prediction->predicted.added_s);
+    g_autofree char *scenario = weft_forecast_dup_scenario(&prediction->scenario);
     g_autofree char *recorded = weft_units_dup_duration(prediction->recorded_s);
     g_autofree char *predicted = weft_units_dup_duration(prediction->predicted.time_s);
     g_autofree char *change =
@@ -116,7 +137,9 @@ weft_forecast_dup_verdict(const WeftPrediction *prediction)
     if (!scenario)
         return g_strdup_printf(_("With nothing changed the run would take %s; it took %s."),
                                predicted, recorded);
-    return g_strdup_printf(_("With %s the run would take %s instead of %s (%s)."), scenario,
+    if (g_str_equal(predicted, recorded))
+        return g_strdup_printf(_("With %s, the run would still take %s."), scenario, recorded);
+    return g_strdup_printf(_("With %s, the run would take %s instead of %s (%s)."), scenario,
                            predicted, recorded, change);
 }
 

@@ -17,7 +17,6 @@
 #define RIGHT_MARGIN 40.0
 #define LINE_HEIGHT 20.0
 #define LINE_WIDTH 2.0
-#define DASH 4.0F
 #define DOT_RADIUS 3.0
 #define MARK_RADIUS 5.0
 
@@ -142,8 +141,7 @@ add_curve(const Plot *plot, const GArray *points, WeftLegend *legend)
     const double y = place(plot, (WeftCurvePoint){0, prediction->recorded_s}).y;
 
     weft_scene_add_line(plot->scene, WEFT_INK_DIM_TEXT, (WeftPoint){plot->area.x, y},
-                        (WeftPoint){plot->area.x + plot->area.width, y})
-        ->dash = DASH;
+                        (WeftPoint){plot->area.x + plot->area.width, y});
     for (guint i = 1; i < points->len; i++)
         weft_scene_add_line(plot->scene, WEFT_INK_BAR,
                             place(plot, g_array_index(points, WeftCurvePoint, i - 1)),
@@ -163,7 +161,7 @@ add_marks(const Plot *plot, WeftLegend *legend)
 
     for (guint i = 0; i < WEFT_N_TOLERANCES; i++) {
         const WeftCurvePoint point = get_tolerated(prediction, i);
-        const WeftInk ink = WEFT_INK_FIRST_SERIES + 1 + i;
+        const WeftInk ink = weft_ink_for_heat((i + 1.0) / WEFT_N_TOLERANCES);
 
         if (isnan(point.added_s))
             continue;
