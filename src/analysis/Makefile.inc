@@ -146,6 +146,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/search.h \
 	src/analysis/subject.c \
 	src/analysis/subject.h \
+	src/analysis/tallies.c \
+	src/analysis/tallies.h \
 	src/analysis/sensitivity/estimate.c \
 	src/analysis/sensitivity/estimate.h \
 	src/analysis/sensitivity/experiment.c \

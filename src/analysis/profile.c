@@ -3,6 +3,7 @@
 #include "analysis/profile.h"
 
 #include "analysis/operations.h"
+#include "analysis/tallies.h"
 #include "trace/id-map.h"
 
 typedef struct {
@@ -10,11 +11,14 @@ typedef struct {
     guint64 more_polls;
     WeftTicks inclusive;
     WeftTicks exclusive;
+    guint64 events;
+    guint64 trace_bytes;
 } PathTotals;
 
 typedef struct {
     WeftReduction reduction;
     PathTotals **totals; /* per location, then per path */
+    const guint8 *roles; /* With only totals. */
 } PathSum;
 
 /* What the process in turn has added to a row. */
@@ -50,6 +54,17 @@ count_polls(const WeftCallTable *table, WeftRowRange steps, PathTotals *totals)
     for (WeftRow i = polls.first; i < polls.end; i++)
         totals[weft_column_get(&table->path, weft_column_get(&table->poll_step, i))].more_polls +=
             MAX(weft_column_get(&table->poll_count, i), 1) - 1;
+}
+
+/* A path's parent comes before it. */
+static void
+sum_inclusive(const WeftPath *paths, WeftPathId n_paths, PathTotals *totals)
+{
+    for (WeftPathId path = n_paths; path-- > 0;) {
+        totals[path].inclusive += totals[path].exclusive;
+        if (paths[path].depth > 1)
+            totals[paths[path].parent].inclusive += totals[path].inclusive;
+    }
 }
 
 /* Sums whole ticks per path first, so that nothing is lost to rounding. */
@@ -88,13 +103,31 @@ add_paths(const WeftReduction *reduction, WeftLocationId id, gpointer part)
         depth = table.paths[path].depth;
         start = end;
     }
-    /* A path's parent comes before it. */
-    for (WeftPathId path = table.n_paths; path-- > 0;) {
-        totals[path].inclusive += totals[path].exclusive;
-        if (table.paths[path].depth > 1)
-            totals[table.paths[path].parent].inclusive += totals[path].inclusive;
-    }
+    sum_inclusive(table.paths, table.n_paths, totals);
     ((const PathSum *)reduction)->totals[id] = totals;
+}
+
+static void
+add_tallies(const WeftReduction *reduction, WeftLocationId id, gpointer part)
+{
+    const PathSum *sum = (const PathSum *)reduction;
+    const WeftScope *scope = reduction->scope;
+    const WeftTallies *tallies = &scope->model->locations[id].tallies;
+    PathTotals *totals = g_new0(PathTotals, tallies->n_paths);
+
+    for (WeftPathId path = 0; path < tallies->n_paths; path++) {
+        const WeftPathTally *tally = &tallies->path_tallies[path];
+
+        totals[path] =
+            (PathTotals){tally->calls,
+                         tally->more_polls,
+                         0,
+                         weft_tallies_measure_path(scope->model, sum->roles, id, path, scope->span),
+                         tally->events,
+                         tally->trace_bytes};
+    }
+    sum_inclusive(tallies->paths, tallies->n_paths, totals);
+    sum->totals[id] = totals;
 }
 
 static void
@@ -144,6 +177,8 @@ add_to_row(Table *table, guint32 position, const WeftModel *model, const PathTot
     share->exclusive += weft_model_to_seconds(model, totals->exclusive);
     row->calls += totals->calls;
     row->more_polls += totals->more_polls;
+    row->events += totals->events;
+    row->trace_bytes += totals->trace_bytes;
 }
 
 static void
@@ -233,11 +268,13 @@ add_location(const WeftScope *scope, WeftLocationId location, const PathTotals *
              const WeftRegionId *stand_ins, Table *flat, Table *tree)
 {
     const WeftModel *model = scope->model;
-    const WeftCallTable *calls = &model->locations[location].calls;
-    g_autofree guint32 *nodes = g_new(guint32, calls->n_paths);
+    const WeftLocation *own = &model->locations[location];
+    const WeftPath *paths = model->has_only_totals ? own->tallies.paths : own->calls.paths;
+    const WeftPathId n_paths = model->has_only_totals ? own->tallies.n_paths : own->calls.n_paths;
+    g_autofree guint32 *nodes = g_new(guint32, n_paths);
 
-    for (WeftPathId id = 0; id < calls->n_paths; id++) {
-        const WeftPath *path = &calls->paths[id];
+    for (WeftPathId id = 0; id < n_paths; id++) {
+        const WeftPath *path = &paths[id];
         const WeftRegionId region =
             stand_ins && path->depth > 0 ? stand_ins[path->region] : path->region;
 
@@ -250,7 +287,7 @@ add_location(const WeftScope *scope, WeftLocationId location, const PathTotals *
         add_to_row(flat, get_row(flat, WEFT_NONE, region), model, &totals[id]);
     }
     /* Counters do not tell communicators apart. */
-    if (scope->filter->communicator == WEFT_NONE)
+    if (scope->filter->communicator == WEFT_NONE && !model->has_only_totals)
         add_counts(scope, location, nodes, flat, tree);
 }
 
@@ -269,7 +306,8 @@ weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins)
 {
     const WeftModel *model = scope->model;
     g_autofree PathTotals **totals = g_new0(PathTotals *, model->n_locations + 1);
-    PathSum sum = {{scope, 0, add_paths, NULL}, totals};
+    g_autofree guint8 *roles = model->has_only_totals ? weft_roles_list(model) : NULL;
+    PathSum sum = {{scope, 0, roles ? add_tallies : add_paths, NULL}, totals, roles};
     Table flat = begin_table();
     Table tree = begin_table();
     WeftProfile profile = {0};

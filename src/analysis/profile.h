@@ -1,7 +1,8 @@
 /* The time and the calls per region in a scope, flat and as a call tree.
  *
  * A call that reaches beyond the scope's time counts once, with the part that lies inside. With
- * a chosen communicator, calls that work only on others count only in their callers. */
+ * a chosen communicator, calls that work only on others count only in their callers. With
+ * only totals, the scope has no communicator, and a time as analysis/tallies.h says. */
 #pragma once
 
 #include "analysis/counters/counts.h"
@@ -26,6 +27,9 @@ typedef struct {
     WeftSpread inclusive; /* A recursive call counts again inside its caller. */
     WeftSpread exclusive;
     WeftCount *counts; /* By counter; NULL if nothing is counted in it. */
+    /* With only totals: what its own part of the trace would have taken. */
+    guint64 events;
+    guint64 trace_bytes;
 } WeftProfileRow;
 
 typedef struct {

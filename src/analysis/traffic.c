@@ -4,6 +4,7 @@
 
 #include "trace/collective-table.h"
 #include "trace/id-map.h"
+#include "trace/tally-table.h"
 
 #include <math.h>
 
@@ -64,6 +65,36 @@ add_pairs(const WeftReduction *reduction, WeftLocationId location, gpointer part
             get_flow(part, get_bin(sum, message.sender), get_bin(sum, message.receiver)), &message);
 }
 
+/* Whether it is traffic of the scope. A get goes from its peer to its location. */
+static gboolean
+read_tally(const WeftScope *scope, WeftLocationId location, const WeftTrafficTally *tally,
+           WeftLocationId ends[2], WeftTraffic *traffic)
+{
+    if (tally->kind == WEFT_TALLY_RECEIVES || tally->kind == WEFT_TALLY_COLLECTIVES ||
+        tally->count == 0 || scope->model->processes[tally->peer].n_locations == 0)
+        return FALSE;
+    ends[tally->kind == WEFT_TALLY_GETS] = location;
+    ends[tally->kind != WEFT_TALLY_GETS] = scope->model->processes[tally->peer].first_location;
+    *traffic = (WeftTraffic){tally->count, (double)tally->bytes, NAN};
+    return scope->has_location[ends[0]] && scope->has_location[ends[1]] &&
+           weft_filter_has_communicator(scope->filter, tally->communicator);
+}
+
+static void
+add_tallied_pairs(const WeftReduction *reduction, WeftLocationId location, gpointer part)
+{
+    const PairSum *sum = (const PairSum *)reduction;
+    const WeftTallies *tallies = &reduction->scope->model->locations[location].tallies;
+    WeftLocationId ends[2];
+    WeftTraffic traffic;
+
+    for (WeftRow row = 0; row < tallies->n_channels; row++) {
+        if (read_tally(reduction->scope, location, &tallies->channels[row], ends, &traffic))
+            weft_traffic_merge(get_flow(part, get_bin(sum, ends[0]), get_bin(sum, ends[1])),
+                               &traffic);
+    }
+}
+
 static void
 merge_pairs(WeftReduction *reduction, gconstpointer part)
 {
@@ -93,7 +124,8 @@ compare_flows(gconstpointer left, gconstpointer right)
 GArray *
 weft_traffic_by_pair(const WeftScope *scope, const guint32 *bin_of_process)
 {
-    PairSum sum = {{scope, sizeof(FlowTable), add_pairs, merge_pairs},
+    PairSum sum = {{scope, sizeof(FlowTable),
+                    scope->model->has_only_totals ? add_tallied_pairs : add_pairs, merge_pairs},
                    bin_of_process,
                    {g_array_new(FALSE, FALSE, sizeof(WeftFlow))}};
 
@@ -133,10 +165,44 @@ has_any_part(const WeftScope *scope, const WeftCollective *collective)
     return FALSE;
 }
 
+static WeftCommunicatorUse *
+sum_tallies(const WeftScope *scope)
+{
+    const WeftModel *model = scope->model;
+    WeftCommunicatorUse *uses = g_new0(WeftCommunicatorUse, model->n_communicators + 1);
+    g_autofree guint64 *counts = weft_tally_table_count_collectives(model, scope->has_location);
+    WeftLocationId ends[2];
+    WeftTraffic traffic;
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        const WeftTallies *tallies = &model->locations[id].tallies;
+
+        for (const WeftTrafficTally *tally = tallies->channels;
+             tally < tallies->channels + tallies->n_channels; tally++) {
+            const WeftCommunicatorId on = tally->communicator;
+            WeftCommunicatorUse *use = &uses[on];
+
+            if (read_tally(scope, id, tally, ends, &traffic))
+                weft_traffic_merge(&use->messages, &traffic);
+            if (tally->kind != WEFT_TALLY_COLLECTIVES || counts[on] == 0 ||
+                !weft_filter_has_communicator(scope->filter, on))
+                continue;
+            use->n_collectives = counts[on];
+            if (scope->has_location[id] || model->communicators[on].kind != WEFT_COMMUNICATOR_SELF)
+                use->collective_bytes += (double)tally->bytes;
+        }
+    }
+    return uses;
+}
+
 WeftCommunicatorUse *
 weft_traffic_by_communicator(const WeftScope *scope)
 {
     const WeftModel *model = scope->model;
+
+    if (model->has_only_totals)
+        return sum_tallies(scope);
+
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
     CommunicatorSum sum = {{scope, sizeof(WeftTraffic) * model->n_communicators, add_communicators,
                             merge_communicators},

@@ -1,4 +1,5 @@
-/* Sums of the messages and one-sided transfers in a scope. */
+/* Sums of the messages and one-sided transfers in a scope. With only totals they are of the whole
+ * run, of any tag and size, and their time is NAN. */
 #pragma once
 
 #include "analysis/scope.h"

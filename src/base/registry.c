@@ -20,16 +20,24 @@ compare(const void *left, const void *right)
 }
 
 uint32_t
+weft_registry_find(const WeftRegistry *registry, const void *bytes, size_t size)
+{
+    WeftRegistered *const *known =
+        tfind(&(WeftRegistered){0, size, bytes}, &registry->tree, compare);
+
+    return known ? (*known)->number : UINT32_MAX;
+}
+
+uint32_t
 weft_registry_add(WeftRegistry *registry, const void *bytes, size_t size)
 {
-    const WeftRegistered key = {registry->length, size, bytes};
-    WeftRegistered *const *known = tfind(&key, &registry->tree, compare);
+    const uint32_t known = weft_registry_find(registry, bytes, size);
 
-    if (known)
-        return (*known)->number;
+    if (known != UINT32_MAX)
+        return known;
 
     WeftRegistered *entry = weft_allocate(1, sizeof *entry + size + 1);
-    *entry = (WeftRegistered){key.number, size, entry + 1};
+    *entry = (WeftRegistered){registry->length, size, entry + 1};
     if (size > 0)
         memcpy(entry + 1, bytes, size);
     if (!tsearch(entry, &registry->tree, compare))

@@ -21,4 +21,7 @@ typedef struct {
 /* A key is new if its number is the length that the registry had before. */
 uint32_t weft_registry_add(WeftRegistry *registry, const void *bytes, size_t size);
 uint32_t weft_registry_add_text(WeftRegistry *registry, const char *text);
+
+/* UINT32_MAX if it is not there. */
+uint32_t weft_registry_find(const WeftRegistry *registry, const void *bytes, size_t size);
 void weft_registry_clear(WeftRegistry *registry);

@@ -66,6 +66,8 @@ weft_SOURCES = \
 	src/cli/sense/runner.h \
 	src/cli/sense/trial.c \
 	src/cli/sense/trial.h \
+	src/cli/summary.c \
+	src/cli/summary.h \
 	src/cli/unpack.c \
 	src/cli/view.c
 weft_CFLAGS = $(render_cflags) $(JSON_CFLAGS)

@@ -151,7 +151,9 @@ weft_command_load(const char *path, gboolean fixes_clocks)
         weft_command_fail("%s", error->message);
         return NULL;
     }
-    if (fixes_clocks) {
+    if (fixes_clocks && model->has_only_totals) {
+        weft_command_warn(_("--fix-clocks has no effect on a run that kept only totals."));
+    } else if (fixes_clocks) {
         WeftModel *source = model;
 
         model = weft_clocks_fix(source, NULL);

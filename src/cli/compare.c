@@ -30,6 +30,8 @@ add_runs(WeftComparison *comparison, char **paths, gboolean fixes_clocks)
         if (!hang.is_finished)
             weft_command_warn(_("“%s” did not finish, so its times are only those of its trace."),
                               *path);
+        if (model->has_only_totals)
+            weft_command_warn(_("“%s” kept only totals, so waits are not compared."), *path);
         weft_comparison_add(comparison, title, diagnosis);
     }
     weft_comparison_finish(comparison);

@@ -4,6 +4,7 @@
 #include "analysis/csv.h"
 #include "analysis/profile.h"
 #include "cli/dump-timing.h"
+#include "cli/summary.h"
 #include "trace/collective-table.h"
 #include "trace/message-table.h"
 
@@ -132,7 +133,10 @@ dump_regions(const WeftModel *model, WeftCsv *csv)
     g_autoptr(GArray) profile = weft_profile_list_regions(model);
     g_autoptr(GArray) counters = weft_profile_list_counters(model, profile);
 
-    weft_csv_begin_header(csv, "region,calls,inclusive_s,exclusive_s,category");
+    weft_csv_begin_header(csv,
+                          model->has_only_totals
+                              ? "region,calls,inclusive_s,exclusive_s,category,events,trace_bytes"
+                              : "region,calls,inclusive_s,exclusive_s,category");
     weft_profile_write_counts(model, counters, NULL, csv);
     weft_csv_end_row(csv);
     for (guint i = 0; i < profile->len; i++) {
@@ -143,6 +147,10 @@ dump_regions(const WeftModel *model, WeftCsv *csv)
         weft_csv_add_seconds(csv, row->inclusive.total, TOTAL_DECIMALS);
         weft_csv_add_seconds(csv, row->exclusive.total, TOTAL_DECIMALS);
         weft_csv_add_text(csv, weft_category_get_key(model->regions[row->region].category));
+        if (model->has_only_totals) {
+            weft_csv_add_count(csv, row->events);
+            weft_csv_add_count(csv, row->trace_bytes);
+        }
         weft_profile_write_counts(model, counters, row, csv);
         weft_csv_end_row(csv);
     }
@@ -351,7 +359,7 @@ run(const WeftCommand *command, char **arguments)
         return weft_dump_timing(path);
 
     g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks);
-    if (!model)
+    if (!model || (table->dump != dump_regions && weft_summary_refuse(model, path)))
         return WEFT_EXIT_FAILURE;
 
     g_auto(WeftCsv) csv = weft_csv_begin(stdout);

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "layout/settings/fields.h"
 #include "layout/settings/saved-view.h"
+#include "layout/totals.h"
 #include "render/export.h"
 #include "trace/error.h"
 
@@ -282,6 +283,10 @@ export_model(const WeftModel *model, const Options *options, const WeftSavedView
     if (!apply_options(options, model, &settings, &figure, &error))
         return weft_command_fail_usage("%s", error->message);
     complete_range(model, &settings);
+
+    const char *lack = weft_totals_explain_lack(figure.view, &(WeftRequest){model, settings});
+    if (lack)
+        return weft_command_fail(_("nothing to show. %s"), lack);
 
     const WeftDiagnosisParts needs = weft_view_get_needs(figure.view, &settings);
     g_autoptr(WeftDiagnosis) diagnosis = needs ? weft_command_diagnose(model, needs) : NULL;

@@ -3,7 +3,7 @@
 #include "cli/finishing.h"
 
 #include "cli/command.h"
-#include "trace/recording.h"
+#include "cli/summary.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -48,6 +48,7 @@ weft_finishing_run(const WeftClaim *claim, WeftPulse pulse)
                                    "Recorded %u ranks. Open the trace with: weft %s",
                                    outcome->n_ranks),
                           outcome->n_ranks, argument);
+    weft_summary_tell_outcome(outcome);
     for (guint i = 1; i < outcome->folders->len; i++)
         weft_command_tell(_("A further launch has its own trace in “%s”."),
                           (const char *)outcome->folders->pdata[i]);

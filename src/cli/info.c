@@ -82,7 +82,8 @@ print_json(const WeftModel *model)
     weft_json_add_count(json, "message_bytes", totals->message_bytes);
     weft_json_add_count(json, "unmatched_sends", totals->unmatched[WEFT_SENDS]);
     weft_json_add_count(json, "unmatched_receives", totals->unmatched[WEFT_RECEIVES]);
-    weft_json_add_count(json, "backward_messages", totals->backward_messages);
+    weft_json_add_count(json, "backward_messages",
+                        model->has_only_totals ? G_MAXUINT64 : totals->backward_messages);
     weft_json_add_count(json, "collectives", model->totals.collectives);
     weft_json_add_count(json, "transfers", totals->transfers);
     weft_json_add_count(json, "io_operations", totals->accesses);
@@ -109,6 +110,10 @@ print_json(const WeftModel *model)
     json_builder_end_array(json);
     json_builder_set_member_name(json, "reconstructed_times");
     json_builder_add_boolean_value(json, model->are_times_reconstructed);
+    json_builder_set_member_name(json, "only_totals");
+    json_builder_add_boolean_value(json, model->has_only_totals);
+    weft_json_add_count(json, "trace_bytes",
+                        model->has_only_totals ? totals->trace_bytes : G_MAXUINT64);
     weft_json_add_texts(json, "warnings", model->warnings);
     weft_json_print(json);
 }
@@ -173,6 +178,12 @@ print_text(const WeftModel *model)
     print_fact(_("Processes"), weft_units_dup_count(model->n_processes));
     print_fact(_("Locations"), weft_units_dup_count(model->n_locations));
     print_fact(_("Events"), weft_units_dup_count(totals->events));
+    if (model->has_only_totals) {
+        g_autofree char *size = weft_units_dup_bytes(totals->trace_bytes);
+
+        print_fact(_("Kept"),
+                   g_strdup_printf(_("only totals; the events would take about %s"), size));
+    }
     print_fact(_("Messages"), weft_units_dup_count(totals->messages));
     print_fact(_("Sent in messages"), weft_units_dup_bytes(totals->message_bytes));
     print_fact(_("Unmatched sends"), weft_units_dup_count(totals->unmatched[WEFT_SENDS]));

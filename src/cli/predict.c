@@ -4,6 +4,7 @@
 #include "analysis/values.h"
 #include "cli/command.h"
 #include "cli/predict-output.h"
+#include "cli/summary.h"
 #include "layout/prediction/latency-plot.h"
 #include "render/export.h"
 
@@ -141,7 +142,7 @@ run(const WeftCommand *command, char **arguments)
         return weft_command_fail("%s", error->message);
 
     g_autoptr(WeftModel) model = weft_command_load(path, options.fixes_clocks);
-    if (!model)
+    if (!model || weft_summary_refuse(model, path))
         return WEFT_EXIT_FAILURE;
     for (guint i = 0; i < scenario->n_speed_ups; i++) {
         if (!weft_speed_up_applies(&scenario->speed_ups[i], model))

@@ -156,6 +156,7 @@ run(const WeftCommand *command, char **arguments)
     g_autofree char *bandwidth = NULL;
     WeftPreload preload = {0};
     gboolean packs = FALSE;
+    gboolean summarises = FALSE;
     gboolean is_exact = FALSE;
     gboolean force = FALSE;
     const GOptionEntry options[] = {
@@ -176,6 +177,8 @@ run(const WeftCommand *command, char **arguments)
         {"no-muting", 0, 0, G_OPTION_ARG_NONE, &preload.keeps_tiny,
          N_("Go on recording functions that are tiny and frequent"), NULL},
         {"no-openmp", 0, 0, G_OPTION_ARG_NONE, &preload.skips_openmp, N_("Leave OpenMP out"), NULL},
+        {"summary", 0, 0, G_OPTION_ARG_NONE, &summarises,
+         N_("Keep only the profile and the traffic matrix, for a run too long to trace"), NULL},
         {"pack", 0, 0, G_OPTION_ARG_NONE, &packs,
          N_("Pack the run as it goes, without OpenMP, into DIR/traces.weftpack"), NULL},
         weft_command_get_timing_option(&timing),
@@ -193,6 +196,9 @@ run(const WeftCommand *command, char **arguments)
 
     if (!program || !weft_command_parse_timing(timing, &is_exact))
         return WEFT_EXIT_USAGE;
+    if (summarises && (packs || timing || counters))
+        return weft_command_fail_usage(_(
+            "--summary keeps only totals, so it does not go with --pack, --timing or --counters."));
     if (timing && !packs)
         return weft_command_fail_usage(
             _("--timing needs --pack; a full trace always has its exact times."));
@@ -224,6 +230,8 @@ run(const WeftCommand *command, char **arguments)
     preload.functions = functions;
     if (packs)
         preload.packing = is_exact ? "exact" : "summary";
+    if (summarises)
+        preload.packing = "totals";
     return record(child, preload, claim);
 }
 

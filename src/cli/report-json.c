@@ -2,7 +2,9 @@
 
 #include "cli/report-json.h"
 
+#include "analysis/profile.h"
 #include "cli/patterns-json.h"
+#include "layout/findings/totals.h"
 
 static void
 add_ticks(JsonBuilder *json, const char *key, const WeftModel *model, double ticks)
@@ -13,15 +15,16 @@ add_ticks(JsonBuilder *json, const char *key, const WeftModel *model, double tic
 static void
 add_waits(JsonBuilder *json, const WeftWaits *waits)
 {
-    double collective = 0;
+    const double unknown = waits->model->has_only_totals ? NAN : 0;
+    double collective = unknown;
 
     weft_json_begin_object(json, "waits");
     for (WeftWaitKind kind = 0; kind < WEFT_N_WAIT_KINDS; kind++) {
-        add_ticks(json, weft_wait_kind_get_key(kind), waits->model, waits->totals[kind]);
+        add_ticks(json, weft_wait_kind_get_key(kind), waits->model, waits->totals[kind] + unknown);
         collective += weft_wait_kind_is_collective(kind) ? waits->totals[kind] : 0;
     }
     add_ticks(json, "collective_s", waits->model, collective);
-    add_ticks(json, "wrong_order_s", waits->model, waits->wrong_order);
+    add_ticks(json, "wrong_order_s", waits->model, waits->wrong_order + unknown);
     json_builder_end_object(json);
 }
 
@@ -104,7 +107,10 @@ add_finding(JsonBuilder *json, const WeftModel *model, const WeftFinding *findin
     weft_json_add_text(json, "text", finding->text);
     weft_json_add_text(json, "advice", finding->advice);
     add_ticks(json, "cost_s", model, finding->cost);
-    add_ticks(json, "at_s", model, (double)weft_instance_get_span(model, finding->instance).start);
+    add_ticks(json, "at_s", model,
+              finding->is_of_totals
+                  ? NAN
+                  : (double)weft_instance_get_span(model, finding->instance).start);
     weft_json_add_count(json, "rank", model->locations[finding->instance.location].process);
     weft_json_add_count(json, "thread", model->locations[finding->instance.location].thread);
     weft_json_add_count(json, "cause_rank",
@@ -113,6 +119,45 @@ add_finding(JsonBuilder *json, const WeftModel *model, const WeftFinding *findin
                             : model->locations[finding->cause.location].process);
     weft_json_add_count(json, "pattern", finding->pattern ? finding->pattern : G_MAXUINT64);
     json_builder_end_object(json);
+}
+
+static void
+add_structure(JsonBuilder *json, const WeftDiagnosis *diagnosis)
+{
+    const WeftModel *model = diagnosis->model;
+
+    weft_json_begin_list(json, "loops");
+    for (guint i = 0; i < diagnosis->loops->len; i++)
+        add_loop(json, model, &g_array_index(diagnosis->loops, WeftProgramLoop, i));
+    json_builder_end_array(json);
+    weft_json_add_patterns(json, model, &diagnosis->patterns);
+    weft_json_add_count(json, "backward_messages", model->totals.backward_messages);
+}
+
+/* In place of that. */
+static void
+add_totals(JsonBuilder *json, const WeftDiagnosis *diagnosis)
+{
+    static const char *const unknown[] = {"critical_path", "loops", "patterns",
+                                          "backward_messages"};
+    g_autoptr(GArray) rows = weft_totals_list_mpi(diagnosis);
+
+    for (guint i = 0; i < G_N_ELEMENTS(unknown); i++)
+        weft_json_add_number(json, unknown[i], NAN);
+    weft_json_begin_list(json, "mpi_functions");
+    for (guint i = 0; i < rows->len; i++) {
+        const WeftProfileRow *row = &g_array_index(rows, WeftProfileRow, i);
+
+        weft_json_add_text(json_builder_begin_object(json), "region",
+                           weft_model_get_region_name(diagnosis->model, row->region));
+        weft_json_add_count(json, "calls", row->calls + row->more_polls);
+        weft_json_add_number(json, "time_s", row->exclusive.total);
+        weft_json_add_number(json, "least_s", row->exclusive.least);
+        weft_json_add_number(json, "most_s", row->exclusive.most);
+        weft_json_add_count(json, "most_rank", row->exclusive.most_process);
+        json_builder_end_object(json);
+    }
+    json_builder_end_array(json);
 }
 
 void
@@ -129,14 +174,12 @@ weft_report_print_json(const WeftDiagnosis *diagnosis, const WeftEfficiency *eff
     json_builder_end_array(json);
     add_waits(json, &diagnosis->waits);
     weft_json_add_efficiency(json, efficiency);
-    add_path(json, model, &diagnosis->path);
+    if (!model->has_only_totals)
+        add_path(json, model, &diagnosis->path);
     add_cycles(json, diagnosis);
-    weft_json_begin_list(json, "loops");
-    for (guint i = 0; i < diagnosis->loops->len; i++)
-        add_loop(json, model, &g_array_index(diagnosis->loops, WeftProgramLoop, i));
-    json_builder_end_array(json);
-    weft_json_add_patterns(json, model, &diagnosis->patterns);
-    weft_json_add_count(json, "backward_messages", model->totals.backward_messages);
+    (model->has_only_totals ? add_totals : add_structure)(json, diagnosis);
+    json_builder_set_member_name(json, "only_totals");
+    json_builder_add_boolean_value(json, model->has_only_totals);
     weft_json_add_texts(json, "warnings", warnings);
     weft_json_print(json);
 }

@@ -5,7 +5,9 @@
 #include "cli/command.h"
 #include "cli/prose.h"
 #include "cli/report-json.h"
+#include "cli/summary.h"
 #include "layout/findings/figures.h"
+#include "layout/findings/totals.h"
 #include "layout/patterns/words.h"
 #include "layout/units.h"
 
@@ -55,7 +57,8 @@ print_findings(const WeftDiagnosis *diagnosis)
         printf("\n%u. %s\n", i + 1, weft_finding_kind_get_title(finding->kind));
         weft_prose_print("   ", finding->text);
         weft_prose_print("   ", advice);
-        printf(_("   See %s at %s.\n"), where, time);
+        if (!finding->is_of_totals)
+            printf(_("   See %s at %s.\n"), where, time);
     }
 }
 
@@ -80,7 +83,8 @@ static void
 print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency, const char *range)
 {
     static void (*const describers[])(WeftDetails *, const WeftDiagnosis *) = {
-        weft_figures_describe_waits, weft_figures_describe_path, weft_figures_describe_loops};
+        weft_figures_describe_waits, weft_figures_describe_path, weft_figures_describe_loops,
+        weft_totals_describe_mpi};
     const WeftModel *model = diagnosis->model;
     const guint32 count = weft_model_count_ranks(model);
     g_autofree char *length = weft_units_dup_duration(
@@ -171,7 +175,9 @@ run(const WeftCommand *command, char **arguments)
     }
 
     g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks);
-    return model ? report(model, times, wants_json) : WEFT_EXIT_FAILURE;
+    if (!model || ((from || to) && weft_summary_refuse(model, path)))
+        return WEFT_EXIT_FAILURE;
+    return report(model, times, wants_json);
 }
 
 const WeftCommand weft_report_command = {

@@ -50,9 +50,13 @@ libweft_recorder_la_SOURCES = \
 	src/instrument/pause.h \
 	src/instrument/polls.c \
 	src/instrument/polls.h \
+	src/instrument/rations.c \
+	src/instrument/rations.h \
 	src/instrument/recorder.c \
 	src/instrument/recorder.h \
 	src/instrument/repeats.h \
+	src/instrument/seats.c \
+	src/instrument/seats.h \
 	src/instrument/sites.c \
 	src/instrument/sites.h \
 	src/instrument/stopwatch.c \

@@ -38,7 +38,7 @@ read_counters(const char *list)
 static WeftJournalPacking
 read_packing(const char *text)
 {
-    if (text && strcmp(text, "exact") == 0)
+    if (text && (strcmp(text, "exact") == 0 || strcmp(text, "totals") == 0))
         return WEFT_PACKING_EXACT;
     return text && strcmp(text, "summary") == 0 ? WEFT_PACKING_SUMMARY : WEFT_PACKING_NONE;
 }
@@ -65,11 +65,15 @@ void
 weft_options_read(void)
 {
     const char *functions = getenv(WEFT_VARIABLE_FUNCTIONS);
+    const char *packing = getenv(WEFT_VARIABLE_PACK);
+    const bool keeps_totals = packing && strcmp(packing, "totals") == 0;
 
-    weft_options = (WeftOptions){read_counters(getenv(WEFT_VARIABLE_COUNTERS)),
+    weft_options = (WeftOptions){keeps_totals ? 0 : read_counters(getenv(WEFT_VARIABLE_COUNTERS)),
                                  functions && *functions ? strdup(functions) : NULL,
                                  is_on(WEFT_VARIABLE_MUTING),
                                  is_on(WEFT_VARIABLE_OPENMP),
-                                 read_packing(getenv(WEFT_VARIABLE_PACK)),
+                                 read_packing(packing),
+                                 keeps_totals,
+                                 keeps_totals || !read_packing(packing),
                                  read_network()};
 }

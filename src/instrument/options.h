@@ -17,7 +17,9 @@ typedef struct {
     char *functions; /* The filter, or NULL. */
     bool mutes;
     bool has_openmp;
-    WeftJournalPacking packing; /* OpenMP is then left out: no thread knows its team by itself. */
+    WeftJournalPacking packing;
+    bool keeps_totals; /* Only those. */
+    bool has_teams;    /* Not in packed events: no thread knows its team by itself. */
     WeftSlowNetwork network;
 } WeftOptions;
 

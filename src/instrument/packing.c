@@ -3,6 +3,7 @@
 #include "instrument/packing.h"
 
 #include "base/memory.h"
+#include "instrument/seats.h"
 
 #include <errno.h>
 #include <fenv.h>
@@ -60,7 +61,9 @@ pack(WeftThread *thread)
         copy_pauses(weft_thread_packer_count_pauses(thread->packer), &n_pauses);
     if (!copies)
         weft_memory_run_out();
-    weft_thread_packer_turn(thread->packer, &thread->stream, copies, n_pauses);
+    weft_thread_packer_turn(thread->packer, &thread->stream, copies, n_pauses,
+                            weft_seats_get_join(thread));
+    thread->patience = weft_thread_packer_get_patience(thread->packer);
     free(copies);
 }
 

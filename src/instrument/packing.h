@@ -1,5 +1,5 @@
-/* Lets each thread of a recording with --pack take its turns at packing, without harm to the
- * program. */
+/* Lets each thread of a recording with --pack or --summary take its turns at packing, without harm
+ * to the program. */
 #pragma once
 
 #include "instrument/recorder.h"

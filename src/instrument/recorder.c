@@ -9,6 +9,7 @@
 #include "instrument/modules.h"
 #include "instrument/options.h"
 #include "instrument/packing.h"
+#include "instrument/rations.h"
 #include "journal/folder.h"
 
 #include <errno.h>
@@ -34,6 +35,7 @@ typedef struct Vacancy {
     WeftStreamWriter stream;
     WeftRequestId last_request;
     WeftThreadTotals totals;
+    WeftThreadPacker *packer;
 } Vacancy;
 
 static struct {
@@ -149,17 +151,18 @@ detach_thread(void *data)
 
     thread->is_busy = true;
     weft_counters_close(thread);
-    weft_packing_close(thread);
 
     Vacancy *vacancy = thread->is_worker ? malloc(sizeof *vacancy) : NULL;
     if (vacancy) {
         pthread_mutex_lock(&process.lock);
-        *vacancy =
-            (Vacancy){process.vacancies, thread->stream, thread->last_request, thread->totals};
+        *vacancy = (Vacancy){process.vacancies, thread->stream, thread->last_request,
+                             thread->totals, thread->packer};
         process.vacancies = vacancy;
         pthread_mutex_unlock(&process.lock);
         thread->stream = (WeftStreamWriter){.journal = &process.nowhere};
+        thread->packer = NULL;
     }
+    weft_packing_close(thread);
     weft_stream_writer_close(&thread->stream);
     /* A new segment would replace the one that it had. */
     if (thread->stream.generation)
@@ -175,10 +178,23 @@ detach_thread(void *data)
     thread->is_busy = false;
 }
 
+static uint32_t define_text(WeftRecordType type, uint16_t small, uint32_t id, const char *text);
+
 /* These two need the lock. */
 static uint32_t
 define(const WeftRecord *record, size_t size, const void *array, size_t array_size)
 {
+    const WeftRation ration =
+        weft_options.keeps_totals
+            ? weft_rations_take(record, size, array, array_size, process.n_defined[record->type])
+            : (WeftRation){.is_written = true};
+
+    if (ration.has_failed)
+        weft_recorder_stop(WEFT_STOP_NO_MEMORY);
+    if (ration.omission)
+        define_text(WEFT_RECORD_OMISSION, 0, 0, ration.omission);
+    if (!ration.is_written)
+        return process.journal.is_stopped ? UINT32_MAX : ration.id;
     weft_stream_writer_append_long(&process.definitions, record, size, array, array_size);
     return process.journal.is_stopped ? UINT32_MAX : process.n_defined[record->type]++;
 }
@@ -194,8 +210,11 @@ define_text(WeftRecordType type, uint16_t small, uint32_t id, const char *text)
 static void
 open_journal(void)
 {
-    WeftJournalHeader header = {
-        .start_time = process.start_time, .is_without_mpi = true, .packing = weft_options.packing};
+    WeftJournalHeader header = {.start_time = process.start_time,
+                                .is_without_mpi = true,
+                                .packing = weft_options.packing,
+                                .totals = {weft_options.keeps_totals, WEFT_MPI_Init,
+                                           WEFT_MPI_Init_thread, WEFT_MPI_Finalize}};
     int error = get_own_path(WEFT_JOURNAL_SUFFIX, process.journal.path) ? 0 : ENAMETOOLONG;
 
     weft_identity_describe(&header);
@@ -210,6 +229,8 @@ open_journal(void)
     process.definitions =
         (WeftStreamWriter){.journal = &process.journal, .id = WEFT_DEFINITIONS_STREAM};
     define_text(WEFT_RECORD_DEFINE_PROGRAM, 0, 0, program_invocation_name);
+    if (weft_options.keeps_totals)
+        define_text(WEFT_RECORD_OMISSION, 0, 0, WEFT_OMISSION_ALL_BUT_TOTALS);
 }
 
 /* It needs the lock. */
@@ -223,6 +244,7 @@ take_stream(WeftThread *thread)
         thread->stream = vacancy->stream;
         thread->last_request = vacancy->last_request;
         thread->totals = vacancy->totals;
+        thread->packer = vacancy->packer;
         free(vacancy);
     } else {
         thread->last_request = (WeftRequestId)process.n_threads << REQUEST_BITS_PER_THREAD;

@@ -32,6 +32,7 @@ typedef struct {
     uint32_t n_forks;
     uint32_t n_tasks;
     uint64_t counted[WEFT_N_OWN_COUNTERS];
+    WeftSeatRecord *seat; /* or NULL */
 } WeftThreadTotals;
 
 /* The functions of -finstrument-functions that are being recorded. */
@@ -73,6 +74,7 @@ typedef struct {
     WeftFunctionStack functions;
     WeftCounters *counters;   /* or NULL */
     WeftThreadPacker *packer; /* From its first turn on. */
+    size_t patience;          /* of that */
 } WeftThread;
 
 WEFT_EXPORT extern _Thread_local WeftThread weft_thread __attribute__((tls_model("initial-exec")));
@@ -98,7 +100,7 @@ weft_recorder_pack_if_due(WeftThread *thread)
     const WeftStreamWriter *stream = &thread->stream;
 
     if (__builtin_expect(stream->generation != 0, 0) &&
-        (uintptr_t)stream->next - (uintptr_t)stream->segment > WEFT_TURN_BYTES)
+        (uintptr_t)stream->next - (uintptr_t)stream->segment > WEFT_TURN_BYTES + thread->patience)
         weft_recorder_take_turn(thread);
 }
 

@@ -5,6 +5,7 @@ libjournal_writer_la_SOURCES = \
 	src/journal/attributes.h \
 	src/journal/call.c \
 	src/journal/call.h \
+	src/journal/event-size.h \
 	src/journal/event-writer.c \
 	src/journal/event-writer.h \
 	src/journal/failure.c \
@@ -27,6 +28,10 @@ libjournal_writer_la_SOURCES = \
 	src/journal/thread-format.h \
 	src/journal/thread-packer.c \
 	src/journal/thread-packer.h \
+	src/journal/thread-tally-events.c \
+	src/journal/thread-tally-state.c \
+	src/journal/thread-tally.c \
+	src/journal/thread-tally.h \
 	src/journal/window-events.c \
 	src/journal/writer.c \
 	src/journal/writer.h

@@ -44,7 +44,18 @@
     X(SHARED_START, "weft::shared_start", UINT64, "The byte that that pointer was set to")         \
     X(OFFSET, "Offset", UINT64, "The byte of the file at which the access begins")                 \
     X(SEND_MODE, "weft::send_mode", UINT8, "The mode of a persistent send")                        \
-    X(WHENCE, "weft::whence", UINT8, "From where a seek counts")
+    X(WHENCE, "weft::whence", UINT8, "From where a seek counts")                                   \
+    X(CALLER, "weft::caller", UINT32, "The row of the calling path")                               \
+    X(REGION, "weft::region", REGION, "The region that the path ends in")                          \
+    X(STATE, "weft::state", UINT8, "1: during pauses, 2: working between polls")                   \
+    X(LAST, "weft::last", UINT8, "The thread was last on this path")                               \
+    X(FURTHER_POLLS, "weft::further_polls", UINT64, "Fruitless polls beyond the first of a run")   \
+    X(TIME, "weft::time", UINT64, "Exclusive ticks")                                               \
+    X(MARGIN, "weft::margin", UINT64, "Those before MPI_Init returned or from MPI_Finalize on")    \
+    X(EVENTS, "weft::events", UINT64, "The events that a trace would have")                        \
+    X(BYTES, "weft::bytes", UINT64, "Bytes in all")                                                \
+    X(WINDOW, "weft::window", RMA_WIN, "The window")                                               \
+    X(BEGUN, "weft::begun", UINT64, "The count with those that are unrecorded or incomplete")
 
 /* X(id, name, type) */
 #define WEFT_PARAMETERS(X)                                                                         \
@@ -62,7 +73,20 @@
     X(DEPEND_OUT, "weft::depend_out", UINT64)                                                      \
     X(DEPEND_SET, "weft::depend_set", UINT64)                                                      \
     X(FILE_ARGUMENT, "weft::file_argument", INT64)                                                 \
-    X(DELETED_FILE, "weft::deleted_file", STRING)
+    X(DELETED_FILE, "weft::deleted_file", STRING)                                                  \
+    X(TOTALS, "weft::totals", UINT64)                                                              \
+    X(TOTAL_CALLS, "weft::total_calls", UINT64)                                                    \
+    X(TOTAL_SENDS, "weft::total_sends", UINT64)                                                    \
+    X(TOTAL_RECEIVES, "weft::total_receives", UINT64)                                              \
+    X(TOTAL_PUTS, "weft::total_puts", UINT64)                                                      \
+    X(TOTAL_GETS, "weft::total_gets", UINT64)                                                      \
+    X(TOTAL_COLLECTIVES, "weft::total_collectives", UINT64)                                        \
+    X(TOTAL_ACCESSES, "weft::total_accesses", UINT64)                                              \
+    X(TOTAL_FORKS, "weft::total_forks", UINT64)                                                    \
+    X(TOTAL_PARTS, "weft::total_parts", UINT64)                                                    \
+    X(TOTAL_TASKS, "weft::total_tasks", UINT64)                                                    \
+    X(TOTAL_HIDDEN, "weft::total_hidden", UINT64)                                                  \
+    X(TOTAL_FORGOTTEN, "weft::total_forgotten", UINT64)
 
 #define WEFT_DECLARE_ATTRIBUTE(id, name, type, description) WEFT_ATTRIBUTE_##id,
 #define WEFT_DECLARE_PARAMETER(id, name, type) WEFT_PARAMETER_##id,
@@ -74,3 +98,26 @@ typedef enum {
 typedef enum {
     WEFT_PARAMETERS(WEFT_DECLARE_PARAMETER) WEFT_N_PARAMETERS,
 } WeftParameter;
+
+/* These and all later ones are defined only in a run that kept only totals. */
+#define WEFT_FIRST_TOTALS_ATTRIBUTE WEFT_ATTRIBUTE_CALLER
+#define WEFT_FIRST_TOTALS_PARAMETER WEFT_PARAMETER_TOTALS
+
+/* The values of weft::state. */
+typedef enum {
+    WEFT_TOTAL_PLAIN,
+    WEFT_TOTAL_PAUSED,
+    WEFT_TOTAL_WORKING,
+    WEFT_N_TOTAL_STATES,
+} WeftTotalState;
+
+/* Of a run of @count fruitless polls, in ticks: whether the program computed rather than waited. */
+static inline bool
+weft_polls_leave_time_for_work(uint64_t length, uint64_t inside, uint64_t count, double tick_s)
+{
+    /* Polls that follow each other faster than this leave none. */
+    const double spinning_gap_s = 1e-6;
+
+    return inside < length / 2 &&
+           (double)(length - inside) * tick_s / (double)count >= spinning_gap_s;
+}

@@ -49,15 +49,19 @@ get_numbered_string(Writer *writer, const char *word, uint32_t number)
 static void
 write_attributes(Writer *writer)
 {
+    const bool has_totals = weft_omissions_have_totals(&writer->definitions->omissions);
+
 #define WRITE_ATTRIBUTE(id, name, type, description)                                               \
-    OTF2_GlobalDefWriter_WriteAttribute(writer->output, WEFT_ATTRIBUTE_##id,                       \
-                                        get_string(writer, name), get_string(writer, description), \
-                                        OTF2_TYPE_##type);
+    if (has_totals || WEFT_ATTRIBUTE_##id < WEFT_FIRST_TOTALS_ATTRIBUTE)                           \
+        OTF2_GlobalDefWriter_WriteAttribute(writer->output, WEFT_ATTRIBUTE_##id,                   \
+                                            get_string(writer, name),                              \
+                                            get_string(writer, description), OTF2_TYPE_##type);
     WEFT_ATTRIBUTES(WRITE_ATTRIBUTE)
 #undef WRITE_ATTRIBUTE
 #define WRITE_PARAMETER(id, name, type)                                                            \
-    OTF2_GlobalDefWriter_WriteParameter(writer->output, WEFT_PARAMETER_##id,                       \
-                                        get_string(writer, name), OTF2_PARAMETER_TYPE_##type);
+    if (has_totals || WEFT_PARAMETER_##id < WEFT_FIRST_TOTALS_PARAMETER)                           \
+        OTF2_GlobalDefWriter_WriteParameter(writer->output, WEFT_PARAMETER_##id,                   \
+                                            get_string(writer, name), OTF2_PARAMETER_TYPE_##type);
     WEFT_PARAMETERS(WRITE_PARAMETER)
 #undef WRITE_PARAMETER
 }

@@ -176,6 +176,27 @@ leave_joined_team(Thread *thread, const WeftRecord *next)
     weft_nesting_end(&thread->nesting, thread->nesting.n_outside);
 }
 
+void
+weft_thread_writer_join(Thread *thread, WeftNanoseconds time)
+{
+    const size_t n_outside = weft_nesting_count_outside_team(&thread->nesting);
+
+    if (time == 0 || n_outside == thread->nesting.n_items)
+        return;
+    advance(thread, time);
+    weft_nesting_end(&thread->nesting, n_outside);
+}
+
+/* A stall on the way to writing a JOINED lies before that record, and long after its time. */
+static void
+follow_join(Thread *thread, const WeftRecord *record, WeftStream rest)
+{
+    if (record->type == WEFT_RECORD_STALL && thread->header->totals.are_kept)
+        record = weft_stream_next(&rest);
+    if (record && record->type == WEFT_RECORD_JOINED)
+        weft_thread_writer_join(thread, WEFT_RECORD_AS(WeftTimeRecord, record)->time);
+}
+
 static void
 write_between_calls(Thread *thread, const WeftRecord *record)
 {
@@ -264,6 +285,8 @@ weft_thread_writer_write(Thread *thread, WeftStream records, WeftStream definiti
             record = weft_journal_call_read(take_call(thread, record), record, &records);
             write_call(thread, !record && are_last);
         } else {
+            if (record->type == WEFT_RECORD_STALL || record->type == WEFT_RECORD_JOINED)
+                follow_join(thread, record, records);
             if (record->type != WEFT_RECORD_REPEAT)
                 write_between_calls(thread, record);
             else if (weft_journal_call_repeat(take_call(thread, weft_record_get_original(record)),

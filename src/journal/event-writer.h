@@ -27,13 +27,16 @@ void weft_thread_writer_free(WeftThreadWriter *writer);
 void weft_thread_writer_write(WeftThreadWriter *writer, WeftStream records, WeftStream definitions,
                               bool are_last);
 
+/* Without teams: ends its part as a worker at the time of the join, unless that is 0. */
+void weft_thread_writer_join(WeftThreadWriter *writer, WeftNanoseconds time);
+
 /* After the last records. */
 void weft_thread_writer_end(WeftThreadWriter *writer, WeftPulse pulse);
 
 size_t weft_thread_writer_count_pauses(const WeftThreadWriter *writer);
 WeftNanoseconds weft_thread_writer_get_time(const WeftThreadWriter *writer);
 
-/* All that a new writer needs to go on, for a thread that is in no team. False after damage. */
+/* All that a new writer needs to go on, if it has no teams. False after damage. */
 void weft_thread_writer_save(const WeftThreadWriter *writer, WeftBytes *bytes);
 bool weft_thread_writer_restore(WeftThreadWriter *writer, WeftByteReader *bytes);
 

@@ -36,7 +36,7 @@
 #define WEFT_VARIABLE_FUNCTIONS "WEFT_FUNCTIONS"
 #define WEFT_VARIABLE_MUTING "WEFT_MUTING"
 #define WEFT_VARIABLE_OPENMP "WEFT_OPENMP"
-/* "summary" or "exact" for --pack. */
+/* "summary" or "exact" for --pack, and "totals" for --summary. */
 #define WEFT_VARIABLE_PACK "WEFT_PACK"
 /* Nanoseconds for --add-latency, and bytes a second for --limit-bandwidth. Either, even as 0, puts
  * the slower network in place. */

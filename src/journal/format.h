@@ -17,7 +17,8 @@
 
 enum {
     WEFT_JOURNAL_VERSION = 1,
-    WEFT_PACKED_JOURNAL_VERSION = 2, /* Only one that is packed as it goes needs this. */
+    WEFT_PACKED_JOURNAL_VERSION = 2, /* Only one that is packed as it goes needs this, */
+    WEFT_TOTALS_JOURNAL_VERSION = 3, /* and only one that keeps only totals this. */
     WEFT_JOURNAL_WORD = 8,
     WEFT_HOST_NAME_SIZE = 128,
     WEFT_DEFINITIONS_STREAM = 1, /* Thread T has the stream T + 2. */
@@ -31,6 +32,7 @@ enum {
     WEFT_EVEN_CHECKPOINT_STREAM = 1 << 28,
     WEFT_ODD_CHECKPOINT_STREAM = 2 << 28,
     WEFT_PIECES_STREAM = 3 << 28,
+    WEFT_SEAT_STREAM = WEFT_PIECES_STREAM, /* With only totals there are no pieces. */
 };
 
 typedef enum {
@@ -83,6 +85,14 @@ typedef enum {
     WEFT_STOP_FILE_ERROR,
 } WeftStopCause;
 
+/* A journal that keeps only totals is packed, with exact times. Its checkpoints hold tallies. */
+typedef struct {
+    uint16_t are_kept;
+    WeftLocalRegion init; /* These calls are kept all the same. */
+    WeftLocalRegion init_thread;
+    WeftLocalRegion finalize;
+} WeftJournalTotals;
+
 typedef struct {
     char magic[sizeof WEFT_JOURNAL_MAGIC - 1];
     uint32_t version;
@@ -98,8 +108,9 @@ typedef struct {
     uint32_t stop_cause; /* Why recording stopped early, if it did. */
     uint32_t process_id;
     char host[WEFT_HOST_NAME_SIZE];
-    uint64_t is_without_mpi; /* It has not called MPI. A header that ends sooner has zeros here. */
-    uint64_t packing;        /* A WeftJournalPacking. It is there from version 2 on. */
+    uint64_t is_without_mpi;  /* It has not called MPI. A header that ends sooner has zeros here. */
+    uint64_t packing;         /* A WeftJournalPacking. It is there from version 2 on, */
+    WeftJournalTotals totals; /* and this from version 3. */
 } WeftJournalHeader;
 
 typedef struct {
@@ -172,6 +183,8 @@ typedef enum {
     WEFT_RECORD_TASK_STOPS = 49,   /* WeftTimeRecord; small: 1 if it is complete */
     WEFT_RECORD_DEPENDENCE = 50,   /* WeftDependenceRecord */
     WEFT_RECORD_COUNTERS = 51,     /* WeftCountersRecord; also within calls */
+    WEFT_RECORD_JOINED = 52,       /* WeftTimeRecord: its team as a worker did; only with totals */
+    WEFT_RECORD_SEAT = 53,         /* WeftSeatRecord, in a stream of its own */
 
     /* Definitions. Each has its length in `value`. Communicators, windows, files and groups are
      * numbered in the order of their definitions. */
@@ -506,7 +519,7 @@ _Static_assert(sizeof(WeftStallRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftNeighboursRecord) == 16, "the journal's format");
 _Static_assert(sizeof(WeftSiteRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftClockRecord) == 40, "the journal's format");
-_Static_assert(sizeof(WeftJournalHeader) == 224, "the journal's format");
+_Static_assert(sizeof(WeftJournalHeader) == 232, "the journal's format");
 _Static_assert(sizeof(WeftSegmentHeader) == 16, "the journal's format");
 _Static_assert(sizeof(WeftRecord) == WEFT_JOURNAL_WORD, "the journal's format");
 _Static_assert(sizeof(WeftTimeRecord) == 16, "the journal's format");

@@ -121,6 +121,16 @@ weft_nesting_end(WeftNesting *nesting, size_t n_kept)
     nesting->join = nesting->n_items > nesting->n_outside ? nesting->join : 0;
 }
 
+size_t
+weft_nesting_count_outside_team(const WeftNesting *nesting)
+{
+    for (size_t i = 0; i < nesting->n_items && nesting->items[i].type != WEFT_RECORD_FORK; i++) {
+        if (nesting->items[i].type == WEFT_RECORD_TEAM)
+            return i;
+    }
+    return nesting->n_items;
+}
+
 /* Phases that are open inside go on after it. */
 static void
 end_item(WeftNesting *nesting, size_t position, bool completes)

@@ -21,7 +21,7 @@ typedef struct {
 
 void weft_nesting_clear(WeftNesting *nesting);
 
-/* What is open on a thread that is in no team: phases and functions. */
+/* What is open, without the identities of teams, tasks and locks. */
 void weft_nesting_save(const WeftNesting *nesting, WeftBytes *bytes);
 void weft_nesting_restore(WeftNesting *nesting, WeftByteReader *bytes);
 
@@ -30,6 +30,9 @@ void weft_nesting_write(WeftNesting *nesting, const WeftRecord *record);
 
 /* Whether a worker's team has joined before that record. NULL is the end. */
 bool weft_nesting_has_joined(const WeftNesting *nesting, const WeftRecord *next);
+
+/* The items outside the team that it is a worker in; all, if there is none. */
+size_t weft_nesting_count_outside_team(const WeftNesting *nesting);
 
 /* Ends all but the outermost @n_kept items. */
 void weft_nesting_end(WeftNesting *nesting, size_t n_kept);

@@ -2,8 +2,8 @@
 
 #include "journal/piece-file.h"
 
-#include "journal/event-writer.h"
 #include "journal/piece-maker.h"
+#include "journal/thread-tally.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -56,11 +56,18 @@ find_rest(WeftJournal *journal, uint32_t id, uint64_t generation)
     const WeftSegment *segment =
         stream.next_segment < journal->n_segments ? &journal->segments[stream.next_segment] : NULL;
 
-    if (segment &&
+    if (segment && segment->stream == id &&
         WEFT_RECORD_AS(WeftSegmentHeader, journal->bytes + segment->offset)->generation !=
             generation)
         stream.next_segment = SIZE_MAX;
     return stream;
+}
+
+/* A later generation has a checkpoint before it, unless that is damaged. */
+static bool
+is_first_generation(WeftJournal *journal, uint32_t id)
+{
+    return find_rest(journal, id, 1).next_segment != SIZE_MAX;
 }
 
 static WeftStream
@@ -74,27 +81,49 @@ skip_pauses(WeftJournal *journal, size_t count)
 }
 
 static WeftNanoseconds
+find_join(WeftJournal *journal, uint32_t id)
+{
+    WeftStream stream = weft_journal_get_stream(journal, id + WEFT_SEAT_STREAM);
+
+    for (const WeftRecord *record; (record = weft_stream_next(&stream));) {
+        if (record->type == WEFT_RECORD_SEAT)
+            return WEFT_RECORD_AS(WeftSeatRecord, record)->join;
+    }
+    return 0;
+}
+
+static WeftNanoseconds
 write_thread(WeftJournal *journal, uint32_t thread, WeftPulse pulse, FILE *file)
 {
     const uint32_t id = WEFT_FIRST_THREAD_STREAM + thread;
     const WeftTeams no_teams = {0};
     const WeftPackedRecord *checkpoint = find_checkpoint(journal, id);
     WeftPieceMaker *maker = weft_piece_maker_new((WeftJournalPacking)journal->header.packing);
-    WeftThreadWriter *writer =
-        weft_thread_writer_new(&journal->header, &no_teams, thread, &maker->output);
+    WeftThreadTally *tally =
+        journal->header.totals.are_kept ? weft_thread_tally_new(journal->header.totals) : NULL;
+    WeftThreadWriter *writer = weft_thread_writer_new(&journal->header, &no_teams, thread,
+                                                      tally ? &tally->output : &maker->output);
     WeftByteReader saved = weft_byte_reader_of(checkpoint ? checkpoint->bytes : NULL,
                                                checkpoint ? checkpoint->length : 0);
     WeftBytes rest = {0};
-    const bool is_whole = !checkpoint || (weft_thread_writer_restore(writer, &saved) &&
-                                          copy_pieces(journal, id, checkpoint->n_pieces, file));
+    const bool is_whole = !checkpoint
+                              ? is_first_generation(journal, id)
+                              : (weft_thread_writer_restore(writer, &saved) &&
+                                 (tally ? weft_thread_tally_restore(tally, &saved)
+                                        : copy_pieces(journal, id, checkpoint->n_pieces, file)));
 
     if (is_whole) {
         weft_bytes_put(&rest, saved.at, weft_byte_reader_get_left(&saved));
         weft_thread_writer_write(
             writer, find_rest(journal, id, checkpoint ? checkpoint->generation : 1),
             skip_pauses(journal, weft_thread_writer_count_pauses(writer)), true);
+        weft_thread_writer_join(writer, tally ? find_join(journal, id) : 0);
         weft_thread_writer_end(writer, pulse);
     }
+    if (tally && is_whole)
+        weft_thread_tally_write(tally, &maker->output);
+    if (tally)
+        weft_thread_tally_free(tally);
     journal->is_damaged |= !is_whole;
     weft_packer_end_block(maker->packer);
     weft_piece_maker_take_ended(maker, &rest);

@@ -55,6 +55,8 @@ const uint8_t weft_record_sizes[UINT8_MAX + 1] = {
     [WEFT_RECORD_TASK_RUNS] = sizeof(WeftTeamTaskRecord),
     [WEFT_RECORD_TASK_STOPS] = sizeof(WeftTimeRecord),
     [WEFT_RECORD_DEPENDENCE] = sizeof(WeftDependenceRecord),
+    [WEFT_RECORD_JOINED] = sizeof(WeftTimeRecord),
+    [WEFT_RECORD_SEAT] = sizeof(WeftSeatRecord),
     [WEFT_RECORD_DEFINE_CODE] = sizeof(WeftSiteRecord),
     [WEFT_RECORD_DEFINE_COUNTERS] = sizeof(WeftTextRecord),
     [WEFT_RECORD_OMISSION] = sizeof(WeftTextRecord),
@@ -86,10 +88,12 @@ read_header(int descriptor, const char *path, WeftJournalHeader *header, WeftFai
     if (length != sizeof *header ||
         memcmp(header->magic, WEFT_JOURNAL_MAGIC, sizeof header->magic) != 0)
         return weft_fail(failure, WEFT_FAILURE_NOT_A_JOURNAL, 0, path);
-    if (header->version > WEFT_PACKED_JOURNAL_VERSION)
+    if (header->version > WEFT_TOTALS_JOURNAL_VERSION)
         return weft_fail(failure, WEFT_FAILURE_NEWER_FORMAT, 0, path);
     if (header->version < WEFT_PACKED_JOURNAL_VERSION)
         header->packing = WEFT_PACKING_NONE;
+    if (header->version < WEFT_TOTALS_JOURNAL_VERSION || header->packing != WEFT_PACKING_EXACT)
+        header->totals = (WeftJournalTotals){0};
     if (header->first_segment < offsetof(WeftJournalHeader, packing) ||
         header->packing > WEFT_PACKING_SUMMARY || header->first_segment % WEFT_JOURNAL_WORD != 0 ||
         header->world_size > MAX_WORLD_SIZE ||

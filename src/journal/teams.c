@@ -37,7 +37,10 @@ find_fork(WeftTeams *teams, const WeftJournal *journal, uint32_t master, uint32_
 static void
 read_thread(WeftTeams *teams, WeftJournal *journal, uint32_t thread)
 {
-    WeftStream stream = weft_journal_get_stream(journal, WEFT_FIRST_THREAD_STREAM + thread);
+    /* With only totals, each thread's first part stands for all. */
+    WeftStream stream = weft_journal_get_stream(
+        journal, WEFT_FIRST_THREAD_STREAM + thread +
+                     (journal->header.totals.are_kept ? WEFT_SEAT_STREAM : 0));
     uint32_t open[UINT8_MAX + 1] = {
         0}; /* Its forks that have not joined; the innermost, if they are more. */
     uint8_t depth = 0;

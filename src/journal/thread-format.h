@@ -4,6 +4,7 @@
  * master's JOIN ends the parts of all. */
 #pragma once
 
+#include "base/registry.h"
 #include "journal/format.h"
 
 /* A construct or a function at one address. They count from 1 in the order of their definitions. */
@@ -48,6 +49,13 @@ typedef struct {
     uint32_t master; /* That thread, */
     uint32_t fork;   /* and how many FORKs it had before. */
 } WeftTeamRecord;
+
+/* It is changed in place. instrument/seats.h tells what for. */
+typedef struct {
+    WeftRecord head;
+    uint64_t team;        /* The one that it was last a worker in, or 0. */
+    WeftNanoseconds join; /* of that, or 0 */
+} WeftSeatRecord;
 
 /* value: the lock */
 typedef struct {
@@ -123,6 +131,23 @@ typedef struct {
 #define WEFT_OMISSION_TEAMS "teams"
 #define WEFT_OMISSION_SLOWED "slowed" /* With the latency and the bandwidth. */
 #define WEFT_OMISSION_NOT_SLOWED "not-slowed"
+#define WEFT_OMISSION_EVENTS "events" /* Only totals are kept. Their format's version follows. */
+#define WEFT_OMISSION_ALL_BUT_TOTALS WEFT_OMISSION_EVENTS " 1"
+#define WEFT_OMISSION_COMMUNICATORS "communicators"
+#define WEFT_OMISSION_PHASES "phases"
+
+/* With only totals: how many alike communicators, and how many names of phases, are told apart. */
+enum {
+    WEFT_MAX_TOTALLED_REPETITIONS = 100,
+    WEFT_MAX_TOTALLED_PHASES = 1024,
+};
+
+static inline bool
+weft_omissions_have_totals(const WeftRegistry *omissions)
+{
+    return weft_registry_find(omissions, WEFT_OMISSION_ALL_BUT_TOTALS,
+                              sizeof WEFT_OMISSION_ALL_BUT_TOTALS - 1) != UINT32_MAX;
+}
 
 /* Why a counter is missing. */
 #define WEFT_COUNTER_UNSUPPORTED "unsupported"
@@ -131,6 +156,7 @@ typedef struct {
 #define WEFT_COUNTER_NO_DESCRIPTOR "descriptors"
 
 _Static_assert(sizeof(WeftTeamRecord) == 24, "the journal's format");
+_Static_assert(sizeof(WeftSeatRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftLockRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftTeamTaskRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftDependenceRecord) == 16, "the journal's format");

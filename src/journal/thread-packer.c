@@ -2,18 +2,21 @@
 
 #include "journal/thread-packer.h"
 
-#include "journal/event-writer.h"
 #include "journal/piece-maker.h"
+#include "journal/thread-tally.h"
 
 #include <stdlib.h>
 
 enum {
     /* An open block is written again at each turn, which is not worth it for a larger one. */
     MAX_OPEN_BYTES = 1 << 15,
+    SEGMENT_PER_TALLY = 4,
+    SPARE_BYTES = sizeof(WeftPackedRecord) + WEFT_JOURNAL_WORD,
 };
 
 struct WeftThreadPacker {
-    WeftPieceMaker *maker;
+    WeftPieceMaker *maker; /* One of these two is NULL. */
+    WeftThreadTally *tally;
     WeftTeams no_teams;
     WeftThreadWriter *writer;
     WeftStreamWriter checkpoints[2];
@@ -29,10 +32,13 @@ weft_thread_packer_new(const WeftStreamWriter *stream)
     WeftThreadPacker *packer = weft_allocate(1, sizeof *packer);
     WeftJournalWriter *journal = stream->journal;
 
-    packer->maker = weft_piece_maker_new((WeftJournalPacking)journal->header->packing);
-    packer->writer =
-        weft_thread_writer_new(journal->header, &packer->no_teams,
-                               stream->id - WEFT_FIRST_THREAD_STREAM, &packer->maker->output);
+    if (journal->header->totals.are_kept)
+        packer->tally = weft_thread_tally_new(journal->header->totals);
+    else
+        packer->maker = weft_piece_maker_new((WeftJournalPacking)journal->header->packing);
+    packer->writer = weft_thread_writer_new(
+        journal->header, &packer->no_teams, stream->id - WEFT_FIRST_THREAD_STREAM,
+        packer->tally ? &packer->tally->output : &packer->maker->output);
     packer->checkpoints[0] = (WeftStreamWriter){journal, stream->id + WEFT_EVEN_CHECKPOINT_STREAM};
     packer->checkpoints[1] = (WeftStreamWriter){journal, stream->id + WEFT_ODD_CHECKPOINT_STREAM};
     packer->pieces = (WeftStreamWriter){journal, stream->id + WEFT_PIECES_STREAM};
@@ -46,7 +52,10 @@ weft_thread_packer_free(WeftThreadPacker *packer)
     weft_stream_writer_close(&packer->checkpoints[1]);
     weft_stream_writer_close(&packer->pieces);
     weft_thread_writer_free(packer->writer);
-    weft_piece_maker_free(packer->maker);
+    if (packer->tally)
+        weft_thread_tally_free(packer->tally);
+    else
+        weft_piece_maker_free(packer->maker);
     weft_bytes_clear(&packer->ended);
     weft_bytes_clear(&packer->checkpoint);
     free(packer);
@@ -60,7 +69,7 @@ weft_thread_packer_count_pauses(const WeftThreadPacker *packer)
 
 static void
 convert(WeftThreadPacker *packer, const WeftStreamWriter *stream, const WeftTimeRecord *pauses,
-        size_t n_pauses)
+        size_t n_pauses, WeftNanoseconds join)
 {
     WeftSegment segment = {stream->id, 0, (size_t)(stream->next - (char *)stream->segment)};
     WeftJournal journal = {.bytes = (char *)stream->segment,
@@ -72,6 +81,7 @@ convert(WeftThreadPacker *packer, const WeftStreamWriter *stream, const WeftTime
 
     weft_thread_writer_write(packer->writer, weft_journal_get_stream(&journal, stream->id),
                              pause_stream, false);
+    weft_thread_writer_join(packer->writer, join);
 }
 
 static void
@@ -83,18 +93,11 @@ append(WeftStreamWriter *stream, WeftRecordType type, uint32_t generation, uint6
     weft_stream_writer_append_long(stream, &record.head, sizeof record, bytes->data, bytes->length);
 }
 
-void
-weft_thread_packer_turn(WeftThreadPacker *packer, WeftStreamWriter *stream,
-                        const WeftTimeRecord *pauses, size_t n_pauses)
+static void
+save_pieces(WeftThreadPacker *packer, uint32_t generation)
 {
-    const uint32_t generation = stream->generation + 1;
-    WeftStreamWriter *checkpoint = &packer->checkpoints[generation % 2];
-
-    convert(packer, stream, pauses, n_pauses);
-    packer->ended.length = packer->checkpoint.length = 0;
-    weft_thread_writer_save(packer->writer, &packer->checkpoint);
-
     const size_t state_length = packer->checkpoint.length;
+
     if (!packer->maker->is_exact)
         weft_piece_maker_copy_open(packer->maker, &packer->checkpoint);
     if (packer->maker->is_exact || packer->checkpoint.length - state_length > MAX_OPEN_BYTES) {
@@ -104,11 +107,39 @@ weft_thread_packer_turn(WeftThreadPacker *packer, WeftStreamWriter *stream,
     weft_piece_maker_take_ended(packer->maker, &packer->ended);
     if (packer->ended.length > 0)
         append(&packer->pieces, WEFT_RECORD_PIECES, generation, ++packer->n_pieces, &packer->ended);
+}
+
+size_t
+weft_thread_packer_get_patience(const WeftThreadPacker *packer)
+{
+    const size_t wanted = packer->tally ? SEGMENT_PER_TALLY * packer->checkpoint.length : 0;
+
+    return wanted > WEFT_TURN_BYTES ? wanted - WEFT_TURN_BYTES : 0;
+}
+
+void
+weft_thread_packer_turn(WeftThreadPacker *packer, WeftStreamWriter *stream,
+                        const WeftTimeRecord *pauses, size_t n_pauses, WeftNanoseconds join)
+{
+    const uint32_t generation = stream->generation + 1;
+    WeftStreamWriter *checkpoint = &packer->checkpoints[generation % 2];
+
+    convert(packer, stream, pauses, n_pauses, join);
+    packer->ended.length = packer->checkpoint.length = 0;
+    weft_thread_writer_save(packer->writer, &packer->checkpoint);
+    if (packer->tally)
+        weft_thread_tally_save(packer->tally, &packer->checkpoint);
+    else
+        save_pieces(packer, generation);
     if (stream->journal->is_stopped)
         return;
 
     if (checkpoint->segment)
         weft_stream_writer_roll_back(checkpoint, (char *)(checkpoint->segment + 1));
+    /* A tally grows by little at a time, and each segment that it outgrows stays in the file. */
+    if (packer->tally &&
+        (size_t)(checkpoint->end - checkpoint->next) < packer->checkpoint.length + SPARE_BYTES)
+        weft_stream_writer_grow(checkpoint, 2 * packer->checkpoint.length + SPARE_BYTES);
     append(checkpoint, WEFT_RECORD_CHECKPOINT, generation, packer->n_pieces, &packer->checkpoint);
     if (checkpoint->segment)
         weft_stream_writer_renew(stream);

@@ -120,7 +120,9 @@ weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *he
     pthread_mutex_init(&journal->lock, NULL);
     journal->header = bytes;
     *journal->header = *header;
-    journal->header->version = header->packing ? WEFT_PACKED_JOURNAL_VERSION : WEFT_JOURNAL_VERSION;
+    journal->header->version = header->totals.are_kept ? WEFT_TOTALS_JOURNAL_VERSION
+                               : header->packing       ? WEFT_PACKED_JOURNAL_VERSION
+                                                       : WEFT_JOURNAL_VERSION;
     journal->header->first_segment = (uint32_t)size;
     atomic_thread_fence(memory_order_release);
     memcpy(journal->header->magic, WEFT_JOURNAL_MAGIC, sizeof header->magic);

@@ -64,6 +64,8 @@ liblayout_la_SOURCES = \
 	src/layout/findings/scaling-plot.h \
 	src/layout/findings/stuck.c \
 	src/layout/findings/thread-faults.c \
+	src/layout/findings/totals.c \
+	src/layout/findings/totals.h \
 	src/layout/findings/writer.h \
 	src/layout/geometry.c \
 	src/layout/geometry.h \
@@ -167,6 +169,8 @@ liblayout_la_SOURCES = \
 	src/layout/timeline/threads.c \
 	src/layout/timeline/timeline.c \
 	src/layout/timeline/timeline.h \
+	src/layout/totals.c \
+	src/layout/totals.h \
 	src/layout/units.c \
 	src/layout/units.h \
 	src/layout/view.c \

@@ -2,6 +2,8 @@
 
 #include "layout/view.h"
 
+#include "layout/totals.h"
+
 #include <glib/gi18n.h>
 
 enum {
@@ -63,6 +65,8 @@ explain_emptiness(const WeftView *view, const WeftRequest *request, const WeftSc
         return NULL;
     if (scope->model->totals.events == 0)
         return _("The trace has no events.");
+    if (weft_totals_explain_lack(view, request))
+        return weft_totals_explain_lack(view, request);
     if (view->needs && !request->diagnosis)
         return _("The run is being analysed…");
     if (scope->locations->len > 0 || (view->needs_no_rows && !weft_filter_is_set(filter)))
@@ -96,7 +100,7 @@ void
 weft_view_lay_out_overlay(const WeftView *view, const WeftRequest *request,
                           const WeftScene *picture, WeftScene *scene)
 {
-    if (view->lay_out_overlay && !picture->empty_reason)
+    if (view->lay_out_overlay && !picture->empty_reason && !request->model->has_only_totals)
         view->lay_out_overlay(request, picture, scene);
 }
 
@@ -114,7 +118,7 @@ weft_view_dup_table(const WeftView *view, const WeftRequest *request)
     g_auto(WeftScope) scope = begin_scope(view, request);
     g_auto(WeftCsv) csv = weft_csv_begin(NULL);
 
-    if (!view->needs || request->diagnosis)
+    if ((!view->needs || request->diagnosis) && !weft_totals_explain_lack(view, request))
         view->write_table(request, &scope, &csv);
     return g_strdup(csv.buffer->str);
 }

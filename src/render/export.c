@@ -2,6 +2,7 @@
 
 #include "render/export.h"
 
+#include "layout/totals.h"
 #include "render/film.h"
 #include "render/painter.h"
 #include "render/png.h"
@@ -126,7 +127,7 @@ weft_export_write(const WeftFigure *figure, const WeftRequest *request, const ch
                                     ? weft_view_dup_table(figure->view, request)
                                     : weft_view_dup_dot(figure->view, request);
 
-        if (format == WEFT_FORMAT_DOT) {
+        if (format == WEFT_FORMAT_DOT || weft_totals_explain_lack(figure->view, request)) {
             g_autoptr(WeftScene) scene = weft_view_lay_out(figure->view, request);
 
             *empty_reason = g_strdup(scene->empty_reason);

@@ -106,6 +106,11 @@ libtrace_la_SOURCES = \
 	src/trace/store.h \
 	src/trace/symbols.c \
 	src/trace/symbols.h \
+	src/trace/tally-builder.c \
+	src/trace/tally-builder.h \
+	src/trace/tally-table.c \
+	src/trace/tally-table.h \
+	src/trace/tally-types.h \
 	src/trace/team-table.c \
 	src/trace/team-table.h \
 	src/trace/text.c \

@@ -2,9 +2,6 @@
 
 #include "trace/call-builder.h"
 
-/* Polls that follow each other faster than this leave no time for work. */
-#define SPINNING_GAP_S 1e-6
-
 enum {
     FIRST_PATHS = 64,
     /* A return looks this far down the stack for its call, so that stray ones stay cheap. */
@@ -85,13 +82,10 @@ judge_polls(WeftCallBuilder *builder)
         return;
 
     const guint64 duration = weft_column_get(times, step + 1) - weft_column_get(times, step);
-    const double mean_gap =
-        weft_model_to_seconds(builder->catalog->model,
-                              (WeftTicks)(duration - MIN(builder->polled_time, duration))) /
-        (double)builder->n_polls;
     const WeftPathId id = (WeftPathId)weft_column_get(&builder->path.column, step);
 
-    if (builder->polled_time >= duration / 2 || mean_gap < SPINNING_GAP_S ||
+    if (!weft_polls_leave_time_for_work(duration, builder->polled_time, builder->n_polls,
+                                        weft_model_to_seconds(builder->catalog->model, 1)) ||
         builder->paths[id].path.category == WEFT_CATEGORY_UNRECORDED)
         return;
     if (builder->paths[id].computing == 0) {

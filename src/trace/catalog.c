@@ -2,6 +2,7 @@
 
 #include "trace/catalog.h"
 
+#include "trace/tally-table.h"
 #include "trace/text.h"
 
 #include <glib/gi18n.h>
@@ -52,6 +53,7 @@ weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *defini
         weft_model_warn(
             model, _("The trace does not say how fast its clock ticks; nanoseconds are assumed."));
     }
+    model->has_only_totals = weft_tally_table_is_declared(definitions);
     model->are_times_reconstructed = definitions->are_times_reconstructed;
     if (model->are_times_reconstructed)
         weft_model_warn(model, "%s", weft_catalog_explain_reconstruction());

@@ -7,6 +7,7 @@
 #include "trace/collective-builder.h"
 #include "trace/message-builder.h"
 #include "trace/series-builder.h"
+#include "trace/tally-builder.h"
 
 /* The share of a load that reading takes; matching and indexing take the rest. */
 #define READING_SHARE 0.7
@@ -35,6 +36,7 @@ struct WeftLocationReader {
     GArray *statements;
     GArray *thread_events;
     WeftSeriesBuilder series;
+    WeftTallyBuilder *tallies; /* NULL unless the run kept only totals. */
     OpenCall open;
 
     WeftLocation *location;
@@ -128,6 +130,8 @@ take_parameter(WeftLocationReader *reader, const WeftEvent *event, WeftEventValu
     const OTF2_ParameterRef *known = reader->catalog->parameters;
     const guint64 value = event->parameter.value;
 
+    if (reader->tallies)
+        weft_tally_builder_take(reader->tallies, reader->location, event, values);
     for (guint kind = 0; kind <= WEFT_THREAD_DEPEND_SET - WEFT_THREAD_DEPEND_IN; kind++) {
         if (event->parameter.id == known[WEFT_PARAMETER_DEPEND_IN + kind])
             add_thread_event(reader, WEFT_THREAD_DEPEND_IN + kind, time, value, 0);
@@ -404,6 +408,7 @@ weft_location_reader_new(WeftEventSource *source, const WeftCatalog *catalog,
     reader->statements = g_array_new(FALSE, FALSE, sizeof(WeftStatement));
     reader->thread_events = g_array_new(FALSE, FALSE, sizeof(WeftThreadEvent));
     reader->series.catalog = catalog;
+    reader->tallies = catalog->model->has_only_totals ? weft_tally_builder_new(catalog) : NULL;
     reader->open.awaited = g_array_new(FALSE, FALSE, sizeof(WeftRequestRun));
     return reader;
 }
@@ -418,6 +423,7 @@ weft_location_reader_free(WeftLocationReader *reader)
     g_array_unref(reader->markers);
     g_array_unref(reader->statements);
     g_array_unref(reader->thread_events);
+    g_clear_pointer(&reader->tallies, weft_tally_builder_free);
     g_array_unref(reader->open.awaited);
     g_free(reader);
 }
@@ -458,6 +464,8 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
         weft_store_copy_array(model->store, WeftThreadEvent, reader->thread_events);
     g_array_set_size(reader->thread_events, 0);
     weft_series_builder_finish(&reader->series, location, model->store);
+    if (reader->tallies)
+        weft_tally_builder_finish(reader->tallies, location, report);
 
     /* Neither a cut file nor a sampler says that the last stack stayed. */
     if (report->read.events != WEFT_READ_WHOLE || report->has_stack_samples)

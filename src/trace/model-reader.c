@@ -12,6 +12,7 @@
 #include "trace/message-table.h"
 #include "trace/packed/opening.h"
 #include "trace/recording.h"
+#include "trace/tally-table.h"
 #include "trace/team-table.h"
 #include "trace/workers.h"
 
@@ -202,7 +203,8 @@ read_archive(const char *path, const char *title, WeftProgress *progress, GError
         archive ? weft_global_definitions_read(archive, error) : NULL;
     WeftProgress unwatched = {0};
 
-    if (!definitions || (archive->pack && !weft_packed_check_memory(archive, error)))
+    if (!definitions || !weft_tally_table_check_version(definitions, archive->anchor_path, error) ||
+        (archive->pack && !weft_packed_check_memory(archive, error)))
         return NULL;
     if (title) {
         g_free(archive->title);
@@ -228,6 +230,9 @@ read_archive(const char *path, const char *title, WeftProgress *progress, GError
                     path);
         return NULL;
     }
+    if (model->has_only_totals &&
+        !weft_tally_table_finish(model, reports, archive->anchor_path, error))
+        return NULL;
     return g_steal_pointer(&model);
 }
 

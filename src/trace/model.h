@@ -8,6 +8,7 @@
 #include "trace/call-table.h"
 #include "trace/counter-types.h"
 #include "trace/span-index.h"
+#include "trace/tally-types.h"
 #include "trace/thread-types.h"
 
 #include <otf2/OTF2_Events.h>
@@ -299,6 +300,7 @@ typedef struct {
     WeftRowRange links; /* Those that lead to it. */
     WeftSeries *series; /* Those that it samples. */
     guint32 n_series;
+    WeftTallies tallies; /* Empty unless the run kept only totals. */
 } WeftLocation;
 
 typedef struct {
@@ -313,7 +315,8 @@ typedef struct {
     guint64 accesses;
     guint64 markers;
     guint64 tasks;
-    guint64 samples; /* of counters */
+    guint64 samples;     /* of counters */
+    guint64 trace_bytes; /* With only totals: what the events, which it counts too, would take. */
 } WeftTotals;
 
 typedef struct WeftModel WeftModel;
@@ -322,6 +325,7 @@ struct WeftModel {
     WeftModel *source; /* One that it shares tables with and owns, or NULL. */
     gboolean is_retimed;
     gboolean are_times_reconstructed; /* from the summary in a packed run */
+    gboolean has_only_totals;         /* trace/tally-types.h tells what it then has. */
     const char *names;
     WeftName title;
     WeftName creator;
@@ -370,6 +374,9 @@ struct WeftModel {
 
     WeftCounter *counters;
     WeftCounterId n_counters;
+
+    WeftBacklog *backlogs; /* With only totals; sorted. */
+    WeftRow n_backlogs;
 };
 
 WeftModel *weft_model_new(void);

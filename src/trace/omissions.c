@@ -76,6 +76,10 @@ weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
          N_("OpenMP is not recorded, because the runtime already has another tool.")},
         {WEFT_OMISSION_TEAMS, N_("OpenMP is not recorded, because the run was packed as it went; "
                                  "“weft pack” keeps it in a trace that is recorded in full.")},
+        {WEFT_OMISSION_COMMUNICATORS, N_("The program made some communicator over 100 times; the "
+                                         "later ones count as the hundredth.")},
+        {WEFT_OMISSION_PHASES,
+         N_("The program has too many names of phases; those that it used last count as unnamed.")},
         {WEFT_OMISSION_NOT_SLOWED,
          N_("The network was not slowed, because not every rank had the recorder.")},
     };

@@ -144,6 +144,9 @@ weft_reports_warn(const WeftReport *reports, const WeftArchive *archive, WeftMod
     }
     for (WeftOddity oddity = 0; oddity < WEFT_N_ODDITIES; oddity++)
         warn_of_oddity(reports, model, oddity);
+    /* Its few sends and receives are only those that were left open. */
+    if (model->has_only_totals)
+        return;
     if (unmatched[WEFT_SENDS] > 0)
         weft_model_warn(model, _("Sends without a matching receive, not shown as messages: %lu."),
                         (gulong)unmatched[WEFT_SENDS]);

@@ -101,6 +101,13 @@ get_origin(WeftSession *session)
     return weft_model_to_seconds(model, weft_main_phase_find(model).start);
 }
 
+static gboolean
+have_timelines(const SecondRun *run)
+{
+    return !weft_session_get_model(run->first)->has_only_totals &&
+           !weft_session_get_model(run->second)->has_only_totals;
+}
+
 static void
 on_changed(GtkWidget *box, WeftChange changes, WeftSession *session)
 {
@@ -110,7 +117,7 @@ on_changed(GtkWidget *box, WeftChange changes, WeftSession *session)
         return;
     if (changes & WEFT_CHANGE_DIAGNOSIS)
         compare_when_ready(run);
-    if (!(changes & WEFT_CHANGE_RANGE) || run->is_linking)
+    if (!(changes & WEFT_CHANGE_RANGE) || run->is_linking || !have_timelines(run))
         return;
 
     WeftSession *other = session == run->first ? run->second : run->first;
@@ -163,6 +170,9 @@ show_run(SecondRun *run, WeftTrace *trace)
     weft_session_set_trace(run->second, trace, NULL);
     g_signal_connect_object(run->second, "changed", G_CALLBACK(on_changed), run->box,
                             G_CONNECT_SWAPPED);
+    if (!have_timelines(run))
+        return;
+
     /* Both get room for the longer, or the shorter would be shown at another scale. */
     const WeftSettings *settings = weft_session_get_settings(run->first);
     const double shift = get_origin(run->second) - get_origin(run->first);

@@ -363,8 +363,10 @@ update(GActionMap *group, WeftChange changes, WeftSession *session)
     for (guint i = 0; i < G_N_ELEMENTS(actions); i++)
         g_simple_action_set_enabled(
             G_SIMPLE_ACTION(g_action_map_lookup_action(group, actions[i].name)),
-            actions[i].need == NEEDS_HISTORY ? weft_session_can_go(session, actions[i].direction)
-                                             : is_met[actions[i].need]);
+            model && model->has_only_totals
+                ? actions[i].edit == clear_selection || actions[i].edit == clear_filters
+            : actions[i].need == NEEDS_HISTORY ? weft_session_can_go(session, actions[i].direction)
+                                               : is_met[actions[i].need]);
 }
 
 GActionGroup *

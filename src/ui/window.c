@@ -61,6 +61,17 @@ enable_action(WeftWindow *window, const char *name, gboolean is_enabled)
         G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window), name)), is_enabled);
 }
 
+static void
+fit_to_totals(WeftWindow *window)
+{
+    static const char *const event_actions[] = {"search", "tear-off", "fix-clocks", "what-if"};
+    const gboolean has_events = !weft_session_get_model(window->session)->has_only_totals;
+
+    gtk_widget_set_visible(GTK_WIDGET(window->search), has_events);
+    for (guint i = 0; i < G_N_ELEMENTS(event_actions); i++)
+        enable_action(window, event_actions[i], has_events);
+}
+
 /* The keys belong to the trace only while it is shown. */
 static void
 show_page(WeftWindow *window, const char *name)
@@ -76,6 +87,8 @@ show_page(WeftWindow *window, const char *name)
                                    is_trace ? window->session_actions : NULL);
     for (guint i = 0; i < G_N_ELEMENTS(trace_actions); i++)
         enable_action(window, trace_actions[i], is_trace);
+    if (is_trace)
+        fit_to_totals(window);
     enable_action(window, "cancel", g_str_equal(name, "loading"));
 }
 
@@ -107,6 +120,8 @@ dup_subtitle(const WeftModel *model)
             : ngettext("%s process, %s, %s events", "%s processes, %s, %s events", count),
         number, duration, events);
 
+    if (model->has_only_totals)
+        return g_strdup_printf(_("%s, only totals kept"), size);
     /* Translators: the first part is such as "8 ranks, 3 s, 900 events". */
     return model->are_times_reconstructed ? g_strdup_printf(_("%s, times reconstructed"), size)
                                           : g_steal_pointer(&size);

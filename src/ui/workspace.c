@@ -2,6 +2,7 @@
 
 #include "ui/workspace.h"
 
+#include "layout/totals.h"
 #include "ui/diagnoser.h"
 #include "ui/form.h"
 #include "ui/input/input.h"
@@ -48,11 +49,16 @@ struct _WeftWorkspace {
     GtkWidget *sidebar;
     GtkStack *sidebar_pages;
     GtkBox *findings;
+    GtkWidget *timeline_options;
     GtkBox *details;
     GtkComboBoxText *communicator_choice;
     GtkBox *region_groups;
     GtkButton *add_group;
     GtkBox *bookmarks;
+
+    GtkWidget *timeline_box;
+    GtkWidget *second_run;
+    gboolean has_only_totals; /* The panels then have all the room. */
 
     WeftCanvas *overview;
     WeftCanvas *timeline;
@@ -83,6 +89,8 @@ weft_workspace_get_panel(WeftWorkspace *workspace)
 WeftCanvas *
 weft_workspace_get_current(WeftWorkspace *workspace)
 {
+    if (workspace->has_only_totals)
+        return weft_workspace_get_panel(workspace);
     return gtk_widget_get_mapped(GTK_WIDGET(workspace->current)) ? workspace->current
                                                                  : workspace->timeline;
 }
@@ -99,6 +107,8 @@ bring_to_front(WeftWorkspace *workspace, const WeftView *view)
 void
 weft_workspace_show_view(WeftWorkspace *workspace, const WeftView *view)
 {
+    if (workspace->has_only_totals && !weft_totals_suffice_for(view))
+        view = &weft_profile_view;
     workspace->current = view == &weft_overview_view ? workspace->timeline
                                                      : weft_workspace_get_canvas(workspace, view);
     bring_to_front(workspace, view);
@@ -129,6 +139,7 @@ on_canvas_focused(WeftWorkspace *workspace, GdkEvent *event, WeftCanvas *canvas)
 static void
 offer_panel(WeftWorkspace *workspace, const WeftView *view, gboolean is_offered, gboolean is_urgent)
 {
+    is_offered &= !workspace->has_only_totals || weft_totals_suffice_for(view);
     for (guint i = 0; i < G_N_ELEMENTS(panel_views); i++) {
         GtkWidget *page = gtk_notebook_get_nth_page(workspace->panels, (int)i);
 
@@ -157,6 +168,33 @@ offer_panels(WeftWorkspace *workspace, WeftSession *session)
                 diagnosis && weft_diagnosis_is_stuck(diagnosis));
     offer_panel(workspace, &weft_comparison_view, weft_session_get_comparison(session) != NULL,
                 TRUE);
+}
+
+static void
+fit_upper(WeftWorkspace *workspace)
+{
+    gtk_widget_set_visible(GTK_WIDGET(workspace->upper),
+                           !workspace->has_only_totals ||
+                               gtk_widget_get_visible(workspace->second_run));
+}
+
+static void
+fit_to_totals(WeftWorkspace *workspace, WeftSession *session)
+{
+    const gboolean has_events = !weft_session_get_model(session)->has_only_totals;
+
+    if (workspace->has_only_totals != has_events)
+        return;
+    workspace->has_only_totals = !has_events;
+    gtk_widget_set_visible(GTK_WIDGET(workspace->overview), has_events);
+    gtk_widget_set_visible(workspace->timeline_box, has_events);
+    gtk_widget_set_visible(GTK_WIDGET(workspace->player), has_events);
+    gtk_widget_set_visible(workspace->timeline_options, has_events);
+    fit_upper(workspace);
+    for (guint i = 0; i < G_N_ELEMENTS(panel_views); i++) {
+        if (!weft_totals_suffice_for(panel_views[i]))
+            offer_panel(workspace, panel_views[i], has_events, FALSE);
+    }
 }
 
 /* What has just been chosen should be seen. */
@@ -261,12 +299,14 @@ add_canvases(WeftWorkspace *workspace, WeftSession *session)
     weft_timeline_keys_attach(workspace->timeline);
     weft_diagnoser_attach(workspace->timeline);
     gtk_container_add(GTK_CONTAINER(workspace->upper), GTK_WIDGET(workspace->overview));
-    gtk_container_add(GTK_CONTAINER(workspace->upper),
-                      weft_toast_wrap(weft_scroller_wrap(workspace->timeline), session));
+    workspace->timeline_box = weft_toast_wrap(weft_scroller_wrap(workspace->timeline), session);
+    gtk_container_add(GTK_CONTAINER(workspace->upper), workspace->timeline_box);
 
     for (guint i = 0; i < G_N_ELEMENTS(panel_views); i++) {
         workspace->panel_canvases[i] =
             new_canvas(workspace, panel_views[i], session, MIN_PANEL_HEIGHT);
+        if (weft_totals_suffice_for(panel_views[i]))
+            weft_diagnoser_attach(workspace->panel_canvases[i]);
         if (panel_views[i]->camera_offset) {
             weft_stage_input_attach(workspace->panel_canvases[i]);
             gtk_stack_add_named(workspace->panel_options,
@@ -309,8 +349,12 @@ weft_workspace_bind(WeftWorkspace *workspace, WeftSession *session, WeftFinder *
     gtk_container_add(GTK_CONTAINER(workspace->upper), what_if);
     g_signal_connect_object(what_if, "notify::visible", G_CALLBACK(make_room_for_prediction),
                             workspace, G_CONNECT_SWAPPED);
-    gtk_container_add(GTK_CONTAINER(workspace->upper),
-                      weft_second_run_new(session, actions, notice));
+    workspace->second_run = weft_second_run_new(session, actions, notice);
+    gtk_container_add(GTK_CONTAINER(workspace->upper), workspace->second_run);
+    g_signal_connect_object(workspace->second_run, "notify::visible", G_CALLBACK(fit_upper),
+                            workspace, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "trace-changed", G_CALLBACK(fit_to_totals), workspace,
+                            G_CONNECT_SWAPPED);
     g_action_map_add_action(actions, clocks);
     weft_findings_page_bind(workspace->findings, session);
     weft_player_bar_bind(workspace->player, session);
@@ -329,7 +373,7 @@ weft_workspace_bind(WeftWorkspace *workspace, WeftSession *session, WeftFinder *
 void
 weft_workspace_keep_layout(WeftWorkspace *workspace)
 {
-    if (!workspace->is_divided)
+    if (!workspace->is_divided || workspace->has_only_totals)
         return;
     weft_preferences_set(
         "panel",
@@ -393,6 +437,7 @@ weft_workspace_class_init(WeftWorkspaceClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, sidebar);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, sidebar_pages);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, findings);
+    gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, timeline_options);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, details);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, communicator_choice);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkspace, region_groups);

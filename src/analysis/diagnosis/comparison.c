@@ -78,6 +78,7 @@ weft_comparison_add(WeftComparison *comparison, const char *title, const WeftDia
     const WeftModel *model = diagnosis->model;
     const WeftSpan phase = diagnosis->waits.phase;
     const double tick_s = weft_model_to_seconds(model, 1);
+    const double waiting_tick_s = model->has_only_totals ? NAN : tick_s;
     const guint32 n_ranks = weft_model_count_ranks(model);
     WeftRun run = {g_strdup(title), MAX(n_ranks, 1),
                    weft_model_to_seconds(model, phase.end - phase.start), diagnosis->efficiency,
@@ -88,7 +89,8 @@ weft_comparison_add(WeftComparison *comparison, const char *title, const WeftDia
     add_regions(&run, model, phase);
     for (WeftWaitKind kind = 0; kind < WEFT_N_WAIT_KINDS; kind++)
         g_array_append_vals(run.figures[WEFT_TOPIC_WAIT],
-                            &(double){diagnosis->waits.totals[kind] * tick_s / run.n_ranks}, 1);
+                            &(double){diagnosis->waits.totals[kind] * waiting_tick_s / run.n_ranks},
+                            1);
     for (WeftRank rank = 0; rank < n_ranks; rank++) {
         const WeftLocationId id = model->processes[rank].first_location;
         const gboolean is_recorded = model->processes[rank].n_locations > 0;
@@ -97,9 +99,9 @@ weft_comparison_add(WeftComparison *comparison, const char *title, const WeftDia
                 ? (double)weft_efficiency_measure_useful(&diagnosis->turns, id, phase) * tick_s
                 : NAN;
         const double waiting =
-            is_recorded
-                ? (double)weft_wait_list_measure(&diagnosis->waits.lists[id], phase) * tick_s
-                : NAN;
+            is_recorded ? (double)weft_wait_list_measure(&diagnosis->waits.lists[id], phase) *
+                              waiting_tick_s
+                        : NAN;
 
         g_array_append_val(run.figures[WEFT_TOPIC_COMPUTING], useful);
         g_array_append_val(run.figures[WEFT_TOPIC_WAITING], waiting);

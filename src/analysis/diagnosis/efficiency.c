@@ -3,6 +3,7 @@
 #include "analysis/diagnosis/efficiency.h"
 
 #include "analysis/diagnosis/replay.h"
+#include "analysis/tallies.h"
 #include "analysis/threads/activity.h"
 
 #include <math.h>
@@ -34,6 +35,8 @@ weft_efficiency_measure_useful(const WeftTurns *turns, WeftLocationId location, 
 {
     const WeftCallTable *table = &turns->model->locations[location].calls;
 
+    if (turns->model->has_only_totals)
+        return weft_tallies_measure_useful(turns->model, turns->roles, location, span);
     return measure(turns, table, weft_call_table_find_steps(table, span), span);
 }
 
@@ -110,10 +113,33 @@ split(WeftEfficiency *efficiency, const WeftModel *model, WeftActivity mean)
     }
 }
 
+void
+weft_efficiency_add_rank(WeftEfficiency *efficiency, const WeftModel *model, WeftRank rank,
+                         WeftTicks useful)
+{
+    efficiency->mean_useful += (double)useful / weft_model_count_ranks(model);
+    efficiency->busiest = (double)useful > efficiency->most_useful ? rank : efficiency->busiest;
+    efficiency->most_useful = MAX(efficiency->most_useful, (double)useful);
+}
+
+void
+weft_efficiency_divide(WeftEfficiency *efficiency, WeftSpan span)
+{
+    const double length = (double)(span.end - span.start);
+
+    efficiency->parallel = efficiency->mpi = efficiency->mean_useful / length;
+    efficiency->load_balance = efficiency->mean_useful / efficiency->most_useful;
+    efficiency->communication = efficiency->most_useful / length;
+}
+
 WeftEfficiency
 weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *progress)
 {
     const WeftModel *model = turns->model;
+
+    if (model->has_only_totals)
+        return weft_tallies_compute_efficiency(model, turns->roles, span);
+
     const WeftProcessId n_ranks = weft_model_count_ranks(model);
     g_autofree WeftTicks *useful = g_new0(WeftTicks, model->n_locations + 1);
     Ideal ideal = {{turns, get_gap, NULL, binds, .progress = progress}, span, useful};
@@ -129,10 +155,7 @@ weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *pro
             continue;
         if (model->n_teams > 0 || model->categories & WEFT_DEVICE_CATEGORIES)
             add_activity(turns, &model->processes[rank], span, &useful[id], &activity);
-        efficiency.mean_useful += (double)useful[id] / n_ranks;
-        efficiency.busiest =
-            (double)useful[id] > efficiency.most_useful ? rank : efficiency.busiest;
-        efficiency.most_useful = MAX(efficiency.most_useful, (double)useful[id]);
+        weft_efficiency_add_rank(&efficiency, model, rank, useful[id]);
         ideal_length =
             MAX(ideal_length, (double)(ideal.replay.arrivals[id][turns->lists[id].n_turns] +
                                        measure_stuck(turns, id, span)));
@@ -144,9 +167,7 @@ weft_efficiency_compute(const WeftTurns *turns, WeftSpan span, WeftProgress *pro
 
     const double length = (double)(span.end - span.start);
     ideal_length = CLAMP(ideal_length, efficiency.most_useful, length);
-    efficiency.parallel = efficiency.mpi = efficiency.mean_useful / length;
-    efficiency.load_balance = efficiency.mean_useful / efficiency.most_useful;
-    efficiency.communication = efficiency.most_useful / length;
+    weft_efficiency_divide(&efficiency, span);
     efficiency.serialisation = efficiency.most_useful / ideal_length;
     efficiency.transfer = ideal_length / length;
     split(&efficiency, model, activity);

@@ -25,3 +25,8 @@ WeftEfficiency weft_efficiency_compute(const WeftTurns *turns, WeftSpan span,
 /* The ticks that a location spends outside MPI. */
 WeftTicks weft_efficiency_measure_useful(const WeftTurns *turns, WeftLocationId location,
                                          WeftSpan span);
+
+/* The steps that need only each rank's useful ticks: add all, then divide if any has some. */
+void weft_efficiency_add_rank(WeftEfficiency *efficiency, const WeftModel *model, WeftRank rank,
+                              WeftTicks useful);
+void weft_efficiency_divide(WeftEfficiency *efficiency, WeftSpan span);

@@ -3,6 +3,8 @@
 #include "analysis/diagnosis/wants.h"
 
 #include "analysis/meeting.h"
+#include "analysis/tallies.h"
+#include "trace/tally-table.h"
 
 enum {
     /* Of the open ends that one rank has, so many are compared with each other. */
@@ -17,6 +19,7 @@ typedef struct {
         open[WEFT_N_SIDES]; /* By receiving rank: the exchanges without their other end, or NULL. */
     GHashTable *absentees;  /* Of each collective, shared by its ranks. */
     gboolean is_met;        /* One of the present call's wants is. */
+    gboolean is_in_doubt;   /* The totals do not tell whether one is. */
 } Search;
 
 static WeftRank
@@ -88,6 +91,10 @@ want_message(Search *search, WeftMessageEnd end)
     if (!weft_message_table_is_left_open(model, end) || !weft_exchange_get(model, end, &exchange) ||
         exchange.communicator == WEFT_NONE || has_partner(search, &exchange)) {
         search->is_met = TRUE;
+        return;
+    }
+    if (model->has_only_totals && !weft_tallies_prove_waiting(model, &exchange)) {
+        search->is_in_doubt = TRUE;
         return;
     }
     g_array_append_vals(
@@ -168,9 +175,16 @@ want_collective(Search *search, WeftLocationId location, WeftRow row)
     if (is_new) {
         g_auto(WeftMeeting) meeting =
             weft_meeting_begin(model, &model->collectives[number], G_MAXUINT32);
+        const guint64 n_before = weft_tally_table_count_begun(model, get_rank(model, location),
+                                                              meeting.collective->communicator);
 
         for (const WeftAttendee *other = meeting.attendees;
              other < meeting.attendees + meeting.n_attendees; other++) {
+            /* With only totals, the parts that have completed are only counted. */
+            if (model->has_only_totals && other->rank != WEFT_NONE &&
+                weft_tally_table_count_begun(model, other->rank, meeting.collective->communicator) >
+                    n_before)
+                continue;
             if (other->rank != WEFT_NONE &&
                 (other->part.location == WEFT_NONE ||
                  !weft_collective_parts_agree(model, meeting.collective, &own, &other->part)))
@@ -214,8 +228,13 @@ find_wants(Search *search, WeftLastStand *stand)
     const WeftRoles roles =
         weft_roles_of_path(search->roles, weft_instance_get_path(search->model, call));
 
-    search->is_met = FALSE;
+    search->is_met = search->is_in_doubt = FALSE;
     stand->wants_any = (roles & WEFT_ROLE_ANY) != 0;
+    /* Totals know only some of the requests that could free it. */
+    if (stand->wants_any && search->model->has_only_totals) {
+        stand->state = WEFT_STAND_UNKNOWN;
+        return;
+    }
     if (roles & WEFT_ROLE_FINALIZE || parts->stuck_on > 0)
         want_fellows(search, call, parts->stuck_on - 1);
     want_messages(search, call, WEFT_SENDS);
@@ -227,7 +246,8 @@ find_wants(Search *search, WeftLastStand *stand)
     }
     stand->end_want = search->hang->wants->len;
     if (stand->first_want == stand->end_want || (stand->wants_any && search->is_met))
-        stand->state = search->is_met ? WEFT_STAND_RUNNING : WEFT_STAND_UNKNOWN;
+        stand->state =
+            search->is_met && !search->is_in_doubt ? WEFT_STAND_RUNNING : WEFT_STAND_UNKNOWN;
 }
 
 static WeftRoles

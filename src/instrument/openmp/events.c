@@ -6,6 +6,7 @@
 #include "instrument/modules.h"
 #include "instrument/options.h"
 #include "instrument/pause.h"
+#include "instrument/seats.h"
 
 #include <errno.h>
 
@@ -42,7 +43,7 @@ note_omission(void)
 bool
 weft_openmp_is_wanted(void)
 {
-    if (weft_options.packing && weft_options.has_openmp) {
+    if (!weft_options.has_teams && weft_options.has_openmp) {
         note_omission();
         return false;
     }
@@ -56,7 +57,7 @@ enter(void)
 {
     const WeftTeamPart *team = &weft_thread.team;
 
-    return weft_options.has_openmp && !weft_options.packing && !team->is_muted &&
+    return weft_options.has_openmp && weft_options.has_teams && !team->is_muted &&
                    (team->code || !atomic_load_explicit(&weft_pause_is_on, memory_order_relaxed))
                ? weft_recorder_enter()
                : NULL;
@@ -122,6 +123,8 @@ weft_openmp_take_part(const WeftFork *fork, uint32_t number)
                                .value = find_code(thread, WEFT_CONSTRUCT_PARALLEL, fork->code)}},
                              fork->master,
                              fork->fork};
+    if (weft_options.keeps_totals)
+        weft_seats_take(thread, &record);
     weft_counters_write(thread);
     finish(thread, &record.timed, sizeof record);
 }
@@ -130,9 +133,13 @@ void
 weft_openmp_join(const WeftFork *fork)
 {
     WeftThread *thread = fork->is_recorded ? weft_recorder_enter() : NULL;
+    WeftTimeRecord record = {{.type = WEFT_RECORD_JOIN}};
 
-    if (thread)
-        finish_counted(thread, WEFT_RECORD_JOIN, 0, 0);
+    if (thread) {
+        weft_counters_write(thread);
+        finish(thread, &record, sizeof record);
+        weft_seats_tell_join(fork->master, fork->fork, record.time);
+    }
     weft_thread.team = fork->outer;
 }
 

@@ -59,7 +59,8 @@ add_legend(const WeftRequest *request, double top, WeftScene *scene)
     if (has_inter)
         weft_legend_add(&legend, WEFT_KEY_SWATCH, WEFT_INK_OTHER_BAR,
                         _("Other side of an inter-communicator"));
-    if (request->has_controls || !isnan(request->settings.playhead_s)) {
+    if (!model->has_only_totals &&
+        (request->has_controls || !isnan(request->settings.playhead_s))) {
         weft_legend_add(&legend, WEFT_KEY_DOT, WEFT_INK_PLAYHEAD, _("Busy at the playhead"));
         weft_legend_add(&legend, WEFT_KEY_RING, WEFT_INK_PLAYHEAD, _("Exists then"));
     }

@@ -353,7 +353,7 @@ weft_details_describe_communicator(WeftDetails *details, WeftCommunicatorId id)
     }
     weft_details_take_fact(details, _("Uses in the run"),
                            weft_units_dup_count(communicator->n_uses));
-    if (communicator->creator != WEFT_NONE) {
+    if (communicator->creator != WEFT_NONE && !model->has_only_totals) {
         details->backward = weft_subject_for_event(model, communicator->creator, life.start, TRUE);
         weft_details_link_call(details, details->backward, FALSE, _("Made in %s"));
         weft_details_add_site(details, details->backward);

@@ -28,9 +28,10 @@ void
 weft_figures_describe_efficiency(WeftDetails *details, const char *title,
                                  const WeftEfficiency *efficiency)
 {
-    const int level = !isnan(efficiency->openmp) || !isnan(efficiency->offload);
+    const int level =
+        isnan(efficiency->parallel) || !isnan(efficiency->openmp) || !isnan(efficiency->offload);
 
-    if (isnan(efficiency->parallel))
+    if (isnan(efficiency->parallel) && isnan(efficiency->mpi))
         return;
     weft_details_take_title(details, g_strdup(title));
     add_share(details, 0, _("Parallel"), efficiency->parallel);
@@ -50,7 +51,8 @@ weft_figures_describe_waits(WeftDetails *details, const WeftDiagnosis *diagnosis
 {
     const WeftWaits *waits = &diagnosis->waits;
 
-    for (WeftWaitKind kind = 0; kind < WEFT_N_WAIT_KINDS; kind++) {
+    for (WeftWaitKind kind = 0; kind < WEFT_N_WAIT_KINDS && !details->model->has_only_totals;
+         kind++) {
         if (waits->totals[kind] > 0)
             weft_details_take_fact(details, weft_wait_kind_get_label(kind),
                                    weft_phrases_dup_ticks(details->model, waits->totals[kind]));
@@ -88,7 +90,7 @@ weft_figures_describe_path(WeftDetails *details, const WeftDiagnosis *diagnosis)
     g_auto(WeftLedger) ranks = {0};
 
     /* That of a run that hangs would only be its last call. */
-    if (path->length == 0 || weft_diagnosis_is_stuck(diagnosis))
+    if (path->length == 0 || model->has_only_totals || weft_diagnosis_is_stuck(diagnosis))
         return;
 
     g_autofree char *length = weft_phrases_dup_ticks(model, (double)path->length);

@@ -3,6 +3,7 @@
 #include "layout/findings/writer.h"
 
 #include "layout/findings/phrases.h"
+#include "layout/findings/totals.h"
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
@@ -145,10 +146,14 @@ weft_findings_list(const WeftDiagnosis *diagnosis)
     g_array_set_clear_func(writer.findings, clear_finding);
     if (!diagnosis->hang.is_finished)
         weft_writer_add_hang(&writer);
-    weft_writer_add_causes(&writer);
-    weft_writer_add_pattern_faults(&writer);
-    weft_writer_add_faults(&writer);
-    weft_writer_add_threads(&writer);
+    if (model->has_only_totals) {
+        weft_writer_add_totals(&writer);
+    } else {
+        weft_writer_add_causes(&writer);
+        weft_writer_add_pattern_faults(&writer);
+        weft_writer_add_faults(&writer);
+        weft_writer_add_threads(&writer);
+    }
     g_array_sort(writer.findings, compare_findings);
     for (guint i = writer.findings->len; i-- > MAX_FINDINGS;) {
         const WeftFinding *finding = &g_array_index(writer.findings, WeftFinding, i);

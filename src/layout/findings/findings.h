@@ -41,7 +41,8 @@ typedef struct {
     WeftInstance cause;    /* Without a location if there is none. */
     char *text;
     const char *advice;
-    guint pattern; /* The number, from 1, of the pattern that it is a fault of; or 0. */
+    guint pattern;         /* The number, from 1, of the pattern that it is a fault of; or 0. */
+    gboolean is_of_totals; /* Its instance names only a location. */
 } WeftFinding;
 
 /* An array of WeftFinding, the dearest first. The diagnosis must have all parts of a report. */

@@ -72,8 +72,12 @@ dup_without_parameters(const char *function)
 char *
 weft_phrases_dup_place(const WeftModel *model, WeftInstance instance)
 {
-    const WeftPath *path = weft_instance_get_path(model, instance);
+    return weft_phrases_dup_path(model, weft_instance_get_path(model, instance));
+}
 
+char *
+weft_phrases_dup_path(const WeftModel *model, const WeftPath *path)
+{
     if (path->region == WEFT_NONE)
         return g_strdup(_("the program’s own code"));
 

@@ -135,7 +135,8 @@ weft_settings_skip_start_up(WeftSettings *settings, const WeftModel *model)
 {
     const WeftSpan phase = weft_main_phase_find(model);
 
-    if (phase.end > phase.start && phase.end - phase.start < model->duration) {
+    if (!model->has_only_totals && phase.end > phase.start &&
+        phase.end - phase.start < model->duration) {
         weft_settings_show_span(settings, model, phase);
         settings->skips_start_up = TRUE;
     }

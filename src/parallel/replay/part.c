@@ -3,6 +3,7 @@
 #include "parallel/replay/part.h"
 
 #include "trace/error.h"
+#include "trace/tally-table.h"
 #include "trace/text.h"
 
 #include <glib/gi18n.h>
@@ -71,6 +72,8 @@ weft_part_open(const char *path, GError **error)
     part->catalog = weft_catalog_new(part->archive, part->definitions, model);
     weft_catalog_finish(part->catalog);
     weft_catalog_warn_of_recording(part->catalog);
+    if (!weft_tally_table_refuse(model, path, error))
+        return NULL;
     if (model->n_ranks == 0) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_FOUND,
                     _("“%s” is not the trace of an MPI program, so there is nothing to replay."),

@@ -6,6 +6,7 @@
 #include "trace/catalog.h"
 #include "trace/error.h"
 #include "trace/packed/opening.h"
+#include "trace/tally-table.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -125,6 +126,9 @@ weft_call_timing_read(const char *path, WeftModel *model, GError **error)
     }
 
     g_autoptr(WeftCatalog) catalog = weft_catalog_new(archive, definitions, model);
+    if (!weft_tally_table_refuse(model, path, error))
+        return NULL;
+
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(WeftCallTiming));
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(OpenCall));
     Reading reading = {{put}, catalog, rows, .stack = stack};

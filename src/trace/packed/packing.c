@@ -11,6 +11,7 @@
 #include "trace/files.h"
 #include "trace/packed/opening.h"
 #include "trace/packed/pieces.h"
+#include "trace/tally-table.h"
 #include "trace/workers.h"
 
 #include <glib/gi18n.h>
@@ -305,6 +306,9 @@ weft_packing_run(WeftPacking *packing, const WeftArchive *archive, const char *p
 
     g_autoptr(WeftModel) model = weft_model_new();
     g_autoptr(WeftCatalog) catalog = weft_catalog_new(archive, definitions, model);
+    if (!packing->has_pieces && !weft_tally_table_refuse(model, archive->anchor_path, error))
+        return FALSE;
+
     const gsize n_locations = weft_global_definitions_count(definitions, WEFT_DEFINED_LOCATIONS);
     g_autofree WeftFoldedLocation *locations = g_new0(WeftFoldedLocation, n_locations + 1);
     WeftPacking watched = *packing;

@@ -10,6 +10,7 @@
 #include "trace/launches.h"
 #include "trace/packed/definition-writer.h"
 #include "trace/packed/opening.h"
+#include "trace/tally-table.h"
 #include "trace/trace-folder.h"
 
 #include <errno.h>
@@ -135,6 +136,10 @@ weft_unpacking_run(const WeftArchive *archive, const char *folder, WeftProgress 
     weft_files_remove_tree(scratch);
     if (!is_written && is_new)
         g_rmdir(folder);
+    if (is_written && weft_tally_table_is_declared(definitions))
+        g_ptr_array_add(notes,
+                        g_strdup(_("This run kept only totals. They are parameter events in the "
+                                   "archive, so other tools show next to nothing of it.")));
     if (is_written && definitions->are_times_reconstructed)
         g_ptr_array_add(notes, g_strdup(weft_catalog_explain_reconstruction()));
     return is_written;

@@ -23,7 +23,9 @@ activate(WeftCanvas *canvas, WeftPoint point)
         scene ? weft_scene_pick(scene, point) : (WeftSubject){WEFT_SUBJECT_NONE};
     g_auto(WeftSettings) settings = weft_session_copy_settings(session);
 
-    if (subject.kind == WEFT_SUBJECT_NONE)
+    /* Totals have no single calls or messages to find. */
+    if (subject.kind == WEFT_SUBJECT_NONE ||
+        (subject.kind == WEFT_SUBJECT_SET && weft_session_get_model(session)->has_only_totals))
         return;
     weft_interaction_activate(&settings, scene, subject);
     weft_session_apply(session, &settings);

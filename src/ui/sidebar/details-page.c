@@ -150,13 +150,16 @@ fill(gpointer data)
 
     g_autoptr(GList) sections = gtk_container_get_children(GTK_CONTAINER(page->box));
     if (!sections)
-        gtk_container_add(
-            GTK_CONTAINER(page->box),
-            weft_section_new_label(_("Click a call, a message or a collective to see its "
-                                     "details.\n\nDrag over the timeline to "
-                                     "measure a range.\n\nZoom with W and S, and pan with A and "
-                                     "D. Press ? for all keys."),
-                                   GTK_STYLE_CLASS_DIM_LABEL));
+        gtk_container_add(GTK_CONTAINER(page->box),
+                          weft_section_new_label(
+                              model->has_only_totals
+                                  ? _("This run kept only totals, so it has no single calls or "
+                                      "messages. Point at a row or a cell to see its figures.")
+                                  : _("Click a call, a message or a collective to see its "
+                                      "details.\n\nDrag over the timeline to "
+                                      "measure a range.\n\nZoom with W and S, and pan with A and "
+                                      "D. Press ? for all keys."),
+                              GTK_STYLE_CLASS_DIM_LABEL));
     gtk_widget_show_all(GTK_WIDGET(page->box));
     if (had_focus)
         gtk_widget_child_focus(GTK_WIDGET(page->box), GTK_DIR_TAB_FORWARD);

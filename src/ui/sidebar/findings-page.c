@@ -4,6 +4,7 @@
 
 #include "layout/findings/figures.h"
 #include "layout/findings/findings.h"
+#include "layout/findings/totals.h"
 #include "layout/patterns/pattern-view.h"
 #include "layout/patterns/words.h"
 #include "ui/form.h"
@@ -78,6 +79,12 @@ show_finding(GtkButton *button, const Page *page)
 {
     const WeftFinding *finding = g_object_get_data(G_OBJECT(button), FINDING_KEY);
     const WeftModel *model = weft_session_get_model(page->session);
+
+    if (model->has_only_totals) {
+        show_view(button, finding->is_of_totals ? &weft_profile_view : &weft_hang_view);
+        return;
+    }
+
     const WeftSpan span = weft_instance_get_span(model, finding->instance);
     const double start_s = weft_model_to_seconds(model, span.start);
     const double length_s = weft_model_to_seconds(model, span.end - span.start);
@@ -129,8 +136,9 @@ add_card(const Page *page, const char *title, const char *text, const char *rema
 static void
 add_finding(Page *page, WeftFinding *finding)
 {
-    GObject *card = add_card(page, weft_finding_kind_get_title(finding->kind), finding->text,
-                             finding->advice, _("Show the worst instance"));
+    GObject *card =
+        add_card(page, weft_finding_kind_get_title(finding->kind), finding->text, finding->advice,
+                 finding->is_of_totals ? _("Show the profile") : _("Show the worst instance"));
 
     g_object_set_data(card, FINDING_KEY, finding);
     g_signal_connect(card, "clicked", G_CALLBACK(show_finding), page);
@@ -232,7 +240,8 @@ static void
 fill(Page *page, const WeftDiagnosis *diagnosis)
 {
     static void (*const describers[])(WeftDetails *, const WeftDiagnosis *) = {
-        weft_figures_describe_waits, weft_figures_describe_path, weft_figures_describe_loops};
+        weft_figures_describe_waits, weft_figures_describe_path, weft_figures_describe_loops,
+        weft_totals_describe_mpi};
 
     page->findings = weft_findings_list(diagnosis);
     add_doubts(page, diagnosis);
