@@ -88,6 +88,9 @@ tests_cli_test_report_CFLAGS = $(test_cflags)
 TESTS += tests/cli/test-sensing
 tests_cli_test_sensing_CFLAGS = $(test_cflags)
 
+TESTS += tests/cli/test-totals
+tests_cli_test_totals_CFLAGS = $(test_cflags)
+
 TESTS += tests/instrument/test-endings
 tests_instrument_test_endings_CFLAGS = $(test_cflags)
 
@@ -108,6 +111,9 @@ tests_instrument_test_slowing_CFLAGS = $(test_cflags)
 
 TESTS += tests/instrument/test-threads
 tests_instrument_test_threads_CFLAGS = $(test_cflags)
+
+TESTS += tests/instrument/test-totals
+tests_instrument_test_totals_CFLAGS = $(test_cflags)
 
 TESTS += tests/instrument/test-traffic
 tests_instrument_test_traffic_CFLAGS = $(test_cflags)

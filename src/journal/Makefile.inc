@@ -29,6 +29,7 @@ libjournal_writer_la_SOURCES = \
 	src/journal/thread-packer.c \
 	src/journal/thread-packer.h \
 	src/journal/thread-tally-events.c \
+	src/journal/thread-tally-repeats.c \
 	src/journal/thread-tally-state.c \
 	src/journal/thread-tally.c \
 	src/journal/thread-tally.h \

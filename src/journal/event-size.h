@@ -22,7 +22,7 @@ weft_size_of_32(uint64_t number)
 }
 
 /* Without its timestamp. Only the types that the recorder writes are known. */
-static inline uint32_t
+static inline __attribute__((always_inline)) uint32_t
 weft_event_get_size(const WeftEvent *event, WeftEventValues values)
 {
     enum {

@@ -16,6 +16,7 @@ typedef struct WeftThreadWriter {
     WeftEventWriter writer;
     const WeftJournalHeader *header;
     WeftJournalCall calls[N_KEPT_CALLS]; /* by their address, for their repeats */
+    WeftRepeater *repeater;              /* or NULL */
     WeftNesting nesting;
     const WeftRecord *counted; /* Counters that wait for their event. */
     WeftStream definitions;
@@ -266,6 +267,27 @@ take_call(Thread *thread, const WeftRecord *enter)
     return call;
 }
 
+static void
+write_repeat(Thread *thread, const WeftRecord *repeat, const WeftStream *stream)
+{
+    const WeftRecord *original = weft_record_get_original(repeat);
+    const WeftNanoseconds start = WEFT_RECORD_AS(WeftTimeRecord, repeat)->time;
+    const WeftNanoseconds end = start + repeat->value;
+
+    if (thread->repeater && start >= thread->writer.time &&
+        (!thread->pause || thread->pause->time > end) &&
+        thread->repeater->repeat(thread->repeater, original, start, end))
+        thread->writer.time = end;
+    else if (weft_journal_call_repeat(take_call(thread, original), repeat, stream))
+        write_call(thread, false);
+}
+
+void
+weft_thread_writer_set_repeater(Thread *thread, WeftRepeater *repeater)
+{
+    thread->repeater = repeater;
+}
+
 void
 weft_thread_writer_write(Thread *thread, WeftStream records, WeftStream definitions, bool are_last)
 {
@@ -289,9 +311,8 @@ weft_thread_writer_write(Thread *thread, WeftStream records, WeftStream definiti
                 follow_join(thread, record, records);
             if (record->type != WEFT_RECORD_REPEAT)
                 write_between_calls(thread, record);
-            else if (weft_journal_call_repeat(take_call(thread, weft_record_get_original(record)),
-                                              record, &records))
-                write_call(thread, false);
+            else
+                write_repeat(thread, record, &records);
             record = weft_stream_next(&records);
         }
     }

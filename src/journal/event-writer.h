@@ -18,9 +18,18 @@
 
 typedef struct WeftThreadWriter WeftThreadWriter;
 
+/* For an output that can take a call again without its events. */
+typedef struct WeftRepeater WeftRepeater;
+struct WeftRepeater {
+    /* @original tells the calls of one segment apart. If it returns false, the events follow. */
+    bool (*repeat)(WeftRepeater *repeater, const WeftRecord *original, WeftNanoseconds start,
+                   WeftNanoseconds end);
+};
+
 WeftThreadWriter *weft_thread_writer_new(const WeftJournalHeader *header, const WeftTeams *teams,
                                          uint32_t thread, WeftEventOutput *output);
 void weft_thread_writer_free(WeftThreadWriter *writer);
+void weft_thread_writer_set_repeater(WeftThreadWriter *writer, WeftRepeater *repeater);
 
 /* Writes @records, which end between calls unless they @are_last. @definitions have the process's
  * pauses from the first on that it has not counted yet. */

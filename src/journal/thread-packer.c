@@ -39,6 +39,8 @@ weft_thread_packer_new(const WeftStreamWriter *stream)
     packer->writer = weft_thread_writer_new(
         journal->header, &packer->no_teams, stream->id - WEFT_FIRST_THREAD_STREAM,
         packer->tally ? &packer->tally->output : &packer->maker->output);
+    if (packer->tally)
+        weft_thread_writer_set_repeater(packer->writer, &packer->tally->repeats.repeater);
     packer->checkpoints[0] = (WeftStreamWriter){journal, stream->id + WEFT_EVEN_CHECKPOINT_STREAM};
     packer->checkpoints[1] = (WeftStreamWriter){journal, stream->id + WEFT_ODD_CHECKPOINT_STREAM};
     packer->pieces = (WeftStreamWriter){journal, stream->id + WEFT_PIECES_STREAM};

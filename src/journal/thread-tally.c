@@ -5,7 +5,6 @@
 #include "journal/event-size.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define SECONDS_PER_NANOSECOND 1e-9
 
@@ -62,6 +61,7 @@ weft_thread_tally_get_count(WeftThreadTally *tally, uint32_t kind, uint32_t hand
 
     if (__builtin_expect(row == n_counts, 0))
         *WEFT_APPEND(tally->counts, n_counts) = (WeftTallyCount){kind, handle, peer};
+    tally->last_count = row;
     return &tally->counts[row];
 }
 
@@ -71,9 +71,7 @@ count(WeftThreadTally *tally, WeftParameter kind, uint64_t handle, uint64_t peer
     WeftTallyCount *row =
         weft_thread_tally_get_count(tally, kind, (uint32_t)handle, (uint32_t)peer);
 
-    row->count++;
-    row->begun++;
-    row->amount += amount;
+    weft_tally_count_add(row, amount);
 }
 
 static void
@@ -107,9 +105,9 @@ step(WeftThreadTally *tally, uint32_t path)
     tally->spender = tally->paused_time ? get_twin(tally, path, WEFT_TOTAL_PAUSED) : path;
 }
 
-/* As the model judges the polls of a trace. */
-void
-weft_thread_tally_settle(WeftThreadTally *tally)
+/* As the model does for a trace. */
+static void
+judge_polls(WeftThreadTally *tally)
 {
     const WeftTallyPolls polls = tally->polls;
     const WeftNanoseconds length = polls.end - polls.start;
@@ -124,12 +122,19 @@ weft_thread_tally_settle(WeftThreadTally *tally)
     tally->paths[twin].time += length;
 }
 
+void
+weft_thread_tally_settle(WeftThreadTally *tally)
+{
+    judge_polls(tally);
+    weft_thread_tally_init_repeats(tally);
+}
+
 static void
 add_polls(WeftThreadTally *tally, uint64_t n_polls, WeftNanoseconds inside)
 {
     tally->paths[tally->current].further_polls += n_polls - 1;
     if (tally->polls.path == 0 || tally->polls.end != tally->time) {
-        weft_thread_tally_settle(tally);
+        judge_polls(tally);
         tally->polls = (WeftTallyPolls){tally->paused_time ? 0 : tally->current, tally->time};
     }
     tally->polls.inside += inside;
@@ -256,12 +261,6 @@ await(WeftThreadTally *tally, WeftRequestId first, uint64_t n_requests)
     }
 }
 
-static bool
-moves_data(uint64_t operation)
-{
-    return operation < OTF2_COLLECTIVE_OP_CREATE_HANDLE;
-}
-
 static void
 add_begun(WeftThreadTally *tally, WeftParameter kind, WeftEventValues values, uint64_t more)
 {
@@ -283,9 +282,9 @@ take_collective(WeftThreadTally *tally, const WeftEvent *event, WeftEventValues 
         tally->stand.root = (uint32_t)get_value(values, WEFT_ATTRIBUTE_ROOT, UINT32_MAX);
         tally->stand.is_among_neighbours = get_value(values, WEFT_ATTRIBUTE_NEIGHBOURHOOD, 0);
     } else if (event->kind == WEFT_EVENT_NON_BLOCKING_COLLECTIVE_REQUEST) {
-        if (moves_data(asked))
+        if (weft_tally_counts_operation(asked))
             add_begun(tally, WEFT_PARAMETER_TOTAL_COLLECTIVES, values, 1);
-    } else if (moves_data(event->collective.operation)) {
+    } else if (weft_tally_counts_operation(event->collective.operation)) {
         WeftTallyCount *row =
             weft_thread_tally_get_count(tally, WEFT_PARAMETER_TOTAL_COLLECTIVES,
                                         (uint32_t)event->collective.communicator, WEFT_TALLY_NONE);
@@ -445,6 +444,8 @@ put(WeftEventOutput *output, const WeftEvent *event, WeftEventValues values)
         take_other(tally, event, values);
         break;
     }
+    if (__builtin_expect(tally->repeats.learnt.original != NULL, 0))
+        weft_thread_tally_learn(tally, event, values);
 }
 
 WeftThreadTally *
@@ -454,6 +455,7 @@ weft_thread_tally_new(WeftJournalTotals regions)
 
     tally->output.put = put;
     tally->regions = regions;
+    weft_thread_tally_init_repeats(tally);
     weft_thread_tally_get_path(tally, WEFT_TALLY_NONE, WEFT_TALLY_NONE, 0, WEFT_TOTAL_PLAIN);
     return tally;
 }

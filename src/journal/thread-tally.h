@@ -11,6 +11,8 @@
 enum {
     WEFT_TALLY_CACHE_SLOTS = 256,
     WEFT_TALLY_RECEIVE_SLOTS = 256,
+    WEFT_TALLY_EFFECT_SLOTS = 61,
+    WEFT_TALLY_EFFECT_COUNTS = 2,
     /* Beyond these, phases, functions and constructs count for their callers. */
     WEFT_TALLY_MAX_PATHS = 1 << 14,
 };
@@ -58,6 +60,21 @@ typedef struct {
 
 #define WEFT_TALLY_LIFE WEFT_N_PARAMETERS
 
+static inline void
+weft_tally_count_add(WeftTallyCount *row, uint64_t amount)
+{
+    row->count++;
+    row->begun++;
+    row->amount += amount;
+}
+
+/* Making and freeing a handle are no collectives. */
+static inline bool
+weft_tally_counts_operation(uint64_t operation)
+{
+    return operation < OTF2_COLLECTIVE_OP_CREATE_HANDLE;
+}
+
 /* A receive that has not completed. */
 typedef struct {
     WeftRequestId request; /* 0 for none */
@@ -96,13 +113,34 @@ typedef struct {
     uint64_t count;
 } WeftTallyPolls;
 
+/* What a call that is repeated adds each time, but for its times. */
+typedef struct {
+    const WeftRecord *original; /* NULL for none */
+    uint32_t path;
+    uint32_t events;
+    uint32_t trace_bytes; /* without timestamps */
+    uint32_t n_counts;
+    struct {
+        uint32_t row;
+        uint64_t amount;
+    } counts[WEFT_TALLY_EFFECT_COUNTS];
+} WeftTallyEffect;
+
+typedef struct {
+    WeftRepeater repeater;
+    WeftTallyEffect learnt; /* So far, of the call in hand. */
+    WeftTallyEffect effects[WEFT_TALLY_EFFECT_SLOTS];
+} WeftTallyRepeats;
+
 typedef struct {
     WeftEventOutput output;
+    WeftTallyRepeats repeats;
     WeftJournalTotals regions;
     WeftTallyPath *paths;
     WeftTallyCount *counts;
     WeftTallyIndex path_index;
     WeftTallyIndex count_index;
+    uint32_t last_count; /* The row that was last found. */
     uint32_t current;
     uint32_t spender;  /* The same, or its twin during a pause. */
     uint64_t n_hidden; /* Open calls that have no path. */
@@ -123,6 +161,13 @@ void weft_thread_tally_free(WeftThreadTally *tally);
 
 /* Between two segments, and before it is written. */
 void weft_thread_tally_settle(WeftThreadTally *tally);
+
+/* Forgets the effects that it has learnt. */
+void weft_thread_tally_init_repeats(WeftThreadTally *tally);
+
+/* While `learnt` has an original: after each event. */
+void weft_thread_tally_learn(WeftThreadTally *tally, const WeftEvent *event,
+                             WeftEventValues values);
 
 /* Each makes the row if there is none. It stays where it is only until the next is made. */
 uint32_t weft_thread_tally_get_path(WeftThreadTally *tally, uint32_t caller, uint32_t region,

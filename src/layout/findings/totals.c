@@ -162,8 +162,12 @@ add_communication(const WeftWriter *writer, const GArray *places)
 void
 weft_writer_add_totals(const WeftWriter *writer)
 {
-    if (weft_diagnosis_is_stuck(writer->diagnosis) ||
-        isnan(writer->diagnosis->efficiency.load_balance))
+    /* The time in calls that never return would pass for the program's habit. */
+    const gboolean hangs =
+        writer->findings->len > 0 &&
+        weft_writer_cares(writer, g_array_index(writer->findings, WeftFinding, 0).cost);
+
+    if (hangs || isnan(writer->diagnosis->efficiency.load_balance))
         return;
 
     g_autoptr(GArray) places = list_places(writer);

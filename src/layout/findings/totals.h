@@ -4,6 +4,7 @@
 #include "layout/details/details.h"
 #include "layout/findings/writer.h"
 
+/* After the finding of a run that did not finish, if there is one. */
 void weft_writer_add_totals(const WeftWriter *writer);
 
 /* The flat profile of MPI's functions between MPI_Init and MPI_Finalize: an array of
