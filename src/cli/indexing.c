@@ -12,6 +12,7 @@
 #include "trace/index/workshop.h"
 #include "trace/model-reader.h"
 #include "trace/recording.h"
+#include "trace/tally-table.h"
 #include "trace/text.h"
 
 #include <errno.h>
@@ -120,7 +121,7 @@ weft_indexing_build(const WeftIndexing *indexing, WeftCrew *crew, WeftWatch *wat
         return TRUE;
 
     g_autoptr(WeftAssembly) assembly = weft_assembly_new(archive, &watch->progress, error);
-    if (assembly && crew->rank == 0) {
+    if (assembly && weft_tally_table_refuse(assembly->model, indexing->path, error) && crew->rank == 0) {
         plan = weft_index_plan_make(assembly, weft_guest_get_index_folder());
         announce(indexing, &plan, assembly, error);
     }

@@ -16,6 +16,7 @@ typedef struct WeftThreadWriter {
     WeftEventWriter writer;
     const WeftJournalHeader *header;
     WeftJournalCall calls[N_KEPT_CALLS]; /* by their address, for their repeats */
+    WeftRepeater *repeater;              /* or NULL */
     WeftNesting nesting;
     const WeftRecord *counted; /* Counters that wait for their event. */
     WeftStream definitions;
@@ -176,6 +177,27 @@ leave_joined_team(Thread *thread, const WeftRecord *next)
     weft_nesting_end(&thread->nesting, thread->nesting.n_outside);
 }
 
+void
+weft_thread_writer_join(Thread *thread, WeftNanoseconds time)
+{
+    const size_t n_outside = weft_nesting_count_outside_team(&thread->nesting);
+
+    if (time == 0 || n_outside == thread->nesting.n_items)
+        return;
+    advance(thread, time);
+    weft_nesting_end(&thread->nesting, n_outside);
+}
+
+/* A stall on the way to writing a JOINED lies before that record, and long after its time. */
+static void
+follow_join(Thread *thread, const WeftRecord *record, WeftStream rest)
+{
+    if (record->type == WEFT_RECORD_STALL && thread->header->totals.are_kept)
+        record = weft_stream_next(&rest);
+    if (record && record->type == WEFT_RECORD_JOINED)
+        weft_thread_writer_join(thread, WEFT_RECORD_AS(WeftTimeRecord, record)->time);
+}
+
 static void
 write_between_calls(Thread *thread, const WeftRecord *record)
 {
@@ -245,6 +267,27 @@ take_call(Thread *thread, const WeftRecord *enter)
     return call;
 }
 
+static void
+write_repeat(Thread *thread, const WeftRecord *repeat, const WeftStream *stream)
+{
+    const WeftRecord *original = weft_record_get_original(repeat);
+    const WeftNanoseconds start = WEFT_RECORD_AS(WeftTimeRecord, repeat)->time;
+    const WeftNanoseconds end = start + repeat->value;
+
+    if (thread->repeater && start >= thread->writer.time &&
+        (!thread->pause || thread->pause->time > end) &&
+        thread->repeater->repeat(thread->repeater, original, start, end))
+        thread->writer.time = end;
+    else if (weft_journal_call_repeat(take_call(thread, original), repeat, stream))
+        write_call(thread, false);
+}
+
+void
+weft_thread_writer_set_repeater(Thread *thread, WeftRepeater *repeater)
+{
+    thread->repeater = repeater;
+}
+
 void
 weft_thread_writer_write(Thread *thread, WeftStream records, WeftStream definitions, bool are_last)
 {
@@ -264,11 +307,12 @@ weft_thread_writer_write(Thread *thread, WeftStream records, WeftStream definiti
             record = weft_journal_call_read(take_call(thread, record), record, &records);
             write_call(thread, !record && are_last);
         } else {
+            if (record->type == WEFT_RECORD_STALL || record->type == WEFT_RECORD_JOINED)
+                follow_join(thread, record, records);
             if (record->type != WEFT_RECORD_REPEAT)
                 write_between_calls(thread, record);
-            else if (weft_journal_call_repeat(take_call(thread, weft_record_get_original(record)),
-                                              record, &records))
-                write_call(thread, false);
+            else
+                write_repeat(thread, record, &records);
             record = weft_stream_next(&records);
         }
     }

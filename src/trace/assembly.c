@@ -10,6 +10,7 @@
 #include "trace/matcher.h"
 #include "trace/message-table.h"
 #include "trace/packed/opening.h"
+#include "trace/tally-table.h"
 #include "trace/team-table.h"
 #include "trace/workers.h"
 
@@ -43,7 +44,8 @@ weft_assembly_new(const WeftArchive *archive, WeftProgress *progress, GError **e
 {
     g_autoptr(WeftGlobalDefinitions) definitions = weft_global_definitions_read(archive, error);
 
-    if (!definitions || (archive->pack && !weft_packed_check_memory(archive, error)))
+    if (!definitions || !weft_tally_table_check_version(definitions, archive->anchor_path, error) ||
+ (archive->pack && !weft_packed_check_memory(archive, error)))
         return NULL;
 
     WeftAssembly *assembly = g_new(WeftAssembly, 1);
@@ -415,5 +417,8 @@ weft_assembly_run(WeftAssembly *assembly, GError **error)
     if (!weft_assembly_index(assembly, error))
         return NULL;
     weft_assembly_finish(assembly);
+    if (assembly->model->has_only_totals &&
+        !weft_tally_table_finish(assembly->model, assembly->reports, assembly->archive->anchor_path, error))
+        return NULL;
     return g_steal_pointer(&assembly->model);
 }

@@ -8,6 +8,7 @@
 #include "trace/index/builder.h"
 #include "trace/index/places.h"
 #include "trace/recording.h"
+#include "trace/tally-table.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
@@ -86,6 +87,8 @@ read_events(const WeftArchive *archive, WeftReading *reading, const char *excuse
 
     if (!assembly)
         return NULL;
+    if (assembly->model->has_only_totals)
+        return weft_assembly_run(assembly, error);
 
     const double bytes = (double)weft_stamp_sample(archive, assembly->model).bytes;
     const gboolean fits = bytes * BYTES_IN_MEMORY < (double)weft_allowance_get_memory();
@@ -184,7 +187,9 @@ weft_model_read_as(const char *path, WeftReading *reading, WeftProgress *progres
 
     if (!model || weft_excerpt_is_whole(&reading->excerpt))
         return g_steal_pointer(&model);
-    return weft_excerpt_cut(&reading->excerpt, model, error);
+    return weft_tally_table_refuse(model, path, error)
+               ? weft_excerpt_cut(&reading->excerpt, model, error)
+               : NULL;
 }
 
 WeftModel *
