@@ -14,7 +14,7 @@ bench-programs: $(bench_programs)
 
 bench_generate_SOURCES = bench/generate.c
 bench_generate_CFLAGS = $(trace_cflags)
-bench_generate_LDADD = libjournal.la $(GLIB_LIBS)
+bench_generate_LDADD = libtrace.la
 
 bench_read_otf2_SOURCES = bench/read-otf2.c
 bench_read_otf2_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
