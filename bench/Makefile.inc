@@ -1,6 +1,6 @@
 EXTRA_DIST += bench/run bench/mpi-environment.sh bench/regions.c bench/self.c \
 	bench/exchange.c bench/packing.sh bench/prediction.sh bench/sensitivity.sh bench/stencil.c \
-	bench/water
+	bench/ranks.sh bench/water
 
 bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries bench/animation \
 	bench/diagnose

@@ -81,7 +81,8 @@ main(int argc, char **argv)
                            1,
                            weft_typesetter_get_measurer(weft_typesetter_get(WEFT_EXPORT_FONT)),
                            .memo = memo,
-                           .diagnosis = diagnosis};
+                           .diagnosis = diagnosis,
+                           .allows_draft = TRUE};
     time_frame(view, &request, image);
     for (guint frame = 0; frame < N_FRAMES; frame++) {
         const guint part = frame * 7 % N_PARTS;

@@ -2,9 +2,12 @@
  * nanoseconds about several points, and panning on the way. Prints the median, the 99th
  * percentile and the worst, in milliseconds.
  *
- *   frames TRACE */
+ *   frames TRACE [rows]
+ *
+ * With "rows", it also zooms from all rows to a few, and scrolls them. */
 #include "config.h"
 
+#include "layout/memo.h"
 #include "render/export.h"
 #include "render/painter.h"
 #include "trace/model-reader.h"
@@ -21,6 +24,7 @@ enum {
     HEIGHT = 1080,
     N_DIVES = 4,
     PANS_PER_ZOOM = 3,
+    FEWEST_ROWS = 16,
 };
 
 typedef struct {
@@ -44,7 +48,8 @@ draw_frame(Bench *bench, double from_s, double range_s)
 
     double milliseconds = (double)(g_get_monotonic_time() - start) / 1000;
     g_array_append_val(bench->milliseconds, milliseconds);
-    g_debug("%g s in view: %.1f ms", range_s, milliseconds);
+    g_debug("%g s and %.0f rows in view: %.1f ms", range_s, bench->request.settings.rows.n_visible,
+            milliseconds);
 }
 
 static void
@@ -62,6 +67,22 @@ dive(Bench *bench, double duration_s, double share)
     }
 }
 
+static void
+dive_into_rows(Bench *bench, double duration_s, double share)
+{
+    const double n_rows = bench->request.model->n_locations;
+    double n_visible = n_rows;
+
+    while (n_visible > FEWEST_ROWS) {
+        for (int pan = 0; pan <= PANS_PER_ZOOM; pan++) {
+            bench->request.settings.rows =
+                (WeftScroll){(n_rows - n_visible) * share + n_visible * PAN_STEP * pan, n_visible};
+            draw_frame(bench, 0, duration_s);
+        }
+        n_visible /= ZOOM_STEP;
+    }
+}
+
 static int
 compare_times(gconstpointer a, gconstpointer b)
 {
@@ -71,25 +92,28 @@ compare_times(gconstpointer a, gconstpointer b)
 int
 main(int argc, char **argv)
 {
-    g_autoptr(WeftModel) model = argc == 2 ? weft_model_read(argv[1], NULL, NULL) : NULL;
+    g_autoptr(WeftModel) model = argc == 2 || (argc == 3 && g_str_equal(argv[2], "rows"))
+                                     ? weft_model_read(argv[1], NULL, NULL)
+                                     : NULL;
     WeftTypesetter *typesetter = weft_typesetter_get(WEFT_EXPORT_FONT);
     g_autoptr(cairo_surface_t) image = weft_painter_new_image(WIDTH, HEIGHT, 1);
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
 
     if (!model) {
-        fputs("usage: frames TRACE\n", stderr);
+        fputs("usage: frames TRACE [rows]\n", stderr);
         return EXIT_FAILURE;
     }
 
     const WeftSettings whole = weft_settings_for_whole_run(model);
     g_autoptr(WeftDiagnosis) diagnosis = weft_diagnosis_new(model, WEFT_DIAGNOSE_WAITS, NULL);
+    g_autoptr(WeftMemo) memo = weft_memo_new();
     Bench bench = {{model, whole, WIDTH, HEIGHT, 1, weft_typesetter_get_measurer(typesetter),
-                    .diagnosis = diagnosis},
+                    .memo = memo, .diagnosis = diagnosis, .allows_draft = TRUE},
                    {typesetter, WEFT_STYLE_LIGHT},
                    image,
                    times};
     for (int i = 0; i < N_DIVES; i++)
-        dive(&bench, whole.to_s, (i + 0.37) / N_DIVES);
+        (argc == 3 ? dive_into_rows : dive)(&bench, whole.to_s, (i + 0.37) / N_DIVES);
 
     g_array_sort(times, compare_times);
     printf("%.1f %.1f %.1f\n", g_array_index(times, double, times->len / 2),

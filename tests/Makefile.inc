@@ -121,6 +121,9 @@ tests_layout_test_collectives_CFLAGS = $(test_cflags)
 TESTS += tests/layout/test-counters
 tests_layout_test_counters_CFLAGS = $(test_cflags)
 
+TESTS += tests/layout/test-crowds
+tests_layout_test_crowds_CFLAGS = $(test_cflags)
+
 TESTS += tests/layout/test-details
 tests_layout_test_details_CFLAGS = $(test_cflags)
 

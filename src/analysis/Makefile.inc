@@ -76,6 +76,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/histograms.h \
 	src/analysis/legs.c \
 	src/analysis/legs.h \
+	src/analysis/likeness.c \
+	src/analysis/likeness.h \
 	src/analysis/main-phase.c \
 	src/analysis/main-phase.h \
 	src/analysis/meeting.c \
@@ -84,6 +86,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/moment.h \
 	src/analysis/operations.c \
 	src/analysis/operations.h \
+	src/analysis/outliers.c \
+	src/analysis/outliers.h \
 	src/analysis/patterns/arrays.c \
 	src/analysis/patterns/arrays.h \
 	src/analysis/patterns/chance.c \

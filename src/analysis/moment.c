@@ -47,15 +47,16 @@ weft_moment_clear(WeftMoment *moment)
 }
 
 WeftStanding
-weft_standing_find(const WeftModel *model, WeftLocationId location, WeftTicks time)
+weft_standing_find(const WeftModel *model, WeftLocationId location, WeftTicks time, WeftRow *step)
 {
     const WeftCallTable *table = &model->locations[location].calls;
-    WeftRow step;
 
-    if (model->locations[location].n_events == 0 || !weft_call_table_find_step(table, time, &step))
+    if (model->locations[location].n_events == 0 || table->time.length == 0 ||
+        !weft_span_overlaps(table->span, (WeftSpan){time, time}))
         return (WeftStanding){0};
-    return (WeftStanding){weft_call_table_get_step_path(table, step),
-                          weft_call_table_get_step_span(table, step)};
+    *step = weft_call_table_find_step_near(table, time, *step);
+    return (WeftStanding){weft_call_table_get_step_path(table, *step),
+                          weft_call_table_get_step_span(table, *step)};
 }
 
 gboolean
@@ -298,7 +299,8 @@ weft_moment_look_at(WeftMoment *moment, WeftLocationId location)
 {
     const WeftModel *model = moment->scope->model;
     const WeftSpan now = {moment->recent.end, moment->recent.end};
-    Look look = {moment, model, location, now.end, weft_standing_find(model, location, now.end)};
+    Look look = {moment, model, location, now.end,
+                 weft_standing_find(model, location, now.end, &moment->step)};
 
     add_completed(&look, WEFT_RECEIVES);
     take_rows(&look, WEFT_RECEIVES, find_requests(&look, WEFT_RECEIVES, now), take_receive_request);

@@ -25,14 +25,17 @@ typedef struct {
     gboolean is_sampled;
     GArray *ranges; /* Scratch, like the next. */
     GArray *latest;
+    WeftRow step; /* of the location that was looked at last */
 } WeftMoment;
 
 WeftMoment weft_moment_begin(const WeftScope *scope, WeftSpan recent, guint most_rows,
                              const guint8 *is_watched);
 void weft_moment_clear(WeftMoment *moment);
 
-/* Only its path and step. */
-WeftStanding weft_standing_find(const WeftModel *model, WeftLocationId location, WeftTicks time);
+/* Only its path and step. *@step is where to start the search, and is set to where it ends: alike
+ * ranks are at about the same. */
+WeftStanding weft_standing_find(const WeftModel *model, WeftLocationId location, WeftTicks time,
+                                WeftRow *step);
 
 /* Whether it is in the MPI call in which something completes. */
 static inline gboolean

@@ -29,7 +29,7 @@ static const struct {
     {"tag", N_("RANGE"), N_("Only messages with these tags, such as 7 or 3..5")},
     {"bytes", N_("RANGE"), N_("Only messages of these sizes, such as 1KiB..4KiB")},
     {"search", N_("TEXT"), N_("Mark what a search for this finds")},
-    {"group", N_("WHAT"), N_("Group rows by node, process or communicator")},
+    {"group", N_("WHAT"), N_("Group rows by node, process, communicator or alike")},
     {"folded", N_("LIST"), N_("Fold these groups, or all")},
     {"pinned", N_("LIST"), N_("Pin these rows, such as 0,3.1")},
     {"expanded", N_("LIST"), N_("Expand these rows into their nested calls, or all")},

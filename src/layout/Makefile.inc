@@ -19,6 +19,7 @@ liblayout_la_SOURCES = \
 	src/layout/animation/signs.h \
 	src/layout/animation/sums.c \
 	src/layout/animation/sums.h \
+	src/layout/animation/tiles.c \
 	src/layout/caption.c \
 	src/layout/caption.h \
 	src/layout/colours.c \
@@ -33,6 +34,8 @@ liblayout_la_SOURCES = \
 	src/layout/counters/curve.h \
 	src/layout/counters/readings.c \
 	src/layout/counters/readings.h \
+	src/layout/crowd.c \
+	src/layout/crowd.h \
 	src/layout/details/aggregate.c \
 	src/layout/details/call.c \
 	src/layout/details/details.c \
@@ -57,6 +60,7 @@ liblayout_la_SOURCES = \
 	src/layout/findings/hang-view.c \
 	src/layout/findings/iterations-view.c \
 	src/layout/findings/logical-view.c \
+	src/layout/findings/outliers.c \
 	src/layout/findings/pattern-faults.c \
 	src/layout/findings/phrases.c \
 	src/layout/findings/phrases.h \

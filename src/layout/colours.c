@@ -3,6 +3,7 @@
 #include "layout/colours.h"
 
 #include "analysis/communicators.h"
+#include "layout/memo.h"
 
 #include <glib/gi18n.h>
 
@@ -99,19 +100,43 @@ find_used(WeftColours *colours)
     }
 }
 
+static void
+free_tables(gpointer data)
+{
+    g_free(((WeftColours *)data)->ink_of_region);
+    g_free(((WeftColours *)data)->ink_of_communicator);
+}
+
+/* It takes a look at each call path of each location. */
+static GArray *
+recall_tables(const WeftRequest *request, WeftColouring colouring)
+{
+    static const WeftMemoKind kind = {.follows = WEFT_CHANGE_COLOURS};
+    const WeftScope whole = {request->model};
+    GArray *kept = weft_memo_look_up(request, &whole, &kind, &colouring, sizeof colouring);
+    WeftColours colours = {request, colouring};
+
+    if (kept)
+        return kept;
+    (colouring == WEFT_COLOUR_BY_COMMUNICATOR ? colour_communicators : colour_regions)(&colours);
+    find_used(&colours);
+    kept = weft_memo_wrap(&colours, sizeof colours, free_tables);
+    weft_memo_keep(request, &whole, &kind, &colouring, sizeof colouring, kept);
+    return kept;
+}
+
 WeftColours
 weft_colours_choose(const WeftRequest *request, WeftColouring colouring)
 {
     WeftColours colours = {request, colouring};
 
-    if (colouring == WEFT_COLOUR_BY_COMMUNICATOR)
-        colour_communicators(&colours);
-    else if (colouring == WEFT_COLOUR_BY_REGION ||
-             weft_settings_count(request->settings.region_groups))
-        colour_regions(&colours);
+    if (colouring != WEFT_COLOUR_BY_CATEGORY ||
+        weft_settings_count(request->settings.region_groups)) {
+        GArray *owner = recall_tables(request, colouring);
 
-    if (colours.ink_of_region || colours.ink_of_communicator) {
-        find_used(&colours);
+        colours = g_array_index(owner, WeftColours, 0);
+        colours.request = request;
+        colours.owner = owner;
         return colours;
     }
     for (WeftCategory category = 0; category < WEFT_N_CATEGORIES; category++)
@@ -122,8 +147,7 @@ weft_colours_choose(const WeftRequest *request, WeftColouring colouring)
 void
 weft_colours_clear(WeftColours *colours)
 {
-    g_free(colours->ink_of_region);
-    g_free(colours->ink_of_communicator);
+    g_clear_pointer(&colours->owner, g_array_unref);
 }
 
 WeftInk

@@ -13,6 +13,7 @@ typedef struct {
     guint8 *ink_of_communicator;   /* NULL unless colouring by them. */
     guint32 series[WEFT_N_SERIES]; /* The region or communicator that has each. */
     gboolean is_used[WEFT_N_FILLS];
+    GArray *owner; /* of its tables, in the memo; or NULL */
 } WeftColours;
 
 WeftColours weft_colours_choose(const WeftRequest *request, WeftColouring colouring);

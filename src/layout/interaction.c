@@ -70,8 +70,10 @@ sort_by(WeftSettings *settings, WeftSortKey key)
 }
 
 static void
-operate(WeftSettings *settings, WeftControl control, WeftRow row)
+operate(WeftSettings *settings, WeftSubject subject)
 {
+    const WeftControl control = subject.control;
+    const WeftRow row = subject.row;
     WeftIdSet **const sets[] = {
         [WEFT_CONTROL_FOLD_GROUP] = &settings->folded,
         [WEFT_CONTROL_PIN] = &settings->pinned,
@@ -89,6 +91,10 @@ operate(WeftSettings *settings, WeftControl control, WeftRow row)
         sort_by(settings, (WeftSortKey)row);
     else if (control == WEFT_CONTROL_FIRST_COLUMN)
         settings->graph_column = (guint)row + 1;
+    else if (control == WEFT_CONTROL_SHOW_ROWS)
+        settings->rows = (WeftScroll){(double)row, subject.count};
+    else if (control == WEFT_CONTROL_SHOW_MEMBERS)
+        settings->member_ranks = (WeftScroll){(double)row, subject.count};
     else
         weft_id_set_toggle(sets[control], row);
 }
@@ -100,13 +106,15 @@ weft_interaction_activate(WeftSettings *settings, const WeftScene *scene, WeftSu
     const WeftSubject nothing = {WEFT_SUBJECT_NONE};
 
     if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO) {
-        settings->selection = g_array_index(scene->stops, WeftStop, subject.row).subject;
-        settings->playhead_s = g_array_index(scene->stops, WeftStop, subject.row).seconds;
+        const WeftStop *stop = &g_array_index(scene->stops, WeftStop, subject.row);
+
+        settings->selection = stop->subject;
+        settings->playhead_s = isnan(stop->seconds) ? settings->playhead_s : stop->seconds;
     } else if (subject.kind == WEFT_SUBJECT_CONTROL &&
                subject.control == WEFT_CONTROL_CHOOSE_COUNTER) {
         settings->counter = g_intern_string(weft_scene_get_note(scene, subject));
     } else if (subject.kind == WEFT_SUBJECT_CONTROL) {
-        operate(settings, subject.control, subject.row);
+        operate(settings, subject);
     } else if (subject.kind == WEFT_SUBJECT_SET) {
         const WeftQuery *query = &weft_scene_get_set(scene, subject)->query;
 

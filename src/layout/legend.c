@@ -39,6 +39,13 @@ add_key(WeftScene *scene, WeftKey key, WeftInk ink, WeftPoint left)
     case WEFT_KEY_UNDERLINE:
         weft_scene_add_box(scene, ink, (WeftBox){left.x, left.y + 1, KEY_SIZE, KEY_SIZE / 3});
         break;
+    case WEFT_KEY_POINTER:
+        weft_scene_add_polygon(scene, ink,
+                               (const WeftPoint[]){{centre.x + DOT_RADIUS, centre.y},
+                                                   {centre.x - DOT_RADIUS, top + 1},
+                                                   {centre.x - DOT_RADIUS, top + KEY_SIZE - 1}},
+                               3);
+        break;
     case WEFT_KEY_NONE:
         break;
     }

@@ -13,6 +13,7 @@ typedef enum {
     WEFT_KEY_DOT,
     WEFT_KEY_RING,
     WEFT_KEY_UNDERLINE,
+    WEFT_KEY_POINTER,
 } WeftKey;
 
 typedef struct {

@@ -21,4 +21,15 @@ void weft_memo_unref(WeftMemo *memo);
 GArray *weft_memo_recall(const WeftRequest *request, const WeftScope *scope,
                          const WeftMemoKind *kind);
 
+/* The two halves of that, for what the caller makes itself because it also depends on @key, such as
+ * the area of a picture. Keys are equal if their bytes are. The first gives NULL if it has none. */
+GArray *weft_memo_look_up(const WeftRequest *request, const WeftScope *scope,
+                          const WeftMemoKind *kind, gconstpointer key, gsize key_size);
+void weft_memo_keep(const WeftRequest *request, const WeftScope *scope, const WeftMemoKind *kind,
+                    gconstpointer key, gsize key_size, GArray *result);
+
+/* For a result that is one struct: an array of a copy of it, which calls @clear on that at its end.
+ */
+GArray *weft_memo_wrap(gconstpointer result, guint size, GDestroyNotify clear);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftMemo, weft_memo_unref)

@@ -10,6 +10,7 @@
 #define PICK_DISTANCE 2.5
 #define CHEVRON_SIZE 3.5
 #define CHEVRON_WIDTH 1.4
+#define USUAL_MOST_ZOOM 256.0
 
 enum {
     CURVE_PIECES = 16,
@@ -22,6 +23,7 @@ weft_scene_new(double width, double height)
 
     scene->width = width;
     scene->height = height;
+    scene->most_zoom = USUAL_MOST_ZOOM;
     scene->shapes = g_array_new(FALSE, FALSE, sizeof(WeftShape));
     scene->bytes = g_byte_array_new();
     scene->sets = g_array_new(FALSE, FALSE, sizeof(WeftSet));
@@ -49,6 +51,24 @@ weft_scene_reserve(WeftScene *scene, guint n_shapes)
     const guint length = scene->shapes->len;
 
     g_array_set_size(g_array_set_size(scene->shapes, length + n_shapes), length);
+}
+
+void
+weft_scene_append(WeftScene *scene, const WeftScene *other)
+{
+    const guint first = scene->shapes->len;
+
+    g_array_append_vals(scene->shapes, other->shapes->data, other->shapes->len);
+    for (guint i = first; i < scene->shapes->len; i++) {
+        WeftShape *shape = &g_array_index(scene->shapes, WeftShape, i);
+
+        if (shape->kind == WEFT_SHAPE_TEXT)
+            shape->text.first_byte += scene->bytes->len;
+        else if (shape->kind == WEFT_SHAPE_POLYGON)
+            shape->polygon.first_point += scene->points->len;
+    }
+    g_byte_array_append(scene->bytes, other->bytes->data, other->bytes->len);
+    g_array_append_vals(scene->points, other->points->data, other->points->len);
 }
 
 static WeftShape *

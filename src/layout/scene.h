@@ -49,6 +49,8 @@ typedef enum {
     WEFT_CONTROL_UNFOLD_NODE,
     WEFT_CONTROL_UNFOLD_RANKS,
     WEFT_CONTROL_FIRST_COLUMN,
+    WEFT_CONTROL_SHOW_ROWS, /* The subject's count of them from there on; all for a count of 0. */
+    WEFT_CONTROL_SHOW_MEMBERS,   /* The same for the ranks of the communicators' cells. */
     WEFT_CONTROL_CHOOSE_COUNTER, /* That whose key is the note of one of the scene's stops. */
     WEFT_CONTROL_GO_TO,          /* One of the scene's stops. */
 } WeftControl;
@@ -69,8 +71,8 @@ typedef struct {
 /* A moment to go to, such as a line of a history. */
 typedef struct {
     WeftSubject subject;
-    double seconds;
-    guint note; /* As for a set. It is told in place of the subject. */
+    double seconds; /* NAN leaves the playhead where it is. */
+    guint note;     /* As for a set. It is told in place of the subject. */
 } WeftStop;
 
 /* What a shape of an animation shows. */
@@ -115,6 +117,9 @@ typedef enum {
     WEFT_SIGN_JOIN,
     WEFT_SIGN_HAND_OVER,
     WEFT_SIGN_DEPENDENCE,
+    /* Of many ranks. */
+    WEFT_SIGN_TILE,
+    WEFT_SIGN_OUTLIER,
     WEFT_N_SIGNS,
 } WeftSign;
 
@@ -216,6 +221,9 @@ typedef struct {
     /* In a view that pans and zooms: where. Only controls can be picked beyond it. */
     WeftBox stage;
     gboolean can_turn;
+    double most_zoom; /* Beyond this there is no more to see. */
+
+    gboolean is_draft; /* It is from a sample, which the request allowed. */
 
     char *empty_reason; /* Why there is nothing to show, or NULL. */
 } WeftScene;
@@ -225,6 +233,9 @@ void weft_scene_free(WeftScene *scene);
 
 /* Only saves time, before many shapes are added. */
 void weft_scene_reserve(WeftScene *scene, guint n_shapes);
+
+/* Adds the shapes of @other, which must have no strips, sets or stops. */
+void weft_scene_append(WeftScene *scene, const WeftScene *other);
 
 /* Each returns the shape, opaque and without a subject. It stays valid until the next is added. */
 WeftShape *weft_scene_add_box(WeftScene *scene, WeftInk ink, WeftBox area);

@@ -33,6 +33,9 @@ typedef struct {
     const WeftComparison *comparison;
     const GPtrArray *sensitivities;   /* of WeftSensitivity */
     const WeftPrediction *prediction; /* Only for its own plot. */
+    /* With very many ranks, a sample of them will do for now: the whole picture is asked for
+     * afterwards if the scene says that it is a draft. */
+    gboolean allows_draft;
 } WeftRequest;
 
 typedef struct {

@@ -244,6 +244,13 @@ find_step_near(const WeftColumn *times, WeftTicks offset, WeftRow near)
 }
 
 WeftRow
+weft_call_table_find_step_near(const WeftCallTable *table, WeftTicks time, WeftRow near)
+{
+    return find_step_near(&table->time, time - table->span.start,
+                          MIN(near, table->time.length - 1));
+}
+
+WeftRow
 weft_call_table_find_step_of_event(const WeftCallTable *table, WeftTicks time, gboolean is_ending,
                                    WeftRow near)
 {

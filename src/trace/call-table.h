@@ -126,6 +126,9 @@ guint64 weft_call_table_count_repeats(const WeftCallTable *table, const WeftCall
 /* FALSE outside the table's span. */
 gboolean weft_call_table_find_step(const WeftCallTable *table, WeftTicks time, WeftRow *step);
 
+/* The last step that starts by @time, or else the first. The search starts at @near. */
+WeftRow weft_call_table_find_step_near(const WeftCallTable *table, WeftTicks time, WeftRow near);
+
 /* The stack at @time, or NULL outside the table's span. */
 const WeftPath *weft_call_table_find_path(const WeftCallTable *table, WeftTicks time);
 

@@ -77,6 +77,11 @@ add_communicator(Builder *builder, const WeftCommDefinition *definition)
         communicator.first_member = builder->members->len;
         weft_id_map_insert(&builder->shared_members, key, communicator.first_member);
         add_members(builder, group);
+        for (guint i = (guint)communicator.first_member; second && i < builder->members->len; i++)
+            weft_id_map_insert(&catalog->first_groups,
+                               weft_id_pair((guint32)communicator.first_member,
+                                            g_array_index(builder->members, WeftRank, i)),
+                               0);
         if (second)
             add_members(builder, second);
     }
@@ -251,12 +256,11 @@ weft_catalog_find_peer(const WeftCatalog *catalog, WeftCommunicatorId id, WeftRa
         return rank < model->n_ranks ? (WeftRank)rank : WEFT_NONE;
 
     /* On an inter-communicator, ranks count in the other group. */
-    for (guint32 i = 0; communicator->kind == WEFT_COMMUNICATOR_INTER && i < n_members; i++) {
-        if (members[i] == self) {
-            members += n_members;
-            n_members = communicator->n_members - n_members;
-            break;
-        }
+    if (communicator->kind == WEFT_COMMUNICATOR_INTER &&
+        weft_id_map_lookup(&catalog->first_groups, weft_id_pair((guint32)communicator->first_member,
+                                                                self)) != WEFT_ID_ABSENT) {
+        members += n_members;
+        n_members = communicator->n_members - n_members;
     }
     return rank < n_members ? members[rank] : WEFT_NONE;
 }

@@ -105,5 +105,6 @@ weft_catalog_free(WeftCatalog *catalog)
     weft_id_map_clear(&catalog->regions);
     weft_id_map_clear(&catalog->counters);
     weft_id_map_clear(&catalog->communicators);
+    weft_id_map_clear(&catalog->first_groups);
     g_free(catalog);
 }

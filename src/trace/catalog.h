@@ -16,6 +16,7 @@ typedef struct {
     GString *names; /* The model's pool, while it grows. */
     WeftIdMap regions;
     WeftIdMap communicators;
+    WeftIdMap first_groups; /* The members of those of inter-communicators, by list and rank. */
     WeftRegionId undefined_region; /* Stands in for every region without a definition. */
     OTF2_AttributeRef attributes[WEFT_N_ATTRIBUTES];
     OTF2_ParameterRef parameters[WEFT_N_PARAMETERS];

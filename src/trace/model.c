@@ -88,9 +88,13 @@ weft_model_warn(WeftModel *model, const char *format, ...)
 gboolean
 weft_model_has_threaded_ranks(const WeftModel *model)
 {
-    for (WeftLocationId id = 0; id < model->n_locations && model->n_processes > 1; id++) {
-        if (model->locations[id].thread > 0 && model->locations[id].kind != WEFT_LOCATION_METRIC)
-            return TRUE;
+    for (WeftProcessId id = 0; id < model->n_processes && model->n_processes > 1; id++) {
+        const WeftProcess *process = &model->processes[id];
+
+        for (guint32 thread = 1; thread < process->n_locations; thread++) {
+            if (model->locations[process->first_location + thread].kind != WEFT_LOCATION_METRIC)
+                return TRUE;
+        }
     }
     return FALSE;
 }

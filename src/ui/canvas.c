@@ -45,6 +45,7 @@ struct _WeftCanvas {
     /* The job under way is of no more use. A moving playhead never does that, or the sums that all
      * frames share would never be finished. */
     gboolean is_superseded;
+    gboolean is_refining; /* The job only makes the whole picture of the draft that is shown. */
     WeftJob *job;
     guint start_source;
     guint watch_source;
@@ -70,6 +71,7 @@ weft_canvas_get_request(WeftCanvas *canvas)
         .scale = gtk_widget_get_scale_factor(widget) * canvas->zoom,
         .measurer = weft_typesetter_get_measurer(weft_typesetter_get(canvas->font_family)),
         .has_controls = TRUE,
+        .memo = weft_session_get_memo(canvas->session),
         .diagnosis = weft_session_get_diagnosis(canvas->session),
         .comparison = weft_session_get_comparison(canvas->session),
     };
@@ -114,6 +116,18 @@ lay_out_overlay(WeftCanvas *canvas)
     queue_overlay(canvas);
 }
 
+/* A draft is made whole once the user has left it alone for a moment. */
+static gboolean
+refine(gpointer data)
+{
+    WeftCanvas *canvas = data;
+
+    canvas->watch_source = 0;
+    if (!canvas->is_stale && !canvas->job)
+        start_job(canvas);
+    return G_SOURCE_REMOVE;
+}
+
 static void
 show_picture(WeftJob *job)
 {
@@ -131,6 +145,8 @@ show_picture(WeftJob *job)
     g_signal_emit(canvas, painted_signal, 0);
     if (canvas->is_stale && !canvas->job)
         start_job(canvas);
+    else if (!canvas->job && canvas->scene && canvas->scene->is_draft)
+        canvas->watch_source = g_timeout_add(WATCH_INTERVAL_MS, refine, canvas);
 }
 
 static gboolean
@@ -166,6 +182,8 @@ start_job(WeftCanvas *canvas)
     picture->style = canvas->style;
     picture->owner = canvas;
     picture->image = g_steal_pointer(&canvas->spare);
+    picture->request.allows_draft = canvas->is_stale || canvas->job;
+    canvas->is_refining = !picture->request.allows_draft;
     canvas->is_stale = canvas->is_superseded = FALSE;
     weft_job_start(&picture->job, &canvas->job);
     remove_source(&canvas->watch_source);
@@ -187,6 +205,10 @@ start_when_idle(gpointer data)
 static void
 refresh(WeftCanvas *canvas)
 {
+    if (canvas->job && canvas->is_refining) {
+        weft_job_cancel(&canvas->job);
+        remove_source(&canvas->watch_source);
+    }
     canvas->is_stale = TRUE;
     if (!canvas->start_source && gtk_widget_get_mapped(GTK_WIDGET(canvas)))
         canvas->start_source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, start_when_idle, canvas, NULL);
@@ -202,7 +224,7 @@ invalidate(WeftCanvas *canvas)
 static void
 stop_job(WeftCanvas *canvas)
 {
-    canvas->is_stale |= canvas->job != NULL;
+    canvas->is_stale |= canvas->job || (canvas->scene && canvas->scene->is_draft);
     canvas->shows_progress = FALSE;
     weft_job_cancel(&canvas->job);
     remove_source(&canvas->start_source);
@@ -458,7 +480,7 @@ weft_canvas_get_scene(WeftCanvas *canvas)
 gboolean
 weft_canvas_is_behind(WeftCanvas *canvas)
 {
-    return canvas->is_stale || canvas->job;
+    return canvas->is_stale || (canvas->job && !canvas->is_refining);
 }
 
 WeftPoint

@@ -203,12 +203,18 @@ go_to_timeline(GSimpleAction *action, GVariant *parameter, gpointer workspace)
     weft_workspace_show_view(workspace, &weft_timeline_view);
 }
 
+static gboolean
+is_stage(const WeftView *view)
+{
+    return view->camera_offset && view->follows & WEFT_CHANGE_STAGE;
+}
+
 static void
 tear_off(GSimpleAction *action, GVariant *parameter, gpointer workspace)
 {
     WeftCanvas *panel = weft_workspace_get_panel(workspace);
 
-    weft_panel_window_open(weft_canvas_get_view(panel)->camera_offset
+    weft_panel_window_open(is_stage(weft_canvas_get_view(panel))
                                ? panel
                                : weft_workspace_get_canvas(workspace, &weft_animation_view));
 }
@@ -269,15 +275,16 @@ add_canvases(WeftWorkspace *workspace, WeftSession *session)
             new_canvas(workspace, panel_views[i], session, MIN_PANEL_HEIGHT);
         if (panel_views[i]->camera_offset) {
             weft_stage_input_attach(workspace->panel_canvases[i]);
-            gtk_stack_add_named(workspace->panel_options,
-                                weft_stage_options_new(workspace->panel_canvases[i]),
-                                panel_views[i]->name);
         } else if (panel_views[i]->has_time_axis) {
             weft_timeline_pointer_attach(workspace->panel_canvases[i]);
             weft_panel_keys_attach(workspace->panel_canvases[i]);
         } else {
             weft_panel_input_attach(workspace->panel_canvases[i]);
         }
+        if (is_stage(panel_views[i]))
+            gtk_stack_add_named(workspace->panel_options,
+                                weft_stage_options_new(workspace->panel_canvases[i]),
+                                panel_views[i]->name);
         gtk_notebook_append_page(workspace->panels,
                                  weft_scroller_wrap(workspace->panel_canvases[i]),
                                  gtk_label_new(_(panel_views[i]->title)));

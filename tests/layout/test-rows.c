@@ -85,8 +85,8 @@ test_expand_and_scroll(void)
                       weft_test_find_text(scene, "MPI_Send").y - 20);
 
     weft_test_set(&request, "expanded", "", "visible-rows", "10", NULL);
-    g_assert_cmpfloat(weft_timeline_find_first_row(&request, 3), ==, 0);
-    g_assert_cmpfloat(fabs(weft_timeline_find_first_row(&request, 49) - 40), <, 1e-6);
+    g_assert_cmpfloat(weft_timeline_find_scroll(&request, 3).first, ==, 0);
+    g_assert_cmpfloat(fabs(weft_timeline_find_scroll(&request, 49).first - 40), <, 1e-6);
 }
 
 static void

@@ -4,6 +4,17 @@
 
 #include "analysis/diagnosis/wants.h"
 
+/* Many ranks want the same list of peers, and each would go through it. Ranks only ever leave the
+ * state of a deadlock, so what is known of a list, by its address, stays true. */
+typedef struct {
+    WeftHang *hang;
+    WeftIdMap n_free; /* How many at its head can go on. */
+    WeftIdMap
+        tried; /* 1 + how many ranks were freed when none of it could go on, or 0 if one can. */
+    WeftIdMap n_spent; /* How many at its head lead to no cycle. */
+    guint64 n_freed;
+} Search;
+
 const WeftRank *
 weft_want_list_peers(const WeftModel *model, const WeftWant *want, guint32 *count)
 {
@@ -31,24 +42,55 @@ can_go_on(const WeftHang *hang, WeftRank rank)
     return rank == WEFT_NONE || hang->stands[rank].state < WEFT_STAND_DEADLOCKED;
 }
 
-static gboolean
-can_be_met(const WeftHang *hang, const WeftWant *want)
+static guint32
+recall_head(const WeftIdMap *heads, const WeftRank *peers)
 {
-    guint32 count;
-    const WeftRank *peers = weft_want_list_peers(hang->model, want, &count);
+    const guint64 length = weft_id_map_lookup(heads, (guintptr)peers);
 
-    for (guint32 i = 0; i < count; i++) {
-        if (can_go_on(hang, peers[i]) != (want->absent != NULL))
-            return want->absent == NULL;
-    }
-    return want->absent != NULL;
+    return length == WEFT_ID_ABSENT ? 0 : (guint32)length;
 }
 
 static gboolean
-can_be_freed(const WeftHang *hang, const WeftLastStand *stand)
+can_all_go_on(Search *search, const WeftRank *peers, guint32 count)
+{
+    guint32 n_free = recall_head(&search->n_free, peers);
+
+    while (n_free < count && can_go_on(search->hang, peers[n_free]))
+        n_free++;
+    weft_id_map_insert(&search->n_free, (guintptr)peers, n_free);
+    return n_free == count;
+}
+
+static gboolean
+can_any_go_on(Search *search, const WeftRank *peers, guint32 count)
+{
+    const guint64 tried = weft_id_map_lookup(&search->tried, (guintptr)peers);
+    gboolean is_found = tried == 0;
+
+    for (guint32 i = 0; i < count && !is_found && tried != search->n_freed + 1; i++)
+        is_found = can_go_on(search->hang, peers[i]);
+    weft_id_map_insert(&search->tried, (guintptr)peers, is_found ? 0 : search->n_freed + 1);
+    return is_found;
+}
+
+static gboolean
+can_be_met(Search *search, const WeftWant *want)
+{
+    guint32 count;
+    const WeftRank *peers = weft_want_list_peers(search->hang->model, want, &count);
+
+    if (want->absent)
+        return can_all_go_on(search, peers, count);
+    return count > 1 ? can_any_go_on(search, peers, count)
+                     : count == 1 && can_go_on(search->hang, *peers);
+}
+
+static gboolean
+can_be_freed(Search *search, const WeftLastStand *stand)
 {
     for (guint i = stand->first_want; i < stand->end_want; i++) {
-        if (can_be_met(hang, &g_array_index(hang->wants, WeftWant, i)) == stand->wants_any)
+        if (can_be_met(search, &g_array_index(search->hang->wants, WeftWant, i)) ==
+            stand->wants_any)
             return stand->wants_any;
     }
     return !stand->wants_any;
@@ -57,8 +99,9 @@ can_be_freed(const WeftHang *hang, const WeftLastStand *stand)
 /* All count as deadlocked, until they are shown not to be. The sweeps go both ways, since chains of
  * ranks mostly run up or down. */
 static void
-find_deadlocked(WeftHang *hang)
+find_deadlocked(Search *search)
 {
+    WeftHang *hang = search->hang;
     const WeftRank n_ranks = hang->model->n_ranks;
 
     for (WeftRank rank = 0; rank < n_ranks; rank++) {
@@ -70,9 +113,10 @@ find_deadlocked(WeftHang *hang)
         for (guint64 i = 0; i < 2 * (guint64)n_ranks; i++) {
             WeftLastStand *stand = &hang->stands[i < n_ranks ? i : 2 * (guint64)n_ranks - 1 - i];
 
-            if (stand->state == WEFT_STAND_DEADLOCKED && can_be_freed(hang, stand)) {
+            if (stand->state == WEFT_STAND_DEADLOCKED && can_be_freed(search, stand)) {
                 stand->state = WEFT_STAND_WAITING;
                 has_changed = TRUE;
+                search->n_freed++;
             }
         }
     }
@@ -80,17 +124,25 @@ find_deadlocked(WeftHang *hang)
 
 /* A deadlocked rank that it waits for in vain, and that may still lead to a cycle; or WEFT_NONE. */
 static WeftRank
-find_next(const WeftHang *hang, WeftRank rank, const guint8 *is_dead_end)
+find_next(Search *search, WeftRank rank, const guint8 *is_dead_end)
 {
+    const WeftHang *hang = search->hang;
+
     for (guint i = hang->stands[rank].first_want; i < hang->stands[rank].end_want; i++) {
         const WeftWant *want = &g_array_index(hang->wants, WeftWant, i);
         guint32 count;
         const WeftRank *peers = weft_want_list_peers(hang->model, want, &count);
 
-        for (guint32 j = 0, n = can_be_met(hang, want) ? 0 : count; j < n; j++) {
-            if (hang->stands[peers[j]].state == WEFT_STAND_DEADLOCKED && !is_dead_end[peers[j]] &&
-                (peers[j] != rank || count == 1))
+        for (guint32 j = recall_head(&search->n_spent, peers),
+                     n = can_be_met(search, want) ? 0 : count, head = j;
+             j < n; j++) {
+            const gboolean is_spent =
+                hang->stands[peers[j]].state != WEFT_STAND_DEADLOCKED || is_dead_end[peers[j]];
+
+            if (!is_spent && (peers[j] != rank || count == 1))
                 return peers[j];
+            if (is_spent && j == head)
+                weft_id_map_insert(&search->n_spent, (guintptr)peers, ++head);
         }
     }
     return WEFT_NONE;
@@ -111,8 +163,9 @@ cut_cycle(const GArray *path, guint first)
 }
 
 static GArray *
-find_cycle(const WeftHang *hang)
+find_cycle(Search *search)
 {
+    const WeftHang *hang = search->hang;
     const WeftRank n_ranks = hang->model->n_ranks;
     g_autofree guint8 *is_dead_end = g_new0(guint8, n_ranks + 1);
     g_autofree guint32 *positions = g_new0(guint32, n_ranks + 1);
@@ -133,9 +186,9 @@ find_cycle(const WeftHang *hang)
                 is_dead_end[g_array_index(path, WeftRank, path->len - 1)] = TRUE;
                 g_array_set_size(path, path->len - 1);
             }
-            next = path->len > 0
-                       ? find_next(hang, g_array_index(path, WeftRank, path->len - 1), is_dead_end)
-                       : WEFT_NONE;
+            next = path->len > 0 ? find_next(search, g_array_index(path, WeftRank, path->len - 1),
+                                             is_dead_end)
+                                 : WEFT_NONE;
         }
     }
     return NULL;
@@ -156,8 +209,13 @@ weft_hang_find(const WeftModel *model, const guint8 *roles)
     g_array_set_clear_func(hang.wants, clear_want);
     weft_wants_find(&hang, roles);
     if (!hang.is_finished) {
-        find_deadlocked(&hang);
-        hang.cycle = find_cycle(&hang);
+        Search search = {&hang};
+
+        find_deadlocked(&search);
+        hang.cycle = find_cycle(&search);
+        weft_id_map_clear(&search.n_free);
+        weft_id_map_clear(&search.tried);
+        weft_id_map_clear(&search.n_spent);
     }
     return hang;
 }

@@ -4,6 +4,7 @@
 #include "analysis/communicators.h"
 #include "layout/animation/key.h"
 #include "layout/caption.h"
+#include "layout/crowd.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -19,6 +20,13 @@
 #define FOLLOWS                                                                                    \
     (WEFT_CHANGE_RANGE | WEFT_CHANGE_SELECTED_RANGE | WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_FILTER |  \
      WEFT_CHANGE_SELECTION | WEFT_CHANGE_COLOURS | WEFT_CHANGE_PLAYER | WEFT_CHANGE_STAGE)
+
+/* All that stays as it is while playing. */
+typedef struct {
+    WeftStage stage;
+    WeftScene *backdrop;
+    char *note; /* What the places mean, or NULL. */
+} Scenery;
 
 /* Returns what the places mean, or NULL. */
 static char *
@@ -51,6 +59,39 @@ place_on_topology(WeftStage *stage, WeftScene *scene)
 }
 
 static void
+clear_scenery(gpointer data)
+{
+    Scenery *scenery = data;
+
+    weft_stage_clear(&scenery->stage);
+    weft_scene_free(scenery->backdrop);
+    g_free(scenery->note);
+}
+
+/* An array of one Scenery, for a stage that has no seats yet. */
+static GArray *
+recall_scenery(const WeftStage *bare)
+{
+    static const WeftMemoKind kind = {.follows = WEFT_CHANGE_STAGE};
+    GArray *kept = weft_stage_look_up(bare, &kind);
+
+    if (kept)
+        return kept;
+
+    Scenery scenery = {
+        weft_stage_begin(bare->request, bare->scope, bare->lattice, bare->area, bare->camera),
+        weft_scene_new(bare->request->width, bare->request->height)};
+    scenery.stage.is_topology = bare->is_topology;
+    if (bare->is_topology)
+        scenery.note = place_on_topology(&scenery.stage, scenery.backdrop);
+    else
+        weft_stage_place_in_order(&scenery.stage, scenery.backdrop);
+    kept = weft_memo_wrap(&scenery, sizeof scenery, clear_scenery);
+    weft_stage_keep(bare, &kind, kept);
+    return kept;
+}
+
+static void
 add_note(GString *notes, char *note)
 {
     if (note)
@@ -69,7 +110,15 @@ add_heading(const WeftShow *show, GString *notes, double width, WeftScene *scene
     g_autofree char *widest = g_strdelimit(g_strdup(title), "123456789", '0');
 
     add_note(notes, weft_caption_dup_filter(show->model, &request->settings.filter));
-    if (show->stage->is_dense)
+    if (show->tally.are_tiles_nodes)
+        add_note(notes, g_strdup(_("A tile is a node")));
+    else if (show->tally.per_tile > 0)
+        add_note(notes, g_strdup_printf(ngettext("A tile has up to %u rank",
+                                                 "A tile has up to %u ranks", show->tally.per_tile),
+                                        show->tally.per_tile));
+    if (scene->is_draft)
+        add_note(notes, g_strdup(_("Messages are bundled, from a sample of the ranks")));
+    else if (show->stage->is_dense)
         add_note(notes, g_strdup(_("Messages are bundled; zoom in for single ones")));
     else if (show->tally.is_sampled)
         add_note(notes, g_strdup(_("Not all messages are drawn")));
@@ -99,6 +148,7 @@ begin_show(const WeftStage *stage, const WeftColours *colours, const WeftTempo *
     show.stage = stage;
     show.colours = colours;
     show.standings = g_new0(WeftStanding, stage->n_seats);
+    show.states = g_new0(WeftSeatState, stage->n_seats);
     show.room =
         MAX(stage->area.width * stage->area.height * WAY_LENGTH_PER_PIXEL, LEAST_WAY_LENGTH);
     return show;
@@ -111,7 +161,8 @@ add_moment(WeftShow *show, WeftSums *sums, WeftScene *scene)
     g_autoptr(GArray) exchanges = weft_show_look(show);
     WeftGatherings *gatherings = weft_gatherings_find(show);
 
-    weft_scene_reserve(scene, 2 * (show->stage->n_seats + exchanges->len));
+    weft_scene_reserve(scene,
+                       2 * ((show->stage->is_tiled ? 0 : show->stage->n_seats) + exchanges->len));
     if (show->stage->is_dense)
         weft_show_add_seats(show, sums->inks, scene);
     if (sums->flows)
@@ -125,6 +176,7 @@ add_moment(WeftShow *show, WeftSums *sums, WeftScene *scene)
         weft_show_add_loads(show, parcels, scene);
     }
     weft_gatherings_add(gatherings, WEFT_LAYER_LOADS, scene);
+    weft_show_add_outliers(show, scene);
     return gatherings;
 }
 
@@ -149,20 +201,24 @@ lay_out(const WeftRequest *request, const WeftScope *scope, gboolean is_topology
     g_auto(WeftColours) colours = weft_colours_choose(request, settings->colouring);
     g_auto(WeftLattice) lattice = weft_lattice_begin(
         model, is_topology ? weft_lattice_choose(model, settings->filter.communicator) : WEFT_NONE);
-    WeftKeyContent key = {request, &colours, &lattice, is_topology};
+    g_autoptr(GArray) outliers = weft_crowd_recall_outliers(request, scope);
+    WeftKeyContent key = {request, &colours, &lattice, is_topology, outliers->len};
 
     scene->stage = room;
     if (settings->shows_legend)
         weft_key_lay_out(&key, &scene->stage, NULL);
 
-    g_auto(WeftStage) stage =
-        weft_stage_begin(request, scope, &lattice, scene->stage,
-                         is_topology ? settings->topology_camera : settings->animation_camera);
-    g_autoptr(GString) notes = g_string_new(NULL);
-    if (is_topology)
-        add_note(notes, place_on_topology(&stage, scene));
-    else
-        weft_stage_place_in_order(&stage, scene);
+    g_autoptr(GArray) kept = recall_scenery(&(WeftStage){
+        request, scope, &lattice, scene->stage,
+        is_topology ? settings->topology_camera : settings->animation_camera, is_topology});
+    const Scenery *scenery = &g_array_index(kept, Scenery, 0);
+    g_autoptr(GString) notes = g_string_new(scenery->note);
+    WeftStage stage = scenery->stage;
+    stage.request = request;
+    stage.scope = scope;
+    stage.lattice = &lattice;
+    scene->can_turn = scenery->backdrop->can_turn;
+    weft_scene_append(scene, scenery->backdrop);
 
     g_auto(WeftTempo) tempo = weft_tempo_begin_in(request, scope);
     WeftShow show = begin_show(&stage, &colours, &tempo);
@@ -180,6 +236,7 @@ lay_out(const WeftRequest *request, const WeftScope *scope, gboolean is_topology
         weft_show_add_history(&show, (WeftBox){room.width, 0, history + 1, request->height + 1},
                               scene);
     g_free(show.standings);
+    g_free(show.states);
 }
 
 static void

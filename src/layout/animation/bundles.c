@@ -22,60 +22,68 @@
 enum {
     /* Of one table in one frame. The others are taken to be like them. */
     MAX_ROWS = 16,
+    /* The same for the senders in view, in a draft. */
+    MAX_SENDERS = 8192,
 };
 
-/* Of the seats in view. */
-static WeftBox
-find_bounds(const WeftStage *stage)
+static void
+clear_patches(gpointer data)
 {
-    WeftPoint low = {INFINITY, INFINITY};
-    WeftPoint high = {-INFINITY, -INFINITY};
-
-    for (const WeftSeat *seat = stage->seats; seat < stage->seats + stage->n_seats; seat++) {
-        low = (WeftPoint){MIN(low.x, seat->centre.x), MIN(low.y, seat->centre.y)};
-        high = (WeftPoint){MAX(high.x, seat->centre.x), MAX(high.y, seat->centre.y)};
-    }
-    return weft_box_intersect(
-        weft_box_grow((WeftBox){low.x, low.y, high.x - low.x, high.y - low.y}, stage->pitch / 2),
-        stage->area);
+    g_free(((WeftPatches *)data)->of_seat);
+    g_free(((WeftPatches *)data)->seats);
 }
 
-WeftBundles
-weft_bundles_begin(const WeftStage *stage)
+static GArray *
+make_patches(const WeftStage *stage)
 {
-    const WeftBox area = find_bounds(stage);
+    const WeftBox area = weft_box_intersect(stage->bounds, stage->area);
     const double size =
         CLAMP(MAX(area.width, area.height) / LEAST_PATCHES, PATCH_SIZE / 2, PATCH_SIZE);
     const guint32 columns = (guint32)MAX(round(area.width / size), 1);
     const guint32 rows = (guint32)MAX(round(area.height / size), 1);
     g_autofree guint32 *counts = g_new0(guint32, (gsize)columns * rows);
-    WeftBundles bundles = {stage, g_new(guint32, stage->n_seats), size,
-                           g_new0(WeftSeat, (gsize)columns * rows),
-                           g_array_new(FALSE, FALSE, sizeof(WeftBundle))};
+    const WeftPatches patches = {g_new(guint32, stage->n_seats), size,
+                                 g_new0(WeftSeat, (gsize)columns * rows)};
 
     for (guint32 i = 0; i < stage->n_seats; i++) {
         const WeftPoint centre = stage->seats[i].centre;
 
-        bundles.patch_of_seat[i] = WEFT_NONE;
+        patches.of_seat[i] = WEFT_NONE;
         if (!weft_box_contains(area, centre))
             continue;
 
-        const guint32 patch = bundles.patch_of_seat[i] =
+        const guint32 patch = patches.of_seat[i] =
             MIN((guint32)((centre.y - area.y) / area.height * rows), rows - 1) * columns +
             MIN((guint32)((centre.x - area.x) / area.width * columns), columns - 1);
-        bundles.patches[patch] =
-            (WeftSeat){.centre = weft_point_between(bundles.patches[patch].centre, centre,
-                                                    1.0 / ++counts[patch]),
-                       .radius = size * RADIUS_SHARE};
+        patches.seats[patch].centre = weft_point_move(patches.seats[patch].centre, centre, 1);
+        counts[patch]++;
     }
-    return bundles;
+    for (guint32 patch = 0; patch < columns * rows; patch++)
+        patches.seats[patch] =
+            (WeftSeat){.centre = weft_point_move((WeftPoint){0}, patches.seats[patch].centre,
+                                                 1.0 / MAX(counts[patch], 1)),
+                       .radius = size * RADIUS_SHARE};
+    return weft_memo_wrap(&patches, sizeof patches, clear_patches);
+}
+
+WeftBundles
+weft_bundles_begin(const WeftStage *stage)
+{
+    static const WeftMemoKind kind = {.follows = WEFT_CHANGE_STAGE};
+    GArray *owner = weft_stage_look_up(stage, &kind);
+
+    if (!owner) {
+        owner = make_patches(stage);
+        weft_stage_keep(stage, &kind, owner);
+    }
+    return (WeftBundles){stage, g_array_index(owner, WeftPatches, 0), owner, TRUE,
+                         g_array_new(FALSE, FALSE, sizeof(WeftBundle))};
 }
 
 void
 weft_bundles_clear(WeftBundles *bundles)
 {
-    g_free(bundles->patch_of_seat);
-    g_free(bundles->patches);
+    g_array_unref(bundles->owner);
     g_array_unref(bundles->bundles);
     weft_id_map_clear(&bundles->positions);
 }
@@ -85,8 +93,12 @@ weft_bundles_add(WeftBundles *bundles, guint32 from, guint32 to, const WeftTraff
                  double strength)
 {
     const WeftStage *stage = bundles->stage;
-    WeftBundle empty = {bundles->patch_of_seat[from], bundles->patch_of_seat[to],
-                        .is_stray = weft_stage_is_stray(stage, from, to)};
+
+    if (bundles->patches.of_seat[from] == WEFT_NONE || bundles->patches.of_seat[to] == WEFT_NONE)
+        return;
+
+    WeftBundle empty = {bundles->patches.of_seat[from], bundles->patches.of_seat[to],
+                        .is_stray = bundles->may_stray && weft_stage_is_stray(stage, from, to)};
     const WeftRoute route = empty.from != empty.to && stage->lattice->n_axes > 1 && !empty.is_stray
                                 ? weft_route_find(stage, from, to)
                                 : (WeftRoute){0};
@@ -94,8 +106,6 @@ weft_bundles_add(WeftBundles *bundles, guint32 from, guint32 to, const WeftTraff
         weft_id_pair(empty.from, empty.to) * 4 + (empty.is_stray ? 2 : 0) + (route.wraps ? 1 : 0);
     guint64 position = weft_id_map_lookup(&bundles->positions, key);
 
-    if (empty.from == WEFT_NONE || empty.to == WEFT_NONE)
-        return;
     if (position == WEFT_ID_ABSENT) {
         position = bundles->bundles->len;
         weft_id_map_insert(&bundles->positions, key, position);
@@ -124,22 +134,22 @@ compare_bundles(gconstpointer a, gconstpointer b)
 static WeftRoute
 find_route(const WeftBundles *bundles, const WeftBundle *bundle)
 {
-    const WeftSeat *from = &bundles->patches[bundle->from];
-    const WeftSeat *to = &bundles->patches[bundle->to];
+    const WeftSeat *from = &bundles->patches.seats[bundle->from];
+    const WeftSeat *to = &bundles->patches.seats[bundle->to];
 
     if (bundle->wrap.x != 0 || bundle->wrap.y != 0)
         return weft_route_wrap(
             from, to,
-            weft_point_move((WeftPoint){0}, bundle->wrap, bundles->patch_size * WRAP_SHARE));
+            weft_point_move((WeftPoint){0}, bundle->wrap, bundles->patches.size * WRAP_SHARE));
     return weft_route_between(
         from, to,
-        weft_point_distance(from->centre, to->centre) < 1.6 * bundles->patch_size ? 0 : DETOUR);
+        weft_point_distance(from->centre, to->centre) < 1.6 * bundles->patches.size ? 0 : DETOUR);
 }
 
 void
 weft_bundles_draw(WeftBundles *bundles, WeftHeat *heat, WeftScene *scene)
 {
-    const double widest = bundles->patch_size * (heat ? SUM_WIDTH_SHARE : WIDTH_SHARE);
+    const double widest = bundles->patches.size * (heat ? SUM_WIDTH_SHARE : WIDTH_SHARE);
     double room = MAX_LENGTH;
     double most[2] = {0};
 
@@ -169,8 +179,8 @@ weft_bundles_draw(WeftBundles *bundles, WeftHeat *heat, WeftScene *scene)
                                                       bundle->traffic, NULL)};
         if (is_inside) {
             WeftShape *ring = weft_scene_add_disc(
-                scene, stroke.ink, bundles->patches[bundle->from].centre,
-                bundles->patch_size * RADIUS_SHARE * (heat ? 0.75 : 0.5) * MAX(share, 0.3));
+                scene, stroke.ink, bundles->patches.seats[bundle->from].centre,
+                bundles->patches.size * RADIUS_SHARE * (heat ? 0.75 : 0.5) * MAX(share, 0.3));
 
             ring->disc.outline = MAX(width / 2, 1);
             ring->opacity = stroke.opacity;
@@ -183,9 +193,11 @@ weft_bundles_draw(WeftBundles *bundles, WeftHeat *heat, WeftScene *scene)
     }
 }
 
-/* Only the sender's own columns are read: to look up each receive would take a frame's time. */
+/* Only the sender's own columns are read: to look up each receive would take a frame's time. It
+ * stands for @n_senders. */
 static void
-add_recent(WeftShow *show, WeftBundles *bundles, WeftLocationId id, WeftSide side)
+add_recent(WeftShow *show, WeftBundles *bundles, WeftLocationId id, WeftSide side,
+           guint32 n_senders)
 {
     const WeftStage *stage = show->stage;
     const WeftFilter *filter = stage->scope->filter;
@@ -210,7 +222,7 @@ add_recent(WeftShow *show, WeftBundles *bundles, WeftLocationId id, WeftSide sid
                                      .tag = (WeftTag)weft_column_get(&ends->tag, row),
                                      .bytes = weft_column_get(&ends->bytes, row)};
         const gboolean is_fetched = side == WEFT_TRANSFERS && message.tag == WEFT_GET;
-        const WeftRow n_alike = MIN(stride, rows.end - row);
+        const WeftRow n_alike = MIN(stride, rows.end - row) * n_senders;
 
         if (peer == WEFT_NONE || !weft_filter_has_communicator(filter, channel.communicator) ||
             !weft_message_is_within(&message, filter->tag, filter->bytes))
@@ -227,11 +239,27 @@ weft_show_add_bundles(WeftShow *show, WeftScene *scene)
 {
     const WeftScope *scope = show->stage->scope;
     g_auto(WeftBundles) bundles = weft_bundles_begin(show->stage);
+    g_autofree WeftLocationId *senders = g_new(WeftLocationId, scope->locations->len);
+    guint32 count = 0;
 
+    /* A bundle has both its ends in view. */
     for (guint i = 0; i < scope->locations->len; i++) {
-        add_recent(show, &bundles, weft_scope_get_location(scope, i), WEFT_SENDS);
+        senders[count] = weft_scope_get_location(scope, i);
+        count +=
+            bundles.patches.of_seat[show->stage->seat_of_location[senders[count]]] != WEFT_NONE;
+    }
+
+    const guint32 stride =
+        show->request->allows_draft && count > 2 * MAX_SENDERS ? count / MAX_SENDERS : 1;
+    scene->is_draft |= stride > 1;
+    for (guint32 first = 0; first < count; first += stride) {
+        /* One from anywhere among each few, since a fixed stride could pick columns of a grid. */
+        const guint32 n_alike = MIN(stride, count - first);
+        const WeftLocationId id = senders[first + weft_id_hash(first) % n_alike];
+
+        add_recent(show, &bundles, id, WEFT_SENDS, n_alike);
         if (show->model->totals.transfers > 0)
-            add_recent(show, &bundles, weft_scope_get_location(scope, i), WEFT_TRANSFERS);
+            add_recent(show, &bundles, id, WEFT_TRANSFERS, n_alike);
     }
     weft_bundles_draw(&bundles, NULL, scene);
 }

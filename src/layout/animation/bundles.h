@@ -14,10 +14,16 @@ typedef struct {
 } WeftBundle;
 
 typedef struct {
+    guint32 *of_seat; /* WEFT_NONE out of view */
+    double size;
+    WeftSeat *seats; /* Each as one seat, in the middle of its own. */
+} WeftPatches;
+
+typedef struct {
     const WeftStage *stage;
-    guint32 *patch_of_seat; /* WEFT_NONE out of view */
-    double patch_size;
-    WeftSeat *patches; /* Each as one seat, in the middle of its own. */
+    WeftPatches patches;
+    GArray *owner;      /* of those, in the memo */
+    gboolean may_stray; /* Unset it if all are known to keep to the topology. */
     GArray *bundles;
     WeftIdMap positions;
 } WeftBundles;

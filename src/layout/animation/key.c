@@ -33,6 +33,7 @@ typedef struct {
 
 static const char count_room[] = "000";
 static const char long_count_room[] = "00,000";
+static const char longest_count_room[] = "0,000,000";
 static const char bytes_room[] = "0000 MiB";
 
 static void
@@ -45,8 +46,12 @@ clear_entry(gpointer data)
 static void
 add_counted(const WeftKeyContent *content, GArray *entries, Entry entry, guint64 count)
 {
+    const WeftProcessId n_processes = content->request->model->n_processes;
+
     entry.value = weft_units_dup_count(count);
-    entry.room = content->request->model->n_processes > 100 ? long_count_room : count_room;
+    entry.room = n_processes > 10000 ? longest_count_room
+                 : n_processes > 100 ? long_count_room
+                                     : count_room;
     entry.is_quiet = count == 0;
     g_array_append_val(entries, entry);
 }
@@ -174,6 +179,11 @@ list_entries(const WeftKeyContent *content, gboolean is_dense)
         add_states(content, entries);
     else
         add_scale(entries, _(shades[shade]), content->sums ? &content->sums->ranks : NULL);
+    if (content->n_outliers > 0)
+        add_counted(content, entries,
+                    (Entry){WEFT_SIGN_OUTLIER, weft_sign_get_ink(WEFT_SIGN_OUTLIER),
+                            g_strdup(_("Outliers"))},
+                    content->n_outliers);
     if (content->is_topology)
         add_sums(content, entries);
     if (is_dense) {

@@ -9,6 +9,7 @@ typedef struct {
     const WeftColours *colours;
     const WeftLattice *lattice;
     gboolean is_topology;
+    guint n_outliers;
     /* Without these it is only measured. */
     const WeftShow *show;
     const WeftSums *sums;

@@ -4,6 +4,8 @@
 
 #include "layout/animation/show.h"
 
+#include "layout/crowd.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -22,6 +24,7 @@
 #define HAZE 0.4
 #define MIN_THREADED_RADIUS 6.0
 #define CORE_SHARE 0.66
+#define OUTLIER_GAP 6.0
 
 enum {
     MAX_COUNTED_REQUESTS = 99,
@@ -266,25 +269,50 @@ weft_show_add_seats(WeftShow *show, const WeftInk *inks, WeftScene *scene)
 
     for (guint32 i = 0; i < stage->n_seats; i++) {
         const WeftStanding *standing = &show->standings[i];
+        const guint8 category = show->states[i].category;
 
-        ++*(standing->path ? &show->tally.seats[standing->path->category] : &show->tally.absent);
+        ++*(category < WEFT_N_CATEGORIES ? &show->tally.seats[category] : &show->tally.absent);
         show->tally.signs[WEFT_SIGN_BLOCKED] += (guint)standing->is_blocked;
         show->tally.signs[WEFT_SIGN_REQUESTS] += standing->n_requests;
-        if (weft_stage_shows(stage, stage->seats[i].centre))
+        if (!stage->is_tiled && weft_stage_shows(stage, stage->seats[i].centre))
             order[n_shown++] = (Sunk){(float)stage->seats[i].depth, i};
     }
     if (stage->plan == WEFT_PLAN_SPACE)
         qsort(order, n_shown, sizeof *order, compare_depths);
     for (guint32 i = 0; i < n_shown; i++)
         add_labels(show, order[i].seat, scene);
-    for (guint32 i = 0; i < n_shown; i++) {
-        const WeftPath *path = show->standings[order[i].seat].path;
-
-        add_seat(show, order[i].seat,
-                 inks   ? inks[order[i].seat]
-                 : path ? weft_colours_get_call_ink(show->colours, path->region, path->category)
-                        : WEFT_INK_BACKGROUND,
+    for (guint32 i = 0; i < n_shown; i++)
+        add_seat(show, order[i].seat, inks ? inks[order[i].seat] : show->states[order[i].seat].ink,
                  scene);
-    }
+    if (stage->is_tiled)
+        weft_show_add_tiles(show, inks, scene);
     mark_selection(show, scene);
+}
+
+/* Those that lie together share a ring. */
+void
+weft_show_add_outliers(WeftShow *show, WeftScene *scene)
+{
+    const WeftStage *stage = show->stage;
+    const double radius = stage->radius * 1.4 + OUTLIER_GAP;
+    g_autoptr(GArray) outliers = weft_crowd_recall_outliers(show->request, stage->scope);
+    WeftPoint rings[WEFT_MAX_RINGED_OUTLIERS];
+    guint n_rings = 0;
+
+    for (guint i = 0; i < outliers->len && n_rings < WEFT_MAX_RINGED_OUTLIERS; i++) {
+        const WeftOutlier *outlier = &g_array_index(outliers, WeftOutlier, i);
+        const WeftPoint centre = stage->seats[stage->seat_of_location[outlier->location]].centre;
+        gboolean is_free = weft_box_contains(stage->area, centre);
+
+        for (guint ring = n_rings; is_free && stage->is_dense && ring-- > 0;)
+            is_free = weft_point_distance(rings[ring], centre) >= 2 * radius;
+        if (!is_free)
+            continue;
+        rings[n_rings++] = centre;
+        weft_crowd_ring(show->request, outlier, centre, radius,
+                        outliers->len <= WEFT_MAX_NAMED_OUTLIERS && stage->radius < MIN_BOLD_RADIUS
+                            ? stage->area
+                            : (WeftBox){0},
+                        scene);
+    }
 }

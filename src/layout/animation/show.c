@@ -18,13 +18,14 @@ enum {
     MAX_ALL_WATCHED = 2048,
     /* The locations that one thread looks at in one go. */
     BATCH = 256,
+    LOOK_AHEAD = 6,
 };
 
 typedef struct {
     const WeftShow *show;
     const guint8 *is_watched;
-    WeftMoment *moments;     /* by batch */
-    WeftStanding *standings; /* by position in the scope */
+    WeftMoment *moments; /* by batch */
+    guint64 *n_requests; /* Of the threads without a seat of their own, by position in the scope. */
 } Looking;
 
 WeftShow
@@ -100,6 +101,34 @@ weft_show_admit(WeftShow *show, const WeftRoute *route)
     return TRUE;
 }
 
+static WeftSeatState
+get_state(const WeftShow *show, const WeftPath *path)
+{
+    if (!path)
+        return (WeftSeatState){WEFT_INK_BACKGROUND, WEFT_N_CATEGORIES};
+    return (WeftSeatState){
+        (guint8)weft_colours_get_call_ink(show->colours, path->region, path->category),
+        path->category};
+}
+
+/* Each step of the way to a location's call waits for memory, so those of later ones are begun. */
+static inline void
+look_ahead(const WeftScope *scope, guint position, WeftRow step)
+{
+    if (position + 2 * LOOK_AHEAD >= scope->locations->len)
+        return;
+
+    const WeftLocation *far =
+        &scope->model->locations[weft_scope_get_location(scope, position + 2 * LOOK_AHEAD)];
+    const WeftCallTable *near =
+        &scope->model->locations[weft_scope_get_location(scope, position + LOOK_AHEAD)].calls;
+    __builtin_prefetch(&far->n_events);
+    __builtin_prefetch(&far->calls.path);
+    weft_column_prefetch(&near->time, MIN(step, near->time.length));
+    weft_column_prefetch(&near->path, MIN(step, near->path.length));
+    __builtin_prefetch(near->paths);
+}
+
 static void
 look_at_batches(WeftTasks *tasks, gpointer shared)
 {
@@ -115,10 +144,19 @@ look_at_batches(WeftTasks *tasks, gpointer shared)
         for (guint i = (guint)batch * BATCH; i < MIN((batch + 1) * BATCH, scope->locations->len);
              i++) {
             const WeftLocationId id = weft_scope_get_location(scope, i);
+            const guint32 seat = show->stage->seat_of_location[id];
+            const gboolean is_watched = !looking->is_watched || looking->is_watched[id];
+            const gboolean has_seat = show->stage->seats[seat].location == id;
 
-            looking->standings[i] = !looking->is_watched || looking->is_watched[id]
-                                        ? weft_moment_look_at(&moment, id)
-                                        : weft_standing_find(show->model, id, show->now);
+            look_ahead(scope, i, moment.step);
+            if (has_seat) {
+                show->standings[seat] =
+                    is_watched ? weft_moment_look_at(&moment, id)
+                               : weft_standing_find(show->model, id, show->now, &moment.step);
+                show->states[seat] = get_state(show, show->standings[seat].path);
+            } else if (is_watched) {
+                looking->n_requests[i] = weft_moment_look_at(&moment, id).n_requests;
+            }
         }
         looking->moments[batch] = moment;
     }
@@ -149,21 +187,16 @@ weft_show_look(WeftShow *show)
     const guint n_batches = (n_locations + BATCH - 1) / BATCH;
     g_autofree guint8 *is_watched = choose_watched(stage);
     g_autofree WeftMoment *moments = g_new0(WeftMoment, n_batches);
-    g_autofree WeftStanding *standings = g_new0(WeftStanding, n_locations);
+    g_autofree guint64 *n_requests =
+        stage->n_seats < n_locations ? g_new0(guint64, n_locations) : NULL;
     guint n_exchanges = 0;
 
-    weft_workers_run(n_batches, look_at_batches, &(Looking){show, is_watched, moments, standings});
+    weft_workers_run(n_batches, look_at_batches, &(Looking){show, is_watched, moments, n_requests});
 
     /* A rank shows the call of its first thread, and the requests of all. */
-    for (guint i = 0; i < n_locations; i++) {
-        const WeftLocationId id = weft_scope_get_location(stage->scope, i);
-        const guint32 seat = stage->seat_of_location[id];
-
-        if (stage->seats[seat].location == id)
-            show->standings[seat] = standings[i];
-        else
-            show->standings[seat].n_requests += standings[i].n_requests;
-    }
+    for (guint i = 0; n_requests && i < n_locations; i++)
+        show->standings[stage->seat_of_location[weft_scope_get_location(stage->scope, i)]]
+            .n_requests += n_requests[i];
     for (guint i = 0; i < n_batches; i++)
         n_exchanges += moments[i].exchanges->len;
 

@@ -16,7 +16,15 @@ typedef struct {
     guint32 absent; /* Not started yet, or finished. */
     guint64 signs[WEFT_N_SIGNS];
     gboolean is_sampled;
+    guint32 per_tile; /* The most ranks in one; 0 without tiles. */
+    gboolean are_tiles_nodes;
 } WeftShowTally;
+
+/* Of a seat. It is read with its standing, so that nothing goes back to the model for each. */
+typedef struct {
+    guint8 ink;
+    guint8 category; /* WEFT_N_CATEGORIES if it is not running. */
+} WeftSeatState;
 
 typedef struct {
     const WeftRequest *request;
@@ -30,7 +38,8 @@ typedef struct {
     double fade_s;
     WeftSpan recent; /* What has ended in this still shows. */
 
-    WeftStanding *standings; /* by seat */
+    WeftStanding *standings; /* by seat, like the next */
+    WeftSeatState *states;
     WeftShowTally tally;
     double room; /* How long all ways that are still to be drawn may be, in pixels. */
 } WeftShow;
@@ -57,7 +66,8 @@ double weft_show_get_freshness(const WeftShow *show, WeftTicks end);
 /* Whether to draw it: it may be seen, and the frame has room. */
 gboolean weft_show_admit(WeftShow *show, const WeftRoute *route);
 
-/* Fills in the standings. Returns an array of WeftExchange, which is empty on a dense stage. */
+/* Fills in the standings and the states. Returns an array of WeftExchange, which is empty on a
+ * dense stage. */
 GArray *weft_show_look(WeftShow *show);
 
 /* The first returns what the second needs. */
@@ -76,6 +86,10 @@ void weft_gatherings_list(const WeftGatherings *gatherings, WeftBox line, WeftSc
 
 /* @inks has one for each seat, or is NULL for their states. */
 void weft_show_add_seats(WeftShow *show, const WeftInk *inks, WeftScene *scene);
+void weft_show_add_tiles(WeftShow *show, const WeftInk *inks, WeftScene *scene);
+
+/* Rings and names them, over all else. */
+void weft_show_add_outliers(WeftShow *show, WeftScene *scene);
 
 void weft_show_add_history(const WeftShow *show, WeftBox area, WeftScene *scene);
 

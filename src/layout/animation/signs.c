@@ -2,6 +2,8 @@
 
 #include "layout/animation/signs.h"
 
+#include "layout/crowd.h"
+
 #include <glib/gi18n.h>
 
 #include <math.h>
@@ -42,6 +44,8 @@ weft_sign_get_ink(WeftSign sign)
         return WEFT_INK_DIM_TEXT;
     case WEFT_SIGN_STRAY:
         return WEFT_INK_STRAY;
+    case WEFT_SIGN_OUTLIER:
+        return WEFT_INK_OUTLIER;
     default:
         return WEFT_INK_MESSAGE;
     }
@@ -110,6 +114,7 @@ weft_sign_add(WeftMark mark, WeftScene *scene)
 
     switch (mark.sign) {
     case WEFT_SIGN_BLOCKED:
+    case WEFT_SIGN_OUTLIER:
         add_ring(&mark, size + line * 1.4, line * 1.2, scene);
         break;
     case WEFT_SIGN_WILDCARD:

@@ -26,7 +26,6 @@
 
 enum {
     MAX_EDGES = 8192,
-    MAX_BUNDLED = 131072,
 };
 
 typedef struct {
@@ -156,12 +155,26 @@ get_strength(WeftInk heat)
     return (double)(heat - WEFT_INK_FIRST_HEAT) / (WEFT_N_HEAT_LEVELS - 1);
 }
 
+/* So far beyond the stage that no way between them bends into it. */
+static inline gboolean
+lies_aside(const WeftStage *stage, WeftPoint a, WeftPoint b)
+{
+    const WeftBox near =
+        weft_box_grow(stage->area, stage->pitch + fabs(a.x - b.x) + fabs(a.y - b.y));
+
+    return !weft_box_contains(near, a);
+}
+
 static gboolean
 add_edge(WeftShow *show, const WeftSums *sums, const WeftFlow *flow, WeftScene *scene)
 {
     const WeftStage *stage = show->stage;
     const guint32 from = weft_stage_find_seat_of_rank(stage, flow->source);
     const guint32 to = weft_stage_find_seat_of_rank(stage, flow->destination);
+
+    if (lies_aside(stage, stage->seats[from].centre, stage->seats[to].centre))
+        return TRUE;
+
     const WeftRoute route = weft_route_find(stage, from, to);
     const WeftInk ink = weft_heat_get_ink(&sums->edges, flow->traffic.bytes);
     const gboolean is_stray = weft_stage_is_stray(stage, from, to);
@@ -196,19 +209,26 @@ add_edge(WeftShow *show, const WeftSums *sums, const WeftFlow *flow, WeftScene *
 }
 
 static void
-add_bundled(const WeftStage *stage, const GArray *flows, WeftHeat *heat, WeftScene *scene)
+add_bundled(const WeftStage *stage, WeftSums *sums, WeftScene *scene)
 {
+    static const WeftMemoKind kind = {.is_of_span = TRUE, .follows = WEFT_CHANGE_STAGE};
     g_auto(WeftBundles) bundles = weft_bundles_begin(stage);
+    g_autoptr(GArray) kept = weft_stage_look_up(stage, &kind);
 
-    for (guint i = 0; i < MIN(flows->len, MAX_BUNDLED); i++) {
-        const WeftFlow *flow = &g_array_index(flows, WeftFlow, i);
+    bundles.may_stray = sums->stray.count > 0;
+    for (guint i = 0; !kept && i < sums->flows->len; i++) {
+        const WeftFlow *flow = &g_array_index(sums->flows, WeftFlow, i);
 
         weft_bundles_add(&bundles, weft_stage_find_seat_of_rank(stage, flow->source),
                          weft_stage_find_seat_of_rank(stage, flow->destination), &flow->traffic,
                          EDGE_OPACITY);
     }
-    heat->least = heat->most = 0;
-    weft_bundles_draw(&bundles, heat, scene);
+    if (kept)
+        g_array_append_vals(bundles.bundles, kept->data, kept->len);
+    sums->edges.least = sums->edges.most = 0;
+    weft_bundles_draw(&bundles, &sums->edges, scene);
+    if (!kept)
+        weft_stage_keep(stage, &kind, bundles.bundles);
 }
 
 static int
@@ -309,14 +329,14 @@ void
 weft_sums_add_edges(WeftSums *sums, WeftShow show, WeftScene *scene)
 {
     const WeftStage *stage = show.stage;
-    const guint count = MIN(sums->flows->len, MAX_BUNDLED);
+    const guint count = sums->flows->len;
     guint n_drawn = stage->is_dense ? count : 0;
 
     sums->edges.palest = PALEST_EDGE;
     if (stage->houses)
         add_node_flows(&show, sums, scene);
     else if (stage->is_dense)
-        add_bundled(stage, sums->flows, &sums->edges, scene);
+        add_bundled(stage, sums, scene);
     for (guint i = 0, first = scene->sets->len;
          i < count && scene->sets->len - first < MAX_EDGES && !stage->is_dense; i++)
         n_drawn += (guint)add_edge(&show, sums, &g_array_index(sums->flows, WeftFlow, i), scene);

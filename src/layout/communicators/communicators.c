@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "analysis/communicators.h"
+#include "analysis/outliers.h"
 #include "layout/caption.h"
 #include "layout/communicators/members.h"
 #include "layout/communicators/tree.h"
@@ -55,7 +56,10 @@ add_legend(const WeftRequest *request, double top, WeftScene *scene)
         has_inter |= model->communicators[id].kind == WEFT_COMMUNICATOR_INTER;
         has_use |= model->communicators[id].life_kind == WEFT_LIFE_OF_USE;
     }
-    weft_legend_add(&legend, WEFT_KEY_SWATCH, WEFT_INK_BAR, _("Local rank, under its world rank"));
+    weft_legend_add(&legend, WEFT_KEY_SWATCH, WEFT_INK_BAR,
+                    model->n_ranks > WEFT_FEW_RANKS
+                        ? _("Members, under their world ranks; paler where only some are")
+                        : _("Local rank, under its world rank"));
     if (has_inter)
         weft_legend_add(&legend, WEFT_KEY_SWATCH, WEFT_INK_OTHER_BAR,
                         _("Other side of an inter-communicator"));
@@ -179,17 +183,27 @@ add_branches(const Table *table, WeftScene *scene)
     }
 }
 
+static char *
+dup_name(const WeftModel *model, const WeftTreeRow *row)
+{
+    if (!row->stands_for_alike)
+        return weft_communicator_dup_label(model, row->id);
+
+    const guint32 count = model->communicators[row->id].n_members;
+    g_autofree char *members = weft_communicator_dup_members(model, row->id);
+    if (!row->is_split)
+        return g_strdup_printf("%u × %s", row->n_alike, members);
+    /* Translators: the parts of a split, as in "250 of size 400, like ranks 0–399". */
+    return g_strdup_printf(_("%u of size %u, like %s"), row->n_alike, count, members);
+}
+
 static void
 add_name(const Table *table, guint position, double y, gboolean is_used)
 {
     const WeftList *list = &table->list;
-    const WeftModel *model = list->request->model;
     const WeftTreeRow *row = &g_array_index(table->tree->rows, WeftTreeRow, position);
     const double x = get_indent(table, row) + WEFT_LIST_INDENT;
-    g_autofree char *own = row->stands_for_alike ? weft_communicator_dup_members(model, row->id)
-                                                 : weft_communicator_dup_label(model, row->id);
-    g_autofree char *label =
-        row->stands_for_alike ? g_strdup_printf("%u × %s", row->n_alike, own) : g_strdup(own);
+    g_autofree char *label = dup_name(list->request->model, row);
     double room = WEFT_MARGIN + table->name_width - x;
 
     if (row->has_children || row->stands_for_alike)
@@ -248,7 +262,10 @@ add_row(const Table *table, guint position, const WeftCommunicatorUse *use)
                                 weft_units_dup_count(use->n_collectives)};
 
     add_name(table, position, y, is_used);
-    weft_membership_add_row(&table->membership, row->id, y);
+    if (row->stands_for_alike && row->is_split)
+        weft_membership_add_split(&table->membership, table->tree, position, y);
+    else
+        weft_membership_add_row(&table->membership, row->id, y);
     if (topology && table->topology_left > 0)
         weft_request_add_label(list->request, list->scene, WEFT_INK_TEXT,
                                (WeftPoint){table->topology_left, y}, WEFT_ALIGN_LEFT,

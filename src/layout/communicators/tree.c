@@ -7,31 +7,73 @@
 
 enum {
     MIN_ALIKE_TO_SHARE = 8,
+    MIN_PARTS_TO_SHARE = 32,
 };
 
 typedef struct {
     WeftCommunicatorId first;
     guint32 count;
+    gboolean is_split;
 } Alike;
 
-/* Gives each communicator the first of its unnamed siblings with the same members. */
+/* The same for the parts of one split: rows have another spacing than columns. */
+static guint64
+get_split_key(const WeftModel *model, WeftCommunicatorId id)
+{
+    const WeftCommunicator *communicator = &model->communicators[id];
+    const WeftRank *members = weft_model_get_members(model, id);
+
+    return weft_id_pair(communicator->n_members,
+                        communicator->n_members > 1 ? members[1] - members[0] : 0);
+}
+
+/* By that key, how many more sets of members than one the unnamed siblings from @first on have.
+ */
+static WeftIdMap
+count_parts(const WeftModel *model, const WeftLineage *lineage, WeftCommunicatorId first)
+{
+    g_auto(WeftIdMap) seen = {0};
+    WeftIdMap counts = {0};
+
+    for (WeftCommunicatorId id = first; id != WEFT_NONE; id = lineage->next_sibling[id]) {
+        const guint64 key = get_split_key(model, id);
+
+        /* An absent count is one below 0. */
+        if (!model->communicators[id].is_named &&
+            weft_id_map_insert(&seen, model->communicators[id].first_alike, 0) == WEFT_ID_ABSENT)
+            weft_id_map_insert(&counts, key, weft_id_map_lookup(&counts, key) + 1);
+    }
+    return counts;
+}
+
+/* Gives each communicator the first of its unnamed siblings with the same members, or of the same
+ * split. */
 static void
 find_alike(const WeftModel *model, const WeftLineage *lineage, Alike *alike)
 {
     for (WeftCommunicatorId parent = 0; parent <= model->n_communicators; parent++) {
-        g_auto(WeftIdMap) firsts = {0};
+        const WeftCommunicatorId first =
+            parent < model->n_communicators ? lineage->first_child[parent] : lineage->first_root;
+        g_auto(WeftIdMap) n_more_parts = count_parts(model, lineage, first);
+        g_auto(WeftIdMap) first_copies = {0};
+        g_auto(WeftIdMap) first_parts = {0};
 
-        for (WeftCommunicatorId id = parent < model->n_communicators ? lineage->first_child[parent]
-                                                                     : lineage->first_root;
-             id != WEFT_NONE; id = lineage->next_sibling[id]) {
+        for (WeftCommunicatorId id = first; id != WEFT_NONE; id = lineage->next_sibling[id]) {
             const WeftCommunicator *communicator = &model->communicators[id];
-            const guint64 key =
-                weft_id_pair(communicator->first_alike, communicator->topology != WEFT_NONE);
+            const gboolean is_split =
+                !communicator->is_named &&
+                weft_id_map_lookup(&n_more_parts, get_split_key(model, id)) + 1 >=
+                    MIN_PARTS_TO_SHARE;
+            WeftIdMap *firsts = is_split ? &first_parts : &first_copies;
+            const guint64 key = is_split ? get_split_key(model, id)
+                                         : weft_id_pair(communicator->first_alike,
+                                                        communicator->topology != WEFT_NONE);
 
-            if (!communicator->is_named && weft_id_map_lookup(&firsts, key) == WEFT_ID_ABSENT)
-                weft_id_map_insert(&firsts, key, id);
+            if (!communicator->is_named && weft_id_map_lookup(firsts, key) == WEFT_ID_ABSENT)
+                weft_id_map_insert(firsts, key, id);
+            alike[id].is_split = is_split;
             alike[id].first =
-                communicator->is_named ? id : (WeftCommunicatorId)weft_id_map_lookup(&firsts, key);
+                communicator->is_named ? id : (WeftCommunicatorId)weft_id_map_lookup(firsts, key);
             alike[alike[id].first].count++;
         }
     }
@@ -68,6 +110,7 @@ place(WeftCommunicatorTree *tree, const WeftRequest *request, const WeftLineage 
             .has_children = !shares && lineage->first_child[id] != WEFT_NONE,
             .is_folded = weft_id_set_contains(settings->folded_communicators, id),
             .stands_for_alike = shares,
+            .is_split = alike[id].is_split,
         };
 
         tree->row_of_communicator[id] = tree->rows->len;

@@ -1,5 +1,6 @@
 /* The rows of the tree of communicators. A program that makes the same one over and over would bury
- * the rest, so many alike siblings share a row until the user lists them. */
+ * the rest, so many alike siblings share a row until the user lists them. So do the many parts of a
+ * split. */
 #pragma once
 
 #include "layout/view.h"
@@ -13,6 +14,7 @@ typedef struct {
     gboolean has_children;
     gboolean is_folded;
     gboolean stands_for_alike;
+    gboolean is_split; /* The alike ones have the same size and spacing, but other members. */
 } WeftTreeRow;
 
 typedef struct {

@@ -11,6 +11,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+enum {
+    LEAST_CROWD = 16,
+};
+
 static void
 add_bounds(WeftDetails *details, const char *label, WeftBounds bounds,
            char *(*dup_text)(WeftBounds))
@@ -79,10 +83,17 @@ weft_details_describe_set(WeftDetails *details, const WeftQuery *query, const We
         add_total(details, query, total);
 }
 
+/* The part of some locations' time that one category has. */
+typedef struct {
+    double share;
+    guint32 n_locations;
+    WeftLocationId last;
+} Share;
+
 /* Returns how many calls or gaps begin in @span. */
 static WeftRow
 measure(const WeftModel *model, const WeftLocationId *locations, guint32 count, guint32 depth,
-        WeftSpan span, double shares[WEFT_N_CATEGORIES])
+        WeftSpan span, Share shares[WEFT_N_CATEGORIES])
 {
     const WeftTicks edges[] = {span.start, MAX(span.end, span.start + 1)};
     WeftRow n_changes = 0;
@@ -93,34 +104,48 @@ measure(const WeftModel *model, const WeftLocationId *locations, guint32 count, 
         WeftMix mix;
 
         weft_track_measure(&track, edges, 1, &mix);
-        for (guint slot = 0; slot < table->n_slots; slot++)
-            shares[table->slot_categories[slot]] +=
-                (double)mix.ticks[slot] / (double)(edges[1] - edges[0]) / count;
+        for (guint slot = 0; slot < table->n_slots; slot++) {
+            Share *share = &shares[table->slot_categories[slot]];
+
+            if (mix.ticks[slot] > 0)
+                *share = (Share){share->share + (double)mix.ticks[slot] /
+                                                    (double)(edges[1] - edges[0]) / count,
+                                 share->n_locations + 1, locations[i]};
+        }
         n_changes += mix.rows.end - mix.rows.first;
     }
     return n_changes;
 }
 
+/* Among many, a location that is alone in a category is named. */
 static void
-add_shares(WeftDetails *details, const double shares[WEFT_N_CATEGORIES])
+add_shares(WeftDetails *details, const Share shares[WEFT_N_CATEGORIES], guint32 count)
 {
     for (WeftCategory category = 0; category < WEFT_N_CATEGORIES; category++) {
-        if (shares[category] > 0)
+        const Share *share = &shares[category];
+        g_autofree char *only = share->n_locations == 1 && count >= LEAST_CROWD
+                                    ? weft_model_dup_location_label(details->model, share->last)
+                                    : NULL;
+
+        if (only)
             weft_details_take_fact(details, weft_category_get_label(category),
-                                   g_strdup_printf("%.1f%%", 100 * shares[category]));
+                                   g_strdup_printf(_("only %s"), only));
+        else if (share->share > 0)
+            weft_details_take_fact(details, weft_category_get_label(category),
+                                   g_strdup_printf("%.1f%%", 100 * share->share));
     }
 }
 
 void
 weft_details_describe_range(WeftDetails *details, const WeftScope *scope)
 {
-    double shares[WEFT_N_CATEGORIES] = {0};
+    Share shares[WEFT_N_CATEGORIES] = {0};
 
     measure(scope->model, (const WeftLocationId *)(gconstpointer)scope->locations->data,
             scope->locations->len, WEFT_TRACK_INNERMOST, scope->span, shares);
     weft_details_take_title(details, g_strdup(_("Selected range")));
     weft_details_add_span(details, scope->span);
-    add_shares(details, shares);
+    add_shares(details, shares, scope->locations->len);
 }
 
 static void
@@ -131,7 +156,7 @@ describe_track(WeftDetails *details, const WeftScene *scene, WeftSubject subject
     const WeftSpan span = {
         weft_model_to_ticks(model, weft_time_axis_to_seconds(&scene->axis, floor(x))),
         weft_model_to_ticks(model, weft_time_axis_to_seconds(&scene->axis, floor(x) + 1))};
-    double shares[WEFT_N_CATEGORIES] = {0};
+    Share shares[WEFT_N_CATEGORIES] = {0};
 
     if (measure(model, locations, subject.count, subject.depth, span, shares) < 2 &&
         subject.count == 1) {
@@ -148,7 +173,7 @@ describe_track(WeftDetails *details, const WeftScene *scene, WeftSubject subject
     weft_details_take_fact(details, _("Time"),
                            weft_units_dup_range(weft_model_to_seconds(model, span.start),
                                                 weft_model_to_seconds(model, span.end)));
-    add_shares(details, shares);
+    add_shares(details, shares, subject.count);
 }
 
 /* Its first line is the title. */
@@ -190,6 +215,10 @@ name_control(const WeftSettings *settings, WeftSubject subject)
                    : _("Give each rank a column");
     case WEFT_CONTROL_FIRST_COLUMN:
         return _("Show other columns");
+    case WEFT_CONTROL_SHOW_ROWS:
+        return subject.count > 0 ? _("Zoom in on these rows") : _("Show all rows");
+    case WEFT_CONTROL_SHOW_MEMBERS:
+        return subject.count > 0 ? _("Zoom in on these ranks") : _("Show all ranks");
     case WEFT_CONTROL_LIST_ALIKE:
         return weft_id_set_contains(settings->listed_alike, subject.row)
                    ? _("Show the alike communicators in one row")

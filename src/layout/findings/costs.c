@@ -40,7 +40,7 @@ dup_reason(const WeftWriter *writer, const WeftCause *cause)
     const gboolean varies = ranks->len > 1 && ranks->len > NEARLY_ALL * model->n_ranks;
     const guint count = varies ? 1 : ranks->len;
     g_autofree char *who =
-        varies ? g_strdup(_("now one rank and now another")) : weft_phrases_dup_ranks(model, ranks);
+        varies ? g_strdup(_("now one rank and now another")) : weft_phrases_dup_group(model, ranks);
     g_autofree char *place =
         weft_phrases_dup_place(model, landmark.location != WEFT_NONE ? landmark : culprit);
 
@@ -70,7 +70,7 @@ add_work(const WeftWriter *writer, const WeftCause *cause)
                     ->region),
             "all");
     g_autoptr(GArray) ranks = weft_phrases_list_leaders(&cause->waiters);
-    g_autofree char *who = weft_phrases_dup_ranks(model, ranks);
+    g_autofree char *who = weft_phrases_dup_group(model, ranks);
     g_autofree char *cost = weft_writer_dup_cost(
         writer, cause->cost, cause->waiters.length == 1 && cause->passed_on == 0);
     g_autofree char *place = weft_phrases_dup_place(model, weft_ledger_get_worst(&cause->places));

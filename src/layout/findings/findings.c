@@ -82,6 +82,9 @@ static const struct {
         "tasks.")},
     {"small-teams", N_("Teams that leave threads idle"),
      N_("Check num_threads and if clauses, or start no more threads than are used.")},
+    {"outliers", N_("Outliers among the ranks"),
+     N_("If they have no more to do than the others, check their nodes for a slow or shared "
+        "core.")},
 };
 
 const char *
@@ -149,6 +152,8 @@ weft_findings_list(const WeftDiagnosis *diagnosis)
     weft_writer_add_pattern_faults(&writer);
     weft_writer_add_faults(&writer);
     weft_writer_add_threads(&writer);
+    if (diagnosis->hang.is_finished)
+        weft_writer_add_outliers(&writer);
     g_array_sort(writer.findings, compare_findings);
     for (guint i = writer.findings->len; i-- > MAX_FINDINGS;) {
         const WeftFinding *finding = &g_array_index(writer.findings, WeftFinding, i);

@@ -211,8 +211,8 @@ add_axes(const Grid *grid, WeftScene *scene)
 
         weft_request_add_label(
             grid->request, scene, WEFT_INK_TEXT,
-            (WeftPoint){GUTTER_WIDTH - 4, grid->area.y + (row + 0.5) * grid->pitch.y},
-            WEFT_ALIGN_RIGHT, GUTTER_WIDTH - 6, label);
+            (WeftPoint){grid->area.x - 4, grid->area.y + (row + 0.5) * grid->pitch.y},
+            WEFT_ALIGN_RIGHT, grid->area.x - 6, label);
     }
     for (WeftRow step = grid->steps.first; step < grid->steps.end; step++) {
         g_autofree char *number =
@@ -236,6 +236,11 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
 {
     g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(WeftLocationId));
     g_autofree guint32 *rows = g_new0(guint32, request->model->n_locations);
+    g_autofree char *last =
+        weft_model_dup_process_label(request->model, request->model->n_processes - 1);
+    const double gutter = MAX(
+        GUTTER_WIDTH, MIN(ceil(weft_request_measure(request, last, WEFT_TEXT_SMALL)) + WEFT_MARGIN,
+                          2 * GUTTER_WIDTH));
     Grid grid = {
         request,
         scope,
@@ -243,8 +248,8 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
         &request->diagnosis->logical,
         locations,
         rows,
-        .area = {GUTTER_WIDTH, WEFT_CAPTION_HEIGHT,
-                 MAX(request->width - GUTTER_WIDTH - WEFT_HEAT_KEY_WIDTH - WEFT_MARGIN, 1),
+        .area = {gutter, WEFT_CAPTION_HEIGHT,
+                 MAX(request->width - gutter - WEFT_HEAT_KEY_WIDTH - WEFT_MARGIN, 1),
                  MAX(request->height - WEFT_CAPTION_HEIGHT - AXIS_HEIGHT, LEAST_ROW_HEIGHT)}};
     WeftHeat heat = {.dup_text = weft_units_dup_duration, .is_always_linear = TRUE};
 
@@ -276,8 +281,11 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
                                     WEFT_CAPTION_HEIGHT + LABEL_PITCH, WEFT_HEAT_KEY_WIDTH,
                                     grid.area.height},
                           scene);
-    weft_caption_lay_out(
-        request, scope, is_part ? _("Logical steps near the playhead") : _("Logical steps"), scene);
+
+    const char *title = is_part ? _("Logical steps near the playhead") : _("Logical steps");
+    g_autofree char *shared = g_strdup_printf(_("%s; the latest of up to %u rows in each"), title,
+                                              (locations->len + grid.n_rows - 1) / grid.n_rows);
+    weft_caption_lay_out(request, scope, grid.n_rows < locations->len ? shared : title, scene);
 }
 
 static double

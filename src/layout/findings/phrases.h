@@ -3,8 +3,12 @@
 
 #include "analysis/diagnosis/ledger.h"
 
-/* "rank 3", "ranks 0–2, 5"; or "40 ranks" if that would be long. It sorts the array of ranks. */
+/* "rank 3", "ranks 0–2, 5", "ranks 1, 5, …, 61", "all ranks but 7"; or "40 ranks" if all those
+ * would be long. It sorts the array of ranks, which has each once. */
 char *weft_phrases_dup_ranks(const WeftModel *model, GArray *ranks);
+
+/* The same, and in a large run where they are: "ranks 128–255 (all of node n1)". */
+char *weft_phrases_dup_group(const WeftModel *model, GArray *ranks);
 
 /* The processes of a sorted ledger that have most of it. */
 GArray *weft_phrases_list_leaders(const WeftLedger *ledger);

@@ -80,9 +80,10 @@ tell_whereabouts(GString *text, const WeftWriter *writer, WeftRank rank)
     }
 }
 
-/* All that it waits for, each once. */
+/* All that it waits for, each once. @lists has the addresses of those that were gone through, which
+ * many ranks may share; or it is NULL. */
 static GArray *
-list_peers(const WeftHang *hang, const WeftLastStand *stand, guint8 *is_listed)
+list_peers(const WeftHang *hang, const WeftLastStand *stand, guint8 *is_listed, WeftIdMap *lists)
 {
     GArray *peers = g_array_new(FALSE, FALSE, sizeof(WeftRank));
 
@@ -91,6 +92,8 @@ list_peers(const WeftHang *hang, const WeftLastStand *stand, guint8 *is_listed)
         guint32 count;
         const WeftRank *ranks = weft_want_list_peers(hang->model, want, &count);
 
+        if (lists && weft_id_map_insert(lists, (guintptr)ranks, 0) != WEFT_ID_ABSENT)
+            continue;
         for (guint32 j = 0; j < count; j++) {
             if (ranks[j] != WEFT_NONE && (ranks[j] != want->rank || count == 1) &&
                 !is_listed[ranks[j]]) {
@@ -108,7 +111,8 @@ static WeftRank
 find_culprit(const WeftHang *hang, const WeftLastStand *stand)
 {
     g_autofree guint8 *is_listed = g_new0(guint8, hang->model->n_ranks + 1);
-    g_autoptr(GArray) queue = list_peers(hang, stand, is_listed);
+    g_autoptr(GArray) queue = list_peers(hang, stand, is_listed, NULL);
+    g_auto(WeftIdMap) lists = {0};
 
     for (guint i = 0; i < queue->len; i++) {
         const WeftLastStand *other = &hang->stands[g_array_index(queue, WeftRank, i)];
@@ -117,7 +121,7 @@ find_culprit(const WeftHang *hang, const WeftLastStand *stand)
             (other->state == WEFT_STAND_FINISHED && stand->state == WEFT_STAND_DEADLOCKED))
             return g_array_index(queue, WeftRank, i);
 
-        g_autoptr(GArray) more = list_peers(hang, other, is_listed);
+        g_autoptr(GArray) more = list_peers(hang, other, is_listed, &lists);
         g_array_append_vals(queue, more->data, more->len);
     }
     return g_array_index(queue, WeftRank, 0);
@@ -154,7 +158,7 @@ tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
     const guint64 key = weft_place_of_path(weft_instance_get_path(model, stand->call));
     g_autoptr(GArray) alike = g_array_new(FALSE, FALSE, sizeof(WeftRank));
     g_autofree guint8 *is_listed = g_new0(guint8, model->n_ranks + 1);
-    g_autoptr(GArray) peers = list_peers(hang, stand, is_listed);
+    g_autoptr(GArray) peers = list_peers(hang, stand, is_listed, NULL);
 
     for (WeftRank rank = 0; rank < model->n_ranks; rank++) {
         const WeftLastStand *other = &hang->stands[rank];
@@ -166,7 +170,7 @@ tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
             g_array_append_val(alike, rank);
     }
 
-    g_autofree char *who = weft_phrases_dup_ranks(model, alike);
+    g_autofree char *who = weft_phrases_dup_group(model, alike);
     g_autofree char *place = weft_phrases_dup_place(model, stand->call);
     if (peers->len == 0) {
         weft_phrases_append(text, ngettext("%s is in %s.", "%s are in %s.", alike->len), who,
@@ -178,7 +182,7 @@ tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
         return;
     }
 
-    g_autofree char *whom = weft_phrases_dup_ranks(model, peers);
+    g_autofree char *whom = weft_phrases_dup_group(model, peers);
     weft_phrases_append(
         text,
         !takes_any(hang, stand) || peers->len == 1
@@ -239,7 +243,7 @@ tell_absentees(GString *text, const WeftWriter *writer)
     }
 
     g_autoptr(GArray) absent = g_array_new(FALSE, FALSE, sizeof(WeftRank));
-    g_autofree char *who = weft_phrases_dup_ranks(
+    g_autofree char *who = weft_phrases_dup_group(
         writer->model, g_array_append_vals(absent, found->absent->data, found->absent->len));
     g_autofree char *communicator =
         weft_communicator_dup_short_label(writer->model, found->communicator);
@@ -271,7 +275,7 @@ tell_beyond_cycle(GString *text, const WeftHang *hang)
             g_array_append_val(stuck, rank);
     }
 
-    g_autofree char *all = weft_phrases_dup_ranks(hang->model, stuck);
+    g_autofree char *all = weft_phrases_dup_group(hang->model, stuck);
     if (stuck->len > hang->cycle->len)
         weft_phrases_append(text, _("In all, %s can never go on."), all);
 }

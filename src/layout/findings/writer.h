@@ -26,6 +26,7 @@ void weft_writer_add_causes(const WeftWriter *writer);
 void weft_writer_add_hang(const WeftWriter *writer);
 void weft_writer_add_faults(const WeftWriter *writer);
 void weft_writer_add_threads(const WeftWriter *writer);
+void weft_writer_add_outliers(const WeftWriter *writer);
 
 /* After the causes, whose findings it replaces or adds to. */
 void weft_writer_add_pattern_faults(const WeftWriter *writer);

@@ -4,6 +4,8 @@
 
 #include "layout/patterns/swap.h"
 
+#include "layout/crowd.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -18,6 +20,7 @@
 #define BAR_HEIGHT 6.0
 #define STALE_OPACITY 0.35
 #define TRACK_OPACITY 0.7
+#define OUTLIER_GAP 6.0
 
 enum {
     ACROSS,
@@ -338,6 +341,31 @@ add_block(const Board *board, guint32 position, const WeftSwapper *swapper, Weft
 }
 
 static void
+ring_outliers(const Board *board, WeftScene *scene)
+{
+    const WeftPlay *play = board->play;
+    g_autoptr(GArray) outliers = weft_crowd_recall_outliers(play->show.request, play->scope);
+
+    for (guint32 i = 0, n_rings = 0;
+         i < play->pattern->parts->len && n_rings < MIN(outliers->len, WEFT_MAX_RINGED_OUTLIERS);
+         i++) {
+        const WeftOutlier *outlier =
+            weft_outliers_look_up(outliers, weft_pattern_get_part(play->pattern, i)->rank);
+
+        if (!outlier)
+            continue;
+
+        const WeftPoint centre = weft_box_get_centre(place_block(board, i, scene));
+        if (weft_box_contains(play->frame, centre)) {
+            weft_crowd_ring(play->show.request, outlier, centre, board->cell.x / 2 + OUTLIER_GAP,
+                            outliers->len <= WEFT_MAX_NAMED_OUTLIERS ? play->frame : (WeftBox){0},
+                            scene);
+            n_rings++;
+        }
+    }
+}
+
+static void
 lay_out(WeftPlay *play, WeftScene *scene)
 {
     g_autofree WeftSwapper *swappers = weft_swap_look(play);
@@ -345,14 +373,17 @@ lay_out(WeftPlay *play, WeftScene *scene)
 
     for (guint32 i = 0; i < play->pattern->parts->len; i++)
         add_block(&board, i, &swappers[i], scene);
-    if (MIN(board.cell.x, board.cell.y) < MIN_DETAILED_CELL)
+    if (MIN(board.cell.x, board.cell.y) < MIN_DETAILED_CELL) {
+        ring_outliers(&board, scene);
         weft_play_tell(play, "%s", _("Zoom in for the halos"));
+    }
 }
 
 static void
 add_keys(const WeftPlay *play, WeftLegend *legend)
 {
     const WeftGrid *grid = &play->pattern->grid;
+    g_autoptr(GArray) outliers = weft_crowd_recall_outliers(play->show.request, play->scope);
     guint n_axes = 0;
 
     for (guint i = 0; i < grid->n_dimensions; i++)
@@ -363,6 +394,8 @@ add_keys(const WeftPlay *play, WeftLegend *legend)
                                      : _("Halo filled"));
     weft_legend_add(legend, WEFT_KEY_UNDERLINE, WEFT_INK_TEXT, _("Late face"));
     weft_legend_add(legend, WEFT_KEY_UNDERLINE, WEFT_INK_BAR, _("Work, with the mean"));
+    if (outliers->len > 0)
+        weft_legend_add(legend, WEFT_KEY_RING, WEFT_INK_OUTLIER, _("Outliers"));
 }
 
 const WeftPlaywright weft_grid_playwright = {add_keys, lay_out, weft_swap_choose_moment};

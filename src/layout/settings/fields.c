@@ -64,7 +64,7 @@ static const Field fields[] = {
     {"bytes", SIZES, AT(filter.bytes)},
     {"search", QUERY, AT(query)},
     {"selected", SUBJECT, AT(selection)},
-    {"group", CHOICE, AT(grouping), WORDS("none", "node", "process", "communicator")},
+    {"group", CHOICE, AT(grouping), WORDS("none", "node", "process", "communicator", "alike")},
     {"folded", GROUPS, AT(folded)},
     {"pinned", LOCATIONS, AT(pinned)},
     {"expanded", LOCATIONS, AT(expanded)},
@@ -74,6 +74,9 @@ static const Field fields[] = {
     {"waits", CHOICE, AT(shows_waits), WORDS("no", "yes")},
     {"critical-path", CHOICE, AT(shows_critical_path), WORDS("no", "yes")},
     {"measure", CHOICE, AT(measure), WORDS("count", "bytes", "time", "rate")},
+    {"matrix-zoom", NUMBER, AT(matrix_camera.zoom), NULL, 1, WEFT_MAX_ZOOM},
+    {"matrix-x", NUMBER, AT(matrix_camera.x), NULL, -1, 1},
+    {"matrix-y", NUMBER, AT(matrix_camera.y), NULL, -1, 1},
     {"chart", CHOICE, AT(charts), WORDS("all", "sizes", "rates", "durations")},
     {"profile", CHOICE, AT(profile_form), WORDS("flat", "tree", "groups")},
     {"sort", CHOICE, AT(sort_key),
@@ -84,6 +87,8 @@ static const Field fields[] = {
     {"folded-communicators", COMMUNICATORS, AT(folded_communicators)},
     {"listed-alike", COMMUNICATORS, AT(listed_alike)},
     {"first-communicator", NUMBER, AT(communicator_rows.first), .most = MAX_NUMBER},
+    {"first-member", NUMBER, AT(member_ranks.first), .most = MAX_NUMBER},
+    {"visible-members", NUMBER, AT(member_ranks.n_visible), .most = MAX_NUMBER},
     {"unfolded-nodes", IDS, AT(unfolded_nodes)},
     {"unfolded-ranks", IDS, AT(unfolded_ranks)},
     {"first-node", NUMBER, AT(graph_rows.first), .most = MAX_NUMBER},
@@ -143,6 +148,7 @@ get_reference_kind(const WeftSettings *settings, Kind kind)
         [WEFT_GROUP_BY_NODE] = WEFT_REFERENCE_NODE,
         [WEFT_GROUP_BY_PROCESS] = WEFT_REFERENCE_PROCESS,
         [WEFT_GROUP_BY_COMMUNICATOR] = WEFT_REFERENCE_COMMUNICATOR,
+        [WEFT_GROUP_BY_LIKENESS] = WEFT_REFERENCE_PROCESS,
     };
 
     if (kind == GROUPS)

@@ -31,6 +31,7 @@ typedef enum {
     WEFT_GROUP_BY_NODE,
     WEFT_GROUP_BY_PROCESS,
     WEFT_GROUP_BY_COMMUNICATOR,
+    WEFT_GROUP_BY_LIKENESS,
 } WeftGrouping;
 
 typedef enum {
@@ -100,7 +101,7 @@ typedef struct {
     double y;
 } WeftCamera;
 
-#define WEFT_MAX_ZOOM 256.0
+#define WEFT_MAX_ZOOM 262144.0
 #define WEFT_MAX_TILT 90.0
 
 /* The texts of these two are interned strings. */
@@ -147,6 +148,7 @@ typedef struct {
     GArray *bookmarks;     /* of WeftBookmark, or NULL */
 
     WeftMeasure measure;
+    WeftCamera matrix_camera;
     WeftCharts charts;
     WeftProfileForm profile_form;
     WeftSortKey sort_key;
@@ -156,6 +158,7 @@ typedef struct {
     WeftIdSet *folded_communicators;
     WeftIdSet *listed_alike; /* Communicators that no longer stand for their alike siblings. */
     WeftScroll communicator_rows;
+    WeftScroll member_ranks; /* Those that have cells, among the ranks that pass the filter. */
     WeftScroll comparison_rows;
     WeftIdSet *unfolded_nodes; /* In the timing graph, by a hash of their places. */
     WeftIdSet *unfolded_ranks; /* The first ranks of its columns. */

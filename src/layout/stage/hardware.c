@@ -46,7 +46,9 @@ add_house(const WeftStage *stage, const WeftHouse *house, WeftScene *scene)
 
     weft_scene_add_box(scene, WEFT_INK_SHADE, box)->box.corner_radius =
         box.width < MIN_NAMED_WIDTH ? 0 : CORNER_RADIUS;
-    if (box.width < MIN_NAMED_WIDTH)
+    if (box.width < MIN_NAMED_WIDTH ||
+        weft_box_intersect(weft_box_grow(box, 2 * NAME_DROP), stage->area).width <= 0 ||
+        weft_box_intersect(weft_box_grow(box, 2 * NAME_DROP), stage->area).height <= 0)
         return;
     weft_scene_add_outline(scene, WEFT_INK_GRID, box, 1)->box.corner_radius = CORNER_RADIUS;
     weft_request_add_label(
@@ -59,7 +61,7 @@ add_house(const WeftStage *stage, const WeftHouse *house, WeftScene *scene)
 void
 weft_stage_place_in_nodes(WeftStage *stage, WeftScene *scene)
 {
-    g_autofree guint32 *houses = g_new0(guint32, stage->n_seats);
+    guint32 *houses = stage->house_of_seat = g_new0(guint32, stage->n_seats);
     g_autofree guint32 *places = g_new0(guint32, stage->n_seats);
     const guint32 most = move_in(stage, houses, places);
     const guint n_houses = stage->houses->len;

@@ -2,9 +2,12 @@
 
 #include "layout/stage/stage.h"
 
+#include "analysis/outliers.h"
+
 #include <math.h>
 
 #define MIN_SINGLE_PITCH 15.0
+#define MIN_UNTILED_PITCH 4.5
 #define MAX_RADIUS 27.0
 #define MAX_PITCH 420.0
 /* Of the pitch. Where ranks lie close, they give up some of the room for messages. */
@@ -33,10 +36,13 @@ weft_stage_begin(const WeftRequest *request, const WeftScope *scope, const WeftL
                  WeftBox area, WeftCamera camera)
 {
     const WeftModel *model = scope->model;
-    WeftStage stage = {request, scope,
-                       lattice, area,
-                       camera,  g_new(WeftSeat, scope->locations->len),
-                       0,       g_new(guint32, model->n_locations)};
+    WeftStage stage = {request,
+                       scope,
+                       lattice,
+                       area,
+                       camera,
+                       .seats = g_new(WeftSeat, scope->locations->len),
+                       .seat_of_location = g_new(guint32, model->n_locations)};
 
     for (WeftLocationId id = 0; id < model->n_locations; id++)
         stage.seat_of_location[id] = WEFT_NONE;
@@ -56,7 +62,28 @@ weft_stage_clear(WeftStage *stage)
 {
     g_free(stage->seats);
     g_free(stage->seat_of_location);
+    g_free(stage->house_of_seat);
     g_clear_pointer(&stage->houses, g_array_unref);
+}
+
+/* It has no padding. */
+typedef struct {
+    WeftBox area;
+    gint64 is_topology;
+} Key;
+
+GArray *
+weft_stage_look_up(const WeftStage *stage, const WeftMemoKind *kind)
+{
+    return weft_memo_look_up(stage->request, stage->scope, kind,
+                             &(Key){stage->area, stage->is_topology}, sizeof(Key));
+}
+
+void
+weft_stage_keep(const WeftStage *stage, const WeftMemoKind *kind, GArray *result)
+{
+    weft_memo_keep(stage->request, stage->scope, kind, &(Key){stage->area, stage->is_topology},
+                   sizeof(Key), result);
 }
 
 guint32
@@ -88,6 +115,7 @@ weft_stage_finish(WeftStage *stage, WeftPlan plan, double pitch)
     stage->plan = plan;
     stage->pitch = pitch * stage->camera.zoom;
     stage->is_dense = stage->pitch < MIN_SINGLE_PITCH;
+    stage->is_tiled = stage->pitch < MIN_UNTILED_PITCH && stage->n_seats > WEFT_FEW_RANKS;
     stage->radius =
         stage->is_dense ? stage->pitch * DENSE_SHARE
         : plan == WEFT_PLAN_RING
@@ -98,10 +126,18 @@ weft_stage_finish(WeftStage *stage, WeftPlan plan, double pitch)
         stage->radius = MIN(
             stage->radius, MAX(MIN(stage->area.width, stage->area.height) * stage->camera.zoom / 20,
                                TIGHT_RADIUS));
+
+    const WeftStage settled = *stage;
+    WeftPoint low = {INFINITY, INFINITY};
+    WeftPoint high = {-INFINITY, -INFINITY};
     for (WeftSeat *seat = stage->seats; seat < stage->seats + stage->n_seats; seat++) {
-        seat->centre = weft_stage_see(stage, seat->centre);
-        seat->radius = stage->radius * (1 - DEPTH_SHRINK * seat->depth);
+        seat->centre = weft_stage_see(&settled, seat->centre);
+        seat->radius = settled.radius * (1 - DEPTH_SHRINK * seat->depth);
+        low = (WeftPoint){MIN(low.x, seat->centre.x), MIN(low.y, seat->centre.y)};
+        high = (WeftPoint){MAX(high.x, seat->centre.x), MAX(high.y, seat->centre.y)};
     }
+    stage->bounds =
+        weft_box_grow((WeftBox){low.x, low.y, high.x - low.x, high.y - low.y}, stage->pitch / 2);
 }
 
 /* Clockwise from the top. */

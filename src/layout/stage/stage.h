@@ -6,7 +6,7 @@
 
 #include "analysis/topology.h"
 #include "layout/geometry.h"
-#include "layout/view.h"
+#include "layout/memo.h"
 
 /* From this pitch on, a ring has room around it for the names of calls. */
 #define WEFT_LABELLED_RING_PITCH 32.0
@@ -40,6 +40,7 @@ typedef struct {
     const WeftLattice *lattice;
     WeftBox area;
     WeftCamera camera;
+    gboolean is_topology;
 
     WeftSeat *seats;
     guint32 n_seats;
@@ -49,9 +50,12 @@ typedef struct {
     double pitch; /* How far neighbours lie apart. */
     double radius;
     gboolean is_dense; /* Seats are too small for single messages. */
+    gboolean is_tiled; /* They are even too small to be seen. */
+    WeftBox bounds;    /* of all seats, with half a pitch around them */
     /* One step along each axis of a grid, or zeros for one that leads to another slice. */
     WeftPoint steps[WEFT_MAX_AXES];
-    GArray *houses; /* of WeftHouse, by node; or NULL */
+    GArray *houses;         /* of WeftHouse, by node; or NULL */
+    guint32 *house_of_seat; /* NULL without those */
 } WeftStage;
 
 /* With its seats, which one of the functions below must then place. Those that take a scene add the
@@ -66,6 +70,11 @@ void weft_stage_place_on_grid(WeftStage *stage, WeftScene *scene);
 void weft_stage_place_on_graph(WeftStage *stage, WeftScene *scene);
 void weft_stage_place_by_traffic(WeftStage *stage, WeftScene *scene);
 void weft_stage_place_in_nodes(WeftStage *stage, WeftScene *scene);
+
+/* Through the memo, for what depends on where the seats are. Such a @kind must follow
+ * WEFT_CHANGE_STAGE. The seats need not be placed yet. */
+GArray *weft_stage_look_up(const WeftStage *stage, const WeftMemoKind *kind);
+void weft_stage_keep(const WeftStage *stage, const WeftMemoKind *kind, GArray *result);
 
 /* WEFT_NONE if it has none. */
 guint32 weft_stage_find_seat_of_rank(const WeftStage *stage, WeftRank rank);

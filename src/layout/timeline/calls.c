@@ -40,6 +40,8 @@ typedef struct {
     const WeftScene *scene;
     const WeftColumns *columns;
     GArray *strips;
+    guint64 budget; /* of each strip, or 0 */
+    atomic_bool is_sampled;
 } Plan;
 
 static void
@@ -73,7 +75,7 @@ find_labels(const Plan *plan, const WeftTrack *track, const WeftMixer *mixer, co
 }
 
 static void
-fill_strip(const Plan *plan, const Strip *strip, WeftMixer *mixer)
+fill_strip(Plan *plan, const Strip *strip, WeftMixer *mixer)
 {
     const WeftTimelineFrame *frame = plan->frame;
     const WeftShape *shape = weft_scene_get_shape(plan->scene, strip->shape);
@@ -81,10 +83,14 @@ fill_strip(const Plan *plan, const Strip *strip, WeftMixer *mixer)
     guint8 *bytes = weft_scene_get_columns(plan->scene, shape);
 
     weft_mixer_reset(mixer);
-    for (guint32 i = 0; i < subject.count && !weft_scope_is_cancelled(frame->scope); i++)
-        weft_mixer_add(mixer, weft_rows_get_location(&frame->rows, (guint32)subject.row + i),
-                       subject.depth);
-    weft_mixer_write(mixer, bytes);
+    if (subject.count == 1)
+        weft_mixer_add(mixer, subject.location, subject.depth);
+    else if (!weft_mixer_add_crowd(
+                 mixer, frame->scope,
+                 &g_array_index(frame->rows.locations, WeftLocationId, subject.row), subject.count,
+                 plan->budget))
+        plan->is_sampled = TRUE;
+    weft_mixer_write(mixer, shape->strip.area.height, bytes);
 
     for (guint column = 0; subject.count > 1 && shape->strip.area.height < MIN_STACKED_HEIGHT &&
                            column < plan->columns->n_columns;
@@ -101,11 +107,12 @@ fill_strip(const Plan *plan, const Strip *strip, WeftMixer *mixer)
 static void
 fill_strips(WeftTasks *tasks, gpointer shared)
 {
-    const Plan *plan = shared;
+    Plan *plan = shared;
     WeftProgress *progress = plan->frame->request->progress;
     g_auto(WeftMixer) mixer = weft_mixer_begin(plan->columns);
 
-    for (gsize strip; weft_tasks_take(tasks, &strip);) {
+    for (gsize strip;
+         weft_tasks_take(tasks, &strip) && !weft_scope_is_cancelled(plan->frame->scope);) {
         fill_strip(plan, &g_array_index(plan->strips, Strip, strip), &mixer);
         if (progress)
             weft_progress_add(progress, 1.0 / plan->strips->len);
@@ -180,7 +187,9 @@ weft_timeline_lay_out_calls(const WeftTimelineFrame *frame, WeftScene *scene)
              depth++)
             add_strip(&plan, scene, slot, depth);
     }
+    plan.budget = weft_mixer_get_budget(frame->request, frame->scope) / MAX(strips->len, 1);
     weft_workers_run(strips->len, fill_strips, &plan);
+    scene->is_draft |= plan.is_sampled;
 
     for (guint i = 0; i < strips->len; i++) {
         const Strip *strip = &g_array_index(strips, Strip, i);

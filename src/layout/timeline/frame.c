@@ -3,6 +3,7 @@
 #include "layout/timeline/frame.h"
 
 #include "layout/caption.h"
+#include "layout/crowd.h"
 #include "layout/ruler.h"
 #include "trace/track.h"
 
@@ -26,9 +27,12 @@
 #define MIN_PINNED_PITCH 22.0
 #define MAX_PINNED_SHARE 0.6
 #define PINNED_GAP 5.0
+/* Thinner rows go into blocks, which are high enough for a name. */
+#define MIN_UNBLOCKED_PITCH 0.5
+#define MIN_BLOCK_HEIGHT 13.0
 
 enum {
-    MAX_LANES = 128,
+    MAX_DRAFTED_LOCATIONS = 1024,
 };
 
 static WeftLocationId
@@ -40,28 +44,14 @@ get_location(const WeftRows *rows, guint32 row)
 static guint32
 count_lanes(const WeftRows *rows, guint32 row)
 {
-    const WeftCallTable *calls = &rows->request->model->locations[get_location(rows, row)].calls;
-
-    if (weft_rows_is_folded(rows, row))
-        return 0;
-    return CLAMP(weft_call_table_get_max_depth(calls), 1, MAX_LANES + 1) - 1;
+    return weft_rows_get(rows, row)->n_lanes;
 }
 
 static gboolean
 is_expanded(const WeftRows *rows, guint32 row)
 {
-    return !weft_rows_is_folded(rows, row) &&
+    return rows->request->settings.expanded && !weft_rows_is_folded(rows, row) &&
            weft_id_set_contains(rows->request->settings.expanded, get_location(rows, row));
-}
-
-static guint32
-find_most_lanes(const WeftRows *rows)
-{
-    guint32 most = 0;
-
-    for (guint32 row = 0; row < rows->rows->len; row++)
-        most = MAX(most, count_lanes(rows, row));
-    return most;
 }
 
 static double
@@ -101,14 +91,39 @@ plan_slot(const WeftRows *rows, WeftRowRange range, double pitch, guint32 most_l
     return slot;
 }
 
+/* A block is a part of a group or node, or several whole ones. @border is the next of those. */
+static WeftSlot
+plan_block(const WeftTimelineFrame *frame, guint32 first, const guint32 **border)
+{
+    const WeftRows *rows = &frame->rows;
+    WeftSlot slot = {first, first + 1};
+
+    while (**border <= first)
+        ++*border;
+
+    guint32 end = **border - first > frame->block * 3 / 2 ? first + frame->block : **border;
+    while (end - first < frame->block && end < rows->rows->len &&
+           (*border)[1] - end <= frame->block * 3 / 2)
+        end = *++*border;
+    /* An expanded row cuts it short, and the next block goes on to the same border. */
+    while (slot.end_row < end && !is_expanded(rows, slot.end_row))
+        slot.end_row++;
+    slot.height = (slot.end_row - first) * frame->pitch;
+    slot.band_height = MAX(slot.height - 1, MIN(slot.height, 1));
+    return slot;
+}
+
 /* Returns their height. Their tops count from the first. */
 static double
 add_slots(WeftTimelineFrame *frame, WeftRowRange range, double pitch, guint32 most_lanes)
 {
+    const guint32 *border = &g_array_index(frame->rows.borders, guint32, 0);
     double height = 0;
 
     while (range.first < range.end) {
-        WeftSlot slot = plan_slot(&frame->rows, range, pitch, most_lanes);
+        WeftSlot slot = frame->block > 0 && !is_expanded(&frame->rows, (guint32)range.first)
+                            ? plan_block(frame, (guint32)range.first, &border)
+                            : plan_slot(&frame->rows, range, pitch, most_lanes);
 
         slot.top = height;
         height += slot.height;
@@ -131,16 +146,57 @@ static double
 fit_pitch(const WeftRows *rows, WeftRowRange range, double height, guint32 most_lanes)
 {
     const double even = height / (double)MAX(range.end - range.first, 1);
-    double n_plain = 0;
+    double n_plain = (double)(range.end - range.first);
 
-    for (guint32 row = (guint32)range.first; row < range.end; row++) {
-        if (is_expanded(rows, row) && get_expanded_height(rows, row) > even)
+    for (guint32 row = (guint32)range.first; row < range.end && rows->request->settings.expanded;
+         row++) {
+        if (is_expanded(rows, row) && get_expanded_height(rows, row) > even) {
             height -= get_expanded_height(rows, row);
-        else
-            n_plain++;
+            n_plain--;
+        }
     }
     return CLAMP(height / MAX(n_plain, 1), MIN(even, SQUEEZED_PITCH),
                  MAX_PITCH + most_lanes * MAX_LANE_HEIGHT);
+}
+
+static gboolean
+shows_slot(const WeftTimelineFrame *frame, WeftRow position)
+{
+    return weft_timeline_frame_shows(frame, weft_timeline_frame_get_slot(frame, (guint32)position));
+}
+
+static WeftRowRange
+get_visible_positions(const WeftTimelineFrame *frame)
+{
+    const WeftRowRange slots = frame->visible_slots;
+
+    if (slots.first == slots.end)
+        return (WeftRowRange){0};
+    return weft_rows_get_positions(
+        &frame->rows,
+        (WeftRowRange){weft_timeline_frame_get_slot(frame, (guint32)slots.first)->first_row,
+                       weft_timeline_frame_get_slot(frame, (guint32)slots.end - 1)->end_row});
+}
+
+static void
+find_visible(WeftTimelineFrame *frame, guint first_slot)
+{
+    WeftRowRange slots = {first_slot, first_slot};
+
+    while (slots.first < frame->slots->len && !shows_slot(frame, slots.first))
+        slots.first++;
+    for (slots.end = slots.first; slots.end < frame->slots->len && shows_slot(frame, slots.end);)
+        slots.end++;
+    frame->visible_slots = slots;
+
+    const WeftRowRange positions = get_visible_positions(frame);
+    WeftBounds ids = {positions.first < positions.end ? WEFT_NONE : 0, 0};
+    for (WeftRow i = positions.first; i < positions.end; i++) {
+        const WeftLocationId id = weft_rows_get_location(&frame->rows, (guint32)i);
+
+        ids = (WeftBounds){MIN(ids.least, id), MAX(ids.most, id)};
+    }
+    frame->visible_ids = ids;
 }
 
 static void
@@ -149,7 +205,7 @@ plan_slots(WeftTimelineFrame *frame)
     const WeftRows *rows = &frame->rows;
     const WeftScroll wanted = frame->request->settings.rows;
     const WeftRowRange rest = {rows->n_pinned, rows->rows->len};
-    const guint32 most_lanes = find_most_lanes(rows);
+    const guint32 most_lanes = rows->most_lanes;
     WeftBox area = frame->axis.area;
 
     if (rows->n_pinned > 0) {
@@ -172,12 +228,17 @@ plan_slots(WeftTimelineFrame *frame)
     if (wanted.n_visible > 0)
         frame->pitch = MAX(frame->pitch, MIN(area.height / wanted.n_visible,
                                              MAX_PITCH + most_lanes * MAX_LANE_HEIGHT));
+    if (frame->is_crowded && frame->pitch < MIN_UNBLOCKED_PITCH)
+        frame->block = weft_crowd_choose_block(
+            rows->borders->len > 1 ? g_array_index(rows->borders, guint32, 0) - rows->n_pinned : 1,
+            MIN_BLOCK_HEIGHT / frame->pitch);
 
     const double height = add_slots(frame, rest, frame->pitch, most_lanes);
     frame->n_rows = height / frame->pitch;
     frame->scroll.n_visible = height < area.height + 1 ? frame->n_rows : area.height / frame->pitch;
     frame->scroll.first = CLAMP(wanted.first, 0, frame->n_rows - frame->scroll.n_visible);
     move_slots(frame, first_slot, area.y - frame->scroll.first * frame->pitch);
+    find_visible(frame, first_slot);
 }
 
 static double
@@ -192,11 +253,16 @@ weft_timeline_frame_plan(const WeftRequest *request, const WeftScope *scope,
                          const WeftColours *colours, double legend_height)
 {
     WeftTimelineFrame frame = {request, scope, colours, weft_rows_arrange(request, scope)};
-    const double gutter = weft_timeline_measure_gutter(&frame.rows, &frame.group_width);
+    const double height = MAX(floor(request->height - get_top(request) - legend_height), 1);
 
+    frame.is_crowded = frame.rows.rows->len - frame.rows.n_pinned >
+                       MAX(height / MIN_UNBLOCKED_PITCH, WEFT_FEW_RANKS);
+
+    const double gutter =
+        weft_timeline_measure_gutter(&frame.rows, frame.is_crowded, &frame.group_width);
     frame.axis = (WeftTimeAxis){
         .area = {gutter, get_top(request), MAX(floor(request->width - gutter - WEFT_MARGIN), 1),
-                 MAX(floor(request->height - get_top(request) - legend_height), 1)},
+                 height},
         .from_s = request->settings.from_s,
         .to_s = request->settings.to_s,
     };
@@ -219,7 +285,7 @@ weft_timeline_frame_get_natural_height(const WeftRequest *request, const WeftSco
                                        double legend_height)
 {
     g_auto(WeftRows) rows = weft_rows_arrange(request, scope);
-    const double pitch = NATURAL_PITCH + find_most_lanes(&rows) * MAX_LANE_HEIGHT;
+    const double pitch = NATURAL_PITCH + rows.most_lanes * MAX_LANE_HEIGHT;
 
     return get_top(request) + rows.rows->len * pitch + legend_height;
 }
@@ -236,10 +302,28 @@ weft_timeline_frame_find_slot(const WeftTimelineFrame *frame, WeftLocationId loc
 WeftRowRange
 weft_timeline_frame_get_locations(const WeftTimelineFrame *frame, const WeftSlot *slot)
 {
-    const WeftTimelineRow *last = weft_rows_get(&frame->rows, slot->end_row - 1);
+    return weft_rows_get_positions(&frame->rows, (WeftRowRange){slot->first_row, slot->end_row});
+}
 
-    return (WeftRowRange){weft_rows_get(&frame->rows, slot->first_row)->first,
-                          last->first + last->count};
+guint32
+weft_timeline_frame_count_visible(const WeftTimelineFrame *frame)
+{
+    const WeftRowRange positions = get_visible_positions(frame);
+
+    return (guint32)(positions.end - positions.first);
+}
+
+guint32
+weft_timeline_frame_get_stride(const WeftTimelineFrame *frame, guint32 n_locations,
+                               WeftScene *scene)
+{
+    /* An odd one does not pick one column of a grid, or one thread of each rank. */
+    const guint32 stride = frame->request->allows_draft && n_locations > 2 * MAX_DRAFTED_LOCATIONS
+                               ? (n_locations / MAX_DRAFTED_LOCATIONS + 1) | 1
+                               : 1;
+
+    scene->is_draft |= stride > 1;
+    return stride;
 }
 
 WeftBox

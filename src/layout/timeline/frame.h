@@ -24,13 +24,17 @@ typedef struct {
     const WeftScope *scope;
     const WeftColours *colours;
     WeftRows rows;
-    WeftTimeAxis axis;  /* Its area holds all rows, */
-    WeftBox rows_area;  /* and this those that are not pinned. */
-    double group_width; /* of the labels left of the rows' own */
-    double pitch;       /* of a plain row */
+    WeftTimeAxis axis;   /* Its area holds all rows, */
+    WeftBox rows_area;   /* and this those that are not pinned. */
+    double group_width;  /* of the labels left of the rows' own */
+    double pitch;        /* of a plain row */
+    gboolean is_crowded; /* When all rows are in view, they are in blocks. */
+    guint32 block;       /* How many rows share a slot that has room for their name; or 0. */
     GArray *slots;
     guint32 *slot_of_row;
-    double n_rows; /* All that scrolls, in pitches. */
+    WeftRowRange visible_slots; /* among those that are not pinned */
+    WeftBounds visible_ids;     /* Their locations lie within these. */
+    double n_rows;              /* All that scrolls, in pitches. */
     WeftScroll scroll;
 } WeftTimelineFrame;
 
@@ -90,8 +94,15 @@ weft_timeline_frame_to_ticks(const WeftTimelineFrame *frame, double pixels)
     return MAX((WeftTicks)((double)(span.end - span.start) * pixels / frame->axis.area.width), 1);
 }
 
+/* Of so many locations, a draft looks only at every so many. It then marks @scene as one. */
+guint32 weft_timeline_frame_get_stride(const WeftTimelineFrame *frame, guint32 n_locations,
+                                       WeftScene *scene);
+
+/* How many locations the rows in view have. */
+guint32 weft_timeline_frame_count_visible(const WeftTimelineFrame *frame);
+
 /* The parts of the picture. */
-double weft_timeline_measure_gutter(const WeftRows *rows, double *group_width);
+double weft_timeline_measure_gutter(const WeftRows *rows, gboolean is_crowded, double *group_width);
 void weft_timeline_lay_out_gutter(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_calls(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_hits(const WeftTimelineFrame *frame, WeftScene *scene);

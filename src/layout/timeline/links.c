@@ -4,6 +4,7 @@
 
 #include "layout/timeline/frame.h"
 
+#include "analysis/outliers.h"
 #include "layout/geometry.h"
 #include "layout/thinning.h"
 #include "trace/collective-table.h"
@@ -99,14 +100,57 @@ draw_message(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *scen
         (end.side == WEFT_RECEIVES && is_in_view(frame, message.sender)))
         return 0;
 
-    /* Inside a folded group it would only cover the group's mix. */
+    /* Inside a folded group or a block it would only cover their mix. */
     const guint32 row = weft_rows_find(&frame->rows, message.sender, message.communicator);
-    if (row != WEFT_NONE && weft_rows_get(&frame->rows, row)->count > 1 &&
-        row == weft_rows_find(&frame->rows, message.receiver, message.communicator))
+    const guint32 other = weft_rows_find(&frame->rows, message.receiver, message.communicator);
+    if (row != WEFT_NONE && other != WEFT_NONE &&
+        (row == other ? weft_rows_get(&frame->rows, row)->count > 1
+                      : frame->block > 0 && frame->slot_of_row[row] == frame->slot_of_row[other]))
         return 0;
 
     const WeftShape *shape = add_arrow(frame, &message, scene);
     return shape ? MAX(weft_point_distance(shape->line.from, shape->line.to), LEAST_LENGTH) : 0;
+}
+
+/* The first part whose location is not before @location. */
+static guint32
+find_part(const WeftModel *model, const WeftCollective *collective, WeftLocationId location)
+{
+    const WeftRowRange parts = {collective->first_part,
+                                collective->first_part + collective->n_ranks};
+
+    return (guint32)(weft_column_find_above(&model->part_location, parts, (gint64)location - 1) -
+                     parts.first);
+}
+
+/* Of many parts, those that are worth a point of the line: an even choice of those in view and of
+ * the two next to them, and the pinned ones. */
+static GArray *
+choose_parts(const WeftTimelineFrame *frame, const WeftCollective *collective)
+{
+    const WeftModel *model = frame->request->model;
+    const WeftRows *rows = &frame->rows;
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(guint32));
+    guint32 first = 0;
+    guint32 last = collective->n_ranks - 1;
+
+    if (collective->n_ranks > WEFT_FEW_RANKS) {
+        first = MAX(find_part(model, collective, (WeftLocationId)frame->visible_ids.least), 1) - 1;
+        last = MIN(find_part(model, collective, (WeftLocationId)frame->visible_ids.most + 1), last);
+        for (guint32 row = rows->n_outlier_rows; row < MIN(rows->n_pinned, WEFT_FEW_RANKS); row++) {
+            const guint32 part = find_part(
+                model, collective, weft_rows_get_location(rows, weft_rows_get(rows, row)->first));
+
+            if (part < collective->n_ranks && (part < first || part > last))
+                g_array_append_val(parts, part);
+        }
+    }
+
+    const guint32 n_slots = (guint32)(frame->visible_slots.end - frame->visible_slots.first);
+    const guint32 stride = frame->pitch < 1 ? (last - first) / (2 * n_slots + 1) + 1 : 1;
+    for (guint32 part = first; part < last; part += stride)
+        g_array_append_val(parts, part);
+    return g_array_append_val(parts, last);
 }
 
 /* The line runs where the last rank arrives, and bends to those that had left by then. */
@@ -118,20 +162,22 @@ draw_collective(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *s
     const WeftSubject subject = {.kind = WEFT_SUBJECT_COLLECTIVE, .row = end.row};
     const WeftInk ink = weft_colours_get_communicator_ink(frame->colours, collective->communicator,
                                                           WEFT_INK_COLLECTIVE_LINK);
-    const guint32 stride = (guint32)CLAMP(1 / frame->pitch, 1, MAX(collective->n_ranks - 1, 1));
+    g_autoptr(GArray) parts = choose_parts(frame, collective);
     const WeftSlot *previous_slot = NULL;
     WeftPoint previous = {0};
     double taken = 0;
 
-    for (guint32 i = 0; i < collective->n_ranks; i += stride) {
-        const WeftCollectivePart part = weft_collective_table_get_part(model, collective, i);
-        const WeftSlot *slot =
-            weft_timeline_frame_find_slot(frame, part.location, collective->communicator);
+    for (guint i = 0; i < parts->len; i++) {
+        const guint32 position = g_array_index(parts, guint32, i);
+        const WeftSlot *slot = weft_timeline_frame_find_slot(
+            frame, weft_collective_table_get_location(model, collective, position),
+            collective->communicator);
         WeftPoint point;
 
         if (!slot || slot == previous_slot)
             continue;
 
+        const WeftCollectivePart part = weft_collective_table_get_part(model, collective, position);
         const gboolean is_seen =
             locate(frame, slot, MIN(collective->last_arrival, part.span.end), &point);
         point.x = floor(point.x) + 0.5;
@@ -142,7 +188,8 @@ draw_collective(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *s
             weft_scene_add_line(scene, ink, from, to)->subject = subject;
             taken += weft_point_distance(from, to);
         }
-        if (slot->height >= MIN_PITCH_FOR_MARKS && is_seen) {
+        if (slot->height >= MIN_PITCH_FOR_MARKS && slot->end_row - slot->first_row == 1 &&
+            is_seen) {
             WeftBox mark = {point.x - MARK_SIZE / 2, floor(point.y) - 1, MARK_SIZE, MARK_SIZE};
 
             weft_scene_add_box(scene, ink, mark)->subject = subject;
@@ -225,14 +272,21 @@ weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
         shows_every_row(frame) || frame->rows.grouping == WEFT_GROUP_BY_COMMUNICATOR;
     g_auto(WeftThinning) thinning = weft_thinning_begin(scope, scope->span);
 
+    /* Only its origin knows of a transfer, and that may lie outside the view. */
+    const guint32 stride = weft_timeline_frame_get_stride(
+        frame,
+        side == WEFT_TRANSFERS || is_whole ? scope->locations->len
+                                           : weft_timeline_frame_count_visible(frame),
+        scene);
+
     thinning.match = match;
-    for (guint i = 0; i < scope->locations->len; i++) {
+    for (guint i = 0; i < scope->locations->len; i += stride) {
         const WeftLocationId location = weft_scope_get_location(scope, i);
 
-        /* Only its origin knows of a transfer, and that may lie outside the view. */
-        if (side == WEFT_TRANSFERS || is_in_view(frame, location))
-            weft_thinning_add_messages(&thinning, location, side);
-        if (side == WEFT_SENDS && !is_whole && is_in_view(frame, location))
+        if (side != WEFT_TRANSFERS && !is_in_view(frame, location))
+            continue;
+        weft_thinning_add_messages(&thinning, location, side);
+        if (side == WEFT_SENDS && !is_whole)
             weft_thinning_add_messages(&thinning, location, WEFT_RECEIVES);
     }
 
@@ -240,8 +294,10 @@ weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
                                   MESSAGE_INK / (match ? SET_WIDTH * SET_WIDTH : 1), scene);
     if (match)
         highlight(scene, first_shape, SET_WIDTH);
-    if (is_whole && (side == WEFT_TRANSFERS || match || weft_filter_is_set(scope->filter) ||
-                     scope->model->totals.unmatched[WEFT_SENDS] == 0))
+    tally.is_thinned |= stride > 1;
+    if (is_whole && stride == 1 &&
+        (side == WEFT_TRANSFERS || match || weft_filter_is_set(scope->filter) ||
+         scope->model->totals.unmatched[WEFT_SENDS] == 0))
         tally.present = side == WEFT_SENDS ? MIN(thinning.n_rows, scope->model->totals.messages)
                                            : thinning.n_rows;
     return tally;

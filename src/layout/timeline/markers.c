@@ -43,13 +43,13 @@ get_x(const WeftTimelineFrame *frame, const WeftLocation *location, WeftRow row)
                               location->calls.span.start + location->markers[row].time));
 }
 
-/* Of those that would overlap, the first stands for all. */
+/* Of those that would overlap, the first stands for all. With several rows in the slot, @is_taken
+ * says where along it there is a dot already; else it is NULL. */
 static void
-add_row(const WeftTimelineFrame *frame, const WeftSlot *slot, WeftScene *scene)
+add_row(const WeftTimelineFrame *frame, const WeftSlot *slot, WeftLocationId id, guint8 *is_taken,
+        WeftScene *scene)
 {
     const WeftModel *model = frame->request->model;
-    const WeftLocationId id = weft_rows_get_location(
-        &frame->rows, (guint32)weft_timeline_frame_get_locations(frame, slot).first);
     const WeftLocation *location = &model->locations[id];
     const WeftBox band = weft_timeline_frame_get_box(frame, slot, 0);
     const double right = band.x + band.width;
@@ -67,9 +67,13 @@ add_row(const WeftTimelineFrame *frame, const WeftSlot *slot, WeftScene *scene)
                 marker + 1);
         if (!weft_box_contains(weft_timeline_frame_get_clip(frame, slot), centre))
             continue;
+        if (is_taken && is_taken[(gsize)(centre.x / MIN_DISTANCE)])
+            continue;
+        if (is_taken)
+            is_taken[(gsize)(centre.x / MIN_DISTANCE)] = TRUE;
         weft_scene_add_disc(scene, WEFT_INK_MARKER, centre, RADIUS)->subject =
             (WeftSubject){.kind = WEFT_SUBJECT_MARKER, .location = id, .row = marker};
-        if (band.height >= MIN_HEIGHT_FOR_LABEL &&
+        if (band.height >= MIN_HEIGHT_FOR_LABEL && !is_taken &&
             centre.x + 2 * LABEL_GAP + weft_request_measure(frame->request, name, WEFT_TEXT_SMALL) <
                 MIN(get_x(frame, location, next), right))
             weft_scene_add_text(scene, WEFT_INK_TEXT, (WeftPoint){centre.x + LABEL_GAP, centre.y},
@@ -77,16 +81,31 @@ add_row(const WeftTimelineFrame *frame, const WeftSlot *slot, WeftScene *scene)
     }
 }
 
+static void
+add_slot(const WeftTimelineFrame *frame, const WeftSlot *slot, guint32 stride, WeftScene *scene)
+{
+    const WeftRowRange positions = weft_timeline_frame_get_locations(frame, slot);
+    const double right = frame->axis.area.x + frame->axis.area.width;
+    g_autofree guint8 *is_taken = positions.end - positions.first > 1
+                                      ? g_new0(guint8, (gsize)(right / MIN_DISTANCE) + 1)
+                                      : NULL;
+
+    for (WeftRow i = positions.first; i < positions.end; i += stride)
+        add_row(frame, slot, weft_rows_get_location(&frame->rows, (guint32)i), is_taken, scene);
+}
+
 void
 weft_timeline_lay_out_markers(const WeftTimelineFrame *frame, WeftScene *scene)
 {
+    const guint32 stride =
+        weft_timeline_frame_get_stride(frame, weft_timeline_frame_count_visible(frame), scene);
     double taken = -INFINITY;
 
     for (guint32 i = 0; i < frame->slots->len; i++) {
         const WeftSlot *slot = weft_timeline_frame_get_slot(frame, i);
 
         if (weft_timeline_frame_shows(frame, slot) && fabs(slot->top - taken) >= MIN_DISTANCE / 2) {
-            add_row(frame, slot, scene);
+            add_slot(frame, slot, stride, scene);
             taken = slot->top;
         }
     }

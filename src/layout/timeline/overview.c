@@ -69,14 +69,19 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     WeftShape *strip = weft_scene_add_strip(scene, scene->axis.area, columns.n_columns);
     guint8 *bytes = weft_scene_get_columns(scene, strip);
 
-    for (guint i = 0; i < scope->locations->len && !weft_scope_is_cancelled(scope); i++)
-        weft_mixer_add(&mixer, weft_scope_get_location(scope, i), WEFT_TRACK_INNERMOST);
-    weft_mixer_write(&mixer, bytes);
-    for (guint column = 0; column < columns.n_columns; column++)
-        bytes[(gsize)column * weft_scene_get_column_size(scene)] = WEFT_COLUMN_STACKED;
+    scene->is_draft =
+        !weft_mixer_add_crowd(&mixer, scope, &g_array_index(scope->locations, WeftLocationId, 0),
+                              scope->locations->len, weft_mixer_get_budget(request, scope));
+    weft_mixer_write(&mixer, scene->axis.area.height, bytes);
     scene->locations = g_array_ref(scope->locations);
     strip->subject = (WeftSubject){WEFT_SUBJECT_TRACK, weft_scope_get_location(scope, 0),
                                    .count = scope->locations->len};
+    if (scene->is_draft)
+        weft_scene_add_text(scene, WEFT_INK_DIM_TEXT,
+                            (WeftPoint){scene->axis.area.x + 2 * PADDING,
+                                        scene->axis.area.y + WEFT_LEGEND_LINE_HEIGHT / 2},
+                            WEFT_ALIGN_LEFT, WEFT_TEXT_SMALL,
+                            _("Draft, from a sample of the rows"));
 }
 
 static WeftBox

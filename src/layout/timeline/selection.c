@@ -24,6 +24,7 @@ typedef struct {
     const WeftMatch *match;
     GPtrArray *slots; /* Those in view. */
     guint n_columns;
+    guint32 stride;  /* among the locations of a slot */
     gint32 *changes; /* Per slot and column: how many more calls cover it than the one before. */
 } Hits;
 
@@ -66,7 +67,7 @@ mark_slots(WeftTasks *tasks, gpointer shared)
         const WeftRowRange range =
             weft_timeline_frame_get_locations(hits->frame, hits->slots->pdata[task]);
 
-        for (WeftRow i = range.first; i < range.end; i++)
+        for (WeftRow i = range.first; i < range.end; i += hits->stride)
             mark_location(hits, weft_rows_get_location(&hits->frame->rows, (guint32)i),
                           hits->changes + task * (hits->n_columns + 1));
     }
@@ -110,7 +111,13 @@ weft_timeline_lay_out_hits(const WeftTimelineFrame *frame, WeftScene *scene)
     }
 
     g_autofree gint32 *changes = g_new0(gint32, (gsize)slots->len * (n_columns + 1) + 1);
-    Hits hits = {frame, &match, slots, n_columns, changes};
+    Hits hits = {
+        frame,
+        &match,
+        slots,
+        n_columns,
+        weft_timeline_frame_get_stride(frame, weft_timeline_frame_count_visible(frame), scene),
+        changes};
     weft_workers_run(slots->len, mark_slots, &hits);
     for (guint i = 0; i < slots->len; i++)
         add_hits(&hits, slots->pdata[i], changes + (gsize)i * (n_columns + 1), scene);
@@ -140,15 +147,18 @@ outline_span(const WeftTimelineFrame *frame, const WeftSlot *slot, guint32 depth
 static void
 outline_parts(const WeftTimelineFrame *frame, const WeftCollective *collective, WeftScene *scene)
 {
-    for (guint32 i = 0; i < collective->n_ranks; i++) {
-        const WeftCollectivePart part =
-            weft_collective_table_get_part(frame->request->model, collective, i);
-        const WeftSlot *slot =
-            weft_timeline_frame_find_slot(frame, part.location, collective->communicator);
+    const WeftModel *model = frame->request->model;
 
-        if (slot && slot->height > 2 * HALO_WIDTH &&
+    for (guint32 i = 0; i < collective->n_ranks; i++) {
+        const WeftSlot *slot = weft_timeline_frame_find_slot(
+            frame, weft_collective_table_get_location(model, collective, i),
+            collective->communicator);
+
+        if (slot && slot->height > 2 * HALO_WIDTH && slot->end_row - slot->first_row == 1 &&
+            weft_timeline_frame_shows(frame, slot) &&
             !weft_rows_is_folded(&frame->rows, slot->first_row))
-            outline_span(frame, slot, WEFT_TRACK_INNERMOST, part.span, scene);
+            outline_span(frame, slot, WEFT_TRACK_INNERMOST,
+                         weft_collective_table_get_part(model, collective, i).span, scene);
     }
 }
 

@@ -18,6 +18,8 @@
 enum {
     /* So many are all drawn, however close. */
     FEW = 40,
+    /* In rows from the picture. Those beyond are not even looked up. */
+    FURTHEST_MASTER = 1024,
 };
 
 /* NULL for one that has no row of its own. */
@@ -165,12 +167,16 @@ weft_timeline_lay_out_threads(const WeftTimelineFrame *frame, WeftScene *scene)
     for (guint i = 0; i < scope->locations->len && scope->model->n_teams > 0 && !is_thin; i++) {
         const WeftLocationId id = weft_scope_get_location(scope, i);
         const WeftSlot *slot = find_slot(frame, id);
-        const WeftProcess *process = &scope->model->processes[scope->model->locations[id].process];
-        const double reach = process->n_locations * (slot ? slot->height : 0);
 
-        if (slot && slot->top + reach > 0 && slot->top - reach < scene->height)
+        if (!slot || ABS(slot->top) > FURTHEST_MASTER * slot->height + scene->height)
+            continue;
+
+        const WeftProcess *process = &scope->model->processes[scope->model->locations[id].process];
+        const double reach = process->n_locations * slot->height;
+
+        if (slot->top + reach > 0 && slot->top - reach < scene->height)
             add_teams(frame, id, &tallies.teams, scene);
-        if (slot && weft_timeline_frame_shows(frame, slot))
+        if (weft_timeline_frame_shows(frame, slot))
             add_links(frame, id, &tallies, scene);
     }
     return tallies;

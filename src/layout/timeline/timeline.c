@@ -5,6 +5,7 @@
 
 #include "layout/caption.h"
 #include "layout/counters/curve.h"
+#include "layout/crowd.h"
 #include "layout/ruler.h"
 #include "layout/timeline/frame.h"
 #include "layout/units.h"
@@ -14,6 +15,9 @@
 
 #define LEGEND_PADDING 5.0
 #define UNSELECTED_OPACITY 0.14
+/* A row that is gone to among many gets at least this height. */
+#define REVEALED_PITCH 22.0
+#define LEAST_SEEN_PITCH 4.0
 
 typedef struct {
     WeftTally collectives;
@@ -21,6 +25,9 @@ typedef struct {
     WeftTally messages;
     WeftTally selected;
     WeftThreadTallies threads;
+    guint n_outliers;
+    guint32 block; /* as in the frame */
+    gboolean is_draft;
 } Tallies;
 
 static void
@@ -36,6 +43,25 @@ add_link_entry(WeftLegend *legend, WeftKey key, WeftInk ink, const char *name, W
     else if (tally.is_thinned && tally.present == 0)
         label = g_strdup_printf(_("%s (only %s drawn)"), name, drawn);
     weft_legend_add(legend, key, ink, label ? label : name);
+}
+
+static void
+add_crowd_entries(WeftLegend *legend, const Tallies *tallies)
+{
+    g_autofree char *count = weft_units_dup_count(tallies->n_outliers);
+    g_autofree char *outliers =
+        g_strdup_printf(ngettext("%s outlier in its time outside MPI",
+                                 "%s outliers in their time outside MPI", tallies->n_outliers),
+                        count);
+
+    if (tallies->n_outliers > 0)
+        weft_legend_add(legend, WEFT_KEY_POINTER, WEFT_INK_OUTLIER, outliers);
+    if (tallies->is_draft)
+        weft_legend_add(legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT,
+                        _("Draft, from a sample of the rows"));
+    else if (tallies->block > 0)
+        weft_legend_add(legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT,
+                        _("A band shows its rows’ shares; a rare state is drawn thicker."));
 }
 
 /* Returns the height that it takes. */
@@ -78,6 +104,7 @@ lay_out_legend(const WeftColours *colours, double top, const Tallies *tallies, W
                        tallies->selected);
     if (request->settings.query.kind == WEFT_QUERY_CALLS)
         weft_legend_add(&legend, WEFT_KEY_UNDERLINE, WEFT_INK_SELECTION, _("Selected"));
+    add_crowd_entries(&legend, tallies);
     if (filter)
         weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT, filter);
     if (request->settings.skips_start_up) {
@@ -94,8 +121,9 @@ lay_out_legend(const WeftColours *colours, double top, const Tallies *tallies, W
 /* With the counters above it, and its longest labels, so that the rows do not move while zooming.
  */
 static double
-measure_legend(const WeftColours *colours)
+measure_legend(const WeftColours *colours, const WeftScope *scope)
 {
+    g_autoptr(GArray) outliers = weft_crowd_recall_outliers(colours->request, scope);
     const guint64 most_drawn = 8888;
     const guint64 n_messages = colours->request->model->totals.messages;
     const guint64 n_collectives = colours->request->model->n_collectives;
@@ -104,7 +132,9 @@ measure_legend(const WeftColours *colours)
                              {most_drawn, 0, TRUE},
                              messages,
                              messages,
-                             {{most_drawn, 0, TRUE}, {most_drawn, 0, TRUE}, {most_drawn, 0, TRUE}}};
+                             {{most_drawn, 0, TRUE}, {most_drawn, 0, TRUE}, {most_drawn, 0, TRUE}},
+                             outliers->len,
+                             scope->locations->len > WEFT_FEW_RANKS};
 
     return lay_out_legend(colours, 0, &longest, NULL) + weft_curves_measure(colours->request);
 }
@@ -139,7 +169,7 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
 {
     g_auto(WeftColours) colours = weft_colours_choose(request, request->settings.colouring);
     g_auto(WeftTimelineFrame) frame =
-        weft_timeline_frame_plan(request, scope, &colours, measure_legend(&colours));
+        weft_timeline_frame_plan(request, scope, &colours, measure_legend(&colours, scope));
     const WeftBox area = frame.axis.area;
     const WeftTimeAxis tracks = {
         {area.x, area.y + area.height, area.width, weft_curves_measure(request)},
@@ -159,7 +189,7 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     if (request->settings.query.kind == WEFT_QUERY_CALLS)
         weft_timeline_lay_out_hits(&frame, scene);
 
-    const Tallies tallies = lay_out_links(&frame, scene);
+    Tallies tallies = lay_out_links(&frame, scene);
     if (request->diagnosis && request->settings.shows_critical_path)
         weft_timeline_lay_out_critical_path(&frame, scene);
     if (request->model->totals.markers > 0)
@@ -168,6 +198,9 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     weft_timeline_lay_out_selection(&frame, scene);
     if (tracks.area.height > 0)
         weft_curves_lay_out(request, scope, &tracks, scene);
+    tallies.n_outliers = frame.rows.outliers->len;
+    tallies.block = frame.block;
+    tallies.is_draft = scene->is_draft;
     lay_out_legend(&colours, tracks.area.y + tracks.area.height, &tallies, scene);
     if (!weft_span_overlaps(scope->span, (WeftSpan){0, request->model->duration}))
         weft_request_set_empty(request, scene, _("This range lies outside the run."));
@@ -178,7 +211,7 @@ get_natural_height(const WeftRequest *request, const WeftScope *scope)
 {
     g_auto(WeftColours) colours = weft_colours_choose(request, request->settings.colouring);
 
-    return weft_timeline_frame_get_natural_height(request, scope, measure_legend(&colours));
+    return weft_timeline_frame_get_natural_height(request, scope, measure_legend(&colours, scope));
 }
 
 static WeftDiagnosisParts
@@ -207,21 +240,30 @@ begin_scope(const WeftRequest *request)
     return weft_scope_begin(request->model, (WeftSpan){0}, &request->settings.filter, NULL);
 }
 
-double
-weft_timeline_find_first_row(const WeftRequest *request, WeftLocationId location)
+WeftScroll
+weft_timeline_find_scroll(const WeftRequest *request, WeftLocationId location)
 {
     g_auto(WeftScope) scope = begin_scope(request);
     g_auto(WeftColours) colours = weft_colours_choose(request, request->settings.colouring);
     g_auto(WeftTimelineFrame) frame =
-        weft_timeline_frame_plan(request, &scope, &colours, measure_legend(&colours));
+        weft_timeline_frame_plan(request, &scope, &colours, measure_legend(&colours, &scope));
     const WeftSlot *slot = weft_timeline_frame_find_slot(&frame, location, WEFT_NONE);
     const WeftBox area = frame.rows_area;
+    const double n_visible = request->settings.rows.n_visible;
 
     if (!slot || slot->first_row < frame.rows.n_pinned)
-        return frame.scroll.first;
+        return (WeftScroll){frame.scroll.first, n_visible};
+    if (frame.pitch < LEAST_SEEN_PITCH && frame.rows.rows->len > WEFT_FEW_RANKS) {
+        const double around = floor(area.height / REVEALED_PITCH / 2);
+
+        return (WeftScroll){
+            MAX(frame.rows.row_of_location[location] - frame.rows.n_pinned - around, 0),
+            2 * around + 1};
+    }
 
     const double below = MAX(slot->top + slot->height - area.y - area.height, 0);
-    return frame.scroll.first + MIN(below, slot->top - area.y) / frame.pitch;
+    return (WeftScroll){frame.scroll.first + MIN(below, slot->top - area.y) / frame.pitch,
+                        n_visible};
 }
 
 WeftLocationId
@@ -231,11 +273,13 @@ weft_timeline_find_neighbour(const WeftRequest *request, WeftLocationId location
     g_auto(WeftRows) rows = weft_rows_arrange(request, &scope);
     const gboolean has_row = location != WEFT_NONE && rows.row_of_location[location] != WEFT_NONE;
     gint64 row = has_row ? (gint64)rows.row_of_location[location] + distance
-                         : (gint64)(rows.n_pinned ? 0 : ceil(request->settings.rows.first));
+                         : rows.n_outlier_rows + (gint64)(rows.n_pinned > rows.n_outlier_rows
+                                                              ? 0
+                                                              : ceil(request->settings.rows.first));
 
     if (rows.rows->len == 0)
         return WEFT_NONE;
-    row = CLAMP(row, 0, rows.rows->len - 1);
+    row = CLAMP(row, rows.n_outlier_rows, rows.rows->len - 1);
     return weft_rows_get_location(&rows, weft_rows_get(&rows, (guint32)row)->first);
 }
 

@@ -3,8 +3,9 @@
 
 #include "layout/view.h"
 
-/* The first row at which the row of @location is in view. That is the present one if it is. */
-double weft_timeline_find_first_row(const WeftRequest *request, WeftLocationId location);
+/* The rows to show so that the row of @location is in view: the present ones if it is. Where it
+ * would be lost among many, they are only those around it. */
+WeftScroll weft_timeline_find_scroll(const WeftRequest *request, WeftLocationId location);
 
 /* The location of the row @distance below that of @location, as far as there is one. From
  * WEFT_NONE, it is the topmost in view. WEFT_NONE if there are no rows. */

@@ -42,10 +42,10 @@ move(WeftCanvas *canvas, Move how)
     g_auto(WeftSettings) settings = weft_session_copy_settings(session);
     WeftCamera *camera = weft_view_get_camera(weft_canvas_get_view(canvas), &settings);
     if (how.factor > 0)
-        weft_camera_zoom(camera, scene->stage, how.factor,
-                         weft_box_contains(scene->stage, how.point)
-                             ? how.point
-                             : weft_box_get_centre(scene->stage));
+        weft_camera_zoom(
+            camera, scene->stage, MIN(how.factor, MAX(scene->most_zoom / camera->zoom, 1)),
+            weft_box_contains(scene->stage, how.point) ? how.point
+                                                       : weft_box_get_centre(scene->stage));
     else if (how.turns && scene->can_turn)
         weft_camera_turn(&settings, how.shift);
     else

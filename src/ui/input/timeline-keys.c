@@ -185,7 +185,7 @@ select_row(const Input *input, int distance)
                                            weft_model_to_ticks(request.model, next.playhead_s), 0);
     if (next.selection.kind == WEFT_SUBJECT_NONE)
         next.selection = (WeftSubject){WEFT_SUBJECT_LOCATION, location};
-    next.rows.first = weft_timeline_find_first_row(&request, location);
+    next.rows = weft_timeline_find_scroll(&request, location);
     weft_session_apply(input->session, &next);
 }
 
@@ -235,8 +235,10 @@ static void
 reveal(WeftCanvas *canvas, WeftLocationId location)
 {
     const WeftRequest request = weft_canvas_get_request(canvas);
+    g_auto(WeftSettings) settings = weft_session_copy_settings(weft_canvas_get_session(canvas));
 
-    weft_scroller_move_to(canvas, weft_timeline_find_first_row(&request, location));
+    settings.rows = weft_timeline_find_scroll(&request, location);
+    weft_session_apply(weft_canvas_get_session(canvas), &settings);
 }
 
 void

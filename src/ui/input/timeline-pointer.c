@@ -110,6 +110,9 @@ click(const Input *input, WeftPoint point)
     if (weft_canvas_get_view(input->canvas) != &weft_timeline_view &&
         subject.kind == WEFT_SUBJECT_CALL)
         g_signal_emit_by_name(input->session, "reveal", subject.location);
+    if (subject.kind == WEFT_SUBJECT_CONTROL && subject.control == WEFT_CONTROL_GO_TO &&
+        settings.selection.kind == WEFT_SUBJECT_LOCATION)
+        g_signal_emit_by_name(input->session, "reveal", settings.selection.location);
 }
 
 static gboolean
