@@ -1,7 +1,6 @@
 EXTRA_DIST += bench/run bench/mpi-environment.sh bench/regions.c bench/self.c \
-	bench/exchange.c bench/indexing.sh bench/packing.sh bench/prediction.sh bench/sensitivity.sh bench/stencil.c \
-	bench/water
-EXTRA_DIST += bench/totals.sh
+	bench/exchange.c bench/stencil.c bench/water bench/collection.sh bench/indexing.sh \
+	bench/packing.sh bench/prediction.sh bench/ranks.sh bench/sensitivity.sh bench/totals.sh
 
 bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries bench/animation \
 	bench/diagnose
@@ -15,7 +14,7 @@ bench-programs: $(bench_programs)
 
 bench_generate_SOURCES = bench/generate.c
 bench_generate_CFLAGS = $(trace_cflags)
-bench_generate_LDADD = libjournal.la $(GLIB_LIBS)
+bench_generate_LDADD = libtrace.la
 
 bench_read_otf2_SOURCES = bench/read-otf2.c
 bench_read_otf2_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
