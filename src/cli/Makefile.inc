@@ -46,6 +46,8 @@ weft_SOURCES = \
 	src/cli/prose.h \
 	src/cli/record.c \
 	src/cli/recover.c \
+	src/cli/recovery.c \
+	src/cli/recovery.h \
 	src/cli/replay.c \
 	src/cli/report-json.c \
 	src/cli/report-json.h \

@@ -5,6 +5,7 @@
 #include "journal/launcher.h"
 #include "trace/error.h"
 #include "trace/files.h"
+#include "trace/launches.h"
 #include "trace/recording.h"
 #include "trace/trace-folder.h"
 
@@ -18,6 +19,7 @@
 
 #define GATE_NAME "gate.lock"
 #define PRESENCE_NAME "presence.lock"
+#define COMPANY_NAME "company.lock"
 
 enum {
     FOLDER_MODE = 0777,
@@ -26,6 +28,7 @@ enum {
     MAX_TRIES = 20,
     NAP_US = 50000,
     PATIENCE_NAPS = 200,
+    MIN_GATE_NAP_US = 500,
 };
 
 typedef enum {
@@ -36,13 +39,20 @@ typedef enum {
     FOLDER_WITH_TRACE,
 } FolderState;
 
+static void
+close_lock(int *descriptor)
+{
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
 void
 weft_claim_free(WeftClaim *claim)
 {
-    if (claim->presence >= 0)
-        close(claim->presence);
-    if (claim->gate >= 0)
-        close(claim->gate);
+    close_lock(&claim->company);
+    close_lock(&claim->presence);
+    close_lock(&claim->gate);
     g_free(claim->folder);
     g_free(claim->journals);
     g_free(claim);
@@ -67,36 +77,77 @@ lock(int descriptor, int operation)
     return result == 0;
 }
 
-/* Returns with the gate held, or sets errno. */
+/* What the instances of this launch write into the presence file. */
+static guint64
+get_signature(const WeftClaim *claim)
+{
+    return claim->is_rank ? weft_launcher_get_launch() | 1 : 0;
+}
+
+/* Each instance that has settled in shares a lock on the byte of its launch. Unlike the presence,
+ * that can be looked at without being taken. */
+static struct flock
+get_company_byte(const WeftClaim *claim, short type)
+{
+    return (struct flock){
+        .l_type = type, .l_start = (off_t)(get_signature(claim) % G_MAXINT32), .l_len = 1};
+}
+
 static gboolean
-try_gate(WeftClaim *claim, const char *journals)
+has_company(const WeftClaim *claim)
+{
+    struct flock byte = get_company_byte(claim, F_WRLCK);
+
+    return fcntl(claim->company, F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
+}
+
+static void
+pass_gate(WeftClaim *claim)
+{
+    for (gulong nap_us = MIN_GATE_NAP_US; claim->company >= 0; nap_us = MIN(2 * nap_us, NAP_US)) {
+        claim->has_locks = claim->has_joined = has_company(claim);
+        if (claim->has_joined || (claim->has_locks = lock(claim->gate, LOCK_EX | LOCK_NB)) ||
+            errno != EWOULDBLOCK)
+            return;
+        g_usleep(nap_us);
+    }
+    claim->has_locks = lock(claim->gate, LOCK_EX);
+}
+
+/* Returns with the gate held or its launch joined, or sets errno. */
+static gboolean
+try_gate(WeftClaim *claim, const char *journals, gboolean may_join)
 {
     struct stat status;
 
     if (g_mkdir_with_parents(journals, FOLDER_MODE) != 0 ||
         (claim->gate = open_lock(journals, GATE_NAME)) < 0)
         return FALSE;
-    claim->has_locks = lock(claim->gate, LOCK_EX);
+    claim->company = may_join && claim->is_rank ? open_lock(journals, COMPANY_NAME) : -1;
+    pass_gate(claim);
     if (fstat(claim->gate, &status) == 0 && status.st_nlink > 0 &&
         (claim->presence = open_lock(journals, PRESENCE_NAME)) >= 0)
         return TRUE;
-    close(claim->gate);
-    claim->gate = -1;
+    close_lock(&claim->company);
+    close_lock(&claim->gate);
+    claim->has_joined = FALSE;
     errno = ENOENT;
     return FALSE;
 }
 
 static WeftClaim *
-enter_gate(const char *folder, GError **error)
+enter_gate(const char *folder, gboolean may_join, GError **error)
 {
     g_autoptr(WeftClaim) claim = g_new(WeftClaim, 1);
     g_autofree char *journals = g_build_filename(folder, WEFT_JOURNALS_FOLDER, NULL);
-    guint32 world_size = 1;
 
-    *claim = (WeftClaim){.folder = g_strdup(folder), .gate = -1, .presence = -1};
-    claim->is_rank = weft_launcher_get_rank(&claim->rank, &world_size) && world_size > 1;
+    *claim = (WeftClaim){
+        .folder = g_strdup(folder), .gate = -1, .presence = -1, .company = -1, .world_size = 1};
+    claim->is_rank =
+        weft_launcher_get_rank(&claim->rank, &claim->world_size) && claim->world_size > 1;
     claim->is_new = claim->is_rank || !g_file_test(folder, G_FILE_TEST_EXISTS);
-    for (guint tries = 1; !try_gate(claim, journals) && errno == ENOENT && tries < MAX_TRIES;)
+    for (guint tries = 1;
+         !try_gate(claim, journals, may_join) && errno == ENOENT && tries < MAX_TRIES;)
         tries++;
     if (claim->presence >= 0)
         claim->journals = realpath(journals, NULL);
@@ -108,17 +159,9 @@ enter_gate(const char *folder, GError **error)
     return g_steal_pointer(&claim);
 }
 
-/* What the instances of this launch write into the presence file. */
-static guint64
-get_signature(const WeftClaim *claim)
-{
-    return claim->is_rank ? weft_launcher_get_launch() | 1 : 0;
-}
-
 static FolderState
 examine(const WeftClaim *claim)
 {
-    g_autoptr(GPtrArray) journals = weft_files_list(claim->journals, "", WEFT_JOURNAL_SUFFIX);
     g_autofree char *events = g_build_filename(claim->folder, WEFT_ARCHIVE_NAME, NULL);
     guint64 signature = 0;
     gboolean is_signed =
@@ -127,6 +170,9 @@ examine(const WeftClaim *claim)
 
     if (claim->has_locks ? !lock(claim->presence, LOCK_EX | LOCK_NB) : is_signed)
         return is_signed ? FOLDER_OF_THIS_LAUNCH : FOLDER_IN_USE;
+
+    g_autoptr(GPtrArray) journals =
+        weft_launches_list_files(claim->journals, "", WEFT_JOURNAL_SUFFIX);
     if (journals->len > 0)
         return weft_recording_is_live(claim->folder) ? FOLDER_IN_USE : FOLDER_UNFINISHED;
     return weft_trace_folder_has_trace(claim->folder) || g_file_test(events, G_FILE_TEST_EXISTS)
@@ -147,6 +193,10 @@ settle_in(WeftClaim *claim, FolderState state)
     }
     claim->has_joined = state == FOLDER_OF_THIS_LAUNCH;
     lock(claim->presence, LOCK_SH);
+
+    struct flock byte = get_company_byte(claim, F_RDLCK);
+    if (claim->has_locks && claim->company >= 0)
+        fcntl(claim->company, F_OFD_SETLK, &byte);
     lock(claim->gate, LOCK_UN);
     return claim;
 }
@@ -195,11 +245,11 @@ weft_claim_for_recording(const char *wanted, gboolean force, GError **error)
             return NULL;
         }
 
-        g_autoptr(WeftClaim) claim = enter_gate(folder, error);
+        g_autoptr(WeftClaim) claim = enter_gate(folder, TRUE, error);
         if (!claim)
             return NULL;
 
-        FolderState state = examine(claim);
+        FolderState state = claim->has_joined ? FOLDER_OF_THIS_LAUNCH : examine(claim);
         if (state == FOLDER_FREE || state == FOLDER_OF_THIS_LAUNCH ||
             (force && state != FOLDER_IN_USE))
             return settle_in(g_steal_pointer(&claim), state);
@@ -216,7 +266,7 @@ WeftClaim *
 weft_claim_for_recovery(const char *folder, GError **error)
 {
     for (guint naps = 0; naps < PATIENCE_NAPS; naps++, g_usleep(NAP_US)) {
-        g_autoptr(WeftClaim) claim = enter_gate(folder, error);
+        g_autoptr(WeftClaim) claim = enter_gate(folder, FALSE, error);
         const gboolean is_live = weft_recording_is_live(folder);
 
         if (!claim || !claim->has_locks || (!is_live && lock(claim->presence, LOCK_EX | LOCK_NB)))
@@ -231,10 +281,14 @@ weft_claim_for_recovery(const char *folder, GError **error)
 gboolean
 weft_claim_leave(WeftClaim *claim)
 {
+    struct flock byte = get_company_byte(claim, F_UNLCK);
+
     if (!claim->has_locks)
         return !claim->is_rank;
 
     lock(claim->gate, LOCK_EX);
+    /* Closing would not do, since the keeper shares it with its parent. */
+    fcntl(claim->company, F_OFD_SETLK, &byte);
     lock(claim->presence, LOCK_UN);
     if (lock(claim->presence, LOCK_EX | LOCK_NB))
         return TRUE;

@@ -3,7 +3,10 @@
  * Under `mpirun weft record`, each rank has an instance of its own, and they share the folder
  * without talking. Two locks settle it. Each instance shares one while it lives, so a folder that
  * nobody holds is left over from a dead run. The other, the gate, is held for the moment in which
- * an instance comes or goes, so that exactly one finds itself the first, and one the last. */
+ * an instance comes or goes, so that exactly one finds itself the first, and one the last.
+ *
+ * Many ranks would queue at the gate, so they avoid it. One that finds its launch settled in joins
+ * it, and ranks that have collected their trace through the tree need no last. */
 #pragma once
 
 #include "journal/folder.h"
@@ -15,8 +18,10 @@ typedef struct {
     char *journals; /* absolute */
     int gate;
     int presence;
-    gboolean is_rank;    /* A launcher started this instance as one of several. */
-    gint32 rank;         /* 0 if not. */
+    int company;      /* Tells which launch has settled in. */
+    gboolean is_rank; /* A launcher started this instance as one of several. */
+    gint32 rank;      /* 0 if not. */
+    guint32 world_size;
     gboolean has_joined; /* Another instance of its launch was there first. */
     gboolean is_new;     /* The folder was made for this launch, as far as can be told. */
     gboolean has_locks;  /* Some cluster file systems have none. */

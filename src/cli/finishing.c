@@ -2,11 +2,39 @@
 
 #include "cli/finishing.h"
 
+#include "analysis/values.h"
 #include "cli/command.h"
 #include "trace/recording.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
+
+enum {
+    /* As many as a launch may have ranks. */
+    MAX_FAN_OUT = 1 << 24,
+};
+
+GOptionEntry
+weft_finishing_get_fan_out_option(char **text)
+{
+    return (GOptionEntry){
+        "fan-out",  0,
+        0,          G_OPTION_ARG_STRING,
+        text,       N_("Collect the trace through a tree with groups of this many ranks"),
+        N_("COUNT")};
+}
+
+gboolean
+weft_finishing_parse_fan_out(const char *text, guint32 *fan_out)
+{
+    g_autoptr(GError) error = NULL;
+
+    *fan_out = WEFT_DEFAULT_FAN_OUT;
+    if (text &&
+        !weft_values_parse_count("--fan-out", text, WEFT_MIN_FAN_OUT, MAX_FAN_OUT, fan_out, &error))
+        weft_command_fail_usage("%s", error->message);
+    return !error;
+}
 
 /* As it could be pasted into a shell. */
 static char *
@@ -19,17 +47,24 @@ dup_as_argument(const char *path)
 }
 
 WeftFinished
-weft_finishing_run(const WeftClaim *claim, WeftPulse pulse)
+weft_finishing_run(const WeftClaim *claim, const WeftFinishing *finishing)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(WeftOutcome) outcome = weft_recording_finish(claim->folder, pulse, &error);
+    g_autoptr(WeftOutcome) outcome = weft_recording_finish(claim->folder, finishing, &error);
     g_autofree char *argument = dup_as_argument(claim->folder);
 
-    if (!outcome) {
-        weft_command_fail(_("%s The journals are kept; finish the trace with: weft recover %s"),
-                          error->message, argument);
-        return WEFT_FINISHED_FAILED;
-    }
+    if (outcome)
+        return weft_finishing_tell(claim, outcome);
+    weft_command_fail(_("%s The journals are kept; finish the trace with: weft recover %s"),
+                      error->message, argument);
+    return WEFT_FINISHED_FAILED;
+}
+
+WeftFinished
+weft_finishing_tell(const WeftClaim *claim, const WeftOutcome *outcome)
+{
+    g_autofree char *argument = dup_as_argument(claim->folder);
+
     for (guint i = 0; i < outcome->notes->len; i++) {
         if (outcome->folders->len > 0)
             weft_command_warn("%s", (const char *)outcome->notes->pdata[i]);

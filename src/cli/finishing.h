@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/claim.h"
-#include "journal/pulse.h"
+#include "trace/recording.h"
 
 typedef enum {
     WEFT_FINISHED_TRACE,
@@ -11,4 +11,9 @@ typedef enum {
 } WeftFinished;
 
 /* Finishes the claimed recording, and tells the user how that went. */
-WeftFinished weft_finishing_run(const WeftClaim *claim, WeftPulse pulse);
+WeftFinished weft_finishing_run(const WeftClaim *claim, const WeftFinishing *finishing);
+WeftFinished weft_finishing_tell(const WeftClaim *claim, const WeftOutcome *outcome);
+
+/* For --fan-out, whose @text may be NULL. The second complains if it is wrong. */
+GOptionEntry weft_finishing_get_fan_out_option(char **text);
+gboolean weft_finishing_parse_fan_out(const char *text, guint32 *fan_out);

@@ -29,7 +29,8 @@ keep(int channel, WeftKeeperWork work, gpointer data)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
 
-    int status = work(receive(channel, &ending, sizeof ending) ? &ending : NULL, data);
+    int status = work(receive(channel, &ending, sizeof ending) ? &ending : NULL,
+                      (WeftKeeper){getpid(), channel}, data);
     send(channel, &status, sizeof status, MSG_NOSIGNAL);
     _exit(EXIT_SUCCESS);
 }
@@ -70,4 +71,20 @@ weft_keeper_finish(WeftKeeper keeper, const WeftEnding *ending)
     receive(keeper.channel, &status, sizeof status);
     close(keeper.channel);
     return status;
+}
+
+/* MPICH's launcher learns that a rank has gone only when its socket closes. */
+void
+weft_keeper_release(WeftKeeper keeper)
+{
+    const char *socket = g_getenv("PMI_FD");
+    const int status = EXIT_SUCCESS;
+    guint64 descriptor;
+
+    if (keeper.process < 0)
+        return;
+    if (socket &&
+        g_ascii_string_to_unsigned(socket, 10, STDERR_FILENO + 1, G_MAXINT, &descriptor, NULL))
+        close((int)descriptor);
+    send(keeper.channel, &status, sizeof status, MSG_NOSIGNAL);
 }

@@ -15,10 +15,13 @@ typedef struct {
 } WeftKeeper;
 
 /* Returns an exit status. @ending is NULL if `weft record` was killed before its command ended. */
-typedef int (*WeftKeeperWork)(const WeftEnding *ending, gpointer data);
+typedef int (*WeftKeeperWork)(const WeftEnding *ending, WeftKeeper keeper, gpointer data);
 
 /* Call it before any thread is started. */
 WeftKeeper weft_keeper_start(WeftKeeperWork work, gpointer data);
 
 /* Lets it work, and waits for its status. */
 int weft_keeper_finish(WeftKeeper keeper, const WeftEnding *ending);
+
+/* For the work: lets `weft record` exit now, and goes on without it. */
+void weft_keeper_release(WeftKeeper keeper);

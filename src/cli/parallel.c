@@ -30,6 +30,14 @@ dup_program(const WeftCommand *command, const char *mpi)
     return program || mpi ? program : dup_program(command, "mpich");
 }
 
+gboolean
+weft_parallel_is_built(const WeftCommand *command)
+{
+    g_autofree char *program = dup_program(command, guess_mpi());
+
+    return program != NULL;
+}
+
 /* Returns the program to become; or complains, and sets the status. */
 static char *
 prepare(const WeftCommand *command, char **arguments, WeftArgumentCheck check, WeftExit *status)

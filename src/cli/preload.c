@@ -91,6 +91,7 @@ forward_with_open_mpi(GStrv environment, const WeftPreload *preload, GStrv comma
     const char *variables[] = {"LD_PRELOAD",
                                WEFT_VARIABLE_JOURNALS,
                                WEFT_VARIABLE_OWNER,
+                               WEFT_VARIABLE_COLLECTOR,
                                WEFT_VARIABLE_MAX_SIZE,
                                WEFT_VARIABLE_COUNTERS,
                                WEFT_VARIABLE_FUNCTIONS,
@@ -187,6 +188,10 @@ weft_preload_dup_environment(const WeftPreload *preload, GStrv command, GError *
     environment = add_to_list(environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0", TRUE);
     environment = g_environ_setenv(environment, WEFT_VARIABLE_JOURNALS, preload->journals, TRUE);
     environment = g_environ_setenv(environment, WEFT_VARIABLE_OWNER, preload->owner, TRUE);
+    /* The user may have emptied it, to have ranks exit as they would. */
+    if (g_strcmp0(g_environ_getenv(environment, WEFT_VARIABLE_COLLECTOR), "") != 0)
+        environment = g_environ_setenv(environment, WEFT_VARIABLE_COLLECTOR,
+                                       preload->collector ? preload->collector : "", TRUE);
     environment = g_environ_setenv(environment, WEFT_VARIABLE_MAX_SIZE, max_size, TRUE);
     environment =
         g_environ_setenv(environment, WEFT_VARIABLE_COUNTERS,

@@ -9,9 +9,10 @@ typedef struct {
     const char *library;
     const char *journals;
     const char *owner;
-    guint64 max_size;     /* or 0 */
-    gboolean is_rank;     /* The launcher has done its work already. */
-    const char *counters; /* These two may be NULL. */
+    const char *collector; /* As the recorder reads it, or NULL. */
+    guint64 max_size;      /* or 0 */
+    gboolean is_rank;      /* The launcher has done its work already. */
+    const char *counters;  /* These two may be NULL. */
     const char *functions;
     gboolean keeps_tiny;
     gboolean skips_openmp;

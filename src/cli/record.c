@@ -7,8 +7,9 @@
 #include "cli/installation.h"
 #include "cli/keeper.h"
 #include "cli/preload.h"
+#include "journal/launcher.h"
 #include "journal/thread-format.h"
-#include "trace/recording.h"
+#include "trace/launches.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -19,11 +20,15 @@ enum {
     MIN_MAX_SIZE = 1 << 16,
     NAP_US = 10000,
     PATIENCE_NAPS = 200,
+    FOLDER_MODE = 0777,
 };
 
 typedef struct {
     WeftClaim *claim;
     const char *owner;
+    guint32 fan_out;
+    WeftRoster roster; /* of a rank */
+    gboolean is_enrolled;
 } Job;
 
 static void
@@ -43,9 +48,50 @@ explain_emptiness(const WeftEnding *ending)
               "started in a way that drops LD_PRELOAD."));
 }
 
+static void
+release(gpointer keeper)
+{
+    weft_keeper_release(*(const WeftKeeper *)keeper);
+}
+
+/* Returns whether the recording is finished. If not, the last instance tries again, and reports
+ * what fails. */
+static gboolean
+collect_as_rank(const Job *job, const WeftEnding *ending, WeftPulse pulse, WeftKeeper keeper)
+{
+    const WeftClaim *claim = job->claim;
+    g_autoptr(GPtrArray) journals =
+        weft_launches_list_files(claim->journals, job->owner, WEFT_JOURNAL_SUFFIX);
+    /* The others may run on until the launcher hears of this one's failure. */
+    const gboolean is_urgent = ending && ending->status != 0 && !ending->has_timed_out;
+    const WeftPatience patience = {WEFT_PATIENCE_US, is_urgent ? release : NULL, &keeper,
+                                   PATIENCE_NAPS * NAP_US};
+    g_autoptr(WeftParticipant) participant =
+        job->is_enrolled && journals->len == 1
+            ? weft_participant_collect(&job->roster, journals->pdata[0], pulse, patience)
+            : NULL;
+
+    if (!participant) {
+        weft_roster_abandon(&job->roster);
+        for (guint i = 0; i < journals->len; i++)
+            weft_collector_convert(journals->pdata[i], claim->journals, pulse, NULL);
+        return FALSE;
+    }
+    if (!weft_participant_is_root(participant))
+        return weft_participant_clean_up(participant);
+
+    g_autoptr(WeftOutcome) outcome = weft_recording_finish(
+        claim->folder, &(WeftFinishing){pulse, job->fan_out, .participant = participant}, NULL);
+    if (outcome)
+        weft_finishing_tell(claim, outcome);
+    else
+        weft_roster_abandon(&job->roster);
+    return outcome != NULL;
+}
+
 /* The work after the command. Its status is a failure only if a recording could not be finished. */
 static int
-finish(const WeftEnding *ending, gpointer data)
+finish(const WeftEnding *ending, WeftKeeper keeper, gpointer data)
 {
     const Job *job = data;
     WeftClaim *claim = job->claim;
@@ -58,15 +104,16 @@ finish(const WeftEnding *ending, gpointer data)
          naps++)
         g_usleep(NAP_US);
     if (weft_recording_is_owner_live(claim->folder, job->owner)) {
+        if (job->is_enrolled)
+            weft_roster_abandon(&job->roster);
         weft_command_warn(_("The command has ended, but processes that it started still record "
                             "into “%s”; when they have ended, “weft recover” finishes the trace."),
                           claim->folder);
         return WEFT_EXIT_SUCCESS;
     }
 
-    /* If this fails, the last instance tries again, and reports it. */
-    if (claim->is_rank)
-        weft_recording_convert(claim->folder, job->owner, pulse, NULL);
+    if (claim->is_rank && collect_as_rank(job, ending, pulse, keeper))
+        return WEFT_EXIT_SUCCESS;
     if (!weft_claim_leave(claim)) {
         if (!claim->has_locks && claim->rank == 0)
             weft_command_warn(_("The file system of “%s” has no locks; when the run has ended, "
@@ -81,7 +128,7 @@ finish(const WeftEnding *ending, gpointer data)
         return WEFT_EXIT_SUCCESS;
     }
 
-    WeftFinished finished = weft_finishing_run(claim, pulse);
+    WeftFinished finished = weft_finishing_run(claim, &(WeftFinishing){pulse, job->fan_out});
     if (finished == WEFT_FINISHED_NOTHING && ending && ending->has_started &&
         (claim->rank == 0 || claim->has_joined))
         explain_emptiness(ending);
@@ -91,17 +138,50 @@ finish(const WeftEnding *ending, gpointer data)
     return finished == WEFT_FINISHED_FAILED ? WEFT_EXIT_FAILURE : WEFT_EXIT_SUCCESS;
 }
 
-static int
-record(WeftChild child, WeftPreload preload, WeftClaim *claim)
+/* How the names of its journals begin. A rank's lie in the folder of its host. */
+static char *
+dup_owner(const WeftClaim *claim)
 {
-    g_autofree char *owner = g_strdup_printf("%08x%08x", g_random_int(), g_random_int());
+    g_autofree char *host =
+        g_strdup_printf("%" G_GINT64_MODIFIER "x" WEFT_HOST_SUFFIX "/", weft_roster_get_host());
+    g_autofree char *folder = g_build_filename(claim->journals, host, NULL);
+
+    if (claim->is_rank)
+        g_mkdir(folder, FOLDER_MODE);
+    return g_strdup_printf("%s%08x%08x", claim->is_rank ? host : "", g_random_int(),
+                           g_random_int());
+}
+
+/* What tells ranks on other hosts to collect their trace themselves. */
+static char *
+dup_collector(guint32 fan_out)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+
+    return program ? g_strdup_printf("%u %" G_GUINT64_FORMAT " %s", fan_out, weft_roster_get_host(),
+                                     program)
+                   : NULL;
+}
+
+static int
+record(WeftChild child, WeftPreload preload, WeftClaim *claim, guint32 fan_out)
+{
+    g_autofree char *owner = dup_owner(claim);
+    g_autofree char *collector = claim->is_rank ? NULL : dup_collector(fan_out);
     g_autoptr(GError) error = NULL;
-    Job job = {claim, owner};
+    Job job = {claim, owner, fan_out};
+
+    job.is_enrolled = claim->is_rank &&
+                      weft_roster_init(&job.roster, claim->journals, weft_launcher_get_launch(),
+                                       (guint32)claim->rank, claim->world_size, fan_out) &&
+                      weft_roster_enrol(&job.roster, job.roster.host);
+
     const WeftKeeper keeper =
         claim->is_rank ? weft_keeper_start(finish, &job) : (WeftKeeper){-1, -1};
 
     preload.journals = claim->journals;
     preload.owner = owner;
+    preload.collector = collector;
     preload.is_rank = claim->is_rank;
 
     g_auto(GStrv) environment = weft_preload_dup_environment(&preload, child.command, &error);
@@ -116,7 +196,7 @@ record(WeftChild child, WeftPreload preload, WeftClaim *claim)
         weft_command_tell(_("The command was ended at its timeout."));
 
     const int status =
-        keeper.process > 0 ? weft_keeper_finish(keeper, &ending) : finish(&ending, &job);
+        keeper.process > 0 ? weft_keeper_finish(keeper, &ending) : finish(&ending, keeper, &job);
     if (ending.has_timed_out)
         return STATUS_TIMED_OUT;
     return ending.status != 0 ? ending.status : status;
@@ -154,6 +234,8 @@ run(const WeftCommand *command, char **arguments)
     g_autofree char *timing = NULL;
     g_autofree char *latency = NULL;
     g_autofree char *bandwidth = NULL;
+    g_autofree char *fan_out_text = NULL;
+    guint32 fan_out;
     WeftPreload preload = {0};
     gboolean packs = FALSE;
     gboolean is_exact = FALSE;
@@ -183,6 +265,7 @@ run(const WeftCommand *command, char **arguments)
          N_("Delay every message and collective by this much, such as 20us"), N_("TIME")},
         {"limit-bandwidth", 0, 0, G_OPTION_ARG_STRING, &bandwidth,
          N_("Let no rank send faster than this, such as 1GB/s"), N_("RATE")},
+        weft_finishing_get_fan_out_option(&fan_out_text),
         {0},
     };
     g_auto(GStrv) program = weft_command_parse(command, arguments, options, TRUE);
@@ -191,7 +274,8 @@ run(const WeftCommand *command, char **arguments)
     WeftChild child = {.command = program};
     g_autofree char *unknown = counters ? dup_unknown_counter(counters) : NULL;
 
-    if (!program || !weft_command_parse_timing(timing, &is_exact))
+    if (!program || !weft_command_parse_timing(timing, &is_exact) ||
+        !weft_finishing_parse_fan_out(fan_out_text, &fan_out))
         return WEFT_EXIT_USAGE;
     if (timing && !packs)
         return weft_command_fail_usage(
@@ -224,7 +308,7 @@ run(const WeftCommand *command, char **arguments)
     preload.functions = functions;
     if (packs)
         preload.packing = is_exact ? "exact" : "summary";
-    return record(child, preload, claim);
+    return record(child, preload, claim, fan_out);
 }
 
 const WeftCommand weft_record_command = {

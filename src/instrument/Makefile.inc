@@ -18,6 +18,8 @@ libweft_recorder_la_SOURCES = \
 	src/instrument/annotations.c \
 	src/instrument/codes.c \
 	src/instrument/codes.h \
+	src/instrument/collection.c \
+	src/instrument/collection.h \
 	src/instrument/counters.c \
 	src/instrument/counters.h \
 	src/instrument/entries.c \

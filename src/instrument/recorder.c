@@ -3,6 +3,7 @@
 #include "instrument/recorder.h"
 
 #include "base/hash.h"
+#include "instrument/collection.h"
 #include "instrument/counters.h"
 #include "instrument/folder.h"
 #include "instrument/identity.h"
@@ -78,6 +79,7 @@ read_environment(void)
 
     process.start_time = weft_now();
     weft_options_read();
+    weft_collection_prepare();
     weft_recorder_is_wanted = weft_folder_choose(&process.folder);
     errno = program_errno;
 }
@@ -94,8 +96,10 @@ weft_recorder_prepare(void)
 __attribute__((destructor)) static void
 finish(void)
 {
-    if (process.journal.header)
-        process.journal.header->end_time = weft_now();
+    if (!process.journal.header)
+        return;
+    process.journal.header->end_time = weft_now();
+    weft_collection_follow_exit(process.journal.path, process.is_defined[WEFT_MPI_Finalize]);
 }
 
 const char *
@@ -335,6 +339,8 @@ weft_recorder_define_function(WeftMpiFunction function)
     if (is_first)
         process.journal.header->is_without_mpi = false;
     weft_recorder_unlock(&process.lock, was_busy);
-    if (is_first)
+    if (is_first) {
         weft_modules_note_newer_mpi();
+        weft_collection_enrol(process.folder.journals, process.journal.header);
+    }
 }

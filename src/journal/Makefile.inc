@@ -19,9 +19,13 @@ libjournal_writer_la_SOURCES = \
 	src/journal/nesting.h \
 	src/journal/piece-maker.c \
 	src/journal/piece-maker.h \
+	src/journal/place.c \
+	src/journal/place.h \
 	src/journal/pulse.h \
 	src/journal/reader.c \
 	src/journal/reader.h \
+	src/journal/roster.c \
+	src/journal/roster.h \
 	src/journal/teams.c \
 	src/journal/teams.h \
 	src/journal/thread-format.h \
@@ -33,6 +37,8 @@ libjournal_writer_la_SOURCES = \
 libjournal_writer_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
 
 libjournal_la_SOURCES = \
+	src/journal/bundle.c \
+	src/journal/bundle.h \
 	src/journal/clock-table.c \
 	src/journal/clock-table.h \
 	src/journal/converter.c \
@@ -40,8 +46,12 @@ libjournal_la_SOURCES = \
 	src/journal/definitions-writer.c \
 	src/journal/definitions.c \
 	src/journal/definitions.h \
+	src/journal/description.c \
+	src/journal/description.h \
+	src/journal/entries.h \
 	src/journal/event-file.c \
 	src/journal/event-file.h \
+	src/journal/merged-process.c \
 	src/journal/merged-process.h \
 	src/journal/merger.c \
 	src/journal/merger.h \
@@ -49,7 +59,6 @@ libjournal_la_SOURCES = \
 	src/journal/output.h \
 	src/journal/piece-file.c \
 	src/journal/piece-file.h \
-	src/journal/site-resolver.h \
-	src/journal/thread-definitions.c
+	src/journal/site-resolver.h
 libjournal_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
 libjournal_la_LIBADD = libjournal-writer.la libpack.la $(OTF2_LIBS)

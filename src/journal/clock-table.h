@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/registry.h"
-#include "journal/reader.h"
+#include "journal/format.h"
 
 typedef struct {
     int64_t realtime_offset;
@@ -17,19 +17,33 @@ typedef struct {
     uint64_t reference;
 } WeftClockTable;
 
+/* All that a process needs to know of that. */
+typedef struct {
+    uint64_t offset;
+    WeftNanoseconds since;
+    double drift;
+    double deviation;
+} WeftClockCorrection;
+
 typedef struct {
     WeftNanoseconds times[2];
     int64_t offsets[2];
     double deviation;
 } WeftClockLine;
 
-void weft_clock_table_add(WeftClockTable *table, WeftJournal *journal);
+/* Returns its position. */
+uint32_t weft_clock_table_add(WeftClockTable *table, uint64_t id, int64_t realtime_offset);
+void weft_clock_table_add_measurement(WeftClockTable *table, uint32_t position,
+                                      const WeftClockRecord *record);
 void weft_clock_table_clear(WeftClockTable *table);
 
 /* Of the common clock. */
 int64_t weft_clock_table_get_realtime_offset(WeftClockTable *table);
 
-/* The offsets at two times of a process that has been added. A clock that was measured once has no
- * drift, and one that was not at all is set by its host's time of day. */
-WeftClockLine weft_clock_table_find(WeftClockTable *table, const WeftJournalHeader *header,
-                                    WeftNanoseconds first, WeftNanoseconds last);
+/* Once all are added. A clock that was measured once has no drift, and one that was not at all is
+ * set by its host's time of day. */
+WeftClockCorrection weft_clock_table_find(WeftClockTable *table, uint32_t position);
+
+/* The offsets at two times. */
+WeftClockLine weft_clock_correction_apply(const WeftClockCorrection *correction,
+                                          WeftNanoseconds first, WeftNanoseconds last);

@@ -3,6 +3,7 @@
 
 #include "journal/definitions.h"
 
+#include "base/memory.h"
 #include "journal/attributes.h"
 #include "journal/output.h"
 
@@ -197,19 +198,30 @@ write_teams(Writer *writer)
 {
     const WeftDefinitions *definitions = writer->definitions;
     uint64_t *members = weft_allocate(definitions->n_locations, sizeof *members);
+    uint64_t *masters = weft_allocate(definitions->world_size, sizeof *masters);
 
-    for (size_t i = 0; i < definitions->n_locations; i++)
-        members[i] = weft_output_get_location(definitions->locations[i].rank,
-                                              definitions->locations[i].thread);
+    for (size_t i = 0; i < definitions->n_locations; i++) {
+        const WeftMergedLocation *location = &definitions->locations[i];
+
+        members[i] = weft_output_get_location(location->rank, location->thread);
+        masters[location->rank] = i - location->thread;
+    }
     OTF2_GlobalDefWriter_WriteGroup(
         writer->output, get_team_group(writer, 0), writer->empty, OTF2_GROUP_TYPE_COMM_LOCATIONS,
         OTF2_PARADIGM_OPENMP, OTF2_GROUP_FLAG_NONE, (uint32_t)definitions->n_locations, members);
-    for (uint32_t team = 0; team < definitions->teams.length; team++)
-        OTF2_GlobalDefWriter_WriteGroup(
-            writer->output, get_team_group(writer, team + 1), writer->empty,
-            OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_OPENMP, OTF2_GROUP_FLAG_NONE,
-            (uint32_t)(definitions->teams.entries[team]->size / sizeof *members),
-            definitions->teams.entries[team]->bytes);
+    for (uint32_t team = 0; team < definitions->teams.length; team++) {
+        const uint32_t *words = definitions->teams.entries[team]->bytes;
+        const uint32_t size =
+            (uint32_t)(definitions->teams.entries[team]->size / sizeof *words) - 1;
+
+        members = weft_reallocate(members, size, sizeof *members);
+        for (uint32_t i = 0; i < size; i++)
+            members[i] = masters[words[0]] + words[1 + i];
+        OTF2_GlobalDefWriter_WriteGroup(writer->output, get_team_group(writer, team + 1),
+                                        writer->empty, OTF2_GROUP_TYPE_COMM_GROUP,
+                                        OTF2_PARADIGM_OPENMP, OTF2_GROUP_FLAG_NONE, size, members);
+    }
+    free(masters);
     free(members);
 }
 
@@ -311,8 +323,8 @@ write_sites(Writer *writer)
 {
     OTF2_SourceCodeLocationRef n_lines = 0;
 
-    for (OTF2_CallingContextRef id = 0; id < writer->definitions->sites.length; id++) {
-        const WeftSiteFacts *site = &writer->definitions->site_facts[id];
+    for (OTF2_CallingContextRef id = 0; id < writer->definitions->n_sites; id++) {
+        const WeftSiteFacts *site = &writer->definitions->sites[id];
         const bool has_line = site->file != OTF2_UNDEFINED_STRING;
 
         if (has_line)
@@ -364,7 +376,7 @@ weft_definitions_write(WeftDefinitions *definitions, OTF2_GlobalDefWriter *outpu
     writer.empty = get_string(&writer, "");
     OTF2_GlobalDefWriter_WriteParadigm(output, OTF2_PARADIGM_MPI, get_string(&writer, "MPI"),
                                        OTF2_PARADIGM_CLASS_PROCESS);
-    if (definitions->codes.length > 0)
+    if (definitions->has_codes)
         OTF2_GlobalDefWriter_WriteParadigm(output, OTF2_PARADIGM_OPENMP,
                                            get_string(&writer, "OpenMP"),
                                            OTF2_PARADIGM_CLASS_THREAD_FORK_JOIN);

@@ -1,14 +1,9 @@
-/* The definitions of a whole launch, merged from those of its processes.
- *
- * Everything is known by a key that each process works out alone, so no rank has to ask another.
- * A communicator's key is its parent, its members, and how many such the process had made before.
- */
+/* The definitions of a whole launch, with the ids that they have in its archive. */
 #pragma once
 
-#include "base/registry.h"
-#include "journal/converter.h"
-#include "journal/reader.h"
+#include "journal/entries.h"
 #include "journal/site-resolver.h"
+#include "journal/thread-format.h"
 
 #include <otf2/otf2.h>
 
@@ -32,7 +27,6 @@ typedef struct {
     OTF2_StringRef name;
     uint32_t grid; /* in the grids, or UINT32_MAX */
     bool is_named; /* by the program */
-    int32_t namer;
 } WeftCommFacts;
 
 typedef struct {
@@ -73,15 +67,13 @@ typedef struct {
     WeftRegistry windows;    /* of WeftHandleKey */
     WeftRegistry open_files; /* of WeftHandleKey */
     WeftRegistry files;      /* of OTF2_StringRef */
-    WeftRegistry sites;      /* of a module's name and an address */
-    WeftRegistry untraced;   /* of OTF2_StringRef */
-    WeftRegistry codes;      /* of a module's name, an address and a construct */
-    WeftRegistry teams;      /* of arrays of positions among the locations, as uint64_t */
+    WeftRegistry teams;      /* of arrays of uint32_t: a rank, then its threads */
     WeftRegistry counter_sets; /* of WeftCounterSet */
     WeftRegistry omissions;    /* of texts */
-    OTF2_RegionRef *code_regions;
+    bool has_codes;
     bool has_mpi;
-    WeftSiteFacts *site_facts;
+    WeftSiteFacts *sites;
+    uint32_t n_sites;
     WeftRankProperty *properties;
     size_t n_properties;
     WeftCommFacts *comm_facts;
@@ -93,11 +85,6 @@ typedef struct {
     int64_t realtime_offset;
 } WeftDefinitions;
 
-/* From the ids of one process to those of the launch. A kind that it does not use has NULL. */
-typedef struct {
-    OTF2_IdMap *maps[OTF2_MAPPING_MAX];
-} WeftMappings;
-
 /* In the archive, group 0 is the list of the ranks' locations. */
 #define WEFT_FIRST_GROUP 1
 
@@ -105,9 +92,11 @@ void weft_definitions_init(WeftDefinitions *definitions, uint32_t world_size,
                            WeftSiteResolver *resolver);
 void weft_definitions_clear(WeftDefinitions *definitions);
 
-WeftMappings weft_definitions_add_process(WeftDefinitions *definitions, uint32_t rank,
-                                          WeftJournal *journal, WeftPartTeams teams);
-void weft_mappings_clear(WeftMappings *mappings);
+/* Takes the entries of the whole launch's bundle, each once and in the order of their origins.
+ * @references are the ids that this gave those that the entry refers to, or undefined. Returns the
+ * entry's own, or 0 if it has none. */
+uint32_t weft_definitions_add(WeftDefinitions *definitions, const WeftEntry *entry,
+                              const uint32_t references[WEFT_MAX_REFERENCES]);
 
 /* Writes the global definitions. */
 void weft_definitions_write(WeftDefinitions *definitions, OTF2_GlobalDefWriter *writer);

@@ -8,6 +8,21 @@
 #define WEFT_JOURNALS_FOLDER "journals"
 #define WEFT_JOURNAL_SUFFIX ".journal"
 
+/* What has been converted of a journal has its name and this. */
+#define WEFT_PART_SUFFIX ".part"
+
+/* The journals' folder gets this once the trace is in place, and is then removed. */
+#define WEFT_SPENT_SUFFIX ".spent"
+
+/* Under `mpirun weft record` the journals and notes of each host lie in such a folder, so that no
+ * rank has to list those of all. */
+#define WEFT_HOST_SUFFIX ".host"
+
+/* One through which the ranks of a launch collect their trace, and a link in it that says that they
+ * have given that up. */
+#define WEFT_TREE_SUFFIX ".tree"
+#define WEFT_ABANDONED_NAME "abandoned"
+
 /* A folder in which the hosts of one launch agree to compare their clocks. */
 #define WEFT_CLOCKS_SUFFIX ".clocks"
 
@@ -29,6 +44,9 @@
  * names of this command's journals begin. */
 #define WEFT_VARIABLE_JOURNALS "WEFT_JOURNALS"
 #define WEFT_VARIABLE_OWNER "WEFT_OWNER"
+/* For ranks that are to collect their trace themselves: the fan-out, the host of `weft record` and
+ * the path of `weft`, with a space after the first two. Empty if they are not. */
+#define WEFT_VARIABLE_COLLECTOR "WEFT_COLLECTOR"
 /* Bytes, for the journals of a launch together. */
 #define WEFT_VARIABLE_MAX_SIZE "WEFT_MAX_SIZE"
 /* As --counters and --functions. The other two are "no" for --no-muting and --no-openmp. */

@@ -1,29 +1,29 @@
-/* What is known of one process while its definitions are merged. */
+/* One process's share in the archive of its launch. It describes itself, gets the root's answer to
+ * each of its entries, writes its own files, and reports them. It never learns of another. */
 #pragma once
 
-#include "journal/definitions.h"
+#include "journal/description.h"
 
+/* All zeros is cleared. */
 typedef struct {
-    WeftDefinitions *definitions;
-    WeftJournal *journal;
     uint32_t rank;
-    WeftMappings mappings;
-    uint32_t n_defined[UINT8_MAX + 1]; /* by type, before the record in hand */
-    OTF2_CommRef *comms;               /* by local id */
-    uint32_t n_comms;
-    OTF2_RegionRef *codes; /* by local id, from the first */
-    uint32_t n_codes;
-    WeftRegistry kinds; /* The keys of its handles, without their repetitions. */
-    uint32_t *n_of_kind;
+    uint64_t start; /* since 1970 */
+    WeftDescription description;
+    WeftPartSummary *summary;
+    uint32_t *streams; /* of each thread */
 } WeftMergedProcess;
 
-void weft_merged_process_map(WeftMergedProcess *process, OTF2_MappingType type, uint32_t local,
-                             uint32_t global);
-void weft_merged_process_add_property(WeftMergedProcess *process, const char *name,
-                                      const char *value);
+/* Adds its definitions to the empty @bundle. It is to be cleared also after a failure. */
+bool weft_merged_process_open(WeftMergedProcess *process, const char *journal_path,
+                              const char *part, WeftBundle *bundle, WeftFailure *failure);
+void weft_merged_process_clear(WeftMergedProcess *process);
 
-/* A code, a set of counters or an omission. Any other record is passed over. */
-void weft_merged_process_add_of_threads(WeftMergedProcess *process, const WeftRecord *record);
+/* Writes its local definitions into the archive in @folder, and moves its events there from its
+ * part. The journal stays as it is. */
+bool weft_merged_process_write(const WeftMergedProcess *process, const WeftByteReader *answers,
+                               const char *part, const char *folder, WeftFailure *failure);
+void weft_merged_process_report(const WeftMergedProcess *process, const WeftByteReader *answers,
+                                WeftBundle *report);
 
-/* Its threads are the next of the launch's locations. */
-void weft_merged_process_add_teams(WeftMergedProcess *process, WeftPartTeams teams);
+/* Of an answer that is one number. */
+uint32_t weft_answers_get_id(const WeftByteReader *answers, WeftEntryId entry);

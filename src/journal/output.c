@@ -78,8 +78,61 @@ return_chunk(void *data, OTF2_FileType type, OTF2_LocationRef location, void **o
     }
 }
 
-OTF2_Archive *
-weft_output_open(const char *folder, uint64_t definition_chunk_size, WeftFailure *failure)
+/* To libotf2, whoever joins is the second of two ranks, and so leaves the folder and the anchor to
+ * the first. All that is ever broadcast to it is what it has already: the size of chunks, and
+ * success. */
+static OTF2_CallbackCode
+get_size(void *data, OTF2_CollectiveContext *context, uint32_t *size)
+{
+    *size = 2;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+get_rank(void *data, OTF2_CollectiveContext *context, uint32_t *rank)
+{
+    *rank = 1;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+meet(void *data, OTF2_CollectiveContext *context)
+{
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+broadcast(void *data, OTF2_CollectiveContext *context, void *items, uint32_t count, OTF2_Type type,
+          uint32_t root)
+{
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+/* Only SION files need these. */
+static OTF2_CallbackCode
+refuse(void *data, OTF2_CollectiveContext *context, const void *in, void *out, uint32_t count,
+       OTF2_Type type, uint32_t root)
+{
+    return OTF2_CALLBACK_ERROR;
+}
+
+static OTF2_CallbackCode
+refuse_gatherv(void *data, OTF2_CollectiveContext *context, const void *in, uint32_t count,
+               void *out, const uint32_t *counts, OTF2_Type type, uint32_t root)
+{
+    return OTF2_CALLBACK_ERROR;
+}
+
+static OTF2_CallbackCode
+refuse_scatterv(void *data, OTF2_CollectiveContext *context, const void *in, const uint32_t *counts,
+                void *out, uint32_t count, OTF2_Type type, uint32_t root)
+{
+    return OTF2_CALLBACK_ERROR;
+}
+
+static OTF2_Archive *
+open_archive(const char *folder, uint64_t definition_chunk_size,
+             const OTF2_CollectiveCallbacks *collectives, WeftFailure *failure)
 {
     static const OTF2_FlushCallbacks flushing = {always_flush, NULL};
     static const OTF2_MemoryCallbacks memory = {take_chunk, return_chunk};
@@ -93,10 +146,42 @@ weft_output_open(const char *folder, uint64_t definition_chunk_size, WeftFailure
                           definition_chunk_size, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     if (archive && OTF2_Archive_SetFlushCallbacks(archive, &flushing, NULL) == OTF2_SUCCESS &&
         OTF2_Archive_SetMemoryCallbacks(archive, &memory, NULL) == OTF2_SUCCESS &&
-        OTF2_Archive_SetSerialCollectiveCallbacks(archive) == OTF2_SUCCESS)
+        (collectives ? OTF2_Archive_SetCollectiveCallbacks(archive, collectives, NULL, NULL, NULL)
+                     : OTF2_Archive_SetSerialCollectiveCallbacks(archive)) == OTF2_SUCCESS)
         return archive;
     weft_fail(failure, WEFT_FAILURE_UNWRITABLE, first_error_number, folder);
     return NULL;
+}
+
+OTF2_Archive *
+weft_output_open(const char *folder, uint64_t definition_chunk_size, WeftFailure *failure)
+{
+    return open_archive(folder, definition_chunk_size, NULL, failure);
+}
+
+OTF2_Archive *
+weft_output_join(const char *folder, uint64_t definition_chunk_size, WeftFailure *failure)
+{
+    static const OTF2_CollectiveCallbacks second = {
+        .otf2_get_size = get_size,
+        .otf2_get_rank = get_rank,
+        .otf2_barrier = meet,
+        .otf2_bcast = broadcast,
+        .otf2_gather = refuse,
+        .otf2_gatherv = refuse_gatherv,
+        .otf2_scatter = refuse,
+        .otf2_scatterv = refuse_scatterv,
+    };
+
+    return open_archive(folder, definition_chunk_size, &second, failure);
+}
+
+uint32_t
+weft_output_fit_chunk(uint64_t size)
+{
+    const uint64_t rounded = (size / OTF2_CHUNK_SIZE_MIN + 1) * OTF2_CHUNK_SIZE_MIN;
+
+    return (uint32_t)(rounded < OTF2_CHUNK_SIZE_MAX ? rounded : OTF2_CHUNK_SIZE_MAX);
 }
 
 bool

@@ -19,5 +19,12 @@ void weft_output_silence_library(void);
 OTF2_Archive *weft_output_open(const char *folder, uint64_t definition_chunk_size,
                                WeftFailure *failure);
 
+/* Opens one that another thread or process has created, to write the files of some locations. */
+OTF2_Archive *weft_output_join(const char *folder, uint64_t definition_chunk_size,
+                               WeftFailure *failure);
+
+/* The size of a chunk with room for that many bytes, or the largest. */
+uint32_t weft_output_fit_chunk(uint64_t size);
+
 /* False if anything failed on this thread since the archive was opened. */
 bool weft_output_close(OTF2_Archive *archive, const char *folder, WeftFailure *failure);

@@ -30,6 +30,26 @@ typedef struct {
     const char *end;
 } WeftStream;
 
+/* A process that no launcher gave a rank is a world by itself. */
+static inline uint32_t
+weft_journal_header_get_rank(const WeftJournalHeader *header)
+{
+    return header->rank < 0 ? 0 : (uint32_t)header->rank;
+}
+
+static inline uint32_t
+weft_journal_header_get_world_size(const WeftJournalHeader *header)
+{
+    return header->rank < 0 ? 1 : header->world_size;
+}
+
+/* In nanoseconds since 1970. */
+static inline uint64_t
+weft_journal_header_get_start(const WeftJournalHeader *header)
+{
+    return header->start_time + (uint64_t)header->realtime_offset;
+}
+
 bool weft_journal_read_header(const char *path, WeftJournalHeader *header, WeftFailure *failure);
 bool weft_journal_open(WeftJournal *journal, const char *path, WeftFailure *failure);
 void weft_journal_close(WeftJournal *journal);

@@ -118,3 +118,27 @@ weft_load_mpich_SOURCES = $(load_sources)
 weft_load_mpich_CFLAGS = $(trace_cflags) $(JSON_CFLAGS) $(MPICH_CFLAGS)
 weft_load_mpich_LDADD = libreplay-mpich.la $(replay_libs)
 endif
+
+# Its first rank is `weft recover` as it is without MPI.
+recover_sources = \
+	src/cli/claim.c \
+	src/cli/command.c \
+	src/cli/finishing.c \
+	src/cli/recovery.c \
+	src/parallel/recover/main.c \
+	src/parallel/recover/post.c \
+	src/parallel/recover/post.h
+
+if WITH_OPENMPI
+bin_PROGRAMS += weft-recover-openmpi
+weft_recover_openmpi_SOURCES = $(recover_sources)
+weft_recover_openmpi_CFLAGS = $(trace_cflags) $(OPENMPI_CFLAGS)
+weft_recover_openmpi_LDADD = libreplay-openmpi.la $(replay_libs)
+endif
+
+if WITH_MPICH
+bin_PROGRAMS += weft-recover-mpich
+weft_recover_mpich_SOURCES = $(recover_sources)
+weft_recover_mpich_CFLAGS = $(trace_cflags) $(MPICH_CFLAGS)
+weft_recover_mpich_LDADD = libreplay-mpich.la $(replay_libs)
+endif

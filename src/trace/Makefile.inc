@@ -24,6 +24,23 @@ libtrace_la_SOURCES = \
 	src/trace/category.h \
 	src/trace/chunk-file.c \
 	src/trace/chunk-file.h \
+	src/trace/collection/collector.c \
+	src/trace/collection/collector.h \
+	src/trace/collection/squad.c \
+	src/trace/collection/squad.h \
+	src/trace/collection/folder-post.c \
+	src/trace/collection/folder-post.h \
+	src/trace/collection/mailbox.c \
+	src/trace/collection/mailbox.h \
+	src/trace/collection/participant.c \
+	src/trace/collection/participant.h \
+	src/trace/collection/plan.c \
+	src/trace/collection/plan.h \
+	src/trace/collection/staging.c \
+	src/trace/collection/staging.h \
+	src/trace/collection/transport.h \
+	src/trace/collection/tree.c \
+	src/trace/collection/tree.h \
 	src/trace/collective-builder.c \
 	src/trace/collective-builder.h \
 	src/trace/collective-table.c \
@@ -85,6 +102,8 @@ libtrace_la_SOURCES = \
 	src/trace/packed/packing.h \
 	src/trace/packed/pieces.c \
 	src/trace/packed/pieces.h \
+	src/trace/packed/refolding.c \
+	src/trace/packed/refolding.h \
 	src/trace/packed/schedule.c \
 	src/trace/packed/schedule.h \
 	src/trace/packed/unpacking.c \

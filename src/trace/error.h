@@ -1,5 +1,7 @@
 #pragma once
 
+#include "journal/failure.h"
+
 #include <glib.h>
 
 #define WEFT_ERROR (weft_error_quark())
@@ -18,3 +20,6 @@ typedef enum {
 } WeftError;
 
 GQuark weft_error_quark(void);
+
+/* Always returns FALSE. */
+gboolean weft_failure_to_error(const WeftFailure *failure, GError **error);

@@ -2,43 +2,26 @@
 
 #include "trace/recording.h"
 
-#include "journal/converter.h"
 #include "journal/folder.h"
-#include "journal/merger.h"
 #include "journal/reader.h"
+#include "trace/collection/staging.h"
 #include "trace/error.h"
 #include "trace/files.h"
 #include "trace/launches.h"
 #include "trace/omissions.h"
-#include "trace/packed/packing.h"
-#include "trace/symbols.h"
 #include "trace/trace-folder.h"
-#include "trace/workers.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#define PART_SUFFIX ".part"
-#define MERGED_NAME "merged"
 #define LAUNCH_PREFIX "launch-"
 
 enum {
     FILE_MODE = 0666,
     NS_PER_SECOND = 1000000000,
 };
-
-typedef struct {
-    char *const *journals; /* Some may be NULL. */
-    const char *work_folder;
-    WeftPulse pulse;
-    atomic_bool has_failed;
-    WeftFailure failure;
-} Conversion;
 
 static char *
 dup_journals_folder(const char *folder)
@@ -59,16 +42,19 @@ weft_recording_find_unfinished(const char *path)
 {
     g_autofree char *folder = g_strdup(path);
 
-    /* The path may also be the journals' folder, a journal, or the anchor that is still to come. */
-    for (guint level = 0; level < 3; level++) {
+    /* The path may also be the journals' folder, what lies in that, or the anchor that is still to
+     * come. */
+    for (guint level = 0; level < 4; level++) {
         g_autofree char *journals_folder = dup_journals_folder(folder);
-        g_autoptr(GPtrArray) journals = weft_files_list(journals_folder, "", WEFT_JOURNAL_SUFFIX);
+        g_autoptr(GPtrArray) journals =
+            weft_launches_list_files(journals_folder, "", WEFT_JOURNAL_SUFFIX);
         g_autofree char *name = g_path_get_basename(folder);
 
         if (journals->len > 0)
             return g_steal_pointer(&folder);
         if (!g_str_equal(name, WEFT_JOURNALS_FOLDER) &&
             !g_str_equal(name, WEFT_ARCHIVE_NAME ".otf2") &&
+            !g_str_has_suffix(name, WEFT_HOST_SUFFIX) &&
             !g_str_has_suffix(name, WEFT_JOURNAL_SUFFIX))
             break;
 
@@ -117,8 +103,14 @@ gboolean
 weft_recording_is_owner_live(const char *folder, const char *owner)
 {
     g_autofree char *journals_folder = dup_journals_folder(folder);
-    g_autoptr(GPtrArray) journals = weft_files_list(journals_folder, owner, WEFT_JOURNAL_SUFFIX);
+    g_autoptr(GPtrArray) staged =
+        strchr(owner, '/') ? NULL : weft_launches_find_staged(journals_folder);
 
+    if (staged)
+        return FALSE;
+
+    g_autoptr(GPtrArray) journals =
+        weft_launches_list_files(journals_folder, owner, WEFT_JOURNAL_SUFFIX);
     for (guint i = 0; i < journals->len; i++) {
         if (weft_journal_is_live(journals->pdata[i]))
             return TRUE;
@@ -129,9 +121,10 @@ weft_recording_is_owner_live(const char *folder, const char *owner)
 void
 weft_recording_discard_journals(const char *folder)
 {
-    static const char *const suffixes[] = {WEFT_JOURNAL_SUFFIX, PART_SUFFIX,     WEFT_NOTE_SUFFIX,
-                                           WEFT_CLOCKS_SUFFIX,  WEFT_PULSE_NAME, MERGED_NAME,
-                                           WEFT_SLOWED_SUFFIX,  WEFT_SPAN_SUFFIX};
+    static const char *const suffixes[] = {
+        WEFT_JOURNAL_SUFFIX, WEFT_PART_SUFFIX,  WEFT_NOTE_SUFFIX, WEFT_CLOCKS_SUFFIX,
+        WEFT_PULSE_NAME,     WEFT_STAGING_NAME, WEFT_HOST_SUFFIX, WEFT_TREE_SUFFIX,
+        WEFT_SLOWED_SUFFIX,  WEFT_SPAN_SUFFIX};
     g_autofree char *journals = dup_journals_folder(folder);
 
     for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++) {
@@ -140,64 +133,6 @@ weft_recording_discard_journals(const char *folder)
         for (guint j = 0; j < paths->len; j++)
             weft_files_remove_tree(paths->pdata[j]);
     }
-}
-
-static char *
-dup_part(const char *work_folder, const char *journal)
-{
-    return journal ? g_strconcat(work_folder, strrchr(journal, '/'), PART_SUFFIX, NULL) : NULL;
-}
-
-/* An interrupted merge may have taken its event files. */
-static gboolean
-is_whole_part(const char *part)
-{
-    g_autofree WeftPartSummary *summary = weft_part_read_summary(part);
-    char events[PATH_MAX];
-
-    return summary && weft_part_get_events_path(part, 0, events) &&
-           g_file_test(events, G_FILE_TEST_EXISTS);
-}
-
-static void
-convert_journals(WeftTasks *tasks, gpointer shared)
-{
-    Conversion *conversion = shared;
-
-    for (gsize i; weft_tasks_take(tasks, &i) && !conversion->has_failed;) {
-        const char *journal = conversion->journals[i];
-        g_autofree char *part = dup_part(conversion->work_folder, journal);
-        WeftFailure failure;
-
-        if (!journal || is_whole_part(part))
-            continue;
-        weft_files_remove_tree(part);
-        if (weft_converter_run(journal, part, conversion->pulse, &failure) ||
-            failure.kind == WEFT_FAILURE_NOT_A_JOURNAL)
-            continue;
-        weft_files_remove_tree(part);
-        if (!atomic_exchange(&conversion->has_failed, TRUE))
-            conversion->failure = failure;
-    }
-}
-
-static gboolean
-convert(char *const *journals, gsize count, const char *work_folder, WeftPulse pulse,
-        GError **error)
-{
-    Conversion conversion = {.journals = journals, .work_folder = work_folder, .pulse = pulse};
-
-    weft_workers_run(count, convert_journals, &conversion);
-    return !conversion.has_failed || weft_failure_to_error(&conversion.failure, error);
-}
-
-gboolean
-weft_recording_convert(const char *folder, const char *owner, WeftPulse pulse, GError **error)
-{
-    g_autofree char *journals_folder = dup_journals_folder(folder);
-    g_autoptr(GPtrArray) journals = weft_files_list(journals_folder, owner, WEFT_JOURNAL_SUFFIX);
-
-    return convert((char *const *)journals->pdata, journals->len, journals_folder, pulse, error);
 }
 
 static char *
@@ -220,7 +155,7 @@ explain_note(const char *word, const char *detail)
 static void
 read_notes(const char *journals_folder, GPtrArray *notes)
 {
-    g_autoptr(GPtrArray) paths = weft_files_list(journals_folder, "", WEFT_NOTE_SUFFIX);
+    g_autoptr(GPtrArray) paths = weft_launches_list_files(journals_folder, "", WEFT_NOTE_SUFFIX);
 
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *text = NULL;
@@ -235,44 +170,28 @@ read_notes(const char *journals_folder, GPtrArray *notes)
     }
 }
 
-/* Only now do the pieces get the ids that all ranks share, and so fold across ranks too. */
+/* From its journals, whatever its own ranks have done. */
 static gboolean
-pack_merged(const char *merged, WeftJournalPacking kind, const char *destination, GError **error)
+write_launch(const WeftLaunch *launch, const WeftFinishing *finishing, const char *work_folder,
+             const char *destination, WeftRegistry *omissions, GError **error)
 {
-    g_autoptr(WeftArchive) archive = weft_archive_open(merged, error);
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *path = weft_trace_folder_dup_pack_path(merged);
-    WeftPacking packing = {kind == WEFT_PACKING_EXACT, .has_pieces = TRUE, .notes = notes};
+    g_autofree char *staging = g_build_filename(work_folder, WEFT_STAGING_NAME, NULL);
+    g_autofree const char **journals = g_new(const char *, launch->world_size);
+    g_autofree guint64 *hosts = g_new(guint64, launch->world_size);
+    guint n_journals = 0;
 
-    return archive && weft_packing_run(&packing, archive, path, error) &&
-           weft_trace_folder_move_pack(merged, destination, error);
-}
-
-static gboolean
-write_launch(const WeftLaunch *launch, const char *work_folder, const char *destination,
-             WeftPulse pulse, WeftRegistry *omissions, GError **error)
-{
-    g_autofree WeftRankFiles *ranks = g_new0(WeftRankFiles, launch->world_size);
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(WeftSiteResolver) symbols = weft_symbols_new();
-    g_autofree char *merged = g_build_filename(work_folder, MERGED_NAME, NULL);
-    WeftFailure failure;
-
-    if (!convert(launch->journals, launch->world_size, work_folder, pulse, error))
-        return FALSE;
     for (guint32 rank = 0; rank < launch->world_size; rank++) {
-        g_ptr_array_add(parts, dup_part(work_folder, launch->journals[rank]));
-        ranks[rank] = (WeftRankFiles){launch->journals[rank], parts->pdata[rank]};
+        journals[n_journals] = launch->journals[rank];
+        hosts[n_journals] = launch->hosts[rank];
+        n_journals += launch->journals[rank] != NULL;
     }
-    weft_files_remove_tree(merged);
-    if (!weft_merger_run(ranks, launch->world_size, merged, symbols, omissions, &failure))
-        return weft_failure_to_error(&failure, error);
-    if (launch->packing)
-        return pack_merged(merged, launch->packing, destination, error);
-    if (!weft_trace_folder_move_archive(merged, destination, error))
-        return FALSE;
-    weft_trace_folder_remove_pack(destination);
-    return TRUE;
+
+    const WeftCollection collection = {launch->key,          launch->world_size,
+                                       n_journals,           finishing->pulse,
+                                       work_folder,          staging,
+                                       .journals = journals, .n_members = n_journals};
+    return weft_squad_collect(&finishing->squad, &collection, hosts, finishing->fan_out, error) &&
+           weft_staging_install(staging, destination, omissions, error);
 }
 
 static WeftOutcome *
@@ -291,8 +210,12 @@ weft_recording_take_snapshot(const char *folder, const char *scratch, GError **e
 {
     g_autofree char *journals_folder = dup_journals_folder(folder);
     g_autoptr(WeftOutcome) outcome = begin_outcome(journals_folder);
-    g_autoptr(GPtrArray) launches = weft_launches_find(journals_folder, outcome->notes, error);
     const WeftPulse now = {(guint64)g_get_real_time() * 1000, false};
+    const WeftFinishing finishing = {
+        weft_recording_is_live(folder) ? now : weft_recording_read_pulse(folder),
+        WEFT_DEFAULT_FAN_OUT};
+    g_autoptr(GPtrArray) launches =
+        weft_launches_find(journals_folder, &finishing.squad, outcome->notes, error);
 
     if (!launches)
         return NULL;
@@ -306,8 +229,7 @@ weft_recording_take_snapshot(const char *folder, const char *scratch, GError **e
                         g_strdup_printf(_("This is the latest of %u launches in the folder; “weft "
                                           "recover” makes a trace of each."),
                                         launches->len));
-    if (!write_launch(weft_launches_get_latest(launches), scratch, scratch,
-                      weft_recording_is_live(folder) ? now : weft_recording_read_pulse(folder),
+    if (!write_launch(weft_launches_get_latest(launches), &finishing, scratch, scratch,
                       &outcome->omissions, error))
         return NULL;
     return g_steal_pointer(&outcome);
@@ -334,19 +256,54 @@ remove_launches_from(const char *folder, guint position)
     }
 }
 
+void
+weft_recording_remove_spent(const char *folder)
+{
+    g_autofree char *spent = g_build_filename(folder, WEFT_JOURNALS_FOLDER WEFT_SPENT_SUFFIX, NULL);
+
+    weft_files_remove_tree(spent);
+}
+
+/* First in one step, or an interruption would leave half the journals to be recovered over the
+ * whole archive. */
+static void
+remove_journals(const char *journals_folder, const WeftFinishing *finishing)
+{
+    g_autofree char *spent = g_strconcat(journals_folder, WEFT_SPENT_SUFFIX, NULL);
+
+    weft_files_remove_tree(spent);
+    if (g_rename(journals_folder, spent) != 0) {
+        weft_files_remove_tree(journals_folder);
+        return;
+    }
+    if (finishing->participant)
+        weft_participant_clean_up(finishing->participant);
+
+    g_autoptr(GPtrArray) journals = weft_launches_list_files(spent, "", WEFT_JOURNAL_SUFFIX);
+    weft_squad_remove(&finishing->squad, journals);
+    weft_files_remove_tree(spent);
+}
+
 WeftOutcome *
-weft_recording_finish(const char *folder, WeftPulse pulse, GError **error)
+weft_recording_finish(const char *folder, const WeftFinishing *finishing, GError **error)
 {
     g_autofree char *journals_folder = dup_journals_folder(folder);
     g_autoptr(WeftOutcome) outcome = begin_outcome(journals_folder);
-    g_autoptr(GPtrArray) launches = weft_launches_find(journals_folder, outcome->notes, error);
+    g_autoptr(GPtrArray) launches = weft_launches_find_staged(journals_folder);
 
+    if (!launches)
+        launches = weft_launches_find(journals_folder, &finishing->squad, outcome->notes, error);
     if (!launches)
         return NULL;
     for (guint i = 0; i < launches->len; i++) {
-        g_ptr_array_add(outcome->folders, dup_launch_folder(folder, i));
-        if (!write_launch(launches->pdata[i], journals_folder, outcome->folders->pdata[i], pulse,
-                          &outcome->omissions, error))
+        const WeftLaunch *launch = launches->pdata[i];
+        char *destination = dup_launch_folder(folder, i);
+
+        g_ptr_array_add(outcome->folders, destination);
+        if (launch->staging
+                ? !weft_staging_install(launch->staging, destination, &outcome->omissions, error)
+                : !write_launch(launch, finishing, journals_folder, destination,
+                                &outcome->omissions, error))
             return NULL;
     }
     weft_omissions_explain(&outcome->omissions, outcome->notes);
@@ -356,12 +313,7 @@ weft_recording_finish(const char *folder, WeftPulse pulse, GError **error)
                                : 0;
         remove_launches_from(folder, launches->len);
     }
-
-    /* In one step, or an interruption would leave half the journals to be recovered over the
-     * whole archive. */
-    g_autofree char *spent = g_strconcat(journals_folder, ".spent", NULL);
-    weft_files_remove_tree(spent);
-    weft_files_remove_tree(g_rename(journals_folder, spent) == 0 ? spent : journals_folder);
+    remove_journals(journals_folder, finishing);
     return g_steal_pointer(&outcome);
 }
 

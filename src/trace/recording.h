@@ -3,9 +3,16 @@
 #pragma once
 
 #include "base/registry.h"
-#include "journal/pulse.h"
+#include "trace/collection/participant.h"
+#include "trace/collection/squad.h"
 
-#include <glib.h>
+typedef struct {
+    WeftPulse pulse;
+    guint32 fan_out;
+    WeftSquad squad;
+    /* The root of a tree whose ranks wait to remove their own journals, or NULL. */
+    WeftParticipant *participant;
+} WeftFinishing;
 
 typedef struct {
     GPtrArray *folders; /* One for each launch, the first in the recording's own folder. */
@@ -28,18 +35,17 @@ WeftPulse weft_recording_read_pulse(const char *folder);
 gboolean weft_recording_is_live(const char *folder);
 gboolean weft_recording_is_owner_live(const char *folder, const char *owner);
 
-/* Does the first half of finishing for the journals whose names begin with @owner. The ranks of a
- * launch can so share the work. */
-gboolean weft_recording_convert(const char *folder, const char *owner, WeftPulse pulse,
-                                GError **error);
-
 /* Replaces the folder's archive, if there is anything to replace it with, and removes the
  * journals. After a failure they are still there. */
-WeftOutcome *weft_recording_finish(const char *folder, WeftPulse pulse, GError **error);
+WeftOutcome *weft_recording_finish(const char *folder, const WeftFinishing *finishing,
+                                   GError **error);
 
 /* Writes the latest launch as it stands into @scratch, and changes nothing in @folder. */
 WeftOutcome *weft_recording_take_snapshot(const char *folder, const char *scratch, GError **error);
 void weft_outcome_free(WeftOutcome *outcome);
+
+/* Removes the journals that a kill has left after their trace was in place. */
+void weft_recording_remove_spent(const char *folder);
 
 /* Removes the journals of an earlier run. */
 void weft_recording_discard_journals(const char *folder);

@@ -107,21 +107,57 @@ put_unfolded(WeftUnfoldedOutput *output, const WeftUnfolded *unfolded)
         unfolded->values, unfolded->statistic);
 }
 
+/* @sieve has its ids, and is NULL with exact timing. */
+static Feed
+begin_feed(WeftFoldedLocation *location, WeftSieve *sieve, guint32 timed_attribute)
+{
+    const WeftPackerOptions options = {!sieve, BLOCK_MEMORY, timed_attribute};
+
+    return (Feed){{put_event},
+                  {put_unfolded},
+                  weft_packer_new(&options, &location->list),
+                  sieve,
+                  &location->list};
+}
+
+static void
+end_feed(Feed *feed)
+{
+    weft_packer_end_block(feed->packer);
+    weft_packer_free(feed->packer);
+    compress_blocks(feed);
+}
+
+void
+weft_packing_fold_pieces(const WeftArchive *archive, gboolean is_exact, guint32 stall_region,
+                         WeftFoldedLocation *location)
+{
+    g_autofree WeftSieve *sieve = is_exact ? NULL : g_new(WeftSieve, 1);
+    Feed feed = begin_feed(location, sieve, WEFT_ATTRIBUTE_POLLED_TIME);
+
+    if (sieve)
+        *sieve = (WeftSieve){stall_region, WEFT_ATTRIBUTE_SITE, WEFT_ATTRIBUTE_TYPE_SIZE};
+
+    WeftReadResult result = weft_pieces_read(archive, location->id, &feed.unfolded_output);
+    if (result.events == WEFT_READ_FOREIGN) {
+        g_autoptr(WeftEventSource) source = weft_event_source_new(archive, NULL);
+
+        result = weft_event_source_pour(source, location->id, &feed.output, &(WeftProgress){0}, 1);
+    }
+    location->flaws = weft_read_result_to_flaws(result);
+    end_feed(&feed);
+}
+
 /* A packed run is read by its unfolder, which also tells the statistics behind its times. */
 static WeftReadResult
 read_location(Job *job, WeftEventSource *source, OTF2_LocationRef id, Feed *feed)
 {
     const WeftPack *pack = job->archive->pack;
     const double share = 1 / (double)job->run.n_locations;
-    const WeftReadResult pieces = job->packing->has_pieces
-                                      ? weft_pieces_read(job->archive, id, &feed->unfolded_output)
-                                      : (WeftReadResult){WEFT_READ_FOREIGN};
 
-    if (!pack && pieces.events == WEFT_READ_FOREIGN)
+    if (!pack)
         return weft_event_source_pour(source, id, &feed->output, job->packing->progress, share);
     weft_progress_add(job->packing->progress, share);
-    if (!pack)
-        return pieces;
 
     const gsize position = weft_pack_find_location(pack, id);
     if (position != SIZE_MAX && weft_unfolder_pour(pack, position, &feed->unfolded_output))
@@ -135,28 +171,20 @@ pack_locations(WeftTasks *tasks, gpointer shared)
 {
     Job *job = shared;
     const OTF2_AttributeRef *attributes = job->catalog->attributes;
-    const WeftPackerOptions options = {job->run.is_exact, BLOCK_MEMORY,
-                                       attributes[WEFT_ATTRIBUTE_POLLED_TIME]};
     const guint32 stall_region = find_stall_region(job->catalog->definitions);
     g_autoptr(WeftEventSource) source = weft_event_source_new(job->archive, NULL);
-    g_autofree WeftSieve *sieve = options.is_exact ? NULL : g_new(WeftSieve, 1);
+    g_autofree WeftSieve *sieve = job->run.is_exact ? NULL : g_new(WeftSieve, 1);
 
     for (gsize task; weft_tasks_take(tasks, &task) && !job->is_damaged;) {
         WeftFoldedLocation *location = &job->run.locations[task];
-        Feed feed = {{put_event},
-                     {put_unfolded},
-                     weft_packer_new(&options, &location->list),
-                     sieve,
-                     &location->list};
+        Feed feed = begin_feed(location, sieve, attributes[WEFT_ATTRIBUTE_POLLED_TIME]);
 
         if (sieve)
             *sieve = (WeftSieve){stall_region, attributes[WEFT_ATTRIBUTE_SITE],
                                  attributes[WEFT_ATTRIBUTE_TYPE_SIZE]};
         location->flaws =
             weft_read_result_to_flaws(read_location(job, source, location->id, &feed));
-        weft_packer_end_block(feed.packer);
-        weft_packer_free(feed.packer);
-        compress_blocks(&feed);
+        end_feed(&feed);
         job->n_unknown += feed.n_unknown;
     }
 }
@@ -269,6 +297,22 @@ compare_locations(const void *left, const void *right)
                         ((const WeftFoldedLocation *)right)->id);
 }
 
+static void
+borrow_folded(WeftFoldedRun *run, const GArray *folded)
+{
+    for (gsize i = 0; i < run->n_locations; i++)
+        run->locations[i].flaws =
+            weft_read_result_to_flaws((WeftReadResult){.events = WEFT_READ_NO_FILE});
+    for (guint i = 0; i < folded->len; i++) {
+        const WeftFoldedLocation *given = &g_array_index(folded, WeftFoldedLocation, i);
+        WeftFoldedLocation *location =
+            bsearch(given, run->locations, run->n_locations, sizeof *given, compare_locations);
+
+        if (location)
+            *location = *given;
+    }
+}
+
 static gboolean
 pack_all(Job *job, const char *path, GError **error)
 {
@@ -280,7 +324,10 @@ pack_all(Job *job, const char *path, GError **error)
     qsort(job->run.locations, job->run.n_locations, sizeof(WeftFoldedLocation), compare_locations);
     if (!pack_definitions(job, error))
         return FALSE;
-    weft_workers_run(job->run.n_locations, pack_locations, job);
+    if (job->packing->folded)
+        borrow_folded(&job->run, job->packing->folded);
+    else
+        weft_workers_run(job->run.n_locations, pack_locations, job);
     if (job->is_damaged)
         return weft_packed_fail(job->archive, error);
     note_losses(job);
@@ -320,7 +367,7 @@ weft_packing_run(WeftPacking *packing, const WeftArchive *archive, const char *p
     const gboolean is_packed = pack_all(&job, path, error);
     packing->n_events = watched.n_events;
     packing->n_bytes = watched.n_bytes;
-    for (gsize i = 0; i < n_locations; i++)
+    for (gsize i = 0; i < n_locations && !packing->folded; i++)
         weft_block_list_clear(&locations[i].list);
     weft_bytes_clear(&job.run.definitions);
     return is_packed;

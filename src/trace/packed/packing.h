@@ -1,13 +1,15 @@
 /* Turns a trace into one packed file. */
 #pragma once
 
+#include "pack/body-writer.h"
 #include "trace/archive.h"
 #include "trace/progress.h"
 
 typedef struct {
     gboolean is_exact;
-    /* The archive's event files are the pieces of a recording that was packed as it ran. */
-    gboolean has_pieces;
+    /* Of WeftFoldedLocation, in place of the archive's events; or NULL. A location that is not
+     * among them has none. */
+    const GArray *folded;
     WeftProgress *progress; /* or NULL */
 
     /* What came of it. */
@@ -19,3 +21,7 @@ typedef struct {
 /* The file appears whole or not at all. */
 gboolean weft_packing_run(WeftPacking *packing, const WeftArchive *archive, const char *path,
                           GError **error);
+
+/* Folds one location of a recording's archive, whose event files may be pieces. */
+void weft_packing_fold_pieces(const WeftArchive *archive, gboolean is_exact, guint32 stall_region,
+                              WeftFoldedLocation *location);
