@@ -3,7 +3,7 @@ EXTRA_DIST += bench/run bench/mpi-environment.sh bench/regions.c bench/self.c \
 	bench/packing.sh bench/prediction.sh bench/ranks.sh bench/sensitivity.sh bench/totals.sh
 
 bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries bench/animation \
-	bench/diagnose
+	bench/diagnose bench/collect
 if WITH_GUI
 bench_programs += bench/actions
 endif
@@ -27,6 +27,17 @@ bench_frames_LDADD = librender.la
 bench_animation_SOURCES = bench/animation.c
 bench_animation_CFLAGS = $(render_cflags)
 bench_animation_LDADD = librender.la
+
+bench_collect_SOURCES = \
+	bench/collection/main.c \
+	bench/collection/model.c \
+	bench/collection/plot.c \
+	bench/collection/shape.c \
+	bench/collection/simulator.c \
+	bench/collection/study.h \
+	bench/collection/virtual-ranks.c
+bench_collect_CFLAGS = $(render_cflags)
+bench_collect_LDADD = librender.la
 
 bench_diagnose_SOURCES = bench/diagnose.c
 bench_diagnose_CFLAGS = $(trace_cflags)

@@ -96,6 +96,9 @@ tests_cli_test_sensing_CFLAGS = $(test_cflags)
 TESTS += tests/cli/test-totals
 tests_cli_test_totals_CFLAGS = $(test_cflags)
 
+TESTS += tests/instrument/test-collecting
+tests_instrument_test_collecting_CFLAGS = $(test_cflags)
+
 TESTS += tests/instrument/test-endings
 tests_instrument_test_endings_CFLAGS = $(test_cflags)
 
@@ -182,6 +185,9 @@ tests_parallel_test_load_CFLAGS = $(test_cflags)
 
 TESTS += tests/render/test-painter
 tests_render_test_painter_CFLAGS = $(test_cflags)
+
+TESTS += tests/trace/test-collection
+tests_trace_test_collection_CFLAGS = $(test_cflags)
 
 TESTS += tests/trace/test-decoder
 tests_trace_test_decoder_CFLAGS = $(test_cflags)

@@ -154,6 +154,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/scope.h \
 	src/analysis/search.c \
 	src/analysis/search.h \
+	src/analysis/stored-sums.c \
+	src/analysis/stored-sums.h \
 	src/analysis/subject.c \
 	src/analysis/subject.h \
 	src/analysis/tallies.c \

@@ -2,6 +2,8 @@
 
 #include "analysis/histograms.h"
 
+#include "analysis/stored-sums.h"
+
 #include <math.h>
 
 #define NANOSECONDS_PER_SECOND 1e9L
@@ -125,12 +127,14 @@ merge(WeftReduction *reduction, gconstpointer part)
     }
 }
 
-WeftHistograms *
-weft_histograms_compute(const WeftScope *scope, const guint8 *has_region)
+/* An array of one. */
+static GArray *
+sum_up(const WeftScope *scope, const guint8 *has_region)
 {
+    GArray *result = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(WeftHistograms)), 1);
     Sum sum = {{scope, sizeof(WeftHistograms), add_location, merge},
                has_region,
-               .histograms = g_new0(WeftHistograms, 1)};
+               .histograms = &g_array_index(result, WeftHistograms, 0)};
 
     for (guint bin = 0; bin < WEFT_N_DURATION_BINS; bin++)
         sum.most_ticks[bin] =
@@ -140,5 +144,26 @@ weft_histograms_compute(const WeftScope *scope, const guint8 *has_region)
             sum.first_bin[bits]++;
     }
     weft_reduction_run(&sum.reduction);
-    return sum.histograms;
+    return result;
+}
+
+static GArray *
+sum_all_regions(const WeftScope *scope)
+{
+    return sum_up(scope, NULL);
+}
+
+static const WeftStoredSum stored = {"statistics", sizeof(WeftHistograms), sum_all_regions};
+
+WeftHistograms *
+weft_histograms_compute(const WeftScope *scope, const guint8 *has_region)
+{
+    return (gpointer)g_array_free(
+        has_region ? sum_up(scope, has_region) : weft_stored_sum_get(&stored, scope), FALSE);
+}
+
+gboolean
+weft_histograms_prepare(const WeftScope *scope, GError **error)
+{
+    return weft_stored_sum_prepare(&stored, scope, error);
 }

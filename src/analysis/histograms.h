@@ -30,6 +30,9 @@ typedef struct {
 /* With @has_region, only the calls of the regions that it marks count. */
 WeftHistograms *weft_histograms_compute(const WeftScope *scope, const guint8 *has_region);
 
+/* Stores them with the index, for a scope as in analysis/stored-sums.h. */
+gboolean weft_histograms_prepare(const WeftScope *scope, GError **error);
+
 WeftBounds weft_histograms_get_size_bounds(guint bin);
 
 /* In nanoseconds. */

@@ -3,6 +3,7 @@
 #include "analysis/profile.h"
 
 #include "analysis/operations.h"
+#include "analysis/stored-sums.h"
 #include "analysis/tallies.h"
 #include "trace/id-map.h"
 
@@ -17,7 +18,8 @@ typedef struct {
 
 typedef struct {
     WeftReduction reduction;
-    PathTotals **totals; /* per location, then per path */
+    PathTotals *totals;  /* per location of the scope, then per path */
+    const guint *firsts; /* by location */
     const guint8 *roles; /* With only totals. */
 } PathSum;
 
@@ -67,6 +69,15 @@ sum_inclusive(const WeftPath *paths, WeftPathId n_paths, PathTotals *totals)
     }
 }
 
+static gboolean
+is_active(const WeftScope *scope, WeftLocationId id)
+{
+    const WeftLocation *location = &scope->model->locations[id];
+    const WeftRowRange steps = weft_call_table_find_steps(&location->calls, scope->span);
+
+    return scope->model->has_only_totals || (steps.first < steps.end && location->n_events > 0);
+}
+
 /* Sums whole ticks per path first, so that nothing is lost to rounding. */
 static void
 add_paths(const WeftReduction *reduction, WeftLocationId id, gpointer part)
@@ -77,10 +88,11 @@ add_paths(const WeftReduction *reduction, WeftLocationId id, gpointer part)
     const WeftSpan span = {scope->span.start - table.span.start,
                            scope->span.end - table.span.start};
 
-    if (steps.first == steps.end || scope->model->locations[id].n_events == 0)
+    if (!is_active(scope, id))
         return;
 
-    PathTotals *totals = g_new0(PathTotals, table.n_paths);
+    PathTotals *totals =
+        ((const PathSum *)reduction)->totals + ((const PathSum *)reduction)->firsts[id];
     WeftTicks start = MAX(weft_call_table_get_step_offset(&table, steps.first), span.start);
     guint32 depth = weft_call_table_get_step_path(&table, steps.first)->depth;
     g_autofree guint8 *is_foreign =
@@ -104,7 +116,6 @@ add_paths(const WeftReduction *reduction, WeftLocationId id, gpointer part)
         start = end;
     }
     sum_inclusive(table.paths, table.n_paths, totals);
-    ((const PathSum *)reduction)->totals[id] = totals;
 }
 
 static void
@@ -113,7 +124,7 @@ add_tallies(const WeftReduction *reduction, WeftLocationId id, gpointer part)
     const PathSum *sum = (const PathSum *)reduction;
     const WeftScope *scope = reduction->scope;
     const WeftTallies *tallies = &scope->model->locations[id].tallies;
-    PathTotals *totals = g_new0(PathTotals, tallies->n_paths);
+    PathTotals *totals = sum->totals + sum->firsts[id];
 
     for (WeftPathId path = 0; path < tallies->n_paths; path++) {
         const WeftPathTally *tally = &tallies->path_tallies[path];
@@ -127,7 +138,42 @@ add_tallies(const WeftReduction *reduction, WeftLocationId id, gpointer part)
                          tally->trace_bytes};
     }
     sum_inclusive(tallies->paths, tallies->n_paths, totals);
-    sum->totals[id] = totals;
+}
+
+static WeftPathId
+count_paths(const WeftModel *model, WeftLocationId id)
+{
+    return model->has_only_totals ? model->locations[id].tallies.n_paths
+                                  : model->locations[id].calls.n_paths;
+}
+
+/* An array of PathTotals. */
+static GArray *
+sum_paths(const WeftScope *scope)
+{
+    const WeftModel *model = scope->model;
+    g_autofree guint *firsts = g_new0(guint, model->n_locations + 1);
+    g_autofree guint8 *roles = model->has_only_totals ? weft_roles_list(model) : NULL;
+    guint count = 0;
+
+    for (guint i = 0; i < scope->locations->len; i++) {
+        firsts[weft_scope_get_location(scope, i)] = count;
+        count += count_paths(model, weft_scope_get_location(scope, i));
+    }
+
+    GArray *totals = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(PathTotals)), count);
+    PathSum sum = {
+        {scope, 0, roles ? add_tallies : add_paths, NULL}, (gpointer)totals->data, firsts, roles};
+    weft_reduction_run(&sum.reduction);
+    return totals;
+}
+
+static const WeftStoredSum stored = {"profile", sizeof(PathTotals), sum_paths};
+
+gboolean
+weft_profile_prepare(const WeftScope *scope, GError **error)
+{
+    return weft_stored_sum_prepare(&stored, scope, error);
 }
 
 static void
@@ -305,21 +351,19 @@ WeftProfile
 weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins)
 {
     const WeftModel *model = scope->model;
-    g_autofree PathTotals **totals = g_new0(PathTotals *, model->n_locations + 1);
-    g_autofree guint8 *roles = model->has_only_totals ? weft_roles_list(model) : NULL;
-    PathSum sum = {{scope, 0, roles ? add_tallies : add_paths, NULL}, totals, roles};
+    g_autoptr(GArray) totals = weft_stored_sum_get(&stored, scope);
     Table flat = begin_table();
     Table tree = begin_table();
     WeftProfile profile = {0};
 
-    weft_reduction_run(&sum.reduction);
-    for (guint i = 0; i < scope->locations->len; i++) {
+    for (guint i = 0, first = 0; i < scope->locations->len; i++) {
         const WeftLocationId id = weft_scope_get_location(scope, i);
         const WeftProcessId process = model->locations[id].process;
 
-        if (totals[id])
-            add_location(scope, id, totals[id], stand_ins, &flat, &tree);
-        g_free(totals[id]);
+        if (is_active(scope, id) && !weft_scope_is_cancelled(scope))
+            add_location(scope, id, &g_array_index(totals, PathTotals, first), stand_ins, &flat,
+                         &tree);
+        first += count_paths(model, id);
         if (i + 1 == scope->locations->len ||
             model->locations[weft_scope_get_location(scope, i + 1)].process != process) {
             finish_process(&flat, process);

@@ -43,6 +43,9 @@ typedef struct {
 WeftProfile weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins);
 void weft_profile_clear(WeftProfile *profile);
 
+/* Stores its sums with the index, for a scope as in analysis/stored-sums.h. */
+gboolean weft_profile_prepare(const WeftScope *scope, GError **error);
+
 static inline WeftCount
 weft_profile_row_get_count(const WeftProfileRow *row, WeftCounterId counter)
 {

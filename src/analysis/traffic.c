@@ -2,11 +2,17 @@
 
 #include "analysis/traffic.h"
 
+#include "analysis/stored-sums.h"
 #include "trace/collective-table.h"
 #include "trace/id-map.h"
 #include "trace/tally-table.h"
 
 #include <math.h>
+
+enum {
+    /* More pairs would outgrow the heap that an index is to save. */
+    MAX_STORED_PAIRS = 1 << 22,
+};
 
 typedef struct {
     GArray *flows;
@@ -121,8 +127,16 @@ compare_flows(gconstpointer left, gconstpointer right)
                         weft_id_pair(b->source, b->destination));
 }
 
-GArray *
-weft_traffic_by_pair(const WeftScope *scope, const guint32 *bin_of_process)
+static GArray *
+sort_flows(FlowTable *table)
+{
+    weft_id_map_clear(&table->positions);
+    g_array_sort(table->flows, compare_flows);
+    return table->flows;
+}
+
+static GArray *
+sum_bins(const WeftScope *scope, const guint32 *bin_of_process)
 {
     PairSum sum = {{scope, sizeof(FlowTable),
                     scope->model->has_only_totals ? add_tallied_pairs : add_pairs, merge_pairs},
@@ -130,9 +144,47 @@ weft_traffic_by_pair(const WeftScope *scope, const guint32 *bin_of_process)
                    {g_array_new(FALSE, FALSE, sizeof(WeftFlow))}};
 
     weft_reduction_run(&sum.reduction);
-    weft_id_map_clear(&sum.table.positions);
-    g_array_sort(sum.table.flows, compare_flows);
-    return sum.table.flows;
+    return sort_flows(&sum.table);
+}
+
+static GArray *
+sum_pairs(const WeftScope *scope)
+{
+    return sum_bins(scope, NULL);
+}
+
+static const WeftStoredSum stored_pairs = {"matrix", sizeof(WeftFlow), sum_pairs};
+
+static gboolean
+has_few_pairs(const WeftModel *model)
+{
+    guint64 count = 0;
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++)
+        count += (guint64)model->locations[id].ends[WEFT_SENDS].n_channels +
+                 model->locations[id].ends[WEFT_TRANSFERS].n_channels;
+    return count <= MAX_STORED_PAIRS;
+}
+
+GArray *
+weft_traffic_by_pair(const WeftScope *scope, const guint32 *bin_of_process)
+{
+    if (!weft_stored_sums_cover(scope) || !has_few_pairs(scope->model))
+        return sum_bins(scope, bin_of_process);
+
+    g_autoptr(GArray) pairs = weft_stored_sum_get(&stored_pairs, scope);
+    if (!bin_of_process)
+        return g_steal_pointer(&pairs);
+
+    FlowTable table = {g_array_new(FALSE, FALSE, sizeof(WeftFlow))};
+    for (guint i = 0; i < pairs->len; i++) {
+        const WeftFlow *pair = &g_array_index(pairs, WeftFlow, i);
+
+        weft_traffic_merge(
+            get_flow(&table, bin_of_process[pair->source], bin_of_process[pair->destination]),
+            &pair->traffic);
+    }
+    return sort_flows(&table);
 }
 
 static void
@@ -195,18 +247,16 @@ sum_tallies(const WeftScope *scope)
     return uses;
 }
 
-WeftCommunicatorUse *
-weft_traffic_by_communicator(const WeftScope *scope)
+static GArray *
+sum_communicators(const WeftScope *scope)
 {
     const WeftModel *model = scope->model;
-
-    if (model->has_only_totals)
-        return sum_tallies(scope);
-
+    GArray *uses = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(WeftCommunicatorUse)),
+                                    model->n_communicators + 1);
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
     CommunicatorSum sum = {{scope, sizeof(WeftTraffic) * model->n_communicators, add_communicators,
                             merge_communicators},
-                           g_new0(WeftCommunicatorUse, model->n_communicators + 1)};
+                           &g_array_index(uses, WeftCommunicatorUse, 0)};
 
     weft_reduction_run(&sum.reduction);
     weft_collective_table_find(model, scope->span, ranges);
@@ -223,7 +273,25 @@ weft_traffic_by_communicator(const WeftScope *scope)
             }
         }
     }
-    return sum.uses;
+    return uses;
+}
+
+static const WeftStoredSum stored_uses = {"communicators", sizeof(WeftCommunicatorUse),
+                                          sum_communicators};
+
+WeftCommunicatorUse *
+weft_traffic_by_communicator(const WeftScope *scope)
+{
+    return scope->model->has_only_totals
+               ? sum_tallies(scope)
+               : (gpointer)g_array_free(weft_stored_sum_get(&stored_uses, scope), FALSE);
+}
+
+gboolean
+weft_traffic_prepare(const WeftScope *scope, GError **error)
+{
+    return (!has_few_pairs(scope->model) || weft_stored_sum_prepare(&stored_pairs, scope, error)) &&
+           weft_stored_sum_prepare(&stored_uses, scope, error);
 }
 
 static void

@@ -60,5 +60,8 @@ typedef struct {
 /* One for each communicator of the model. */
 WeftCommunicatorUse *weft_traffic_by_communicator(const WeftScope *scope);
 
+/* Stores those two with the index, for a scope as in analysis/stored-sums.h. */
+gboolean weft_traffic_prepare(const WeftScope *scope, GError **error);
+
 /* For each communicator, whether a message or a collective is under way on it at @time. */
 guint8 *weft_traffic_find_busy(const WeftModel *model, WeftTicks time);

@@ -121,7 +121,8 @@ weft_indexing_build(const WeftIndexing *indexing, WeftCrew *crew, WeftWatch *wat
         return TRUE;
 
     g_autoptr(WeftAssembly) assembly = weft_assembly_new(archive, &watch->progress, error);
-    if (assembly && weft_tally_table_refuse(assembly->model, indexing->path, error) && crew->rank == 0) {
+    if (assembly && weft_tally_table_refuse(assembly->model, indexing->path, error) &&
+        crew->rank == 0) {
         plan = weft_index_plan_make(assembly, weft_guest_get_index_folder());
         announce(indexing, &plan, assembly, error);
     }

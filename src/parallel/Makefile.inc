@@ -132,9 +132,9 @@ endif
 # Its first rank is `weft recover` as it is without MPI.
 recover_sources = \
 	src/cli/claim.c \
-	src/cli/command.c \
 	src/cli/finishing.c \
 	src/cli/recovery.c \
+	src/cli/summary.c \
 	src/parallel/recover/main.c \
 	src/parallel/recover/post.c \
 	src/parallel/recover/post.h
@@ -143,12 +143,12 @@ if WITH_OPENMPI
 bin_PROGRAMS += weft-recover-openmpi
 weft_recover_openmpi_SOURCES = $(recover_sources)
 weft_recover_openmpi_CFLAGS = $(trace_cflags) $(OPENMPI_CFLAGS)
-weft_recover_openmpi_LDADD = libreplay-openmpi.la $(replay_libs)
+weft_recover_openmpi_LDADD = libcommand.la liblayout.la libreplay-openmpi.la $(replay_libs)
 endif
 
 if WITH_MPICH
 bin_PROGRAMS += weft-recover-mpich
 weft_recover_mpich_SOURCES = $(recover_sources)
 weft_recover_mpich_CFLAGS = $(trace_cflags) $(MPICH_CFLAGS)
-weft_recover_mpich_LDADD = libreplay-mpich.la $(replay_libs)
+weft_recover_mpich_LDADD = libcommand.la liblayout.la libreplay-mpich.la $(replay_libs)
 endif

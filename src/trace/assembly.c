@@ -45,7 +45,7 @@ weft_assembly_new(const WeftArchive *archive, WeftProgress *progress, GError **e
     g_autoptr(WeftGlobalDefinitions) definitions = weft_global_definitions_read(archive, error);
 
     if (!definitions || !weft_tally_table_check_version(definitions, archive->anchor_path, error) ||
- (archive->pack && !weft_packed_check_memory(archive, error)))
+        (archive->pack && !weft_packed_check_memory(archive, error)))
         return NULL;
 
     WeftAssembly *assembly = g_new(WeftAssembly, 1);
@@ -418,7 +418,8 @@ weft_assembly_run(WeftAssembly *assembly, GError **error)
         return NULL;
     weft_assembly_finish(assembly);
     if (assembly->model->has_only_totals &&
-        !weft_tally_table_finish(assembly->model, assembly->reports, assembly->archive->anchor_path, error))
+        !weft_tally_table_finish(assembly->model, assembly->reports, assembly->archive->anchor_path,
+                                 error))
         return NULL;
     return g_steal_pointer(&assembly->model);
 }

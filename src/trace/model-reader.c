@@ -122,26 +122,32 @@ read_events(const WeftArchive *archive, WeftReading *reading, const char *excuse
     return model;
 }
 
-/* With a @title it is a passing copy, and gets no index. */
 static WeftModel *
-read_archive(const char *path, const char *title, WeftReading *reading, WeftProgress *progress,
-             GError **error)
+read_archive(const char *path, WeftReading *reading, WeftProgress *progress, GError **error)
 {
     g_autoptr(WeftArchive) archive = weft_archive_open(path, error);
     g_autofree char *excuse = NULL;
 
     if (!archive)
         return NULL;
-    if (title) {
-        g_free(archive->title);
-        archive->title = g_strdup(title);
-
-        g_autoptr(WeftAssembly) assembly = weft_assembly_new(archive, progress, error);
-        return assembly ? weft_assembly_run(assembly, error) : NULL;
-    }
 
     WeftModel *model = weft_model_find_indexed(archive, reading->index_folder, FALSE, &excuse);
     return model ? model : read_events(archive, reading, excuse, progress, error);
+}
+
+/* A passing copy gets no index. */
+static WeftModel *
+read_copy(const char *path, const char *title, WeftProgress *progress, GError **error)
+{
+    g_autoptr(WeftArchive) archive = weft_archive_open(path, error);
+
+    if (!archive)
+        return NULL;
+    g_free(archive->title);
+    archive->title = g_strdup(title);
+
+    g_autoptr(WeftAssembly) assembly = weft_assembly_new(archive, progress, error);
+    return assembly ? weft_assembly_run(assembly, error) : NULL;
 }
 
 /* Converts the journals into a scratch folder, so that a run that goes on is not disturbed. */
@@ -154,7 +160,7 @@ read_unfinished(const char *folder, WeftProgress *progress, GError **error)
     const gboolean is_live = weft_recording_is_live(folder);
     g_autoptr(WeftOutcome) outcome =
         scratch ? weft_recording_take_snapshot(folder, scratch, error) : NULL;
-    WeftModel *model = outcome ? read_archive(scratch, title, NULL, progress, error) : NULL;
+    WeftModel *model = outcome ? read_copy(scratch, title, progress, error) : NULL;
 
     if (scratch)
         weft_files_remove_tree(scratch);
@@ -176,7 +182,7 @@ read_uncut(const char *path, WeftReading *reading, WeftProgress *progress, GErro
         return model;
     g_clear_pointer(&model, weft_model_free);
     g_clear_error(error);
-    return read_archive(path, NULL, reading, progress, error);
+    return read_archive(path, reading, progress, error);
 }
 
 WeftModel *

@@ -103,6 +103,8 @@ test_stored_report(void)
     weft_test_do("weft report %s 2>/dev/null", trace);
     assert_listing(index, "model report waits");
     weft_test_do("weft index %s --report 2>/dev/null && touch mark", trace);
+    assert_listing(index,
+                   "communicators logical-time matrix model profile report statistics waits");
     assert_as_plain(trace);
 
     g_autofree char *expected = dup_pictures("plain/", trace);
@@ -111,7 +113,7 @@ test_stored_report(void)
     /* Nothing was worked out and stored again. */
     weft_test_do("test -z \"$(find %s -cnewer mark)\"", index);
 
-    weft_test_do("for name in report waits; do printf Weft | dd of=%s/$name bs=1 seek=200 "
+    weft_test_do("for name in report waits profile; do printf Weft | dd of=%s/$name bs=1 seek=200 "
                  "conv=notrunc 2>/dev/null; done",
                  index);
     assert_as_plain(trace);
