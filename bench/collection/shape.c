@@ -2,16 +2,16 @@
 
 #include "study.h"
 
-WeftPlan *
+WeftTreePlan *
 shape_new_plan(const Setting *setting)
 {
     g_autofree guint64 *hosts = g_new0(guint64, setting->n_ranks);
 
-    return weft_plan_new(hosts, setting->n_ranks, get_fan_out(setting), 1);
+    return weft_tree_plan_new(hosts, setting->n_ranks, get_fan_out(setting), 1);
 }
 
 guint *
-shape_dup_ranks(const Setting *setting, const WeftPlan *plan, const guint *slowness)
+shape_dup_ranks(const Setting *setting, const WeftTreePlan *plan, const guint *slowness)
 {
     guint *ranks = g_new0(guint, plan->n_members);
 

@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     const Costs *costs;
-    const WeftPlace *places;
+    const WeftTreePlace *places;
     Member *members;
     Event *heap; /* from 1; a member has at most one */
     guint n_events;
@@ -102,7 +102,7 @@ wake(Simulation *simulation, guint position)
 static guint
 get_child(const Simulation *simulation, guint position)
 {
-    const WeftPlace *place = &simulation->places[position];
+    const WeftTreePlace *place = &simulation->places[position];
     const Member *member = &simulation->members[position];
 
     return (guint)
@@ -113,7 +113,7 @@ get_child(const Simulation *simulation, guint position)
 static void
 end_step(Simulation *simulation, guint position)
 {
-    const WeftPlace *place = &simulation->places[position];
+    const WeftTreePlace *place = &simulation->places[position];
     Member *member = &simulation->members[position];
     const gboolean has_child = member->stage == STAGE_ASKING || member->stage == STAGE_HEARING;
     const guint child = has_child ? get_child(simulation, position) : 0;
@@ -183,7 +183,7 @@ double
 simulator_run(const Setting *setting, const Costs *costs)
 {
     const guint n_ranks = setting->n_ranks;
-    g_autoptr(WeftPlan) plan = shape_new_plan(setting);
+    g_autoptr(WeftTreePlan) plan = shape_new_plan(setting);
     g_autofree guint *slowness = g_new0(guint, n_ranks);
     g_autofree Member *members = g_new0(Member, n_ranks + 1);
     g_autofree Event *heap = g_new0(Event, n_ranks + 2);

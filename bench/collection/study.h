@@ -67,10 +67,10 @@ get_fan_out(const Setting *setting)
 }
 
 /* Addresses are positions in the tree, and 0 is the root. */
-WeftPlan *shape_new_plan(const Setting *setting);
+WeftTreePlan *shape_new_plan(const Setting *setting);
 
 /* The rank at each position, given the slowness of each rank. Free the result. */
-guint *shape_dup_ranks(const Setting *setting, const WeftPlan *plan, const guint *slowness);
+guint *shape_dup_ranks(const Setting *setting, const WeftTreePlan *plan, const guint *slowness);
 
 double model_predict(const Setting *setting, const Costs *costs);
 

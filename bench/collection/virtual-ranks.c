@@ -26,7 +26,7 @@ typedef struct {
     const Setting *setting;
     const Costs *costs;
     WeftTransport *mailbox;
-    WeftPlan *plan;
+    WeftTreePlan *plan;
     guint *positions; /* by rank */
     guint n_requests;
     pthread_barrier_t barrier;
@@ -72,7 +72,8 @@ use_link(const Rank *rank, gsize bytes)
 }
 
 static gboolean
-send_letter(WeftTransport *link, WeftAddress from, WeftAddress to, GBytes *letter, GError **error)
+send_letter(WeftTransport *link, WeftTreeAddress from, WeftTreeAddress to, GBytes *letter,
+            GError **error)
 {
     WeftTransport *mailbox = ((Rank *)link)->launch->mailbox;
 
@@ -81,7 +82,7 @@ send_letter(WeftTransport *link, WeftAddress from, WeftAddress to, GBytes *lette
 }
 
 static GBytes *
-receive_letter(WeftTransport *link, WeftAddress from, WeftAddress to, GError **error)
+receive_letter(WeftTransport *link, WeftTreeAddress from, WeftTreeAddress to, GError **error)
 {
     WeftTransport *mailbox = ((Rank *)link)->launch->mailbox;
     GBytes *letter = mailbox->receive(mailbox, from, to, error);
@@ -100,21 +101,21 @@ make_pseudo_data(gpointer data, guint member, WeftBundle *bundle, GError **error
         char name[NAME_SIZE];
         const gsize length = (gsize)snprintf(name, sizeof name, "MPI_Function_%u", i);
         const WeftEntryId text =
-            weft_bundle_add(bundle, &(WeftEntry){WEFT_ENTRY_TEXT, .bytes = name, .size = length,
-                                                 .rank = rank->rank});
+            weft_bundle_add(bundle, &(WeftBundleEntry){WEFT_ENTRY_TEXT, .bytes = name,
+                                                       .size = length, .rank = rank->rank});
 
-        weft_bundle_add(bundle, &(WeftEntry){WEFT_ENTRY_SITE,
-                                             1,
-                                             {text},
-                                             &(WeftAddressKey){i},
-                                             sizeof(WeftAddressKey),
-                                             rank->rank});
+        weft_bundle_add(bundle, &(WeftBundleEntry){WEFT_ENTRY_SITE,
+                                                   1,
+                                                   {text},
+                                                   &(WeftAddressKey){i},
+                                                   sizeof(WeftAddressKey),
+                                                   rank->rank});
     }
     for (guint i = 0; i < N_OWN_ENTRIES; i++)
         weft_bundle_add(bundle,
-                        &(WeftEntry){WEFT_ENTRY_PROCESS, .bytes = (guint64[]){rank->rank, i},
-                                     .size = 2 * sizeof(guint64), .rank = rank->rank,
-                                     .note = rank->slowness});
+                        &(WeftBundleEntry){WEFT_ENTRY_PROCESS, .bytes = (guint64[]){rank->rank, i},
+                                           .size = 2 * sizeof(guint64), .rank = rank->rank,
+                                           .note = rank->slowness});
     return TRUE;
 }
 
@@ -154,7 +155,7 @@ regroup(Launch *launch, const WeftBundle *merged)
     g_assert_cmpuint(weft_bundle_get_length(merged), ==,
                      N_SHARED_ENTRIES + n_ranks * N_OWN_ENTRIES);
     for (WeftEntryId id = 0; id < weft_bundle_get_length(merged); id++) {
-        const WeftEntry entry = weft_bundle_get(merged, id);
+        const WeftBundleEntry entry = weft_bundle_get(merged, id);
 
         if (entry.kind == WEFT_ENTRY_PROCESS)
             slowness[entry.rank] = (guint)entry.note;
@@ -188,7 +189,7 @@ virtual_ranks_measure(const Setting *setting, const Costs *costs, guint n_reques
 {
     const guint n_ranks = setting->n_ranks;
     g_autoptr(WeftTransport) mailbox = weft_mailbox_new();
-    g_autoptr(WeftPlan) plan = shape_new_plan(setting);
+    g_autoptr(WeftTreePlan) plan = shape_new_plan(setting);
     g_autofree guint *positions = g_new(guint, n_ranks);
     g_autofree Rank *ranks = g_new0(Rank, n_ranks + 1);
     g_autofree pthread_t *threads = g_new0(pthread_t, n_ranks);

@@ -182,7 +182,7 @@ run(const WeftCommand *command, char **arguments)
     }
 
     g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks, &excerpt);
-    if (!model || ((from || to) && weft_summary_refuse(model, path)))
+    if (!model || ((part.from || part.to) && weft_summary_refuse(model, path)))
         return WEFT_EXIT_FAILURE;
     return report(model, times, wants_json);
 }

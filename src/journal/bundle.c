@@ -34,7 +34,7 @@ compare_origins(const WeftEntryOrigin *a, const WeftEntryOrigin *b)
 }
 
 static WeftEntryId
-add(WeftBundle *bundle, const WeftEntry *entry, uint32_t position)
+add(WeftBundle *bundle, const WeftBundleEntry *entry, uint32_t position)
 {
     const WeftEntryOrigin origin = {entry->rank, position, entry->note};
     KeyHead head = {(uint16_t)entry->kind, (uint16_t)entry->n_references};
@@ -55,22 +55,22 @@ add(WeftBundle *bundle, const WeftEntry *entry, uint32_t position)
 }
 
 WeftEntryId
-weft_bundle_add(WeftBundle *bundle, const WeftEntry *entry)
+weft_bundle_add(WeftBundle *bundle, const WeftBundleEntry *entry)
 {
     return add(bundle, entry, bundle->keys.length);
 }
 
-WeftEntry
+WeftBundleEntry
 weft_bundle_get(const WeftBundle *bundle, WeftEntryId id)
 {
     const WeftRegistered *key = bundle->keys.entries[id];
     const KeyHead *head = key->bytes;
-    WeftEntry entry = {head->kind,
-                       head->n_references,
-                       .bytes = head + 1,
-                       .size = key->size - sizeof *head,
-                       .rank = bundle->origins[id].rank,
-                       .note = bundle->origins[id].note};
+    WeftBundleEntry entry = {head->kind,
+                             head->n_references,
+                             .bytes = head + 1,
+                             .size = key->size - sizeof *head,
+                             .rank = bundle->origins[id].rank,
+                             .note = bundle->origins[id].note};
 
     for (uint32_t i = 0; i < WEFT_MAX_REFERENCES; i++)
         entry.references[i] = i < head->n_references ? head->references[i] : WEFT_NO_ENTRY;
@@ -87,7 +87,7 @@ weft_bundle_write(const WeftBundle *bundle, WeftBytes *bytes)
     weft_bytes_put_number(bytes, bundle->n_processes);
     weft_bytes_put_number(bytes, bundle->keys.length);
     for (WeftEntryId id = 0; id < bundle->keys.length; last = bundle->origins[id++]) {
-        const WeftEntry entry = weft_bundle_get(bundle, id);
+        const WeftBundleEntry entry = weft_bundle_get(bundle, id);
 
         weft_bytes_put_number(bytes, entry.kind * (WEFT_MAX_REFERENCES + 1) + entry.n_references);
         for (uint32_t i = 0; i < entry.n_references; i++)
@@ -104,7 +104,7 @@ weft_bundle_write(const WeftBundle *bundle, WeftBytes *bytes)
 bool
 weft_bundle_merge(WeftBundle *bundle, WeftByteReader *written, WeftEntryMap *map)
 {
-    WeftEntry entry = {0};
+    WeftBundleEntry entry = {0};
     uint32_t position = 0;
 
     *map = (WeftEntryMap){0};

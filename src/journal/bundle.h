@@ -28,7 +28,7 @@ typedef struct {
     size_t size;
     uint32_t rank;
     uint64_t note; /* It does not tell entries apart; that of the origin is kept. */
-} WeftEntry;
+} WeftBundleEntry;
 
 typedef struct {
     uint32_t rank;
@@ -59,8 +59,8 @@ weft_bundle_get_length(const WeftBundle *bundle)
 }
 
 /* A process adds its own entries to an empty bundle, before any other is merged into that. */
-WeftEntryId weft_bundle_add(WeftBundle *bundle, const WeftEntry *entry);
-WeftEntry weft_bundle_get(const WeftBundle *bundle, WeftEntryId id);
+WeftEntryId weft_bundle_add(WeftBundle *bundle, const WeftBundleEntry *entry);
+WeftBundleEntry weft_bundle_get(const WeftBundle *bundle, WeftEntryId id);
 
 void weft_bundle_write(const WeftBundle *bundle, WeftBytes *bytes);
 

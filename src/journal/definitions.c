@@ -55,7 +55,7 @@ add_region(WeftDefinitions *definitions, OTF2_StringRef name, WeftRole role)
 }
 
 static OTF2_CallingContextRef
-add_site(WeftDefinitions *definitions, const WeftEntry *entry, OTF2_StringRef module)
+add_site(WeftDefinitions *definitions, const WeftBundleEntry *entry, OTF2_StringRef module)
 {
     const WeftAddressKey *key = entry->bytes;
     const WeftSiteName name = definitions->resolver->resolve(
@@ -108,7 +108,7 @@ add_code_region(WeftDefinitions *definitions, WeftConstruct construct, WeftSiteN
 }
 
 static OTF2_RegionRef
-add_code(WeftDefinitions *definitions, const WeftEntry *entry, OTF2_StringRef module)
+add_code(WeftDefinitions *definitions, const WeftBundleEntry *entry, OTF2_StringRef module)
 {
     const WeftAddressKey *key = entry->bytes;
     const WeftConstruct construct = (uint32_t)key->flags & ~(uint32_t)WEFT_CODE_IS_ENTRY;
@@ -136,7 +136,7 @@ add_comm_key(WeftDefinitions *definitions, const WeftCommKey *key, const char *n
 }
 
 static OTF2_CommRef
-add_comm(WeftDefinitions *definitions, const WeftEntry *entry, const uint32_t *references)
+add_comm(WeftDefinitions *definitions, const WeftBundleEntry *entry, const uint32_t *references)
 {
     const WeftRepeatedKey *repeated = entry->bytes;
     const WeftCommKey key = {
@@ -155,7 +155,7 @@ add_comm(WeftDefinitions *definitions, const WeftEntry *entry, const uint32_t *r
 
 /* OTF2 numbers teams among the communicators. */
 static OTF2_CommRef
-add_team(WeftDefinitions *definitions, const WeftEntry *entry)
+add_team(WeftDefinitions *definitions, const WeftBundleEntry *entry)
 {
     const WeftCommKey key = {
         OTF2_UNDEFINED_COMM,
@@ -175,7 +175,7 @@ name_comm(WeftCommFacts *facts, OTF2_StringRef name)
 }
 
 static uint32_t
-add_handle(WeftDefinitions *definitions, const WeftEntry *entry, const uint32_t *references)
+add_handle(WeftDefinitions *definitions, const WeftBundleEntry *entry, const uint32_t *references)
 {
     const bool is_file = entry->kind == WEFT_ENTRY_OPEN_FILE;
     const WeftRepeatedKey *repeated = entry->bytes;
@@ -199,7 +199,7 @@ add_property(WeftDefinitions *definitions, uint32_t rank, const char *name, cons
 }
 
 static void
-add_neighbours(WeftDefinitions *definitions, const WeftEntry *entry, OTF2_CommRef comm)
+add_neighbours(WeftDefinitions *definitions, const WeftBundleEntry *entry, OTF2_CommRef comm)
 {
     const size_t number_size = sizeof " -2147483648";
     const int32_t *words = entry->bytes;
@@ -215,7 +215,7 @@ add_neighbours(WeftDefinitions *definitions, const WeftEntry *entry, OTF2_CommRe
 
 /* Once for a launch is enough. */
 static void
-add_omission(WeftDefinitions *definitions, const WeftEntry *entry, OTF2_RegionRef code)
+add_omission(WeftDefinitions *definitions, const WeftBundleEntry *entry, OTF2_RegionRef code)
 {
     const WeftRegionKey *region =
         code == OTF2_UNDEFINED_REGION ? NULL : definitions->regions.entries[code]->bytes;
@@ -230,7 +230,7 @@ add_omission(WeftDefinitions *definitions, const WeftEntry *entry, OTF2_RegionRe
 
 /* Those that have no id. */
 static void
-add_fact(WeftDefinitions *definitions, const WeftEntry *entry, const uint32_t *references)
+add_fact(WeftDefinitions *definitions, const WeftBundleEntry *entry, const uint32_t *references)
 {
     switch (entry->kind) {
     case WEFT_ENTRY_COMM_NAME:
@@ -260,7 +260,7 @@ add_fact(WeftDefinitions *definitions, const WeftEntry *entry, const uint32_t *r
 }
 
 uint32_t
-weft_definitions_add(WeftDefinitions *definitions, const WeftEntry *entry,
+weft_definitions_add(WeftDefinitions *definitions, const WeftBundleEntry *entry,
                      const uint32_t references[WEFT_MAX_REFERENCES])
 {
     switch (entry->kind) {

@@ -95,7 +95,7 @@ void weft_definitions_clear(WeftDefinitions *definitions);
 /* Takes the entries of the whole launch's bundle, each once and in the order of their origins.
  * @references are the ids that this gave those that the entry refers to, or undefined. Returns the
  * entry's own, or 0 if it has none. */
-uint32_t weft_definitions_add(WeftDefinitions *definitions, const WeftEntry *entry,
+uint32_t weft_definitions_add(WeftDefinitions *definitions, const WeftBundleEntry *entry,
                               const uint32_t references[WEFT_MAX_REFERENCES]);
 
 /* Writes the global definitions. */

@@ -36,7 +36,7 @@ typedef struct {
 } Process;
 
 static WeftEntryId
-add(Process *process, WeftEntry entry)
+add(Process *process, WeftBundleEntry entry)
 {
     entry.rank = process->rank;
     return weft_bundle_add(process->bundle, &entry);
@@ -54,7 +54,7 @@ use(Process *process, OTF2_MappingType type, uint32_t local, WeftEntryId entry)
 static WeftEntryId
 add_text(Process *process, const char *text)
 {
-    return add(process, (WeftEntry){WEFT_ENTRY_TEXT, .bytes = text, .size = strlen(text)});
+    return add(process, (WeftBundleEntry){WEFT_ENTRY_TEXT, .bytes = text, .size = strlen(text)});
 }
 
 static const char *
@@ -68,8 +68,8 @@ add_region(Process *process, const char *name, WeftRole role)
 {
     const WeftRole known = role < WEFT_N_ROLES ? role : WEFT_ROLE_FUNCTION;
 
-    return add(process,
-               (WeftEntry){WEFT_ENTRY_REGION, 1, {add_text(process, name)}, &known, sizeof known});
+    return add(process, (WeftBundleEntry){
+                            WEFT_ENTRY_REGION, 1, {add_text(process, name)}, &known, sizeof known});
 }
 
 static void
@@ -93,12 +93,13 @@ add_address(Process *process, const WeftSiteRecord *record)
     const WeftAddressKey key = {record->address, is_code ? record->head.small : 0};
     const WeftEntryId module =
         add_text(process, weft_record_get_text(&record->head, sizeof *record));
-    const WeftEntryId entry = add(process, (WeftEntry){is_code ? WEFT_ENTRY_CODE : WEFT_ENTRY_SITE,
-                                                       1,
-                                                       {module},
-                                                       &key,
-                                                       sizeof key,
-                                                       .note = record->stamp});
+    const WeftEntryId entry =
+        add(process, (WeftBundleEntry){is_code ? WEFT_ENTRY_CODE : WEFT_ENTRY_SITE,
+                                       1,
+                                       {module},
+                                       &key,
+                                       sizeof key,
+                                       .note = record->stamp});
 
     if (is_code) {
         *WEFT_APPEND(process->codes, process->n_codes) = entry;
@@ -110,7 +111,7 @@ add_address(Process *process, const WeftSiteRecord *record)
 }
 
 static WeftEntryId
-add_repeated(Process *process, WeftEntry entry, int32_t detail)
+add_repeated(Process *process, WeftBundleEntry entry, int32_t detail)
 {
     WeftRepeatedKey key = {detail};
     uint32_t n_kinds = weft_bundle_get_length(&process->kinds);
@@ -149,7 +150,7 @@ add_group(Process *process, const WeftMemberRun *runs, uint32_t n_runs)
         n_runs = 0;
     }
     return add(process,
-               (WeftEntry){WEFT_ENTRY_GROUP, .bytes = runs, .size = n_runs * sizeof *runs});
+               (WeftBundleEntry){WEFT_ENTRY_GROUP, .bytes = runs, .size = n_runs * sizeof *runs});
 }
 
 static void
@@ -183,7 +184,7 @@ add_comm(Process *process, const WeftCommRecord *record)
 {
     const WeftMemberRun world = {0, process->world_size > 1, process->world_size};
     const WeftEntryId parent = find_comm(process, record->parent);
-    WeftEntry entry = {
+    WeftBundleEntry entry = {
         WEFT_ENTRY_COMM, 3, {parent, WEFT_NO_ENTRY, WEFT_NO_ENTRY}, .note = record->head.small};
     WeftEntryId *groups = entry.references + 1;
 
@@ -192,7 +193,7 @@ add_comm(Process *process, const WeftCommRecord *record)
     } else if (record->head.small == WEFT_COMM_SELF) {
         groups[0] = add_group(process, NULL, 0);
     } else if (record->head.small == WEFT_COMM_DUPLICATE && parent != WEFT_NO_ENTRY) {
-        const WeftEntry original = weft_bundle_get(process->bundle, parent);
+        const WeftBundleEntry original = weft_bundle_get(process->bundle, parent);
 
         memcpy(groups, original.references + 1, 2 * sizeof *groups);
     } else {
@@ -210,16 +211,16 @@ add_grid(Process *process, const WeftGridRecord *record)
     if (record->comm < process->n_comms && record->n_dimensions <= UINT8_MAX &&
         weft_record_holds(&record->head, sizeof *record, record->n_dimensions,
                           sizeof *record->dimensions))
-        add(process, (WeftEntry){WEFT_ENTRY_GRID,
-                                 1,
-                                 {find_comm(process, record->comm)},
-                                 record->dimensions,
-                                 record->n_dimensions * sizeof *record->dimensions});
+        add(process, (WeftBundleEntry){WEFT_ENTRY_GRID,
+                                       1,
+                                       {find_comm(process, record->comm)},
+                                       record->dimensions,
+                                       record->n_dimensions * sizeof *record->dimensions});
 }
 
 /* One whose bytes are this rank and a list of numbers of the same width. */
 static WeftEntryId
-add_own_list(Process *process, WeftEntry entry, const void *items, uint32_t count)
+add_own_list(Process *process, WeftBundleEntry entry, const void *items, uint32_t count)
 {
     WeftBytes bytes = {0};
 
@@ -238,9 +239,10 @@ add_neighbours(Process *process, const WeftNeighboursRecord *record)
 {
     if (record->comm < process->n_comms &&
         weft_record_holds(&record->head, sizeof *record, record->count, sizeof *record->ranks))
-        add_own_list(process,
-                     (WeftEntry){WEFT_ENTRY_NEIGHBOURS, 1, {find_comm(process, record->comm)}},
-                     record->ranks, record->count);
+        add_own_list(
+            process,
+            (WeftBundleEntry){WEFT_ENTRY_NEIGHBOURS, 1, {find_comm(process, record->comm)}},
+            record->ranks, record->count);
 }
 
 static void
@@ -252,9 +254,11 @@ add_handle(Process *process, const WeftTextRecord *record)
         comm != WEFT_NO_ENTRY &&
         weft_bundle_get(process->bundle, weft_bundle_get(process->bundle, comm).references[1])
                 .size > 0;
-    const WeftEntry entry =
-        is_file ? (WeftEntry){WEFT_ENTRY_OPEN_FILE, 2, {comm, add_text(process, get_text(record))}}
-                : (WeftEntry){WEFT_ENTRY_WINDOW, 1, {comm}};
+    const WeftBundleEntry entry =
+        is_file ? (WeftBundleEntry){WEFT_ENTRY_OPEN_FILE,
+                                    2,
+                                    {comm, add_text(process, get_text(record))}}
+                : (WeftBundleEntry){WEFT_ENTRY_WINDOW, 1, {comm}};
 
     use(process, is_file ? OTF2_MAPPING_IO_HANDLE : OTF2_MAPPING_RMA_WIN,
         process->n_defined[record->head.type],
@@ -276,8 +280,8 @@ add_omission(Process *process, const WeftTextRecord *record)
     const WeftEntryId code =
         record->id - 1 < process->n_codes ? process->codes[record->id - 1] : WEFT_NO_ENTRY;
 
-    add(process,
-        (WeftEntry){WEFT_ENTRY_OMISSION, 1, {code}, get_text(record), strlen(get_text(record))});
+    add(process, (WeftBundleEntry){
+                     WEFT_ENTRY_OMISSION, 1, {code}, get_text(record), strlen(get_text(record))});
 }
 
 static void
@@ -320,7 +324,8 @@ add_definition(Process *process, const WeftRecord *record)
         add_epoch_group(process, whole);
         break;
     case WEFT_RECORD_UNTRACED:
-        add(process, (WeftEntry){WEFT_ENTRY_UNTRACED, 1, {add_text(process, get_text(text))}});
+        add(process,
+            (WeftBundleEntry){WEFT_ENTRY_UNTRACED, 1, {add_text(process, get_text(text))}});
         break;
     case WEFT_RECORD_OMISSION:
         add_omission(process, text);
@@ -328,15 +333,15 @@ add_definition(Process *process, const WeftRecord *record)
     case WEFT_RECORD_DEFINE_COUNTERS:
         if (text->id < 1U << WEFT_N_OWN_COUNTERS)
             use(process, OTF2_MAPPING_METRIC, text->id,
-                add(process, (WeftEntry){WEFT_ENTRY_COUNTER_SET, .bytes = &text->id,
-                                         .size = sizeof text->id}));
+                add(process, (WeftBundleEntry){WEFT_ENTRY_COUNTER_SET, .bytes = &text->id,
+                                               .size = sizeof text->id}));
         break;
     case WEFT_RECORD_CLOCK:
-        add(process, (WeftEntry){WEFT_ENTRY_MEASUREMENT,
-                                 1,
-                                 {process->description.clock},
-                                 record,
-                                 sizeof(WeftClockRecord)});
+        add(process, (WeftBundleEntry){WEFT_ENTRY_MEASUREMENT,
+                                       1,
+                                       {process->description.clock},
+                                       record,
+                                       sizeof(WeftClockRecord)});
         break;
     default:
         break;
@@ -347,7 +352,7 @@ add_definition(Process *process, const WeftRecord *record)
 static void
 add_property(Process *process, const char *name, const char *value)
 {
-    WeftEntry entry = {WEFT_ENTRY_PROPERTY, 2, {add_text(process, name)}};
+    WeftBundleEntry entry = {WEFT_ENTRY_PROPERTY, 2, {add_text(process, name)}};
 
     entry.references[1] = add_text(process, value);
     add_own_list(process, entry, NULL, 0);
@@ -396,7 +401,7 @@ add_needs(Process *process)
 
     process->description.chunk_size = needs.chunk_size;
     process->description.needs =
-        add(process, (WeftEntry){WEFT_ENTRY_NEEDS, .bytes = &needs, .size = sizeof needs});
+        add(process, (WeftBundleEntry){WEFT_ENTRY_NEEDS, .bytes = &needs, .size = sizeof needs});
 }
 
 WeftDescription
@@ -408,22 +413,22 @@ weft_description_make(WeftJournal *journal, WeftPartTeams teams, WeftBundle *bun
                        weft_journal_header_get_world_size(header)};
 
     process.description.host =
-        add(&process, (WeftEntry){WEFT_ENTRY_HOST, 1, {add_text(&process, header->host)}});
+        add(&process, (WeftBundleEntry){WEFT_ENTRY_HOST, 1, {add_text(&process, header->host)}});
     process.description.clock =
-        add(&process,
-            (WeftEntry){WEFT_ENTRY_CLOCK, .bytes = &header->clock, .size = sizeof header->clock,
-                        .note = (uint64_t)header->realtime_offset});
+        add(&process, (WeftBundleEntry){WEFT_ENTRY_CLOCK, .bytes = &header->clock,
+                                        .size = sizeof header->clock,
+                                        .note = (uint64_t)header->realtime_offset});
     add_text(&process, "");
     for (const WeftRecord *record; (record = weft_stream_next(&stream));)
         add_definition(&process, record);
     for (const Comm *comm = process.comms; comm < process.comms + process.n_comms; comm++) {
         if (comm->name != WEFT_NO_ENTRY)
-            add(&process, (WeftEntry){WEFT_ENTRY_COMM_NAME, 2, {comm->entry, comm->name}});
+            add(&process, (WeftBundleEntry){WEFT_ENTRY_COMM_NAME, 2, {comm->entry, comm->name}});
     }
     for (const uint32_t *team = teams.words; team < teams.words + teams.n_words;
          team += 2 + team[1])
         use(&process, OTF2_MAPPING_COMM, WEFT_LOCAL_TEAM_COMM(team[0]),
-            add_own_list(&process, (WeftEntry){WEFT_ENTRY_TEAM}, team + 2, team[1]));
+            add_own_list(&process, (WeftBundleEntry){WEFT_ENTRY_TEAM}, team + 2, team[1]));
     add_fixed(&process);
     add_mishaps(&process);
     add_needs(&process);

@@ -10,6 +10,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Threads come to the recorder in any order. Those of the first thread's largest team are put in
  * the order of their numbers there. Returns the stream of each, and renames them in @teams. */
@@ -183,8 +184,8 @@ weft_merged_process_report(const WeftMergedProcess *process, const WeftByteReade
     weft_bytes_put_number(&bytes, clock.times[1] + (uint64_t)clock.offsets[1] - first_time);
     for (uint32_t thread = 0; thread < process->summary->n_threads; thread++)
         weft_bytes_put_number(&bytes, process->summary->n_events[process->streams[thread]]);
-    weft_bundle_add(report,
-                    &(WeftEntry){WEFT_ENTRY_PROCESS, .bytes = bytes.data, .size = bytes.length,
-                                 .rank = process->rank, .note = process->start});
+    weft_bundle_add(report, &(WeftBundleEntry){WEFT_ENTRY_PROCESS, .bytes = bytes.data,
+                                               .size = bytes.length, .rank = process->rank,
+                                               .note = process->start});
     weft_bytes_clear(&bytes);
 }

@@ -39,7 +39,7 @@ add_needs(Numbering *numbering, const WeftArchiveNeeds *needs)
 }
 
 static uint32_t
-number_entry(Numbering *numbering, const WeftEntry *entry)
+number_entry(Numbering *numbering, const WeftBundleEntry *entry)
 {
     uint32_t references[WEFT_MAX_REFERENCES];
 
@@ -87,7 +87,7 @@ weft_merger_open(WeftMerger *merger, const WeftBundle *bundle, uint32_t world_si
     *merger = (WeftMerger){.folder = folder, .start = UINT64_MAX};
     weft_definitions_init(&merger->definitions, world_size, resolver);
     for (uint32_t i = 0; i < length; i++) {
-        const WeftEntry entry = weft_bundle_get(bundle, order[i]);
+        const WeftBundleEntry entry = weft_bundle_get(bundle, order[i]);
 
         numbering.ids[order[i]] = number_entry(&numbering, &entry);
     }
@@ -113,7 +113,7 @@ add_location(WeftDefinitions *definitions, uint32_t rank, uint32_t thread, uint6
 }
 
 static void
-add_process(WeftMerger *merger, const WeftEntry *entry)
+add_process(WeftMerger *merger, const WeftBundleEntry *entry)
 {
     WeftDefinitions *definitions = &merger->definitions;
     WeftByteReader numbers = weft_byte_reader_of(entry->bytes, entry->size);
@@ -140,7 +140,7 @@ add_ranks(WeftMerger *merger, const WeftBundle *reports)
     uint32_t next_rank = 0;
 
     for (uint32_t i = 0; i < weft_bundle_get_length(reports); i++) {
-        const WeftEntry entry = weft_bundle_get(reports, order[i]);
+        const WeftBundleEntry entry = weft_bundle_get(reports, order[i]);
 
         if (entry.kind != WEFT_ENTRY_PROCESS)
             continue;

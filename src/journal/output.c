@@ -79,8 +79,8 @@ return_chunk(void *data, OTF2_FileType type, OTF2_LocationRef location, void **o
 }
 
 /* To libotf2, whoever joins is the second of two ranks, and so leaves the folder and the anchor to
- * the first. All that is ever broadcast to it is what it has already: the size of chunks, and
- * success. */
+ * the first. All that is ever broadcast to it is the size of chunks, which it has already, and as
+ * a signed number whether the first could make the folder. */
 static OTF2_CallbackCode
 get_size(void *data, OTF2_CollectiveContext *context, uint32_t *size)
 {
@@ -105,6 +105,10 @@ static OTF2_CallbackCode
 broadcast(void *data, OTF2_CollectiveContext *context, void *items, uint32_t count, OTF2_Type type,
           uint32_t root)
 {
+    if (type == OTF2_TYPE_INT32 && count == 1)
+        *(int32_t *)items = OTF2_SUCCESS;
+    if (type == OTF2_TYPE_INT64 && count == 1)
+        *(int64_t *)items = OTF2_SUCCESS;
     return OTF2_CALLBACK_SUCCESS;
 }
 

@@ -5,8 +5,8 @@
 #include "base/memory.h"
 
 void
-weft_place_join(WeftPlace *place, const WeftAddress *peers, size_t n_peers, size_t position,
-                uint32_t fan_out)
+weft_tree_place_join(WeftTreePlace *place, const WeftTreeAddress *peers, size_t n_peers,
+                     size_t position, uint32_t fan_out)
 {
     for (uint64_t step = 1; step < n_peers; step *= fan_out) {
         const uint64_t first = position - position % (step * fan_out);

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 /* What it means is the transport's affair. */
-typedef uint64_t WeftAddress;
+typedef uint64_t WeftTreeAddress;
 
 #define WEFT_NO_ADDRESS UINT64_MAX
 
@@ -21,13 +21,13 @@ enum {
 
 /* Free the children. */
 typedef struct {
-    WeftAddress self;
-    WeftAddress parent;    /* WEFT_NO_ADDRESS for the root */
-    WeftAddress *children; /* Those with the least beneath them first. */
+    WeftTreeAddress self;
+    WeftTreeAddress parent;    /* WEFT_NO_ADDRESS for the root */
+    WeftTreeAddress *children; /* Those with the least beneath them first. */
     size_t n_children;
-} WeftPlace;
+} WeftTreePlace;
 
 /* Adds what follows from being at @position in the tree of @peers. Only the first of those stays
  * without a parent. */
-void weft_place_join(WeftPlace *place, const WeftAddress *peers, size_t n_peers, size_t position,
-                     uint32_t fan_out);
+void weft_tree_place_join(WeftTreePlace *place, const WeftTreeAddress *peers, size_t n_peers,
+                          size_t position, uint32_t fan_out);

@@ -78,7 +78,7 @@ claim(const WeftRoster *roster, const char *path)
     return symlink(text, path) == 0;
 }
 
-static WeftAddress
+static WeftTreeAddress
 read_claim(const char *path)
 {
     char text[NUMBER_SIZE] = "";
@@ -136,25 +136,25 @@ weft_roster_is_spread(const WeftRoster *roster)
 static int
 compare_addresses(const void *left, const void *right)
 {
-    const WeftAddress a = *(const WeftAddress *)left;
-    const WeftAddress b = *(const WeftAddress *)right;
+    const WeftTreeAddress a = *(const WeftTreeAddress *)left;
+    const WeftTreeAddress b = *(const WeftTreeAddress *)right;
 
     return (a > b) - (a < b);
 }
 
 static bool
-join_host(const WeftRoster *roster, WeftPlace *place)
+join_host(const WeftRoster *roster, WeftTreePlace *place)
 {
     char path[PATH_MAX];
     DIR *seats = opendir(get_host_path(roster, "", path));
-    WeftAddress *ranks = NULL;
+    WeftTreeAddress *ranks = NULL;
     size_t n_ranks = 0;
     size_t position = 0;
 
     *WEFT_APPEND(ranks, n_ranks) = read_claim(get_host_path(roster, FIRST_NAME, path));
     for (const struct dirent *seat; seats && (seat = readdir(seats));) {
         char *end;
-        const WeftAddress rank = strtoull(seat->d_name, &end, 10);
+        const WeftTreeAddress rank = strtoull(seat->d_name, &end, 10);
 
         if (*end == '\0' && rank != ranks[0])
             *WEFT_APPEND(ranks, n_ranks) = rank;
@@ -167,20 +167,20 @@ join_host(const WeftRoster *roster, WeftPlace *place)
 
     const bool is_seated = position < n_ranks && ranks[0] != WEFT_NO_ADDRESS;
     if (is_seated)
-        weft_place_join(place, ranks, n_ranks, position, roster->fan_out);
+        weft_tree_place_join(place, ranks, n_ranks, position, roster->fan_out);
     free(ranks);
     return is_seated;
 }
 
 static bool
-join_ranges(const WeftRoster *roster, WeftPlace *place)
+join_ranges(const WeftRoster *roster, WeftTreePlace *place)
 {
     char path[PATH_MAX];
 
     for (uint64_t part = 1; part < roster->world_size; part *= roster->fan_out) {
         const uint64_t width = part * roster->fan_out;
         const uint64_t first = roster->rank - roster->rank % width;
-        const WeftAddress leader = read_claim(get_range_path(roster, width, first, path));
+        const WeftTreeAddress leader = read_claim(get_range_path(roster, width, first, path));
 
         if (leader != roster->rank) {
             place->parent = leader;
@@ -188,7 +188,7 @@ join_ranges(const WeftRoster *roster, WeftPlace *place)
         }
         for (uint64_t rank = first; rank < first + width && rank < roster->world_size;
              rank += part) {
-            const WeftAddress child = read_claim(get_range_path(roster, part, rank, path));
+            const WeftTreeAddress child = read_claim(get_range_path(roster, part, rank, path));
 
             if (child != WEFT_NO_ADDRESS && child != roster->rank)
                 *WEFT_APPEND(place->children, place->n_children) = child;
@@ -198,9 +198,9 @@ join_ranges(const WeftRoster *roster, WeftPlace *place)
 }
 
 bool
-weft_roster_find_place(const WeftRoster *roster, WeftPlace *place)
+weft_roster_find_place(const WeftRoster *roster, WeftTreePlace *place)
 {
-    *place = (WeftPlace){roster->rank, WEFT_NO_ADDRESS};
+    *place = (WeftTreePlace){roster->rank, WEFT_NO_ADDRESS};
     return join_host(roster, place) &&
            (place->parent != WEFT_NO_ADDRESS || join_ranges(roster, place));
 }

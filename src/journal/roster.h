@@ -38,7 +38,7 @@ bool weft_roster_enrol(const WeftRoster *roster, uint64_t home);
 bool weft_roster_is_spread(const WeftRoster *roster);
 
 /* Addresses are ranks. False if this one has no seat. Free the children in any case. */
-bool weft_roster_find_place(const WeftRoster *roster, WeftPlace *place);
+bool weft_roster_find_place(const WeftRoster *roster, WeftTreePlace *place);
 
 /* Removes this rank's seat, once no one needs it. */
 void weft_roster_leave(const WeftRoster *roster);

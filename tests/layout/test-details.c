@@ -79,7 +79,8 @@ test_source(void)
     weft_test_do(
         "mkdir -p moved/src moved/trace && seq -f '\tline %%g' 20 > moved/src/a.c && mkfifo pipe");
 
-    g_autoptr(WeftExcerpt) excerpt = weft_excerpt_read("/gone/project/src/a.c", 18, "moved/trace");
+    g_autoptr(WeftSourceExcerpt) excerpt =
+        weft_excerpt_read("/gone/project/src/a.c", 18, "moved/trace");
     g_assert_cmpuint(excerpt->first_line, ==, 13);
     g_assert_cmpuint(excerpt->lines->len, ==, 8);
     g_assert_cmpstr(excerpt->lines->pdata[5], ==, "line 18");

@@ -15,9 +15,9 @@ enum {
 };
 
 typedef struct {
-    WeftPlan *plan;
+    WeftTreePlan *plan;
     WeftTransport *mailbox;
-    WeftPlace *places;
+    WeftTreePlace *places;
     WeftTree *tree;
     guint failing; /* a member, or N_MEMBERS */
 } Launch;
@@ -37,8 +37,8 @@ begin_launch(guint32 fan_out, gboolean is_threaded)
     for (guint member = 0; member < N_MEMBERS; member++)
         hosts[member] = member % N_HOSTS;
 
-    Launch launch = {weft_plan_new(hosts, N_MEMBERS, fan_out, 1), weft_mailbox_new(),
-                     g_new(WeftPlace, N_MEMBERS), .failing = N_MEMBERS};
+    Launch launch = {weft_tree_plan_new(hosts, N_MEMBERS, fan_out, 1), weft_mailbox_new(),
+                     g_new(WeftTreePlace, N_MEMBERS), .failing = N_MEMBERS};
     for (guint position = 0; position < N_MEMBERS; position++)
         launch.places[position] = launch.plan->places[get_member(&launch, position)];
     launch.tree = weft_tree_new(launch.mailbox, launch.places, N_MEMBERS, is_threaded);
@@ -51,7 +51,7 @@ clear_launch(Launch *launch)
     weft_tree_free(launch->tree);
     g_free(launch->places);
     weft_transport_free(launch->mailbox);
-    weft_plan_free(launch->plan);
+    weft_tree_plan_free(launch->plan);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, clear_launch)
@@ -74,9 +74,9 @@ contribute(gpointer data, guint position, WeftBundle *bundle, GError **error)
         return FALSE;
     }
     for (guint i = 0; i < WORDS_PER_MEMBER; i++)
-        weft_bundle_add(bundle, &(WeftEntry){.bytes = &(guint32){get_word(member, i)},
-                                             .size = sizeof(guint32),
-                                             .rank = member});
+        weft_bundle_add(bundle, &(WeftBundleEntry){.bytes = &(guint32){get_word(member, i)},
+                                                   .size = sizeof(guint32),
+                                                   .rank = member});
     return TRUE;
 }
 
@@ -180,7 +180,7 @@ test_shape(void)
     for (guint member = 0; member < n_members; member++)
         hosts[member] = member % n_hosts;
 
-    g_autoptr(WeftPlan) plan = weft_plan_new(hosts, n_members, 8, 4);
+    g_autoptr(WeftTreePlan) plan = weft_tree_plan_new(hosts, n_members, 8, 4);
     for (guint member = 1; member < n_members; member++) {
         g_assert_cmpuint(plan->places[member].parent, !=, WEFT_NO_ADDRESS);
         n_crossings += hosts[(guint32)plan->places[member].parent] != hosts[member];
@@ -198,9 +198,10 @@ test_cut_bundle(void)
 {
     g_auto(WeftBundle) bundle = {.n_processes = 1};
     g_auto(WeftBytes) bytes = {0};
-    const WeftEntryId name = weft_bundle_add(&bundle, &(WeftEntry){.bytes = "name", .size = 4});
+    const WeftEntryId name =
+        weft_bundle_add(&bundle, &(WeftBundleEntry){.bytes = "name", .size = 4});
 
-    weft_bundle_add(&bundle, &(WeftEntry){1, 1, {name}, "x", 1});
+    weft_bundle_add(&bundle, &(WeftBundleEntry){1, 1, {name}, "x", 1});
     weft_bundle_write(&bundle, &bytes);
     for (gsize length = 0; length <= bytes.length; length++) {
         g_auto(WeftBundle) other = {0};

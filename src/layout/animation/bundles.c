@@ -77,7 +77,7 @@ weft_bundles_begin(const WeftStage *stage)
         weft_stage_keep(stage, &kind, owner);
     }
     return (WeftBundles){stage, g_array_index(owner, WeftPatches, 0), owner, TRUE,
-                         g_array_new(FALSE, FALSE, sizeof(WeftBundle))};
+                         g_array_new(FALSE, FALSE, sizeof(WeftMessageBundle))};
 }
 
 void
@@ -97,8 +97,9 @@ weft_bundles_add(WeftBundles *bundles, guint32 from, guint32 to, const WeftTraff
     if (bundles->patches.of_seat[from] == WEFT_NONE || bundles->patches.of_seat[to] == WEFT_NONE)
         return;
 
-    WeftBundle empty = {bundles->patches.of_seat[from], bundles->patches.of_seat[to],
-                        .is_stray = bundles->may_stray && weft_stage_is_stray(stage, from, to)};
+    WeftMessageBundle empty = {bundles->patches.of_seat[from], bundles->patches.of_seat[to],
+                               .is_stray =
+                                   bundles->may_stray && weft_stage_is_stray(stage, from, to)};
     const WeftRoute route = empty.from != empty.to && stage->lattice->n_axes > 1 && !empty.is_stray
                                 ? weft_route_find(stage, from, to)
                                 : (WeftRoute){0};
@@ -114,13 +115,13 @@ weft_bundles_add(WeftBundles *bundles, guint32 from, guint32 to, const WeftTraff
         g_array_append_val(bundles->bundles, empty);
     }
 
-    WeftBundle *bundle = &g_array_index(bundles->bundles, WeftBundle, position);
+    WeftMessageBundle *bundle = &g_array_index(bundles->bundles, WeftMessageBundle, position);
     weft_traffic_merge(&bundle->traffic, traffic);
     bundle->strength = MAX(bundle->strength, strength);
 }
 
 static double
-weigh(const WeftBundle *bundle)
+weigh(const WeftMessageBundle *bundle)
 {
     return bundle->traffic.bytes + (double)bundle->traffic.count;
 }
@@ -132,7 +133,7 @@ compare_bundles(gconstpointer a, gconstpointer b)
 }
 
 static WeftRoute
-find_route(const WeftBundles *bundles, const WeftBundle *bundle)
+find_route(const WeftBundles *bundles, const WeftMessageBundle *bundle)
 {
     const WeftSeat *from = &bundles->patches.seats[bundle->from];
     const WeftSeat *to = &bundles->patches.seats[bundle->to];
@@ -155,9 +156,10 @@ weft_bundles_draw(WeftBundles *bundles, WeftHeat *heat, WeftScene *scene)
 
     g_array_sort(bundles->bundles, compare_bundles);
     for (guint i = 0; i < bundles->bundles->len && heat; i++)
-        weft_heat_include(heat, g_array_index(bundles->bundles, WeftBundle, i).traffic.bytes);
+        weft_heat_include(heat,
+                          g_array_index(bundles->bundles, WeftMessageBundle, i).traffic.bytes);
     for (guint i = 0; i < bundles->bundles->len; i++) {
-        const WeftBundle *bundle = &g_array_index(bundles->bundles, WeftBundle, i);
+        const WeftMessageBundle *bundle = &g_array_index(bundles->bundles, WeftMessageBundle, i);
         const gboolean is_inside = bundle->from == bundle->to;
         const WeftRoute route = find_route(bundles, bundle);
 

@@ -11,7 +11,7 @@ typedef struct {
     double strength; /* The most that any of its parts was added with. */
     gboolean is_stray;
     WeftPoint wrap; /* Which way it leaves a grid to come back on the other side; or zeros. */
-} WeftBundle;
+} WeftMessageBundle;
 
 typedef struct {
     guint32 *of_seat; /* WEFT_NONE out of view */

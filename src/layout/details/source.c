@@ -74,13 +74,13 @@ remove_indent(GPtrArray *lines)
     }
 }
 
-WeftExcerpt *
+WeftSourceExcerpt *
 weft_excerpt_read(const char *file, guint line, const char *folder)
 {
     if (!*file || line == 0)
         return NULL;
 
-    g_autoptr(WeftExcerpt) excerpt = g_new0(WeftExcerpt, 1);
+    g_autoptr(WeftSourceExcerpt) excerpt = g_new0(WeftSourceExcerpt, 1);
     g_autofree char *text = find_text(file, folder, &excerpt->path);
     guint number = 1;
 
@@ -97,7 +97,7 @@ weft_excerpt_read(const char *file, guint line, const char *folder)
 }
 
 void
-weft_excerpt_free(WeftExcerpt *excerpt)
+weft_excerpt_free(WeftSourceExcerpt *excerpt)
 {
     g_ptr_array_unref(excerpt->lines);
     g_free(excerpt->path);

@@ -63,7 +63,7 @@ end_sendings(Post *post, gboolean waits)
 }
 
 static gboolean
-send_letter(WeftTransport *transport, WeftAddress from, WeftAddress to, GBytes *letter,
+send_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, GBytes *letter,
             GError **error)
 {
     Post *post = (Post *)transport;
@@ -98,7 +98,7 @@ take_in(Post *post, int rank)
 }
 
 static GBytes *
-receive_letter(WeftTransport *transport, WeftAddress from, WeftAddress to, GError **error)
+receive_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, GError **error)
 {
     Post *post = (Post *)transport;
     const int rank = (int)weft_squad_get_process(from);

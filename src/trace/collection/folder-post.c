@@ -35,13 +35,13 @@ typedef struct {
 } Post;
 
 static char *
-dup_beat_name(WeftAddress rank)
+dup_beat_name(WeftTreeAddress rank)
 {
     return g_strdup_printf("alive-%u", (guint)rank);
 }
 
 static char *
-dup_letter_name(Post *post, WeftAddress from, WeftAddress to)
+dup_letter_name(Post *post, WeftTreeAddress from, WeftTreeAddress to)
 {
     gpointer peer = GUINT_TO_POINTER(from == post->roster.rank ? to : from);
     const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(post->counts, peer));
@@ -95,7 +95,7 @@ give_up(const Post *post, GError **error)
 }
 
 static gboolean
-send_letter(WeftTransport *transport, WeftAddress from, WeftAddress to, GBytes *letter,
+send_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, GBytes *letter,
             GError **error)
 {
     Post *post = (Post *)transport;
@@ -152,7 +152,7 @@ nap(Post *post, gint64 waited_us)
 
 /* Returns its descriptor, or -1 if it will not come. */
 static int
-await_letter(Post *post, const char *name, WeftAddress from)
+await_letter(Post *post, const char *name, WeftTreeAddress from)
 {
     g_autofree char *beats = dup_beat_name(from);
     const gint64 start = g_get_monotonic_time();
@@ -183,7 +183,7 @@ await_letter(Post *post, const char *name, WeftAddress from)
 }
 
 static GBytes *
-receive_letter(WeftTransport *transport, WeftAddress from, WeftAddress to, GError **error)
+receive_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, GError **error)
 {
     Post *post = (Post *)transport;
     g_autofree char *name = dup_letter_name(post, from, to);

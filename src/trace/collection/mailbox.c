@@ -8,7 +8,7 @@
 
 /* It exists while it has letters, or its receiver waits. */
 typedef struct {
-    WeftAddress ends[2];
+    WeftTreeAddress ends[2];
     GQueue letters;
     pthread_cond_t has_letter;
 } Slot;
@@ -22,13 +22,13 @@ typedef struct {
 static guint
 hash_ends(gconstpointer ends)
 {
-    return (guint)weft_hash_bytes(WEFT_HASH_START, ends, 2 * sizeof(WeftAddress));
+    return (guint)weft_hash_bytes(WEFT_HASH_START, ends, 2 * sizeof(WeftTreeAddress));
 }
 
 static gboolean
 have_same_ends(gconstpointer left, gconstpointer right)
 {
-    return memcmp(left, right, 2 * sizeof(WeftAddress)) == 0;
+    return memcmp(left, right, 2 * sizeof(WeftTreeAddress)) == 0;
 }
 
 static void
@@ -43,9 +43,9 @@ free_slot(gpointer data)
 }
 
 static Slot *
-get_slot(Mailbox *mailbox, WeftAddress from, WeftAddress to)
+get_slot(Mailbox *mailbox, WeftTreeAddress from, WeftTreeAddress to)
 {
-    Slot *slot = g_hash_table_lookup(mailbox->slots, (WeftAddress[]){from, to});
+    Slot *slot = g_hash_table_lookup(mailbox->slots, (WeftTreeAddress[]){from, to});
 
     if (!slot) {
         slot = g_new(Slot, 1);
@@ -56,7 +56,7 @@ get_slot(Mailbox *mailbox, WeftAddress from, WeftAddress to)
 }
 
 static gboolean
-send_letter(WeftTransport *transport, WeftAddress from, WeftAddress to, GBytes *letter,
+send_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, GBytes *letter,
             GError **error)
 {
     Mailbox *mailbox = (Mailbox *)transport;
@@ -71,7 +71,7 @@ send_letter(WeftTransport *transport, WeftAddress from, WeftAddress to, GBytes *
 }
 
 static GBytes *
-receive_letter(WeftTransport *transport, WeftAddress from, WeftAddress to, GError **error)
+receive_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, GError **error)
 {
     Mailbox *mailbox = (Mailbox *)transport;
 
@@ -89,13 +89,13 @@ receive_letter(WeftTransport *transport, WeftAddress from, WeftAddress to, GErro
 }
 
 gboolean
-weft_mailbox_has_letter(WeftTransport *transport, WeftAddress from, WeftAddress to)
+weft_mailbox_has_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to)
 {
     Mailbox *mailbox = (Mailbox *)transport;
 
     pthread_mutex_lock(&mailbox->lock);
 
-    const Slot *slot = g_hash_table_lookup(mailbox->slots, (WeftAddress[]){from, to});
+    const Slot *slot = g_hash_table_lookup(mailbox->slots, (WeftTreeAddress[]){from, to});
     const gboolean has_letter = slot && slot->letters.length > 0;
     pthread_mutex_unlock(&mailbox->lock);
     return has_letter;

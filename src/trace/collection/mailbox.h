@@ -6,4 +6,4 @@
 WeftTransport *weft_mailbox_new(void);
 
 /* Whether receiving would return at once. */
-gboolean weft_mailbox_has_letter(WeftTransport *mailbox, WeftAddress from, WeftAddress to);
+gboolean weft_mailbox_has_letter(WeftTransport *mailbox, WeftTreeAddress from, WeftTreeAddress to);

@@ -13,7 +13,7 @@ struct WeftParticipant {
     WeftRoster roster;
     char *journals_folder;
     char *journal;
-    WeftPlace place;
+    WeftTreePlace place;
     WeftTransport *post;
     WeftTree *tree;
 };

@@ -10,21 +10,21 @@ static int
 compare_hosts(const void *left, const void *right, void *data)
 {
     const guint64 *hosts = data;
-    const WeftAddress a = *(const WeftAddress *)left;
-    const WeftAddress b = *(const WeftAddress *)right;
+    const WeftTreeAddress a = *(const WeftTreeAddress *)left;
+    const WeftTreeAddress b = *(const WeftTreeAddress *)right;
 
     return hosts[a] != hosts[b] ? WEFT_COMPARE(hosts[a], hosts[b]) : WEFT_COMPARE(a, b);
 }
 
 static void
-join_all(WeftPlan *plan, const WeftAddress *peers, guint n_peers, guint32 fan_out)
+join_all(WeftTreePlan *plan, const WeftTreeAddress *peers, guint n_peers, guint32 fan_out)
 {
     for (guint i = 0; i < n_peers; i++)
-        weft_place_join(&plan->places[(guint32)peers[i]], peers, n_peers, i, fan_out);
+        weft_tree_place_join(&plan->places[(guint32)peers[i]], peers, n_peers, i, fan_out);
 }
 
 static void
-deal(WeftPlan *plan, WeftAddress address)
+deal(WeftTreePlan *plan, WeftTreeAddress address)
 {
     const guint member = (guint32)address;
 
@@ -33,22 +33,22 @@ deal(WeftPlan *plan, WeftAddress address)
     g_array_append_val(plan->shares->pdata[address >> 32], member);
 }
 
-WeftPlan *
-weft_plan_new(const guint64 *hosts, guint n_members, guint32 fan_out, guint32 n_processes)
+WeftTreePlan *
+weft_tree_plan_new(const guint64 *hosts, guint n_members, guint32 fan_out, guint32 n_processes)
 {
-    WeftPlan *plan = g_new(WeftPlan, 1);
-    g_autofree WeftAddress *addresses = g_new0(WeftAddress, n_members + 1);
-    g_autofree WeftAddress *leaders = g_new(WeftAddress, n_members);
+    WeftTreePlan *plan = g_new(WeftTreePlan, 1);
+    g_autofree WeftTreeAddress *addresses = g_new0(WeftTreeAddress, n_members + 1);
+    g_autofree WeftTreeAddress *leaders = g_new(WeftTreeAddress, n_members);
     guint n_leaders = 0;
 
-    *plan = (WeftPlan){g_new0(WeftPlace, n_members), n_members,
-                       g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
+    *plan = (WeftTreePlan){g_new0(WeftTreePlace, n_members), n_members,
+                           g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
     for (guint i = 0; i < n_members; i++)
         addresses[i] = i;
     qsort_r(addresses, n_members, sizeof *addresses, compare_hosts, (gpointer)(guintptr)hosts);
     for (guint i = 0; i < n_members; i++) {
         addresses[i] |= (guint64)i * n_processes / n_members << 32;
-        plan->places[(guint32)addresses[i]] = (WeftPlace){addresses[i], WEFT_NO_ADDRESS};
+        plan->places[(guint32)addresses[i]] = (WeftTreePlace){addresses[i], WEFT_NO_ADDRESS};
     }
     for (guint first = 0, end = 0; first < n_members; first = end) {
         while (end < n_members &&
@@ -66,7 +66,7 @@ weft_plan_new(const guint64 *hosts, guint n_members, guint32 fan_out, guint32 n_
 }
 
 void
-weft_plan_free(WeftPlan *plan)
+weft_tree_plan_free(WeftTreePlan *plan)
 {
     for (guint i = 0; i < plan->n_members; i++)
         free(plan->places[i].children);

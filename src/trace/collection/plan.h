@@ -9,16 +9,16 @@
 #include <glib.h>
 
 typedef struct {
-    WeftPlace *places; /* by member */
+    WeftTreePlace *places; /* by member */
     guint n_members;
     /* For each process a GArray of its members, each after all beneath it. The first has the root.
      */
     GPtrArray *shares;
-} WeftPlan;
+} WeftTreePlan;
 
 /* @hosts has one for each member, of which there must be some. */
-WeftPlan *weft_plan_new(const guint64 *hosts, guint n_members, guint32 fan_out,
-                        guint32 n_processes);
-void weft_plan_free(WeftPlan *plan);
+WeftTreePlan *weft_tree_plan_new(const guint64 *hosts, guint n_members, guint32 fan_out,
+                                 guint32 n_processes);
+void weft_tree_plan_free(WeftTreePlan *plan);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftPlan, weft_plan_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftTreePlan, weft_tree_plan_free)

@@ -21,14 +21,14 @@ typedef void (*OrderWriter)(const WeftSquad *squad, guint32 process, gconstpoint
 
 typedef struct {
     const WeftCollection *collection;
-    const WeftPlan *plan;
+    const WeftTreePlan *plan;
 } PlannedCollection;
 
 /* Orders go between these, which no member has. */
-static WeftAddress
+static WeftTreeAddress
 get_office(guint32 process)
 {
-    return (WeftAddress)process << 32 | G_MAXUINT32;
+    return (WeftTreeAddress)process << 32 | G_MAXUINT32;
 }
 
 static void
@@ -76,7 +76,7 @@ write_collection(const WeftSquad *squad, guint32 process, gconstpointer data, We
     weft_bytes_put_number(order, members->len);
     for (guint i = 0; i < members->len; i++) {
         const guint member = g_array_index(members, guint, i);
-        const WeftPlace *place = &planned->plan->places[member];
+        const WeftTreePlace *place = &planned->plan->places[member];
 
         weft_bytes_put_text(order, collection->journals[member]);
         weft_bytes_put_number(order, place->self);
@@ -88,12 +88,12 @@ write_collection(const WeftSquad *squad, guint32 process, gconstpointer data, We
 }
 
 static void
-read_place(WeftByteReader *order, WeftPlace *place)
+read_place(WeftByteReader *order, WeftTreePlace *place)
 {
     place->self = weft_read_number(order);
     place->parent = weft_read_number(order);
     place->n_children = weft_read_count(order);
-    place->children = g_new(WeftAddress, place->n_children);
+    place->children = g_new(WeftTreeAddress, place->n_children);
     for (gsize child = 0; child < place->n_children; child++)
         place->children[child] = weft_read_number(order);
 }
@@ -114,7 +114,7 @@ collect(const WeftSquad *squad, WeftByteReader *order, GError **error)
     collection.n_members = (guint)weft_read_count(order);
 
     g_autofree const char **journals = g_new(const char *, collection.n_members);
-    g_autofree WeftPlace *places = g_new(WeftPlace, collection.n_members);
+    g_autofree WeftTreePlace *places = g_new(WeftTreePlace, collection.n_members);
     for (guint i = 0; i < collection.n_members; i++) {
         journals[i] = weft_read_text(order);
         read_place(order, &places[i]);
@@ -215,8 +215,8 @@ gboolean
 weft_squad_collect(const WeftSquad *squad, const WeftCollection *collection, const guint64 *hosts,
                    guint32 fan_out, GError **error)
 {
-    g_autoptr(WeftPlan) plan =
-        weft_plan_new(hosts, collection->n_members, fan_out, squad->n_others + 1);
+    g_autoptr(WeftTreePlan) plan =
+        weft_tree_plan_new(hosts, collection->n_members, fan_out, squad->n_others + 1);
     GError *failure = NULL;
 
     free(give_orders(squad, ORDER_COLLECT, write_collection, &(PlannedCollection){collection, plan},

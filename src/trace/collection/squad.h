@@ -14,7 +14,7 @@ typedef struct {
 } WeftSquad;
 
 static inline guint32
-weft_squad_get_process(WeftAddress address)
+weft_squad_get_process(WeftTreeAddress address)
 {
     return (guint32)(address >> 32);
 }

@@ -11,10 +11,11 @@
 typedef struct WeftTransport WeftTransport;
 struct WeftTransport {
     /* It does not wait for the receiver. */
-    gboolean (*send)(WeftTransport *transport, WeftAddress from, WeftAddress to, GBytes *letter,
-                     GError **error);
+    gboolean (*send)(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to,
+                     GBytes *letter, GError **error);
     /* Waits for as long as the letter may still come. */
-    GBytes *(*receive)(WeftTransport *transport, WeftAddress from, WeftAddress to, GError **error);
+    GBytes *(*receive)(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to,
+                       GError **error);
     void (*free)(WeftTransport *transport);
 };
 

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    const WeftPlace *place;
+    const WeftTreePlace *place;
     WeftEntryMap *maps; /* by child */
     guint32 n_own;      /* Its own entries are the first. */
     guint32 n_entries;
@@ -37,7 +37,7 @@ typedef struct {
 } Wave;
 
 WeftTree *
-weft_tree_new(WeftTransport *transport, const WeftPlace *places, guint n_places,
+weft_tree_new(WeftTransport *transport, const WeftTreePlace *places, guint n_places,
               gboolean is_threaded)
 {
     WeftTree *tree = g_new(WeftTree, 1);
@@ -97,7 +97,7 @@ begin_letter(const Member *member, WeftBytes *bytes)
 }
 
 static void
-send_letter(const WeftTree *tree, Member *member, WeftAddress to, WeftBytes *bytes)
+send_letter(const WeftTree *tree, Member *member, WeftTreeAddress to, WeftBytes *bytes)
 {
     g_autoptr(GBytes) letter = weft_letter_new_take(bytes);
 
@@ -106,7 +106,7 @@ send_letter(const WeftTree *tree, Member *member, WeftAddress to, WeftBytes *byt
 
 /* NULL once the member has failed. */
 static GBytes *
-receive_letter(const WeftTree *tree, Member *member, WeftAddress from)
+receive_letter(const WeftTree *tree, Member *member, WeftTreeAddress from)
 {
     g_autoptr(GBytes) letter = tree->transport->receive(tree->transport, from, member->place->self,
                                                         get_error_slot(member));

@@ -16,7 +16,7 @@ typedef gboolean (*WeftContribution)(gpointer data, guint member, WeftBundle *bu
 
 /* @places has each member after all beneath it, and must last. With @is_threaded the members share
  * the cores, and the transport must allow that. */
-WeftTree *weft_tree_new(WeftTransport *transport, const WeftPlace *places, guint n_places,
+WeftTree *weft_tree_new(WeftTransport *transport, const WeftTreePlace *places, guint n_places,
                         gboolean is_threaded);
 void weft_tree_free(WeftTree *tree);
 

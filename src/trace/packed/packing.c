@@ -353,7 +353,7 @@ weft_packing_run(WeftPacking *packing, const WeftArchive *archive, const char *p
 
     g_autoptr(WeftModel) model = weft_model_new();
     g_autoptr(WeftCatalog) catalog = weft_catalog_new(archive, definitions, model);
-    if (!packing->has_pieces && !weft_tally_table_refuse(model, archive->anchor_path, error))
+    if (!packing->folded && !weft_tally_table_refuse(model, archive->anchor_path, error))
         return FALSE;
 
     const gsize n_locations = weft_global_definitions_count(definitions, WEFT_DEFINED_LOCATIONS);

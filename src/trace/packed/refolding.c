@@ -116,8 +116,8 @@ report_location(const WeftArchive *archive, const WeftFoldedLocation *location, 
 
     weft_bytes_put_number(&bytes, location->id);
     weft_bytes_put_number(&bytes, location->flaws);
-    weft_bundle_add(report, &(WeftEntry){WEFT_ENTRY_LOCATION, .bytes = bytes.data,
-                                         .size = bytes.length, .rank = rank});
+    weft_bundle_add(report, &(WeftBundleEntry){WEFT_ENTRY_LOCATION, .bytes = bytes.data,
+                                               .size = bytes.length, .rank = rank});
     for (gsize i = 0; i < location->list.n_blocks; i++) {
         const WeftBlock *block = &location->list.blocks[i];
         g_autofree char *path = dup_times_path(archive, location->id, i);
@@ -126,14 +126,15 @@ report_location(const WeftArchive *archive, const WeftFoldedLocation *location, 
         write_pattern(block, &bytes);
 
         const WeftEntryId pattern =
-            weft_bundle_add(report, &(WeftEntry){WEFT_ENTRY_PATTERN, .bytes = bytes.data,
-                                                 .size = bytes.length, .rank = rank});
+            weft_bundle_add(report, &(WeftBundleEntry){WEFT_ENTRY_PATTERN, .bytes = bytes.data,
+                                                       .size = bytes.length, .rank = rank});
         bytes.length = 0;
         weft_bytes_put_number(&bytes, location->id);
         weft_bytes_put_number(&bytes, i);
         write_rest(block, &bytes);
         weft_bundle_add(
-            report, &(WeftEntry){WEFT_ENTRY_BLOCK, 1, {pattern}, bytes.data, bytes.length, rank});
+            report,
+            &(WeftBundleEntry){WEFT_ENTRY_BLOCK, 1, {pattern}, bytes.data, bytes.length, rank});
         if (block->times.length > MAX_CARRIED_TIMES &&
             !weft_files_write(path, (const char *)block->times.data, block->times.length, error))
             return FALSE;
@@ -173,10 +174,10 @@ weft_refolding_add(const WeftMergedProcess *process, const WeftByteReader *answe
 }
 
 static gboolean
-add_block(const WeftArchive *archive, const WeftBundle *reports, const WeftEntry *entry,
+add_block(const WeftArchive *archive, const WeftBundle *reports, const WeftBundleEntry *entry,
           WeftFoldedLocation *location)
 {
-    const WeftEntry pattern = weft_bundle_get(reports, entry->references[0]);
+    const WeftBundleEntry pattern = weft_bundle_get(reports, entry->references[0]);
     WeftByteReader common = weft_byte_reader_of(pattern.bytes, pattern.size);
     WeftByteReader rest = weft_byte_reader_of(entry->bytes, entry->size);
     const gboolean is_next = weft_read_number(&rest) == location->id &&
@@ -210,7 +211,7 @@ read_locations(const WeftArchive *archive, const WeftBundle *reports, GArray *lo
     g_autofree WeftEntryId *order = weft_bundle_sort(reports);
 
     for (guint32 i = 0; i < weft_bundle_get_length(reports); i++) {
-        const WeftEntry entry = weft_bundle_get(reports, order[i]);
+        const WeftBundleEntry entry = weft_bundle_get(reports, order[i]);
         WeftByteReader numbers = weft_byte_reader_of(entry.bytes, entry.size);
 
         if (entry.kind == WEFT_ENTRY_LOCATION) {

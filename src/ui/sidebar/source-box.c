@@ -13,7 +13,7 @@ typedef struct {
     GtkWidget *box;
     const WeftSite *site;
     char *folder;
-    WeftExcerpt *excerpt;
+    WeftSourceExcerpt *excerpt;
 } Reading;
 
 static void
@@ -32,7 +32,7 @@ static void
 finish(WeftJob *job)
 {
     const Reading *reading = (const Reading *)job;
-    const WeftExcerpt *excerpt = reading->excerpt;
+    const WeftSourceExcerpt *excerpt = reading->excerpt;
 
     if (!excerpt)
         return;
