@@ -36,7 +36,7 @@ test_refusals(void)
                                            "report --from 1ms",
                                            "info --ranks 0",
                                            "index --index-dir indexes",
-                                           "unpack -o unpacked",
+                                           "pack -o again.weftpack",
                                            "export --view animation -o out.png"};
 
     for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {

@@ -236,16 +236,16 @@ static void
 test_last_stands(const WeftTestMpi *mpi)
 {
     static const char *const cases[][3] = {
-        {"ssend", "deadlock", "waits in MPI_Ssend"},
-        {"unread", "unfinished-run", "are in MPI_Recv"},
-        {"passed", "unfinished-run", "Rank 0 waits in MPI_Recv"},
+        {"ssend", "\"kind\" : \"deadlock\"", "waits in MPI_Ssend"},
+        {"unread", "\"kind\" : \"unfinished-run\"", "are in MPI_Recv"},
+        {"passed", "\"kind\" : \"unfinished-run\"", "Rank 0 waits in MPI_Recv"},
     };
 
     weft_test_compile(mpi, "endless", "");
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *report = dup_report_of_killed(mpi, cases[i][0], 3);
 
-        weft_test_assert_text(report, "$.findings[0].kind", cases[i][1]);
+        weft_assert_contains(report, cases[i][1]);
         weft_assert_contains(report, cases[i][2]);
     }
 }

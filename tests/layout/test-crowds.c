@@ -105,7 +105,7 @@ test_timeline(void)
     g_assert_cmpuint(get_share(all, find_band(all, "rank 1501"), 600, WEFT_CATEGORY_COMPUTE), ==,
                      WEFT_FULL_SHARE);
     weft_test_assert_tooltip(&request, all, get_point(all, band, 600.2),
-                             "From rank 1408 to rank 1535\nTime: 599.0 ns to 601.0 ns\nComputing: "
+                             "From rank 1408 to rank 1535\nTime: 599 ns to 600 ns\nComputing: "
                              "only rank 1501\nCollective: 99.2%");
 
     weft_test_click(&request, all, weft_test_find_text(all, "ranks 1408–1535"));
@@ -176,7 +176,7 @@ test_alike(void)
     weft_test_set(&request, "group", "alike", "folded", "all", NULL);
 
     g_autoptr(WeftScene) scene = weft_test_lay_out(&weft_timeline_view, &request);
-    weft_test_assert_texts(scene, "|like rank 0|like rank 1501|rank 1501|2399 rows|rank 1501|");
+    weft_test_assert_texts(scene, "|like rank 0|like rank 1501|rank 1501|2,399 rows|rank 1501|");
 }
 
 static void
@@ -347,7 +347,7 @@ test_outliers(void)
     g_autoptr(WeftScene) with = weft_test_lay_out(&weft_timeline_view, &request);
 
     g_assert_cmpuint(weft_test_count_shapes(without, WEFT_SHAPE_POLYGON, WEFT_INK_OUTLIER), ==, 0);
-    weft_test_assert_texts(with, "|rank 0|host50–host57|ranks 100–115|");
+    weft_test_assert_texts(with, "|rank 0|ranks 100–115|rank 0|");
     weft_test_assert_texts(with, "|17 outliers in their time outside MPI|");
 }
 

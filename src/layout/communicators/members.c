@@ -24,7 +24,7 @@ weft_membership_plan(const WeftList *list, const WeftScope *scope, double width)
 {
     const WeftModel *model = scope->model;
     WeftMembership membership = {list, g_new(guint32, model->n_processes + 1),
-                                 weft_scope_list_processes(scope), 1};
+                                 weft_scope_list_processes(scope)};
     GArray *ranks = membership.ranks;
 
     while (ranks->len > 1 && g_array_index(ranks, WeftRank, ranks->len - 1) >= model->n_ranks)
