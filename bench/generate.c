@@ -433,7 +433,7 @@ parse_arguments(Run *run, int argc, char **argv)
     run->ranks_per_node = (guint32)ranks_per_node;
     run->ranks_per_batch = CLAMP(run->n_ranks / MIN_BATCHES, 1, MAX_RANKS_PER_BATCH);
     run->is_declared = argc == 4;
-    run->least_events = n_events / n_ranks;
+    run->least_events = n_events / MAX(n_ranks, 1);
     return TRUE;
 }
 

@@ -74,8 +74,11 @@ weft_command_parse(const WeftCommand *command, char **arguments, const GOptionEn
     g_option_context_set_strict_posix(context, takes_command);
     if (options)
         g_option_context_add_main_entries(context, options, GETTEXT_PACKAGE);
-    if (command->reads_traces)
+    if (command->reads_traces) {
         g_option_context_add_main_entries(context, weft_guest_get_entries(), GETTEXT_PACKAGE);
+        /* A limit on the size of files is then a failure to write like any other. */
+        signal(SIGXFSZ, SIG_IGN);
+    }
     if (!g_option_context_parse_strv(context, &rest, &error) ||
         (command->reads_traces && !weft_guest_settle(&error))) {
         if (error->domain == G_OPTION_ERROR)

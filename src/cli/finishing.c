@@ -18,9 +18,12 @@ GOptionEntry
 weft_finishing_get_fan_out_option(char **text)
 {
     return (GOptionEntry){
-        "fan-out",  0,
-        0,          G_OPTION_ARG_STRING,
-        text,       N_("Collect the trace through a tree with groups of this many ranks"),
+        "fan-out",
+        0,
+        0,
+        G_OPTION_ARG_STRING,
+        text,
+        N_("Collect the trace through a tree with groups of this many ranks; 8 by default"),
         N_("COUNT")};
 }
 

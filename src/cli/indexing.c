@@ -18,6 +18,7 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
+#include <unistd.h>
 
 gboolean
 weft_indexing_parse(WeftIndexing *indexing, const WeftCommand *command, char **arguments)
@@ -72,14 +73,27 @@ open_archive(const char *path, GError **error)
     return NULL;
 }
 
+/* Another's index takes no report, and one elsewhere is not the one that was asked for. */
+static gboolean
+will_do(const WeftIndexing *indexing, const WeftArchive *archive, const char *folder)
+{
+    const char *chosen = weft_guest_get_index_folder();
+    g_autoptr(GPtrArray) places = weft_index_places_list(archive, chosen);
+
+    return (!chosen || g_str_equal(folder, places->pdata[0])) &&
+           (!indexing->reports || access(folder, W_OK) == 0);
+}
+
 /* Unlike the other commands, this checks every file. */
 static gboolean
-is_up_to_date(const WeftArchive *archive)
+is_up_to_date(const WeftIndexing *indexing, const WeftArchive *archive)
 {
     g_autofree char *excuse = NULL;
     g_autoptr(WeftModel) model =
         weft_model_find_indexed(archive, weft_guest_get_index_folder(), TRUE, &excuse);
 
+    if (model && !will_do(indexing, archive, model->index->folder))
+        return FALSE;
     if (model) {
         weft_workshops_sweep(model->index->folder);
         weft_command_tell(_("“%s” is up to date."), model->index->folder);
@@ -114,8 +128,8 @@ weft_indexing_build(const WeftIndexing *indexing, WeftCrew *crew, WeftWatch *wat
     if (!weft_crew_agree(crew, error))
         return FALSE;
 
-    guint64 is_done =
-        crew->rank == 0 && !indexing->force && !indexing->only_plans && is_up_to_date(archive);
+    guint64 is_done = crew->rank == 0 && !indexing->force && !indexing->only_plans &&
+                      is_up_to_date(indexing, archive);
     weft_crew_sum(crew, &is_done, 1);
     if (is_done)
         return TRUE;

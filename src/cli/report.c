@@ -94,10 +94,12 @@ print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency, con
         range ? g_strdup_printf(_("Efficiency, %s"), range) : g_strdup(_("Efficiency"));
     g_autoptr(WeftDetails) shares = weft_details_new(model);
 
-    printf(model->n_ranks ? ngettext("%s: %u rank, %s after MPI_Init\n",
-                                     "%s: %u ranks, %s after MPI_Init\n", count)
-                          : ngettext("%s: %u process without MPI, %s\n",
-                                     "%s: %u processes without MPI, %s\n", count),
+    printf(model->is_excerpt
+               ? ngettext("%s: a part with %u rank, %s\n", "%s: a part with %u ranks, %s\n", count)
+           : model->n_ranks ? ngettext("%s: %u rank, %s after MPI_Init\n",
+                                       "%s: %u ranks, %s after MPI_Init\n", count)
+                            : ngettext("%s: %u process without MPI, %s\n",
+                                       "%s: %u processes without MPI, %s\n", count),
            weft_model_get_name(model, model->title), count, length);
     print_findings(diagnosis);
     if (range || !weft_diagnosis_is_stuck(diagnosis))

@@ -67,8 +67,8 @@ tell_apart(const GPtrArray *experiments, GStrv folders)
 
     for (guint i = 0; i < experiments->len; i++) {
         for (guint j = 0; j < experiments->len; j++)
-            has_namesake[i] |=
-                g_str_equal(all[i]->name, all[j]->name) && !g_str_equal(folders[i], folders[j]);
+            has_namesake[i] |= g_strcmp0(all[i]->name, all[j]->name) == 0 &&
+                               g_strcmp0(folders[i], folders[j]) != 0;
     }
     for (guint i = 0; i < experiments->len; i++) {
         if (has_namesake[i]) {

@@ -9,6 +9,7 @@
 #include "trace/tally-table.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 enum {
     /* One process reads the totals of all, which must not hold up the end of a larger job. */
@@ -28,7 +29,9 @@ weft_summary_refuse(const WeftModel *model, const char *path)
 void
 weft_summary_tell_outcome(const WeftOutcome *outcome)
 {
-    if (!weft_omissions_have_totals(&outcome->omissions))
+    if (!weft_omissions_have_totals(&outcome->omissions) ||
+        weft_registry_find(&outcome->omissions, WEFT_OMISSION_END, strlen(WEFT_OMISSION_END)) !=
+            UINT32_MAX)
         return;
 
     g_autoptr(WeftModel) model = outcome->n_ranks <= MAX_TOLD_RANKS

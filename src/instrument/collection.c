@@ -44,7 +44,8 @@ weft_collection_prepare(void)
 }
 
 void
-weft_collection_enrol(const char *journals_folder, const WeftJournalHeader *header)
+weft_collection_enrol(const char *journals_folder, const char *journal,
+                      const WeftJournalHeader *header)
 {
     const int program_errno = errno;
 
@@ -53,6 +54,8 @@ weft_collection_enrol(const char *journals_folder, const WeftJournalHeader *head
         weft_roster_init(&collection.roster, journals_folder, header->launch,
                          (uint32_t)header->rank, header->world_size, collection.fan_out) &&
         weft_roster_enrol(&collection.roster, collection.home);
+    if (collection.is_enrolled)
+        weft_roster_name_journal(&collection.roster, journal);
     errno = program_errno;
 }
 

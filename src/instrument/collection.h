@@ -9,7 +9,8 @@
 void weft_collection_prepare(void);
 
 /* At the first call of MPI. */
-void weft_collection_enrol(const char *journals_folder, const WeftJournalHeader *header);
+void weft_collection_enrol(const char *journals_folder, const char *journal,
+                           const WeftJournalHeader *header);
 
 /* While the process exits. @journal must last. */
 void weft_collection_follow_exit(const char *journal, bool has_finalized);

@@ -363,6 +363,7 @@ weft_recorder_define_function(WeftMpiFunction function)
     weft_recorder_unlock(&process.lock, was_busy);
     if (is_first) {
         weft_modules_note_newer_mpi();
-        weft_collection_enrol(process.folder.journals, process.journal.header);
+        weft_collection_enrol(process.folder.journals, process.journal.path,
+                              process.journal.header);
     }
 }

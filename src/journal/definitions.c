@@ -253,6 +253,8 @@ add_fact(WeftDefinitions *definitions, const WeftBundleEntry *entry, const uint3
     case WEFT_ENTRY_PROPERTY:
         add_property(definitions, entry->rank, get_text(definitions, references[0]),
                      get_text(definitions, references[1]));
+        if (strcmp(get_text(definitions, references[0]), WEFT_PROPERTY_STOPPED) == 0)
+            weft_registry_add_text(&definitions->omissions, WEFT_OMISSION_END);
         break;
     default:
         break;

@@ -5,6 +5,7 @@
 #include "journal/attributes.h"
 #include "journal/clock-table.h"
 #include "journal/output.h"
+#include "journal/thread-format.h"
 
 #include <stdlib.h>
 
@@ -161,6 +162,8 @@ weft_merger_close(WeftMerger *merger, const WeftBundle *reports, WeftFailure *fa
     OTF2_GlobalDefWriter *writer = OTF2_Archive_GetGlobalDefWriter(archive);
 
     add_ranks(merger, reports);
+    if (reports->n_processes < merger->definitions.world_size)
+        weft_registry_add_text(&merger->definitions.omissions, WEFT_OMISSION_RANKS);
     OTF2_Archive_SetCreator(archive, PACKAGE_STRING);
     OTF2_Archive_SetProperty(archive, WEFT_PROPERTY_FORMAT, WEFT_ARCHIVE_FORMAT, true);
     if (writer)

@@ -29,13 +29,15 @@ weft_roster_get_host(void)
     return weft_hash_text(WEFT_HASH_START, host);
 }
 
+/* Ranks that disagree on the fan-out would wait for each other for ever. In folders of their own,
+ * each root finds that some are missing. */
 bool
 weft_roster_init(WeftRoster *roster, const char *journals, uint64_t launch, uint32_t rank,
                  uint32_t world_size, uint32_t fan_out)
 {
     *roster = (WeftRoster){"", launch, rank, world_size, fan_out, weft_roster_get_host()};
-    return snprintf(roster->folder, sizeof roster->folder, "%s/%" PRIx64 WEFT_TREE_SUFFIX, journals,
-                    launch) < (int)sizeof roster->folder;
+    return snprintf(roster->folder, sizeof roster->folder, "%s/%" PRIx64 "-%u" WEFT_TREE_SUFFIX,
+                    journals, launch, fan_out) < (int)sizeof roster->folder;
 }
 
 static const char *
@@ -123,6 +125,32 @@ weft_roster_leave(const WeftRoster *roster)
     char path[PATH_MAX];
 
     unlink(get_seat_path(roster, path));
+}
+
+static const char *
+get_journal_link(const WeftRoster *roster, WeftTreeAddress rank, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/journal-%" PRIu64, roster->folder, rank);
+    return path;
+}
+
+void
+weft_roster_name_journal(const WeftRoster *roster, const char *journal)
+{
+    char path[PATH_MAX];
+
+    if (symlink(journal, get_journal_link(roster, roster->rank, path)) != 0)
+        weft_roster_abandon(roster);
+}
+
+bool
+weft_roster_find_journal(const WeftRoster *roster, WeftTreeAddress rank, char journal[PATH_MAX])
+{
+    char path[PATH_MAX];
+    const ssize_t length = readlink(get_journal_link(roster, rank, path), journal, PATH_MAX - 1);
+
+    journal[length > 0 ? length : 0] = '\0';
+    return length > 0;
 }
 
 bool

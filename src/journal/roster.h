@@ -34,6 +34,12 @@ bool weft_roster_init(WeftRoster *roster, const char *journals, uint64_t launch,
 /* @home is the host of `weft record`. After a failure the tree is abandoned. */
 bool weft_roster_enrol(const WeftRoster *roster, uint64_t home);
 
+/* For a rank that will itself take part. By its journal's lock the others can tell that it has gone
+ * without doing so. */
+void weft_roster_name_journal(const WeftRoster *roster, const char *journal);
+bool weft_roster_find_journal(const WeftRoster *roster, WeftTreeAddress rank,
+                              char journal[PATH_MAX]);
+
 /* Whether any rank has enrolled away from home. */
 bool weft_roster_is_spread(const WeftRoster *roster);
 

@@ -135,6 +135,9 @@ typedef struct {
 #define WEFT_OMISSION_ALL_BUT_TOTALS WEFT_OMISSION_EVENTS " 1"
 #define WEFT_OMISSION_COMMUNICATORS "communicators"
 #define WEFT_OMISSION_PHASES "phases"
+/* These two are only for the end of a recording to tell of; its archive has them in other ways. */
+#define WEFT_OMISSION_END "end"
+#define WEFT_OMISSION_RANKS "ranks"
 
 /* With only totals: how many alike communicators, and how many names of phases, are told apart. */
 enum {

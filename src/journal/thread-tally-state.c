@@ -15,7 +15,8 @@ pass(Passage passage, uint64_t number, uint64_t most)
 {
     if (passage.restored)
         return weft_read_bounded(passage.restored, most);
-    weft_bytes_put_number(passage.saved, number);
+    if (passage.saved)
+        weft_bytes_put_number(passage.saved, number);
     return number;
 }
 

@@ -157,12 +157,15 @@ add_segment(WeftStreamWriter *stream, size_t least, size_t size)
     int shortage = 0;
 
     pthread_mutex_lock(&journal->lock);
-    journal->shortened += stream->shortened;
+    /* What is packed as it goes never grows again. */
+    journal->shortened += journal->header->packing ? 0 : stream->shortened;
     stream->shortened = 0;
 
     int descriptor = open(journal->path, O_RDWR | O_CLOEXEC);
     int error = descriptor < 0 ? errno : 0;
-    uint64_t room = error ? 0 : find_room(journal, descriptor, &shortage) / WEFT_MAX_SHORTENING;
+    uint64_t room = error ? 0
+                          : find_room(journal, descriptor, &shortage) /
+                                (journal->header->packing ? 1 : WEFT_MAX_SHORTENING);
 
     while (size > room && size > least)
         size = size / 2 > least ? round_to_pages(size / 2) : least;

@@ -128,6 +128,8 @@ weft_allowance_get_memory(void)
 
     if (getrlimit(RLIMIT_DATA, &limit) == 0)
         memory = MIN(memory, limit.rlim_cur);
+    if (getrlimit(RLIMIT_AS, &limit) == 0)
+        memory = MIN(memory, limit.rlim_cur);
     memory = MIN(memory, get_own_groups()->memory);
     return asked ? MIN(asked, memory) : memory;
 }

@@ -8,7 +8,9 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define MOST_HEAP_BYTES (G_GUINT64_CONSTANT(2) << 30)
@@ -66,12 +68,27 @@ ask_for_huge_pages(WeftBulk bulk)
     return bulk;
 }
 
+/* Nothing can be done without the memory, but it is no fault of Weft's to dump a core for. */
+G_GNUC_NORETURN static void
+give_up(gsize size, int error_number)
+{
+    struct rlimit limit;
+    const gboolean counts_files =
+        getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+
+    g_printerr(counts_files ? _("weft: Cannot allocate %lu bytes: %s. “ulimit -v” also counts an "
+                                "index; raise it, or load only some --ranks.\n")
+                            : _("weft: Cannot allocate %lu bytes: %s. “weft index” makes a trace "
+                                "need less memory.\n"),
+               (gulong)size, g_strerror(error_number));
+    _exit(EXIT_FAILURE);
+}
+
 static WeftBulk
 count_on_heap(gpointer bytes, gsize size, gsize added)
 {
     if (bytes == MAP_FAILED)
-        g_error(_("Cannot allocate %lu bytes: %s. “weft index” makes a trace need less memory."),
-                (gulong)size, g_strerror(errno));
+        give_up(size, errno);
     heap_bytes += added;
     return ask_for_huge_pages((WeftBulk){bytes, size});
 }

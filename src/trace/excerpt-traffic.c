@@ -150,29 +150,34 @@ weft_excerpt_cut_messages(WeftModel *model, const WeftModel *source, const WeftL
     }
 }
 
-/* Marks those whose first part on a rank of the excerpt begins in its time. */
-static void
+/* Marks those that are under way on the excerpt's ranks in its time; without one that began before,
+ * the waiting in it would pass for MPI's own work. Returns when the first of them begins. */
+static WeftTicks
 mark_collectives(const WeftModel *model, const WeftModel *source, guint8 *is_marked)
 {
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
+    WeftTicks first = WEFT_NEVER;
 
     weft_collective_table_find(source, model->excerpt, ranges);
     for (guint i = 0; i < ranges->len; i++) {
         const WeftRowRange range = g_array_index(ranges, WeftRowRange, i);
 
         for (WeftRow row = range.first; row < range.end; row++) {
-            WeftTicks start = WEFT_NEVER;
+            WeftSpan span = {WEFT_NEVER, -WEFT_NEVER};
 
             for (guint32 j = 0; j < source->collectives[row].n_ranks; j++) {
                 const WeftCollectivePart part =
                     weft_collective_table_get_part(source, &source->collectives[row], j);
 
                 if (model->processes[source->locations[part.location].process].n_locations > 0)
-                    start = MIN(start, part.span.start);
+                    span =
+                        (WeftSpan){MIN(span.start, part.span.start), MAX(span.end, part.span.end)};
             }
-            is_marked[row] = (guint8)weft_span_overlaps(model->excerpt, (WeftSpan){start, start});
+            is_marked[row] = (guint8)weft_span_overlaps(model->excerpt, span);
+            first = is_marked[row] ? MIN(first, span.start) : first;
         }
     }
+    return first;
 }
 
 static void
@@ -182,7 +187,7 @@ cut_shares(WeftCollectiveParts *parts, const WeftCollectiveParts *all, const Wef
     g_auto(WeftColumnBuilder) runs = {0};
     WeftColumnBuilder owners = {0};
 
-    for (WeftRow run = 0; run < all->share_part.length; run++) {
+    for (WeftRow run = 0; run < all->share_part.length && kept->length > 0; run++) {
         const WeftRow owner = find_kept(kept, weft_column_get(&all->share_part, run));
 
         if (owner) {
@@ -196,15 +201,15 @@ cut_shares(WeftCollectiveParts *parts, const WeftCollectiveParts *all, const Wef
 }
 
 static WeftCollectiveParts
-cut_own_parts(const WeftModel *model, const WeftLocation *location, const guint8 *is_marked)
+cut_own_parts(const WeftModel *model, const WeftLocation *location, const guint8 *is_marked,
+              WeftTicks first)
 {
     const WeftCollectiveParts *all = &location->parts;
     g_auto(WeftColumnBuilder) kept = {0};
     const WeftColumn *rows = &kept.column;
     WeftStore *store = model->store;
 
-    for (WeftRow row = weft_column_count_up_to(&all->start, model->excerpt.start -
-                                                                location->calls.span.start - 1);
+    for (WeftRow row = weft_column_count_up_to(&all->start, first - location->calls.span.start - 1);
          row < all->start.length; row++) {
         if (weft_collective_table_is_joined(all, row) &&
             is_marked[weft_column_get(&all->collective, row)])
@@ -231,8 +236,8 @@ weft_excerpt_cut_parts(WeftModel *model, const WeftModel *source, const WeftLoca
 {
     g_auto(WeftBulk) marks = weft_bulk_new(source->n_collectives);
     g_auto(WeftIdMap) numbers = {0};
+    const WeftTicks first = mark_collectives(model, source, marks.bytes);
 
-    mark_collectives(model, source, marks.bytes);
     for (WeftRow row = 0; row < source->n_collectives; row++) {
         if (marks.bytes[row])
             weft_id_map_insert(&numbers, row, model->n_collectives++);
@@ -241,7 +246,7 @@ weft_excerpt_cut_parts(WeftModel *model, const WeftModel *source, const WeftLoca
         const WeftCollectiveParts *parts = &model->locations[id].parts;
 
         model->locations[id].parts =
-            cut_own_parts(model, &source->locations[origins[id]], marks.bytes);
+            cut_own_parts(model, &source->locations[origins[id]], marks.bytes, first);
         for (WeftRow row = 0; row < parts->collective.length; row++)
             weft_column_fill(
                 &parts->collective, row,

@@ -244,20 +244,35 @@ check(const WeftModel *model, const WeftModel *source, GError **error)
     return FALSE;
 }
 
+/* To the nanosecond, without an exponent or zeros at its end. */
+static char *
+dup_seconds(const WeftModel *model, WeftTicks time)
+{
+    char *text = g_strdup_printf("%.9f", weft_model_to_seconds(model, time));
+    gsize length = strlen(text);
+
+    while (text[length - 1] == '0')
+        length--;
+    text[g_ascii_isdigit(text[length - 1]) ? length : length - 1] = '\0';
+    return text;
+}
+
 static void
 explain(WeftModel *model, const WeftExcerpt *excerpt)
 {
+    g_autofree char *from = dup_seconds(model, model->excerpt.start);
+    g_autofree char *to = dup_seconds(model, model->excerpt.end);
+
     if (model->n_absent_ranks > 0)
         weft_model_warn(model,
-                        _("Only %u of the %u ranks are loaded. Messages to the others, and the "
-                          "waiting for them, are left out."),
-                        weft_model_count_present_ranks(model), weft_model_count_ranks(model));
+                        _("Of %u ranks, this has only %u. Messages to the others are left out, and "
+                          "waiting for them counts as time inside MPI."),
+                        weft_model_count_ranks(model), weft_model_count_present_ranks(model));
     if (weft_excerpt_cuts_time(excerpt))
         weft_model_warn(model,
-                        _("Only the time from %g s to %g s is loaded, with the messages and "
-                          "collectives that begin in it."),
-                        weft_model_to_seconds(model, model->excerpt.start),
-                        weft_model_to_seconds(model, model->excerpt.end));
+                        _("Only the time from %s s to %s s is loaded, with the messages that are "
+                          "sent in it. Waiting for others counts as time inside MPI."),
+                        from, to);
 }
 
 WeftModel *

@@ -88,6 +88,9 @@ weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
                                          "later ones count as the hundredth.")},
         {WEFT_OMISSION_PHASES,
          N_("The program has too many names of phases; those that it used last count as unnamed.")},
+        {WEFT_OMISSION_END,
+         N_("Recording stopped before the program did; “weft info” says when and why.")},
+        {WEFT_OMISSION_RANKS, N_("Some ranks left no journal, and have no events.")},
         {WEFT_OMISSION_NOT_SLOWED,
          N_("The network was not slowed, because not every rank had the recorder.")},
     };

@@ -289,8 +289,11 @@ weft_recording_finish(const char *folder, const WeftFinishing *finishing, GError
 {
     g_autofree char *journals_folder = dup_journals_folder(folder);
     g_autoptr(WeftOutcome) outcome = begin_outcome(journals_folder);
-    g_autoptr(GPtrArray) launches = weft_launches_find_staged(journals_folder);
 
+    if (!finishing->participant)
+        weft_folder_post_disband(journals_folder);
+
+    g_autoptr(GPtrArray) launches = weft_launches_find_staged(journals_folder);
     if (!launches)
         launches = weft_launches_find(journals_folder, &finishing->squad, outcome->notes, error);
     if (!launches)

@@ -134,6 +134,13 @@ test_places(void)
     assert_listing("'else where'", "");
     assert_listing("cache/weft/indexes", "");
 
+    /* One that is asked for is built beside any other, and is then the one that is used. */
+    g_autofree char *second =
+        weft_test_dup_output("{ weft index %s && weft index %s --index-dir second; } >/dev/null && "
+                             "weft info %s && weft index %s --remove",
+                             trace, trace, trace, trace);
+    weft_assert_contains(second, "/second/");
+
     /* Root may write anywhere, unless it gives that up. */
     const char *as_user = getuid() == 0 ? "setpriv --bounding-set -dac_override" : "";
     g_autofree char *probe = g_strconcat(as_user, " true", NULL);
@@ -167,17 +174,20 @@ test_interruption(void)
     g_autofree char *trace = write_indexed();
 
     /* A file may not grow, as on a full disk. The earlier index stays. */
-    g_autoptr(WeftTestRun) full =
-        weft_test_run("trap '' XFSZ; ulimit -f 8; weft index %s --force", trace);
+    g_autoptr(WeftTestRun) full = weft_test_run("ulimit -f 8; weft index %s --force", trace);
     g_autoptr(WeftTestRun) after = weft_test_run("weft index %s", trace);
     g_assert_cmpint(full->status, ==, 1);
     weft_assert_contains(full->err, INDEX "”: File too large");
     weft_assert_contains(after->err, "is up to date");
 
-    /* The signal for that kills it in the middle of its work. */
-    g_autoptr(WeftTestRun) killed = weft_test_run("weft index %s --remove; (ulimit -c 0; ulimit -f "
-                                                  "8; exec weft index %s); ls %s; weft info %s",
-                                                  trace, trace, trace, trace);
+    /* It is killed at the last moment, as it would put the index in place. */
+    weft_test_do(
+        "printf '%%s\\n' '#include <signal.h>' 'int rename(void) { return raise(SIGKILL); }' | "
+        "cc -w -shared -fPIC -x c -o fatal.so -");
+
+    g_autoptr(WeftTestRun) killed = weft_test_run(
+        "weft index %s --remove; LD_PRELOAD=$PWD/fatal.so weft index %s; ls %s; weft info %s",
+        trace, trace, trace, trace);
     weft_assert_contains(killed->out, "traces.weftindex.part-");
     g_assert_null(strstr(killed->out, "Index"));
     weft_test_do("weft index %s 2>/dev/null", trace);

@@ -68,8 +68,8 @@ test_programs_ending(const WeftTestMpi *mpi)
             "%s weft record -f -o trace -- sh -c '\"$0\" -n 3 " AWAY " sh -c \"./ending %s 20 "
             ">>printed; echo \\$? >>statuses\"; find trace -name seal-1 | wc -l' '%s'",
             cases[i].variables, cases[i].ending, mpi->launcher);
-        g_autofree char *seen = weft_test_dup_output("cat printed statuses | xargs");
-        g_autofree char *expected = g_strdup_printf("done done done %d %d %d\n", cases[i].status,
+        g_autofree char *seen = weft_test_dup_output("cat printed statuses | tr -d '\\n'");
+        g_autofree char *expected = g_strdup_printf("donedonedone%d%d%d", cases[i].status,
                                                     cases[i].status, cases[i].status);
         g_autoptr(WeftModel) model = weft_test_load_recorded("trace");
 
@@ -78,6 +78,48 @@ test_programs_ending(const WeftTestMpi *mpi)
         g_assert_cmpuint(model->totals.messages, ==, 3 * 20);
         weft_test_do("rm printed statuses");
     }
+}
+
+/* The others give up, and the trace is whole all the same. */
+static void
+test_broken_trees(const WeftTestMpi *mpi)
+{
+    static const char *const commands[] = {
+        "weft record -f -o trace -- $run -n 4 " AWAY " ./ending vanish 20",
+        "$run -n 2 weft record -f -o trace -- ./ending well 20 : -n 2 weft record -f -o trace "
+        "--fan-out 2 -- ./ending well 20"};
+
+    if (!weft_test_require("unshare --uts true"))
+        return;
+    weft_test_compile(mpi, "ending", "");
+    weft_test_do(WRITE_AWAY);
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
+        weft_test_do("rm -rf trace; run='%s'; %s", mpi->launcher, commands[i]);
+
+        g_autoptr(WeftModel) model = weft_test_load_recorded("trace");
+        g_assert_cmpuint(model->totals.messages, ==, 4 * 20);
+    }
+}
+
+static void
+test_telling_of_losses(const WeftTestMpi *mpi)
+{
+    weft_test_compile(mpi, "ending", "");
+
+    g_autoptr(WeftTestRun) cut = weft_test_run(
+        "weft record --max-size 2MB -o trace -- '%s' -n 1 ./ending well 200000", mpi->launcher);
+    g_autoptr(WeftTestRun) summed = weft_test_run(
+        "weft record --summary --max-size 2MB -o totals -- '%s' -n 1 ./ending well 200000",
+        mpi->launcher);
+    g_autoptr(WeftTestRun) partial = weft_test_run(
+        "'%s' -n 1 weft record -o partial -- ./ending well 20 : -n 1 ./ending well 20",
+        mpi->launcher);
+    g_autoptr(WeftModel) totals = weft_test_load("totals");
+
+    weft_assert_contains(cut->err, "Recording stopped before the program did");
+    g_assert_null(strstr(summed->err, "stopped"));
+    g_assert_cmpuint(totals->totals.messages, ==, 200000);
+    weft_assert_contains(partial->err, "Some ranks left no journal");
 }
 
 /* Whatever the tree, and whoever runs it, the files are the same but for the archive's id. */
@@ -120,6 +162,9 @@ main(int argc, char **argv)
     weft_test_add_for_each_mpi("/collecting/by-ranks", test_by_ranks);
     weft_test_add_for_each_mpi("/collecting/on-other-hosts", test_on_other_hosts);
     weft_test_add_for_each_mpi("/collecting/programs-ending", test_programs_ending);
+    weft_test_add_for_mpi("/collecting/broken-trees", &weft_test_openmpi, test_broken_trees);
+    weft_test_add_for_mpi("/collecting/telling-of-losses", &weft_test_openmpi,
+                          test_telling_of_losses);
     weft_test_add_for_each_mpi("/collecting/recovery", test_recovery);
     weft_test_add_for_mpi("/collecting/recovery-refusals", &weft_test_mpich,
                           test_recovery_refusals);

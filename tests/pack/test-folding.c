@@ -50,7 +50,7 @@ draw_loops(GRand *random, guint depth, GArray *numbers)
             g_array_append_val(numbers, number);
     }
 
-    const guint n_more = g_rand_int(random) % (5 * (numbers->len - start));
+    const guint n_more = g_rand_int(random) % MAX(5 * (numbers->len - start), 1);
     for (guint i = 0; i < n_more; i++)
         g_array_append_vals(numbers, &(guint64){g_array_index(numbers, guint64, start + i)}, 1);
 }

@@ -1,6 +1,7 @@
 /* Loading a part of a run. */
 #include "config.h"
 
+#include "support/json.h"
 #include "support/tangle.h"
 #include "trace/collective-table.h"
 #include "trace/message-table.h"
@@ -48,6 +49,7 @@ dup_traffic(const WeftModel *model, const WeftExcerpt *excerpt, WeftSpan span)
     for (WeftRow row = 0; row < model->n_collectives; row++) {
         g_autoptr(GString) parts = g_string_new(NULL);
         WeftTicks start = WEFT_NEVER;
+        WeftTicks end = -1;
 
         for (guint32 i = 0; i < model->collectives[row].n_ranks; i++) {
             const WeftCollectivePart part =
@@ -55,10 +57,11 @@ dup_traffic(const WeftModel *model, const WeftExcerpt *excerpt, WeftSpan span)
 
             if (has(excerpt, model, part.location)) {
                 start = MIN(start, part.span.start);
+                end = MAX(end, part.span.end);
                 g_string_append_printf(parts, "%d:%u ", (int)part.span.start, (guint)part.sent);
             }
         }
-        if (begins_in(span, start))
+        if (end >= span.start && start <= span.end)
             g_string_append_printf(text, "%s\n", parts->str);
     }
     return g_string_free(text, FALSE);
@@ -144,7 +147,7 @@ test_matched_before_the_cut(void)
     g_assert_cmpstr(rows, ==, "222,0.000000050,0.000000090\n");
     weft_assert_contains(facts, "\"events\":null");
     weft_assert_contains(facts, "\"unmatched_sends\":0,\"unmatched_receives\":0");
-    weft_assert_contains(facts, "Onlythetimefrom");
+    weft_assert_contains(facts, "Onlythetimefrom0.00000004sto0.00000007s");
 }
 
 /* Ranks 0 and 2 are useful for 80 and 40 of 100 ticks. */
@@ -160,6 +163,22 @@ test_efficiency(void)
 
     weft_assert_contains(text, "2 ranks, 100 ns");
     g_assert_true(g_regex_match_simple("Load balance +75", text, 0, 0));
+}
+
+/* Rank 0 waits from 100 until rank 1 comes at 800, which is 500 within the cut. */
+static void
+test_cut_inside_a_collective(void)
+{
+    g_autofree char *trace = weft_script_write(
+        2, "0: 100 enter MPI_Barrier; 100 begin; 900 end 0 1 -1 0; 900 leave MPI_Barrier\n"
+           "1: 0 enter work; 800 leave work; 800 enter MPI_Barrier; 800 begin; 900 end 0 1 -1 0; "
+           "900 leave MPI_Barrier");
+    g_autofree char *report =
+        weft_test_dup_output("weft report %s --from 300ns --cut --json", trace);
+
+    g_assert_cmpfloat(fabs(weft_test_get_number(report, "$.waits.collective_s") - 500 * TICK_S), <,
+                      TICK_S / 2);
+    weft_test_assert_text(report, "$.findings[0].kind", "imbalance");
 }
 
 static void
@@ -196,6 +215,7 @@ main(int argc, char **argv)
     g_test_add_func("/excerpts/random-cuts", test_random_cuts);
     g_test_add_func("/excerpts/matched-before-the-cut", test_matched_before_the_cut);
     g_test_add_func("/excerpts/efficiency", test_efficiency);
+    g_test_add_func("/excerpts/cut-inside-a-collective", test_cut_inside_a_collective);
     g_test_add_func("/excerpts/every-view", test_every_view);
     g_test_add_func("/excerpts/nothing-left", test_nothing_left);
     return weft_test_finish();

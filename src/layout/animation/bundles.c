@@ -241,7 +241,7 @@ weft_show_add_bundles(WeftShow *show, WeftScene *scene)
 {
     const WeftScope *scope = show->stage->scope;
     g_auto(WeftBundles) bundles = weft_bundles_begin(show->stage);
-    g_autofree WeftLocationId *senders = g_new(WeftLocationId, scope->locations->len);
+    g_autofree WeftLocationId *senders = g_new0(WeftLocationId, scope->locations->len);
     guint32 count = 0;
 
     /* A bundle has both its ends in view. */

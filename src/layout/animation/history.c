@@ -37,13 +37,24 @@ choose_locations(const WeftShow *show, char **heading)
         *heading = g_strdup_printf(_("History of %s"), label);
         return weft_happenings_find_process(scope, followed);
     }
-    *heading =
-        scope->locations->len > MAX_LOCATIONS
-            ? g_strdup_printf(
-                  _("History, up to rank %u"),
-                  show->model->locations[weft_scope_get_location(scope, MAX_LOCATIONS - 1)].process)
-            : g_strdup(_("History"));
-    return (WeftRowRange){0, MIN(scope->locations->len, MAX_LOCATIONS)};
+    if (scope->locations->len <= MAX_LOCATIONS) {
+        *heading = g_strdup(_("History"));
+        return (WeftRowRange){0, scope->locations->len};
+    }
+
+    const WeftSubject selection = show->request->settings.selection;
+    const WeftRow middle = selection.kind == WEFT_SUBJECT_LOCATION
+                               ? weft_happenings_find_process(
+                                     scope, show->model->locations[selection.location].process)
+                                     .first
+                               : 0;
+    const guint first =
+        (guint)MIN(middle - MIN(middle, MAX_LOCATIONS / 2), scope->locations->len - MAX_LOCATIONS);
+    *heading = g_strdup_printf(
+        _("History of ranks %u–%u"),
+        show->model->locations[weft_scope_get_location(scope, first)].process,
+        show->model->locations[weft_scope_get_location(scope, first + MAX_LOCATIONS - 1)].process);
+    return (WeftRowRange){first, first + MAX_LOCATIONS};
 }
 
 static WeftInk

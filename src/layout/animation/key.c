@@ -8,6 +8,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* A count of only those that were looked at would pass for that of all. */
+#define UNKNOWN_COUNT G_MAXUINT64
+
 #define LINE_HEIGHT 17.0
 #define KEY_WIDTH 20.0
 #define KEY_GAP 5.0
@@ -48,7 +51,7 @@ add_counted(const WeftKeyContent *content, GArray *entries, Entry entry, guint64
 {
     const WeftProcessId n_processes = content->request->model->n_processes;
 
-    entry.value = weft_units_dup_count(count);
+    entry.value = count == UNKNOWN_COUNT ? g_strdup("") : weft_units_dup_count(count);
     entry.room = n_processes > 10000 ? longest_count_room
                  : n_processes > 100 ? long_count_room
                                      : count_room;
@@ -60,11 +63,15 @@ static void
 add_sign(const WeftKeyContent *content, GArray *entries, WeftSign sign, const char *label)
 {
     const Entry entry = {sign, weft_sign_get_ink(sign), g_strdup(label)};
+    const WeftShow *show = content->show;
 
     if (sign == WEFT_SIGN_COMPLETED || sign > WEFT_SIGN_BUNDLE)
         g_array_append_val(entries, entry);
     else
-        add_counted(content, entries, entry, content->show ? content->show->tally.signs[sign] : 0);
+        add_counted(content, entries, entry,
+                    !show                    ? 0
+                    : show->tally.is_sampled ? UNKNOWN_COUNT
+                                             : show->tally.signs[sign]);
 }
 
 static void

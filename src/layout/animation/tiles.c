@@ -50,7 +50,7 @@ plan(const WeftStage *stage)
     const double side = stage->pitch * weft_crowd_choose_block(1, MIN_SIDE / stage->pitch);
     const WeftBox view = weft_box_intersect(stage->bounds, weft_box_grow(stage->area, side));
 
-    if (MIN(house.width, house.height) >= MIN_SIDE / 2 &&
+    if (stage->houses && MIN(house.width, house.height) >= MIN_SIDE / 2 &&
         MAX(house.width, house.height) <= MAX_HOUSE_SIDE)
         return (Tiling){stage, TRUE, .count = stage->houses->len};
 
@@ -149,7 +149,9 @@ add_tile(const WeftStage *stage, Tile *tile, WeftBox box, WeftScene *scene)
         }
         box.height = least + per_rank * tile->stripes[i].count;
 
-        WeftShape *shape = weft_scene_add_box(scene, tile->stripes[i].ink, box);
+        const WeftInk ink = tile->stripes[i].ink;
+        WeftShape *shape =
+            weft_scene_add_box(scene, ink == WEFT_INK_BACKGROUND ? WEFT_INK_SHADE : ink, box);
         shape->sign = WEFT_SIGN_TILE;
         shape->subject =
             (WeftSubject){WEFT_SUBJECT_LOCATION, stage->seats[tile->stripes[i].seat].location};

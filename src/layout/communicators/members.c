@@ -87,7 +87,11 @@ weft_membership_add_heading(const WeftMembership *membership)
     const double room = weft_request_measure(list->request, longest, WEFT_TEXT_SMALL) + NUMBER_GAP;
     const guint stride = weft_crowd_choose_block(1, room / membership->cell_width);
 
-    for (guint cell = 0; cell < membership->n_cells; cell += stride) {
+    /* The last number must not run into the next heading. */
+    const guint n_named =
+        membership->n_cells - (stride > 1 ? MIN(stride / 2, membership->n_cells - 1) : 0);
+
+    for (guint cell = 0; cell < n_named; cell += stride) {
         g_autofree char *number = g_strdup_printf(
             "%u", g_array_index(membership->ranks, WeftRank, cell * membership->per_cell));
 

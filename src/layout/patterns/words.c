@@ -127,7 +127,7 @@ weft_pattern_dup_part_label(const WeftModel *model, const WeftPattern *pattern, 
 }
 
 static void
-tell_exchange(GString *text, const WeftPattern *pattern)
+tell_exchange(GString *text, const WeftModel *model, const WeftPattern *pattern)
 {
     static const char *const clues[] = {
         N_("The tags tell which sides are periodic."),
@@ -151,6 +151,8 @@ tell_exchange(GString *text, const WeftPattern *pattern)
         weft_phrases_append(text, "%s",
                             pattern->kind == WEFT_PATTERN_GRID
                                 ? _("They are exactly the neighbours of this grid.")
+                            : model->n_absent_ranks > 0
+                                ? _("They stay the same; the whole run may still be a grid.")
                                 : _("They stay the same, and fit no grid."));
     for (guint i = 0; i < G_N_ELEMENTS(clues); i++) {
         if (pattern->grid.clues & 1U << i)
@@ -220,7 +222,7 @@ weft_pattern_dup_evidence(const WeftModel *model, const WeftPattern *pattern)
     else if (pattern->kind == WEFT_PATTERN_FARM)
         tell_farm(text, model, &pattern->farm);
     else
-        tell_exchange(text, pattern);
+        tell_exchange(text, model, pattern);
     weft_phrases_append(
         text,
         weft_pattern_is_of_file(pattern)

@@ -4,13 +4,19 @@
 
 #include "base/hash.h"
 #include "journal/folder.h"
+#include "journal/reader.h"
 #include "trace/error.h"
+#include "trace/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <unistd.h>
+
+/* Whoever takes part shares a lock on this. */
+#define BUSY_NAME "busy.lock"
 
 enum {
     FILE_MODE = 0666,
@@ -21,6 +27,10 @@ enum {
     MIN_NAP_US = 200,
     MAX_NAP_US = 250000,
     CHECK_US = 20000,
+    /* Of the patience: the time for a rank whose program has gone to become `weft`. */
+    STARTING_SHARE = 5,
+    /* A rank may be converting a long journal, which is then not done twice. */
+    DISBANDING_US = 60 * G_USEC_PER_SEC,
 };
 
 typedef struct {
@@ -28,6 +38,7 @@ typedef struct {
     WeftRoster roster;
     WeftPatience patience;
     int folder;
+    int busy;
     GHashTable *counts; /* Of the letters to and from each peer, so that no name comes twice. */
     gint64 waited_us;
     GThread *heart;
@@ -59,14 +70,14 @@ beat(gpointer data)
     const guint64 interval = (guint64)post->patience.patience_us / BEATS_PER_PATIENCE;
     off_t n_beats = 0;
 
-    while (!g_async_queue_timeout_pop(post->stop, interval)) {
+    do {
         const int file = openat(post->folder, name, O_WRONLY | O_CREAT | O_CLOEXEC, FILE_MODE);
 
         if (file >= 0) {
             n_beats += ftruncate(file, n_beats + 1) == 0;
             close(file);
         }
-    }
+    } while (!g_async_queue_timeout_pop(post->stop, interval));
     if (n_beats > 0)
         unlinkat(post->folder, name, 0);
     return NULL;
@@ -124,7 +135,7 @@ read_letter(int descriptor)
 {
     FILE *file = fdopen(descriptor, "rb");
     struct stat status;
-    guint64 checksum;
+    guint64 checksum = 0;
     const gboolean has_head =
         file && fstat(descriptor, &status) == 0 && fread(&checksum, sizeof checksum, 1, file) == 1;
     const gsize size = has_head ? (gsize)status.st_size - sizeof checksum : 0;
@@ -150,6 +161,21 @@ nap(Post *post, gint64 waited_us)
     }
 }
 
+static gboolean
+is_abandoned(int folder)
+{
+    return fstatat(folder, WEFT_ABANDONED_NAME, &(struct stat){0}, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+/* A program that ends by _exit or exec has nobody to say so. */
+static gboolean
+has_program_gone(const Post *post, WeftTreeAddress rank)
+{
+    char journal[PATH_MAX];
+
+    return weft_roster_find_journal(&post->roster, rank, journal) && !weft_journal_is_live(journal);
+}
+
 /* Returns its descriptor, or -1 if it will not come. */
 static int
 await_letter(Post *post, const char *name, WeftTreeAddress from)
@@ -157,6 +183,7 @@ await_letter(Post *post, const char *name, WeftTreeAddress from)
     g_autofree char *beats = dup_beat_name(from);
     const gint64 start = g_get_monotonic_time();
     gint64 last_sign = start;
+    gint64 last_life = start;
     gint64 last_check = start;
     off_t n_beats = -1;
 
@@ -164,7 +191,6 @@ await_letter(Post *post, const char *name, WeftTreeAddress from)
         const gint64 now = g_get_monotonic_time();
         const gboolean has_folder = measure_afresh(post, ".") >= 0;
         const int descriptor = openat(post->folder, name, O_RDONLY | O_CLOEXEC);
-        struct stat status;
 
         if (descriptor >= 0 || errno != ENOENT || !has_folder)
             return descriptor;
@@ -174,8 +200,10 @@ await_letter(Post *post, const char *name, WeftTreeAddress from)
             last_check = now;
             last_sign = n_seen > n_beats ? now : last_sign;
             n_beats = MAX(n_beats, n_seen);
+            last_life = n_beats < 0 && has_program_gone(post, from) ? last_life : now;
             if (now - last_sign > post->patience.patience_us ||
-                fstatat(post->folder, WEFT_ABANDONED_NAME, &status, AT_SYMLINK_NOFOLLOW) == 0)
+                now - last_life > post->patience.patience_us / STARTING_SHARE ||
+                is_abandoned(post->folder))
                 return -1;
         }
         nap(post, now - start);
@@ -207,6 +235,7 @@ free_post(WeftTransport *transport)
         g_thread_join(post->heart);
     g_async_queue_unref(post->stop);
     g_hash_table_unref(post->counts);
+    close(post->busy);
     close(post->folder);
     g_free(post);
 }
@@ -215,17 +244,47 @@ WeftTransport *
 weft_folder_post_new(const WeftRoster *roster, WeftPatience patience)
 {
     const int folder = open(roster->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int busy = openat(folder, BUSY_NAME, O_RDWR | O_CREAT | O_CLOEXEC, FILE_MODE);
 
-    if (folder < 0)
+    /* In this order, since whoever disbands them does the two the other way round. */
+    if (busy < 0 || (flock(busy, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        is_abandoned(folder)) {
+        close(busy);
+        close(folder);
         return NULL;
+    }
 
     Post *post = g_new(Post, 1);
     *post = (Post){{send_letter, receive_letter, free_post},
                    *roster,
                    patience,
                    folder,
+                   busy,
                    g_hash_table_new(NULL, NULL),
                    .stop = g_async_queue_new()};
     post->heart = g_thread_try_new("heart", beat, post, NULL);
     return &post->transport;
+}
+
+void
+weft_folder_post_disband(const char *journals_folder)
+{
+    g_autoptr(GPtrArray) trees = weft_files_list(journals_folder, "", WEFT_TREE_SUFFIX);
+    const gint64 end = g_get_monotonic_time() + DISBANDING_US;
+
+    for (guint i = 0; i < trees->len; i++) {
+        g_autofree char *path = g_build_filename(trees->pdata[i], BUSY_NAME, NULL);
+        WeftRoster roster = {0};
+
+        g_strlcpy(roster.folder, trees->pdata[i], sizeof roster.folder);
+        weft_roster_abandon(&roster);
+
+        const int busy = open(path, O_RDWR | O_CLOEXEC);
+        if (busy < 0)
+            continue;
+        while (flock(busy, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+               g_get_monotonic_time() < end)
+            g_usleep(CHECK_US);
+        close(busy);
+    }
 }

@@ -16,6 +16,10 @@ typedef struct {
     gint64 notice_us;
 } WeftPatience;
 
-/* For the roster's rank alone. It goes on working when the folder is renamed. NULL if that is gone.
- */
+/* For the roster's rank alone. It goes on working when the folder is renamed. NULL if that is gone,
+ * or the tree abandoned. */
 WeftTransport *weft_folder_post_new(const WeftRoster *roster, WeftPatience patience);
+
+/* Makes all ranks that are still collecting there give up, and waits until they have. Ranks can
+ * outlive their launcher, and would work on the same files as whoever finishes in their place. */
+void weft_folder_post_disband(const char *journals_folder);

@@ -23,6 +23,8 @@ enum {
     /* A turn and half a wait; the two ends of a bond, and half a post. */
     REPORT_TURN_BYTES = 20,
     REPORT_END_BYTES = 16,
+    /* Its rows in the summaries, the patterns and the lists of waits. */
+    REPORT_LOCATION_BYTES = 1500,
 };
 
 typedef struct {
@@ -144,5 +146,6 @@ weft_estimate_make(const WeftArchive *archive, const WeftModel *model, const gui
     }
     return (WeftEstimate){(guint64)(total * ratios[0] / N_SAMPLES) +
                               model->n_locations * (sizeof(WeftLocation) + LOCATION_BYTES),
-                          (guint64)(total * ratios[1] / N_SAMPLES)};
+                          (guint64)(total * ratios[1] / N_SAMPLES) +
+                              (guint64)model->n_locations * REPORT_LOCATION_BYTES};
 }

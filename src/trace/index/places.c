@@ -58,8 +58,8 @@ weft_index_places_list(const WeftArchive *archive, const char *chosen)
 
     if (chosen)
         g_ptr_array_add(places, dup_inside(archive, chosen));
-    g_ptr_array_add(places, dup_beside(archive));
     g_ptr_array_add(places, dup_real(cached));
+    g_ptr_array_add(places, dup_beside(archive));
     return places;
 }
 
@@ -80,8 +80,10 @@ weft_index_places_dup_best(const WeftArchive *archive, const char *chosen)
         if (access(places->pdata[i], W_OK) == 0 && has_writable_parent(places->pdata[i]))
             return g_strdup(places->pdata[i]);
     }
-    if (chosen || (has_writable_parent(places->pdata[0]) && access(places->pdata[0], F_OK) != 0))
-        return g_strdup(places->pdata[0]);
+
+    const char *wanted = places->pdata[chosen ? 0 : places->len - 1];
+    if (chosen || (has_writable_parent(wanted) && access(wanted, F_OK) != 0))
+        return g_strdup(wanted);
 
     /* Any link there leads to an index that has gone, or cannot be replaced. */
     g_autofree char *cache = dup_cache();

@@ -7,7 +7,8 @@
 #include <sys/stat.h>
 
 enum {
-    N_SAMPLED = 256,
+    /* To look at more files would hold up the first picture on a cluster's file system. */
+    N_SAMPLED = 4096,
     /* What an event of a packed run would take in OTF2. */
     BYTES_PER_EVENT = 12,
 };

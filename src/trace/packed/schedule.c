@@ -456,7 +456,8 @@ weft_schedule_new(const WeftPack *pack, const WeftCatalog *catalog, WeftProgress
                      .number = id, .process = model->locations[id].process};
         enqueue(&plan.ready, &plan.runners[id]);
     }
-    while (!weft_progress_is_cancelled(progress) && (plan.ready || let_one_go(&plan))) {
+    while (!weft_progress_is_cancelled(progress) && (plan.ready || let_one_go(&plan)) &&
+           plan.ready) {
         Runner *runner = plan.ready;
 
         plan.ready = runner->next;

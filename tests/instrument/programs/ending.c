@@ -1,6 +1,6 @@
 /* Passes messages round a ring, and then ends in the way named.
  *
- *   ending abort|crash|hang|fail|well ROUNDS */
+ *   ending abort|crash|hang|fail|well|vanish ROUNDS */
 #include "ledger.h"
 
 #include <signal.h>
@@ -24,6 +24,12 @@ main(int argc, char **argv)
         MPI_Sendrecv_replace(&token, 1, MPI_INT, (world_rank + 1) % world_size, 0, left, 0,
                              MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 
+    if (strcmp(argv[1], "vanish") == 0) {
+        MPI_Finalize();
+        if (world_rank == 1)
+            _exit(0);
+        return 0;
+    }
     if (strcmp(argv[1], "well") == 0 || strcmp(argv[1], "fail") == 0) {
         MPI_Finalize();
         printf("done\n");

@@ -2,6 +2,7 @@
  * and that what has had its time completes at once. Each message carries the time of its sending.
  *
  *   slowed LATENCY-NS BYTES-A-SECOND [WARM-UP-CALLS] */
+#define _DEFAULT_SOURCE
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -161,7 +162,7 @@ check_overlap(void)
     MPI_Irecv(&value, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, &requests[0]);
     MPI_Isend(&rank, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, &requests[1]);
     MPI_Barrier(MPI_COMM_WORLD);
-    usleep((useconds_t)(latency / 1000));
+    usleep((unsigned)(latency / 1000));
     for (int n_polls = 0; !done; n_polls++) {
         require(n_polls < MAX_POLLS, "overlap", 0);
         MPI_Testall(2, requests, &done, MPI_STATUSES_IGNORE);
