@@ -16,14 +16,14 @@ collection() {
     report 'Ranks that two levels collect in a second' "$(study_figure two_level_second)" 'none' \
         "$(study_figure two_level_minute) in a minute"
 
-    mpicc.openmpi -O2 -g -o stencil "$sources/stencil.c"
+    mpicc.openmpi -O2 -g -o self "$sources/self.c"
     mkdir -p killed/journals
-    seconds "WEFT_JOURNALS=$PWD/killed/journals WEFT_OWNER=a mpirun.openmpi -n 16 env \
-        LD_PRELOAD=$build/.libs/libweft-recorder.so ./stencil 20000" >/dev/null
+    seconds "WEFT_JOURNALS=$PWD/killed/journals WEFT_OWNER=a mpirun.openmpi -n 4 env \
+        LD_PRELOAD=$build/.libs/libweft-recorder.so ./self 4000000" >/dev/null
     read -r one two < <(for _ in 1 2 3; do
         rm -rf one two && cp -r killed one && cp -r killed two
         echo "$(seconds 'taskset -c 0 weft recover one') $(seconds 'mpirun.openmpi -n 2 weft recover two')"
     done | least)
-    report 'Recovering 16 ranks: one process / two ranks' "$one / $two" 'none' "$one s / $two s"
+    report 'Recovering 32 M calls: one process / two ranks' "$one / $two" 'none' "$one s / $two s"
     rm -r killed one two
 }

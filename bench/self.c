@@ -10,22 +10,24 @@ int
 main(int argc, char **argv)
 {
     int sent = 1;
+    int rank;
     int received = 0;
 
     MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 
     const long n_pairs = strtol(argv[1], NULL, 10);
     const double start = MPI_Wtime();
     for (long pair = 0; pair < n_pairs && argc > 2; pair++) {
         MPI_Request requests[2];
 
-        MPI_Irecv(&received, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &requests[0]);
-        MPI_Isend(&sent, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &requests[1]);
+        MPI_Irecv(&received, 1, MPI_INT, rank, 0, MPI_COMM_WORLD, &requests[0]);
+        MPI_Isend(&sent, 1, MPI_INT, rank, 0, MPI_COMM_WORLD, &requests[1]);
         MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
     }
     for (long pair = 0; pair < n_pairs && argc == 2; pair++) {
-        MPI_Send(&sent, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
-        MPI_Recv(&received, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Send(&sent, 1, MPI_INT, rank, 0, MPI_COMM_WORLD);
+        MPI_Recv(&received, 1, MPI_INT, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     }
 
     const double seconds = MPI_Wtime() - start;

@@ -19,10 +19,10 @@ enum {
     MOST_MEASURED_RANKS = 4096,
     MOST_RANKS = 1 << 20,
     RANKS_STEP = 4,
-    WORK_CALIBRATION_RANKS = 256,
-    LINK_CALIBRATION_RANKS = 64,
+    FEW_CALIBRATION_RANKS = 64,
+    MORE_CALIBRATION_RANKS = 512,
+    N_CALIBRATIONS = 9,
     N_REQUESTS = 7,
-    N_LONG_REQUESTS = 3,
     MOST_FAN_OUT = 256,
     FEWEST_SWEPT_RANKS = 1 << 8,
     SWEEP_STEP = 1 << 6,
@@ -30,22 +30,36 @@ enum {
 
 static const char *const structure_names[] = {"two-level", "static", "dynamic"};
 
-/* What the steps alone leave unexplained is put down to the letters: of a tree's work, and of the
- * time of a root that does little but sleep. */
+/* What the steps alone leave unexplained of a tree's work is put down to its letters. */
+static double
+time_handling(const Costs *steps, guint n_ranks, guint n_cores)
+{
+    const Setting tree = {STRUCTURE_STATIC, n_ranks, MEASURED_FAN_OUT, FALSE, n_cores};
+
+    return (virtual_ranks_measure(&tree, steps, N_REQUESTS).work - model_sum_work(&tree, steps)) /
+           (4 * (n_ranks - 1));
+}
+
+/* The two sizes take turns, since a shared machine's speed drifts. The time of a root that does
+ * little but sleep then gives the waking. */
 static void
 calibrate(Costs *costs, guint n_cores)
 {
-    const Setting tree = {STRUCTURE_STATIC, WORK_CALIBRATION_RANKS, MEASURED_FAN_OUT, FALSE,
-                          n_cores};
-    const Setting flat = {STRUCTURE_TWO_LEVEL, LINK_CALIBRATION_RANKS, 0, FALSE, n_cores};
+    const Setting flat = {STRUCTURE_TWO_LEVEL, FEW_CALIBRATION_RANKS, 0, FALSE, n_cores};
+    double few = 0;
+    double more = 0;
 
     virtual_ranks_time_steps(costs);
-    costs->handling =
-        (virtual_ranks_measure(&tree, costs, 3 * N_REQUESTS).work - model_sum_work(&tree, costs)) /
-        (4 * (tree.n_ranks - 1));
+    for (guint i = 0; i < N_CALIBRATIONS; i++) {
+        few += time_handling(costs, FEW_CALIBRATION_RANKS, n_cores) / N_CALIBRATIONS;
+        more += time_handling(costs, MORE_CALIBRATION_RANKS, n_cores) / N_CALIBRATIONS;
+    }
+    costs->handling = few;
+    costs->crowding = (more - few) / log2((double)MORE_CALIBRATION_RANKS / FEW_CALIBRATION_RANKS);
     costs->waking =
         (virtual_ranks_measure(&flat, costs, N_REQUESTS).elapsed - simulator_run(&flat, costs)) /
         (2 * flat.n_ranks);
+    printf("crowding_us %.1f\n", costs->crowding * 1e6);
     printf("latency_us %.1f\nmb_per_s %.0f\nwaking_us %.1f\nhandling_us %.1f\npreparing_us %.1f\n",
            costs->latency * 1e6, costs->data_rate / 1e6, costs->waking * 1e6, costs->handling * 1e6,
            costs->preparing * 1e6);
@@ -55,13 +69,21 @@ calibrate(Costs *costs, guint n_cores)
         costs->merging.per_rank * 1e6, costs->bytes.shared, costs->bytes.per_rank);
 }
 
-static void
-add_result(GArray *results, Setting setting, const Costs *costs)
+static Costs
+crowd(Costs costs, const Setting *setting)
 {
+    if (setting->n_cores > 0 && setting->n_ranks > FEW_CALIBRATION_RANKS)
+        costs.handling += costs.crowding * log2((double)setting->n_ranks / FEW_CALIBRATION_RANKS);
+    return costs;
+}
+
+static void
+add_result(GArray *results, Setting setting, const Costs *calibrated)
+{
+    const Costs crowded = crowd(*calibrated, &setting);
+    const Costs *costs = &crowded;
     const gboolean is_long = setting.n_ranks * RANKS_STEP >= MOST_MEASURED_RANKS;
-    const guint n_requests = !is_long                                   ? N_REQUESTS
-                             : setting.structure != STRUCTURE_TWO_LEVEL ? N_LONG_REQUESTS
-                                                                        : 1;
+    const guint n_requests = is_long && setting.structure == STRUCTURE_TWO_LEVEL ? 1 : N_REQUESTS;
     const Result result = {
         setting, model_predict(&setting, costs), simulator_run(&setting, costs),
         setting.n_cores ? virtual_ranks_measure(&setting, costs, n_requests).elapsed : 0};

@@ -43,6 +43,7 @@ typedef struct {
     Growth bytes;
     /* These take a core. */
     double handling; /* to send or to receive a letter */
+    double crowding; /* That grows by this when twice as many ranks share the cores' caches. */
     double preparing;
     Growth writing;
     Growth merging;

@@ -8,11 +8,19 @@
 #include "trace/collection/mailbox.h"
 #include "trace/collection/tree.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 
+#ifndef PR_FUTEX_HASH
+#define PR_FUTEX_HASH 78
+#define PR_FUTEX_HASH_SET_SLOTS 1
+#endif
+
 enum {
+    MOST_HEAPS = 1 << 13,
+    FUTEX_SLOTS = 1 << 14,
     STACK_BYTES = 1 << 17,
     NAME_SIZE = 32,
     /* For all to wait for the question. */
@@ -199,6 +207,11 @@ virtual_ranks_measure(const Setting *setting, const Costs *costs, guint n_reques
     pthread_attr_t attributes;
 
     prctl(PR_SET_TIMERSLACK, 1);
+    /* Real ranks would share neither a heap nor, where the kernel has that, a small table of
+     * sleepers. */
+    mallopt(M_ARENA_MAX, MOST_HEAPS);
+    mallopt(M_MXFAST, 0);
+    prctl(PR_FUTEX_HASH, PR_FUTEX_HASH_SET_SLOTS, FUTEX_SLOTS, 0, 0);
     pthread_barrier_init(&launch.barrier, NULL, n_ranks);
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);

@@ -2,48 +2,89 @@
 
 #include "base/registry.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-static int
-compare(const void *left, const void *right)
-{
-    const WeftRegistered *a = left;
-    const WeftRegistered *b = right;
+enum {
+    FEWEST_SLOTS = 16,
+};
 
-    if (a->size != b->size)
-        return a->size < b->size ? -1 : 1;
-    return a->size ? memcmp(a->bytes, b->bytes, a->size) : 0;
+static uint32_t
+hash_key(const void *bytes, size_t size)
+{
+    const uint64_t hash = weft_hash_bytes(WEFT_HASH_START, bytes, size);
+
+    return (uint32_t)(hash ^ hash >> 32);
+}
+
+/* The one that has the key, or else the free one that it would get. */
+static WeftRegistrySlot *
+find_slot(const WeftRegistry *registry, uint32_t hash, const void *bytes, size_t size)
+{
+    for (size_t at = hash;; at++) {
+        WeftRegistrySlot *slot = &registry->slots[at & (registry->n_slots - 1)];
+
+        if (slot->number_plus_one == 0)
+            return slot;
+        if (slot->hash != hash)
+            continue;
+
+        const WeftRegistered *entry = registry->entries[slot->number_plus_one - 1];
+        if (entry->size == size && (size == 0 || memcmp(entry->bytes, bytes, size) == 0))
+            return slot;
+    }
 }
 
 uint32_t
 weft_registry_find(const WeftRegistry *registry, const void *bytes, size_t size)
 {
-    WeftRegistered *const *known =
-        tfind(&(WeftRegistered){0, size, bytes}, &registry->tree, compare);
+    return registry->slots
+               ? find_slot(registry, hash_key(bytes, size), bytes, size)->number_plus_one - 1
+               : UINT32_MAX;
+}
 
-    return known ? (*known)->number : UINT32_MAX;
+static void
+double_slots(WeftRegistry *registry)
+{
+    const size_t count = registry->n_slots ? 2 * registry->n_slots : FEWEST_SLOTS;
+    WeftRegistrySlot *slots = weft_allocate(count, sizeof *slots);
+
+    for (size_t i = 0; i < registry->n_slots; i++) {
+        size_t at = registry->slots[i].hash;
+
+        if (registry->slots[i].number_plus_one == 0)
+            continue;
+        while (slots[at & (count - 1)].number_plus_one != 0)
+            at++;
+        slots[at & (count - 1)] = registry->slots[i];
+    }
+    free(registry->slots);
+    registry->slots = slots;
+    registry->n_slots = count;
 }
 
 uint32_t
 weft_registry_add(WeftRegistry *registry, const void *bytes, size_t size)
 {
-    const uint32_t known = weft_registry_find(registry, bytes, size);
+    const uint32_t hash = hash_key(bytes, size);
 
-    if (known != UINT32_MAX)
-        return known;
+    if (registry->length >= registry->n_slots / 2)
+        double_slots(registry);
+
+    WeftRegistrySlot *slot = find_slot(registry, hash, bytes, size);
+    if (slot->number_plus_one != 0)
+        return slot->number_plus_one - 1;
 
     WeftRegistered *entry = weft_allocate(1, sizeof *entry + size + 1);
     *entry = (WeftRegistered){registry->length, size, entry + 1};
     if (size > 0)
         memcpy(entry + 1, bytes, size);
-    if (!tsearch(entry, &registry->tree, compare))
-        weft_memory_run_out();
     registry->entries = weft_grow(registry->entries, registry->length, sizeof(WeftRegistered *));
     registry->entries[registry->length++] = entry;
+    *slot = (WeftRegistrySlot){hash, registry->length};
     return entry->number;
 }
 
@@ -56,7 +97,9 @@ weft_registry_add_text(WeftRegistry *registry, const char *text)
 void
 weft_registry_clear(WeftRegistry *registry)
 {
-    tdestroy(registry->tree, free);
+    for (uint32_t i = 0; i < registry->length; i++)
+        free(registry->entries[i]);
+    free(registry->slots);
     free(registry->entries);
     *registry = (WeftRegistry){0};
 }

@@ -13,7 +13,13 @@ typedef struct {
 } WeftRegistered;
 
 typedef struct {
-    void *tree;
+    uint32_t hash;
+    uint32_t number_plus_one; /* 0 if it is free */
+} WeftRegistrySlot;
+
+typedef struct {
+    WeftRegistrySlot *slots;
+    size_t n_slots;           /* a power of two */
     WeftRegistered **entries; /* by number */
     uint32_t length;
 } WeftRegistry;

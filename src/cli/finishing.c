@@ -23,7 +23,7 @@ weft_finishing_get_fan_out_option(char **text)
         0,
         G_OPTION_ARG_STRING,
         text,
-        N_("Collect the trace through a tree with groups of this many ranks; 8 by default"),
+        N_("Collect the trace through a tree with groups of this many ranks; 4 by default"),
         N_("COUNT")};
 }
 

@@ -15,7 +15,7 @@ typedef uint64_t WeftTreeAddress;
 
 enum {
     /* From the study in docs/collection.md. */
-    WEFT_DEFAULT_FAN_OUT = 8,
+    WEFT_DEFAULT_FAN_OUT = 4,
     WEFT_MIN_FAN_OUT = 2,
 };
 
