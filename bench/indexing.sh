@@ -41,7 +41,7 @@ indexing() {
 
 # It needs 60 GB of disk. EVENTS names another number.
 billion() {
-    local ours theirs most median slow worst
+    local ours theirs most median slow worst file
     generate billion 64 "${EVENTS:-1000000000}"
     sync
     theirs=$(seconds 'read-otf2 billion/traces.otf2')
@@ -50,6 +50,10 @@ billion() {
         "$ours s / $theirs s; $(du -sh billion/traces billion/traces.weftindex | cut -f 1 | xargs)"
     report 'Its heap, MB' "$most" '<= 4000'
     first_picture billion 'a billion indexed'
+    for file in billion/traces.weftindex/* large/traces/*; do dd if="$file" iflag=nocache count=0 status=none; done
+    ours=$(seconds 'weft export billion --size 1920x1080 -o first.png')
+    theirs=$(seconds 'weft export large --size 1920x1080 -o first.png')
+    report 'The same, with neither in the cache' "$ours / $theirs" '< 1' "$ours s / $theirs s"
     read -r ours most < <(heap weft report billion)
     report 'The heap of its report, MB' "$most" '<= 4000' "$ours s, and $(seconds 'weft report billion') s the next time"
     first_picture billion 'with its waits'

@@ -222,6 +222,8 @@ read_locations(WeftTasks *tasks, gpointer shared)
         weft_location_reader_new(source, assembly->catalog, assembly->progress);
     g_auto(Batch) batch = begin_batch(assembly);
 
+    if (assembly->spares_cache)
+        weft_event_source_spare_cache(source);
     for (gsize task; weft_tasks_take(tasks, &task) && !has_stopped(assembly);) {
         WeftLocation *location = &assembly->model->locations[step->locations.first + task];
         WeftReport *report = &assembly->reports[step->locations.first + task];

@@ -18,9 +18,10 @@ typedef struct {
     WeftProgress *progress;
 
     /* These may be set before the first step. */
-    WeftRowRange own;    /* Its processes. At first, all. */
-    WeftVault *vault;    /* Where finished arrays go; without one they stay in memory. */
-    WeftExcerpt excerpt; /* What lies outside may be left out, so it must be cut afterwards. */
+    WeftRowRange own;      /* Its processes. At first, all. */
+    WeftVault *vault;      /* Where finished arrays go; without one they stay in memory. */
+    WeftExcerpt excerpt;   /* What lies outside may be left out, so it must be cut afterwards. */
+    gboolean spares_cache; /* As in trace/event-source.h. */
 
     const WeftFarEnds *far_ends; /* This may be set before the matching. */
 } WeftAssembly;

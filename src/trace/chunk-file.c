@@ -12,6 +12,7 @@ enum {
     HEADER_BYTES = 18,
     LITTLE_ENDIAN_MARK = 0x42,
     BIG_ENDIAN_MARK = 0x23,
+    RELEASED_BYTES = 16 << 20,
 };
 
 WeftReadStatus
@@ -61,6 +62,9 @@ weft_chunk_file_next(WeftChunkFile *file, WeftCursor *cursor)
         }
         length += (gsize)MAX(count, 0);
     }
+    if (file->spares_cache && (file->offset % RELEASED_BYTES + wanted >= RELEASED_BYTES ||
+                               file->offset + wanted == file->size))
+        posix_fadvise(file->descriptor, 0, (off_t)(file->offset + wanted), POSIX_FADV_DONTNEED);
     file->offset += wanted;
     memset(file->buffer + length, 0, WEFT_CHUNK_SLACK);
 

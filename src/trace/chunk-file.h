@@ -37,6 +37,7 @@ typedef struct {
     guint8 *buffer;
     gsize buffer_size;
     int error_number;
+    gboolean spares_cache; /* What has been read leaves the system's cache. */
 } WeftChunkFile;
 
 /* Both return WEFT_READ_WHOLE when they succeed. Close a file only if it opened. */

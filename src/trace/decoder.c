@@ -238,6 +238,12 @@ read_events(WeftDecoder *decoder, const char *path, WeftEventSink *sink)
     return weft_event_batch_flush(decoder->batch, sink) ? status : WEFT_READ_STOPPED;
 }
 
+void
+weft_decoder_spare_cache(WeftDecoder *decoder)
+{
+    decoder->file.spares_cache = TRUE;
+}
+
 WeftReadResult
 weft_decoder_read(WeftDecoder *decoder, OTF2_LocationRef location, WeftEventSink *sink)
 {

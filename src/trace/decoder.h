@@ -11,6 +11,8 @@ typedef struct WeftDecoder WeftDecoder;
 WeftDecoder *weft_decoder_new(const WeftArchive *archive);
 void weft_decoder_free(WeftDecoder *decoder);
 
+void weft_decoder_spare_cache(WeftDecoder *decoder);
+
 WeftReadResult weft_decoder_read(WeftDecoder *decoder, OTF2_LocationRef location,
                                  WeftEventSink *sink);
 

@@ -48,6 +48,13 @@ weft_event_source_new(const WeftArchive *archive, const WeftSchedule *schedule)
 }
 
 void
+weft_event_source_spare_cache(WeftEventSource *source)
+{
+    if (source->decoder)
+        weft_decoder_spare_cache(source->decoder);
+}
+
+void
 weft_event_source_free(WeftEventSource *source)
 {
     g_clear_pointer(&source->decoder, weft_decoder_free);

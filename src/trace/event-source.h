@@ -10,6 +10,9 @@ typedef struct WeftEventSource WeftEventSource;
 WeftEventSource *weft_event_source_new(const WeftArchive *archive, const WeftSchedule *schedule);
 void weft_event_source_free(WeftEventSource *source);
 
+/* For a trace that would push all else out of the system's cache, and then itself. */
+void weft_event_source_spare_cache(WeftEventSource *source);
+
 WeftReadResult weft_event_source_read(WeftEventSource *source, OTF2_LocationRef location,
                                       WeftEventSink *sink);
 

@@ -2,6 +2,7 @@
 
 #include "trace/index/builder.h"
 
+#include "trace/allowance.h"
 #include "trace/error.h"
 #include "trace/files.h"
 #include "trace/index/places.h"
@@ -106,6 +107,7 @@ static void
 pass_orders(WeftTape *tape, Build *build)
 {
     weft_tape_pass(tape, &build->id);
+    weft_tape_pass(tape, &build->assembly->spares_cache);
     build->folder = weft_tape_pass_text(tape, build->folder);
     build->index = weft_tape_pass_text(tape, build->index);
     build->bounds =
@@ -123,6 +125,8 @@ begin(Build *build, const WeftIndexPlan *plan, GError **error)
         return FALSE;
     if (build->workshop) {
         build->id = weft_id_pair(g_random_int(), g_random_int()) | 1;
+        build->assembly->spares_cache =
+            plan->stamps.all.bytes + plan->estimate.index > weft_allowance_get_memory() / 2;
         build->folder = g_strdup(build->workshop->folder);
         build->index = g_strdup(plan->folder);
         build->bounds = share_out(build->assembly->model, plan->sizes, build->crew->size);
