@@ -3,10 +3,12 @@
 #include "layout/view.h"
 
 #include "layout/totals.h"
+#include "trace/index/index.h"
 
 #include <glib/gi18n.h>
 
 enum {
+    MIN_JUMPED_EVENTS = 1000000, /* of a location */
     /* No picture is wide enough for more. */
     MAX_FITTED_CHARACTERS = 200,
 };
@@ -77,6 +79,20 @@ explain_emptiness(const WeftView *view, const WeftRequest *request, const WeftSc
                          : _("The trace holds only counters.");
 }
 
+/* Whether it touches so little of an index that to read ahead would read most of that in vain. */
+static gboolean
+only_jumps(const WeftView *view, const WeftRequest *request)
+{
+    const WeftModel *model = request->model;
+    const WeftSettings *settings = &request->settings;
+
+    return view->is_sketched && model->index &&
+           model->totals.events / MAX(model->n_locations, 1) >= MIN_JUMPED_EVENTS &&
+           settings->colouring == WEFT_COLOUR_BY_CATEGORY &&
+           weft_settings_count(settings->region_groups) == 0 &&
+           settings->query.kind == WEFT_QUERY_NOTHING && !weft_filter_is_set(&settings->filter);
+}
+
 WeftScene *
 weft_view_lay_out(const WeftView *view, const WeftRequest *request)
 {
@@ -84,15 +100,20 @@ weft_view_lay_out(const WeftView *view, const WeftRequest *request)
     WeftScene *scene = weft_scene_new(request->width, request->height);
     const GArray *groups = request->settings.region_groups;
     const char *reason = explain_emptiness(view, request, &scope);
+    const gboolean jumps = only_jumps(view, request);
 
     for (guint i = 0; i < MIN(weft_settings_count(groups), WEFT_N_OWN_INKS); i++)
         scene->own_colours[i] = g_array_index(groups, WeftRegionGroup, i).colour;
     weft_scene_add_box(scene, WEFT_INK_BACKGROUND,
                        (WeftBox){0, 0, request->width + 1, request->height + 1});
+    if (jumps)
+        weft_vault_expect_jumps(request->model->index->vault, TRUE);
     if (reason)
         weft_request_set_empty(request, scene, reason);
     else
         view->lay_out(request, &scope, scene);
+    if (jumps)
+        weft_vault_expect_jumps(request->model->index->vault, FALSE);
     return scene;
 }
 

@@ -57,6 +57,7 @@ typedef struct {
     WeftDiagnosisParts needs; /* It shows nothing without them. */
     gboolean has_time_axis;   /* A panel that zooms and selects as the timeline does. */
     gboolean needs_no_rows;   /* It may have something to show in a trace without threads. */
+    gboolean is_sketched;     /* It reads the tracks' sums, and not all that is in range. */
     gboolean needs_no_trace;  /* Its model is an empty one. */
     /* May be NULL. The parts that it adds to its picture once they are there. */
     WeftDiagnosisParts (*get_extras)(const WeftSettings *settings);

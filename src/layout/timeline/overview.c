@@ -161,6 +161,7 @@ const WeftView weft_overview_view = {
     .name = "overview",
     .title = N_("Overview"),
     .follows = WEFT_CHANGE_FILTER | WEFT_CHANGE_COLOURS,
+    .is_sketched = TRUE,
     .lay_out = lay_out,
     .lay_out_overlay = lay_out_overlay,
     .get_natural_height = get_natural_height,

@@ -40,6 +40,7 @@ struct WeftVault {
     gboolean checks_all;
     atomic_int error_number;
     pthread_mutex_t lock;
+    guint n_jumpers;
     GPtrArray *outlets;
     GArray *windows;  /* by where they are mapped */
     GArray *opened;   /* of Window: those of whole files */
@@ -97,6 +98,19 @@ void
 weft_vault_check_all(WeftVault *vault)
 {
     vault->checks_all = TRUE;
+}
+
+void
+weft_vault_expect_jumps(WeftVault *vault, gboolean begins)
+{
+    pthread_mutex_lock(&vault->lock);
+    vault->n_jumpers = begins ? vault->n_jumpers + 1 : vault->n_jumpers - 1;
+    for (guint i = 0; i < vault->opened->len; i++) {
+        const Window *window = &g_array_index(vault->opened, Window, i);
+
+        madvise(window->bytes, window->size, vault->n_jumpers > 0 ? MADV_RANDOM : MADV_NORMAL);
+    }
+    pthread_mutex_unlock(&vault->lock);
 }
 
 static char *

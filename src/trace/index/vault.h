@@ -20,6 +20,9 @@ void weft_vault_free(WeftVault *vault);
 /* Makes it work out the checksum of each file that it opens. */
 void weft_vault_check_all(WeftVault *vault);
 
+/* From a call with TRUE to one with FALSE, the system reads only the pages that are touched. */
+void weft_vault_expect_jumps(WeftVault *vault, gboolean begins);
+
 /* Puts in all arrays of those locations that are not in yet. Any thread may call it. Returns FALSE
  * after any failure to write; the arrays then stay where they are. */
 gboolean weft_vault_keep(WeftVault *vault, WeftLocation *const *locations, gsize count);
