@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2034
 # The part of bench/run that is about `weft record --summary`.
 
 # Prints the bytes of the journal that a run of that many pairs leaves, and of its heap.
