@@ -59,9 +59,12 @@ weft_clock_table_find(WeftClockTable *table, uint32_t position)
     if (!start->time || start->reference != table->reference)
         return (WeftClockCorrection){(uint64_t)clock->realtime_offset - common};
 
-    const double drift = end->time > start->time ? ((double)end->offset - (double)start->offset) /
-                                                       (double)(end->time - start->time)
-                                                 : 0;
+    /* A change that the two measurements' own errors could make is no drift. */
+    const double change = (double)end->offset - (double)start->offset;
+    const double error = ((double)start->round_trip + (double)end->round_trip) / 2;
+    const double drift = end->time > start->time && (change > error || change < -error)
+                             ? change / (double)(end->time - start->time)
+                             : 0;
     return (WeftClockCorrection){(uint64_t)start->offset, start->time,
                                  drift > MAX_DRIFT || drift < -MAX_DRIFT ? 0 : drift,
                                  (double)start->round_trip / 2};

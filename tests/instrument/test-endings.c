@@ -213,6 +213,26 @@ test_other_clock(const WeftTestMpi *mpi)
     g_assert_cmpuint(model->totals.unmatched[WEFT_SENDS], ==, 20);
 }
 
+/* Two of the seven hosts learn the time at second hand. Each clock is 1,000 s ahead of the last. */
+static void
+test_tree_of_clocks(const WeftTestMpi *mpi)
+{
+    if (!weft_test_require("unshare --uts --time --monotonic 1000 --fork true"))
+        return;
+    weft_test_compile(mpi, "ending", "");
+    weft_test_do("weft record -o trace -- '%s' -n 7 sh -c 'exec unshare --time --monotonic "
+                 "${OMPI_COMM_WORLD_RANK}000 --fork ./ending well 20'",
+                 mpi->launcher);
+
+    /* Each measured offset, as its rank and the nearest tenth of a second. */
+    g_autofree char *offsets =
+        weft_test_dup_output("otf2-print -C trace/traces.otf2 | tr -d , | awk '$1 == "
+                             "\"CLOCK_OFFSET\" && $8 > 0 { printf "
+                             "\"%%s %%.1f\\n\", $2, $6 / 1e9 }' | uniq -c | xargs");
+    g_assert_cmpstr(offsets, ==,
+                    "2 1 -1000.0 2 2 -2000.0 2 3 -3000.0 2 4 -4000.0 2 5 -5000.0 2 6 -6000.0\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -226,5 +246,6 @@ main(int argc, char **argv)
     weft_test_add_for_each_mpi("/endings/size-limit", test_size_limit);
     weft_test_add_for_each_mpi("/endings/full-disk", test_full_disk);
     weft_test_add_for_each_mpi("/endings/other-clock", test_other_clock);
+    weft_test_add_for_mpi("/endings/tree-of-clocks", &weft_test_openmpi, test_tree_of_clocks);
     return weft_test_finish();
 }
