@@ -26,6 +26,7 @@ libjournal_writer_la_SOURCES = \
 	src/journal/reader.c \
 	src/journal/reader.h \
 	src/journal/roster.c \
+	src/journal/number-link.h \
 	src/journal/roster.h \
 	src/journal/teams.c \
 	src/journal/teams.h \

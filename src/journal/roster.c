@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "journal/folder.h"
 #include "journal/format.h"
+#include "journal/number-link.h"
 
 #include <dirent.h>
 #include <inttypes.h>
@@ -74,18 +75,13 @@ get_range_path(const WeftRoster *roster, uint64_t width, uint64_t rank, char pat
 static bool
 claim(const WeftRoster *roster, const char *path)
 {
-    char text[NUMBER_SIZE];
-
-    snprintf(text, sizeof text, "%u", roster->rank);
-    return symlink(text, path) == 0;
+    return weft_number_link_create(path, roster->rank);
 }
 
 static WeftTreeAddress
 read_claim(const char *path)
 {
-    char text[NUMBER_SIZE] = "";
-
-    return readlink(path, text, sizeof text - 1) > 0 ? strtoull(text, NULL, 10) : WEFT_NO_ADDRESS;
+    return (WeftTreeAddress)weft_number_link_read(path, (long long)WEFT_NO_ADDRESS);
 }
 
 void

@@ -184,3 +184,16 @@ weft_test_assert_rows(const char *table, const char *awk, const char *expected)
 
     g_assert_cmpstr(rows, ==, expected);
 }
+
+int
+weft_test_record_unfinished(const WeftTestMpi *mpi, guint n_ranks, const char *packing,
+                            const char *folder, const char *command)
+{
+    weft_test_do("rm -rf %s && mkdir -p %s/journals", folder, folder);
+
+    g_autoptr(WeftTestRun) run =
+        weft_test_run("WEFT_PACK=%s WEFT_OWNER=a WEFT_JOURNALS=$PWD/%s/journals '%s' -n %u env "
+                      "LD_PRELOAD='%s/.libs/libweft-recorder.so' %s",
+                      packing, folder, mpi->launcher, n_ranks, WEFT_BUILD_FOLDER, command);
+    return run->status;
+}

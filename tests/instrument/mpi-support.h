@@ -36,6 +36,11 @@ WeftModel *weft_test_load_recorded(const char *folder);
 WeftModel *weft_test_record(const WeftTestMpi *mpi, guint n_ranks, const char *name,
                             const char *arguments);
 
+/* Runs @command on @n_ranks under the bare recorder, which leaves its journals in a new @folder
+ * however it ends. @packing is as in WEFT_PACK. Returns the launcher's status. */
+int weft_test_record_unfinished(const WeftTestMpi *mpi, guint n_ranks, const char *packing,
+                                const char *folder, const char *command);
+
 /* The model must hold exactly what the ledgers in the current folder say. */
 void weft_test_assert_ledgers(const WeftModel *model);
 

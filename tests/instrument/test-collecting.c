@@ -130,10 +130,10 @@ test_recovery(const WeftTestMpi *mpi)
 
     weft_test_compile(mpi, "random", "");
     for (guint i = 0; i < (mpi == &weft_test_openmpi ? G_N_ELEMENTS(packings) : 1); i++) {
-        weft_test_do("rm -rf trace wide shared && mkdir -p trace/journals && WEFT_PACK=%s "
-                     "WEFT_OWNER=a WEFT_JOURNALS=$PWD/trace/journals '%s' -n %u env "
-                     "LD_PRELOAD='%s/.libs/libweft-recorder.so' ./random 3 30",
-                     packings[i], mpi->launcher, mpi->many_ranks, WEFT_BUILD_FOLDER);
+        g_assert_cmpint(weft_test_record_unfinished(mpi, mpi->many_ranks, packings[i], "trace",
+                                                    "./random 3 30"),
+                        ==, 0);
+        weft_test_do("rm -rf wide shared");
         weft_test_do("cp -r trace wide && cp -r trace shared && weft recover trace --fan-out 2 && "
                      "weft recover wide --fan-out 100 && '%s' -n 3 weft recover shared --fan-out 3",
                      mpi->launcher);

@@ -102,11 +102,8 @@ static void
 test_killed_run(const WeftTestMpi *mpi)
 {
     weft_test_compile(mpi, "ending", "");
-    weft_test_do(
-        "mkdir -p trace/journals && ! WEFT_PACK=summary WEFT_JOURNALS=$PWD/trace/journals "
-        "WEFT_OWNER=a '%s' -n 2 env LD_PRELOAD='%s/.libs/libweft-recorder.so' ./ending crash "
-        "400000",
-        mpi->launcher, WEFT_BUILD_FOLDER);
+    g_assert_cmpint(
+        weft_test_record_unfinished(mpi, 2, "summary", "trace", "./ending crash 400000"), !=, 0);
     weft_test_do("test $(cat trace/journals/*.journal | wc -c) -lt 1500000");
     for (guint i = 0; i < 2; i++) {
         g_autoptr(WeftModel) model = weft_test_load("trace");

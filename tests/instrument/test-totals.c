@@ -22,10 +22,7 @@ record(const WeftTestMpi *mpi, const char *options, guint n_ranks, const char *c
 static void
 record_unfinished(const WeftTestMpi *mpi, const char *command)
 {
-    weft_test_do("rm -rf totals && mkdir -p totals/journals && WEFT_PACK=totals WEFT_OWNER=a "
-                 "WEFT_JOURNALS=$PWD/totals/journals '%s' -n 2 env "
-                 "LD_PRELOAD='%s/.libs/libweft-recorder.so' %s; test -d totals/journals",
-                 mpi->launcher, WEFT_BUILD_FOLDER, command);
+    weft_test_record_unfinished(mpi, 2, "totals", "totals", command);
 }
 
 /* @line has $run for the folder. */

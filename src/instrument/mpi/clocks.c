@@ -4,6 +4,7 @@
 
 #include "instrument/mpi/communicators.h"
 #include "journal/folder.h"
+#include "journal/number-link.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -54,22 +55,10 @@ get_path(const char *prefix, uint64_t number, char path[PATH_MAX])
     snprintf(path, PATH_MAX, "%s/%s%" PRIx64, clocks.folder, prefix, number);
 }
 
-/* Only one of all who try can create a link, also on NFS. */
-static bool
-create_link(const char *path, int value)
-{
-    char text[sizeof "-2147483648"];
-
-    snprintf(text, sizeof text, "%d", value);
-    return symlink(text, path) == 0;
-}
-
 static int
 read_link(const char *path)
 {
-    char text[sizeof "-2147483648"] = "";
-
-    return readlink(path, text, sizeof text - 1) > 0 ? (int)strtol(text, NULL, 10) : UNDECIDED;
+    return (int)weft_number_link_read(path, UNDECIDED);
 }
 
 static const char *
@@ -100,7 +89,7 @@ weft_clocks_announce(WeftMpiCall *call)
         mkdir(clocks.folder, ACCESSPERMS);
         get_path(HOST_PREFIX, header->clock, path);
         clocks.rank = header->rank;
-        clocks.is_leader = create_link(path, clocks.rank);
+        clocks.is_leader = weft_number_link_create(path, clocks.rank);
         if (header->rank == 0)
             name_first(strrchr(path, '/') + 1);
     }
@@ -211,7 +200,8 @@ await_verdict(int patience_ms)
     get_path(VERDICT_PREFIX, (uint64_t)clocks.rank, path);
     for (int waited = 0; waited < patience_ms && read_link(path) == UNDECIDED; waited++)
         nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
-    return create_link(path, REFUSED) || read_link(path) < 0 ? REFUSED : read_link(path);
+    return weft_number_link_create(path, REFUSED) || read_link(path) < 0 ? REFUSED
+                                                                         : read_link(path);
 }
 
 static int
@@ -264,7 +254,7 @@ meet(struct dirent **hosts, int n_hosts)
 
         get_path(VERDICT_PREFIX, (uint64_t)leader, path);
         if (leader >= 0 && (uint32_t)leader < clocks.header->world_size &&
-            create_link(path, knows_time ? clocks.rank : REFUSED) && knows_time)
+            weft_number_link_create(path, knows_time ? clocks.rank : REFUSED) && knows_time)
             add_pair(clocks.rank, leader);
     }
 }
