@@ -65,5 +65,5 @@ lint: $(tidy_targets) lint-data
 # With the analyser's usual budget of steps for a function, this would take twice as long.
 tidy/%:
 	clang-tidy --quiet $(srcdir)/$* -- -I. -idirafter $(srcdir)/src/instrument $(AM_CPPFLAGS) $(test_cflags) $(GTK_CFLAGS) $(mpi_cflags) \
-		-DWEFT_PKGLIBDIR='""' -DWEFT_LOCALEDIR='""' -DWEFT_SCHEMADIR='""' -w -fno-caret-diagnostics \
+		-DWEFT_PKGLIBDIR='""' -DWEFT_LOCALEDIR='""' -DWEFT_SCHEMADIR='""' -DWEFT_PKGDATADIR='""' -w -fno-caret-diagnostics \
 		-Xclang -analyzer-config -Xclang max-nodes=60000

@@ -45,6 +45,15 @@ AM_CONDITIONAL([WITH_GUI], [test "$enable_gui" = yes])
 
 WEFT_FIND_MPI
 
+AC_ARG_WITH([libunwind],
+  [AS_HELP_STRING([--without-libunwind], [sample only the innermost function, not whole stacks])])
+have_unwinder=no
+AS_IF([test "$with_libunwind" != no], [
+  PKG_CHECK_MODULES([UNWIND], [libunwind >= 1.3], [have_unwinder=yes], [
+    AS_IF([test "$with_libunwind" = yes],
+      [AC_MSG_ERROR([Weft needs libunwind 1.3; on Debian and Ubuntu, install libunwind-dev])])])])
+AM_CONDITIONAL([WITH_UNWINDER], [test "$have_unwinder" = yes])
+
 # Only examples use OpenMP themselves.
 AC_OPENMP
 AM_CONDITIONAL([WITH_OPENMP], [test -n "$OPENMP_CFLAGS"])
@@ -69,4 +78,4 @@ AC_CONFIG_FILES([Makefile po/Makefile.in weft.pc:src/instrument/weft.pc.in
   weft-recorder.pc:src/instrument/weft-recorder.pc.in])
 AC_OUTPUT
 
-AC_MSG_NOTICE([the window: $enable_gui; recorders: Open MPI $have_OPENMPI, MPICH $have_MPICH])
+AC_MSG_NOTICE([the window: $enable_gui; recorders: Open MPI $have_OPENMPI, MPICH $have_MPICH; whole stacks: $have_unwinder])

@@ -1,6 +1,8 @@
 noinst_LTLIBRARIES += libanalysis.la
 
 libanalysis_la_SOURCES = \
+	src/analysis/amounts.c \
+	src/analysis/amounts.h \
 	src/analysis/bounds.c \
 	src/analysis/bounds.h \
 	src/analysis/communicators.c \
@@ -43,10 +45,15 @@ libanalysis_la_SOURCES = \
 	src/analysis/diagnosis/loops.h \
 	src/analysis/diagnosis/needs.c \
 	src/analysis/diagnosis/needs.h \
+	src/analysis/diagnosis/placement.c \
+	src/analysis/diagnosis/placement.h \
 	src/analysis/diagnosis/replay.c \
 	src/analysis/diagnosis/replay.h \
 	src/analysis/diagnosis/roles.c \
 	src/analysis/diagnosis/roles.h \
+	src/analysis/diagnosis/sampled.c \
+	src/analysis/diagnosis/sampled.h \
+	src/analysis/diagnosis/slow-nodes.c \
 	src/analysis/diagnosis/stored.c \
 	src/analysis/diagnosis/stored.h \
 	src/analysis/diagnosis/turns.c \
@@ -55,6 +62,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/diagnosis/waits.h \
 	src/analysis/diagnosis/wants.c \
 	src/analysis/diagnosis/wants.h \
+	src/analysis/estimates.c \
+	src/analysis/estimates.h \
 	src/analysis/exchange.c \
 	src/analysis/exchange.h \
 	src/analysis/files/file-map.c \
@@ -65,6 +74,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/files/file-type.h \
 	src/analysis/files/overlaps.c \
 	src/analysis/files/overlaps.h \
+	src/analysis/fitting.c \
+	src/analysis/fitting.h \
 	src/analysis/graph/folding.c \
 	src/analysis/graph/folding.h \
 	src/analysis/graph/loose-loop.c \
@@ -154,18 +165,20 @@ libanalysis_la_SOURCES = \
 	src/analysis/scope.h \
 	src/analysis/search.c \
 	src/analysis/search.h \
-	src/analysis/stored-sums.c \
-	src/analysis/stored-sums.h \
-	src/analysis/subject.c \
-	src/analysis/subject.h \
-	src/analysis/tallies.c \
-	src/analysis/tallies.h \
 	src/analysis/sensitivity/estimate.c \
 	src/analysis/sensitivity/estimate.h \
 	src/analysis/sensitivity/experiment.c \
 	src/analysis/sensitivity/experiment.h \
 	src/analysis/sensitivity/sensitivity.c \
 	src/analysis/sensitivity/sensitivity.h \
+	src/analysis/stacks.c \
+	src/analysis/stacks.h \
+	src/analysis/stored-sums.c \
+	src/analysis/stored-sums.h \
+	src/analysis/subject.c \
+	src/analysis/subject.h \
+	src/analysis/tallies.c \
+	src/analysis/tallies.h \
 	src/analysis/threads/activity.c \
 	src/analysis/threads/activity.h \
 	src/analysis/threads/halt.c \

@@ -2,6 +2,10 @@
 
 #include "analysis/main-phase.h"
 
+enum {
+    MAX_OUTER_STEPS = 1024,
+};
+
 static WeftRegionId
 find_region(const WeftModel *model, const char *name)
 {
@@ -43,6 +47,48 @@ find_call(const WeftCallTable *table, WeftRegionId region, gboolean from_end, We
     return FALSE;
 }
 
+/* The longest gap before the first communication, or after the last; or an empty span. */
+static WeftSpan
+find_outer_gap(const WeftCallTable *table, gboolean from_end)
+{
+    WeftSpan longest = {0};
+
+    for (WeftRow i = 0; i < MIN(table->time.length, MAX_OUTER_STEPS); i++) {
+        const WeftRow step = from_end ? table->time.length - 1 - i : i;
+        const WeftCategory category = weft_call_table_get_step_path(table, step)->category;
+        const WeftSpan span = weft_call_table_get_step_span(table, step);
+
+        if (weft_category_is_mpi(category) && category != WEFT_CATEGORY_MPI_OTHER)
+            break;
+        if (category == WEFT_CATEGORY_UNRECORDED &&
+            span.end - span.start > longest.end - longest.start)
+            longest = span;
+    }
+    return longest;
+}
+
+/* To the time that every rank has recorded. */
+static WeftSpan
+narrow_to_window(const WeftModel *model, WeftSpan phase)
+{
+    WeftSpan window = phase;
+
+    for (const WeftProcess *process = model->processes;
+         process < model->processes + model->n_processes; process++) {
+        const WeftLocation *location = &model->locations[process->first_location];
+
+        if (process->n_locations == 0 || location->n_events == 0)
+            continue;
+
+        const WeftSpan before = find_outer_gap(&location->calls, FALSE);
+        const WeftSpan after = find_outer_gap(&location->calls, TRUE);
+        window.start = MAX(window.start, MAX(before.end, location->calls.span.start));
+        if (after.start < after.end && after.start >= before.end)
+            window.end = MIN(window.end, after.start);
+    }
+    return window.start < window.end ? window : phase;
+}
+
 WeftSpan
 weft_main_phase_find(const WeftModel *model)
 {
@@ -69,6 +115,8 @@ weft_main_phase_find(const WeftModel *model)
     if (n_finalized < MAX(model->n_ranks - MIN(model->n_absent_ranks, model->n_ranks), 1) ||
         phase.end <= phase.start)
         phase.end = model->duration;
+    if (model->is_windowed && !model->has_only_totals)
+        phase = narrow_to_window(model, phase);
     return weft_span_cut(phase, weft_model_get_span(model));
 }
 

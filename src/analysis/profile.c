@@ -2,10 +2,13 @@
 
 #include "analysis/profile.h"
 
+#include "analysis/estimates.h"
 #include "analysis/operations.h"
 #include "analysis/stored-sums.h"
 #include "analysis/tallies.h"
 #include "trace/id-map.h"
+
+#define SAMPLED_BIT (1U << 31)
 
 typedef struct {
     guint64 calls;
@@ -193,21 +196,31 @@ begin_table(void)
 }
 
 static guint32
-get_row(Table *table, guint32 parent, WeftRegionId region)
+get_any_row(Table *table, guint32 parent, WeftRegionId region, gboolean is_sampled)
 {
-    guint64 position = weft_id_map_lookup(&table->positions, weft_id_pair(parent, region));
+    const guint64 key =
+        weft_id_pair(parent, region) ^ (is_sampled ? weft_id_pair(0, SAMPLED_BIT) : 0);
+    guint64 position = weft_id_map_lookup(&table->positions, key);
 
     if (position == WEFT_ID_ABSENT) {
         const WeftProfileRow row = {
             region, parent,
-            parent == WEFT_NONE ? 0 : g_array_index(table->rows, WeftProfileRow, parent).depth + 1};
+            parent == WEFT_NONE ? 0 : g_array_index(table->rows, WeftProfileRow, parent).depth + 1,
+            .is_sampled = is_sampled};
 
         position = table->rows->len;
-        weft_id_map_insert(&table->positions, weft_id_pair(parent, region), position);
+        weft_id_map_insert(&table->positions, key, position);
         g_array_append_val(table->rows, row);
         g_array_set_size(table->shares, table->rows->len);
     }
     return (guint32)position;
+}
+
+static guint32
+get_row(Table *table, const WeftModel *model, guint32 parent, WeftRegionId region)
+{
+    return get_any_row(table, parent, region,
+                       region != WEFT_NONE && model->regions[region].is_sampled);
 }
 
 static void
@@ -302,23 +315,61 @@ add_counts(const WeftScope *scope, WeftLocationId id, const guint32 *nodes, Tabl
                 continue;
             add_count(tree, nodes[path], scope->model, series->counter, counts[path]);
             add_count(flat,
-                      get_row(flat, WEFT_NONE,
+                      get_row(flat, scope->model, WEFT_NONE,
                               g_array_index(tree->rows, WeftProfileRow, nodes[path]).region),
                       scope->model, series->counter, counts[path]);
         }
     }
 }
 
+/* In the tree, each hangs under the call that it was taken in. */
+static void
+add_estimates(const WeftModel *model, const WeftEstimates *estimates, const guint32 *nodes,
+              const WeftRegionId *stand_ins, Table *flat, Table *tree)
+{
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(WeftRegionId));
+
+    for (guint i = 0; i < estimates->shares->len; i++) {
+        const WeftEstimate *share = &g_array_index(estimates->shares, WeftEstimate, i);
+        guint32 node = nodes[share->path];
+
+        g_array_set_size(stack, 0);
+        for (WeftFrameId at = share->frame; at != share->caller; at = model->frames[at].parent)
+            g_array_append_vals(
+                stack, stand_ins ? &stand_ins[model->frames[at].region] : &model->frames[at].region,
+                1);
+        for (guint level = stack->len; level-- > 0 && node != WEFT_NONE;) {
+            const WeftRegionId *regions = &g_array_index(stack, WeftRegionId, 0);
+            PathTotals totals = {.inclusive = share->ticks,
+                                 .exclusive = level == 0 ? share->ticks : 0};
+
+            node = get_any_row(tree, node, regions[level], TRUE);
+            add_to_row(tree, node, model, &totals);
+            for (guint outer = level + 1; outer < stack->len; outer++)
+                totals.inclusive *= regions[outer] != regions[level];
+            add_to_row(flat, get_any_row(flat, WEFT_NONE, regions[level], TRUE), model, &totals);
+        }
+    }
+}
+
 static void
 add_location(const WeftScope *scope, WeftLocationId location, const PathTotals *totals,
-             const WeftRegionId *stand_ins, Table *flat, Table *tree)
+             const WeftRegionId *stand_ins, gboolean takes_samples, Table *flat, Table *tree)
 {
     const WeftModel *model = scope->model;
     const WeftLocation *own = &model->locations[location];
     const WeftPath *paths = model->has_only_totals ? own->tallies.paths : own->calls.paths;
     const WeftPathId n_paths = model->has_only_totals ? own->tallies.n_paths : own->calls.n_paths;
     g_autofree guint32 *nodes = g_new(guint32, n_paths);
+    g_auto(WeftEstimates) estimates = {0};
 
+    if (takes_samples && own->n_stacks > 0 && !own->has_sampled_calls) {
+        g_autofree WeftTicks *measured = g_new(WeftTicks, n_paths);
+
+        for (WeftPathId id = 0; id < n_paths; id++)
+            measured[id] = totals[id].exclusive;
+        estimates = weft_estimates_make(scope, location, measured);
+    }
     for (WeftPathId id = 0; id < n_paths; id++) {
         const WeftPath *path = &paths[id];
         const WeftRegionId region =
@@ -328,10 +379,17 @@ add_location(const WeftScope *scope, WeftLocationId location, const PathTotals *
         if ((totals[id].calls == 0 && totals[id].inclusive == 0) ||
             (path->depth == 0 && path->category != WEFT_CATEGORY_COMPUTE))
             continue;
-        nodes[id] = get_row(tree, path->depth > 1 ? nodes[path->parent] : WEFT_NONE, region);
-        add_to_row(tree, nodes[id], model, &totals[id]);
-        add_to_row(flat, get_row(flat, WEFT_NONE, region), model, &totals[id]);
+        nodes[id] = get_row(tree, model, path->depth > 1 ? nodes[path->parent] : WEFT_NONE, region);
+
+        PathTotals rest = totals[id];
+        rest.exclusive -= estimates.ticks ? estimates.ticks[id] : 0;
+        add_to_row(tree, nodes[id], model, &rest);
+        if (region == WEFT_NONE)
+            rest.inclusive = rest.exclusive;
+        add_to_row(flat, get_row(flat, model, WEFT_NONE, region), model, &rest);
     }
+    if (estimates.ticks)
+        add_estimates(model, &estimates, nodes, stand_ins, flat, tree);
     /* Counters do not tell communicators apart. */
     if (scope->filter->communicator == WEFT_NONE && !model->has_only_totals)
         add_counts(scope, location, nodes, flat, tree);
@@ -347,8 +405,8 @@ compare_rows(gconstpointer left, gconstpointer right)
     return order ? order : WEFT_COMPARE(a->region, b->region);
 }
 
-WeftProfile
-weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins)
+static WeftProfile
+compute(const WeftScope *scope, const WeftRegionId *stand_ins, gboolean takes_samples)
 {
     const WeftModel *model = scope->model;
     g_autoptr(GArray) totals = weft_stored_sum_get(&stored, scope);
@@ -361,8 +419,8 @@ weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins)
         const WeftProcessId process = model->locations[id].process;
 
         if (is_active(scope, id) && !weft_scope_is_cancelled(scope))
-            add_location(scope, id, &g_array_index(totals, PathTotals, first), stand_ins, &flat,
-                         &tree);
+            add_location(scope, id, &g_array_index(totals, PathTotals, first), stand_ins,
+                         takes_samples, &flat, &tree);
         first += count_paths(model, id);
         if (i + 1 == scope->locations->len ||
             model->locations[weft_scope_get_location(scope, i + 1)].process != process) {
@@ -377,6 +435,18 @@ weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins)
     for (guint i = 0; i < profile.flat->len; i++)
         profile.total_s += g_array_index(profile.flat, WeftProfileRow, i).exclusive.total;
     return profile;
+}
+
+WeftProfile
+weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins)
+{
+    return compute(scope, stand_ins, FALSE);
+}
+
+WeftProfile
+weft_profile_estimate(const WeftScope *scope, const WeftRegionId *stand_ins)
+{
+    return compute(scope, stand_ins, TRUE);
 }
 
 void

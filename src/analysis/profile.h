@@ -2,7 +2,10 @@
  *
  * A call that reaches beyond the scope's time counts once, with the part that lies inside. With
  * a chosen communicator, calls that work only on others count only in their callers. With
- * only totals, the scope has no communicator, and a time as analysis/tallies.h says. */
+ * only totals, the scope has no communicator, and a time as analysis/tallies.h says.
+ *
+ * Samples divide the exclusive time of the calls that compute among the functions that they found.
+ */
 #pragma once
 
 #include "analysis/counters/counts.h"
@@ -26,7 +29,8 @@ typedef struct {
     guint64 more_polls;   /* and these are the rest of it. */
     WeftSpread inclusive; /* A recursive call counts again inside its caller. */
     WeftSpread exclusive;
-    WeftCount *counts; /* By counter; NULL if nothing is counted in it. */
+    gboolean is_sampled; /* Its times are estimates, and its calls are not known. */
+    WeftCount *counts;   /* By counter; NULL if nothing is counted in it. */
     /* With only totals: what its own part of the trace would have taken. */
     guint64 events;
     guint64 trace_bytes;
@@ -41,6 +45,8 @@ typedef struct {
 
 /* A region counts as @stand_ins of it, or as itself without those. */
 WeftProfile weft_profile_compute(const WeftScope *scope, const WeftRegionId *stand_ins);
+/* The same, with rows for what samples have found between the calls. */
+WeftProfile weft_profile_estimate(const WeftScope *scope, const WeftRegionId *stand_ins);
 void weft_profile_clear(WeftProfile *profile);
 
 /* Stores its sums with the index, for a scope as in analysis/stored-sums.h. */

@@ -8,92 +8,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* About thirty years. */
-#define MAX_SECONDS 1e9
-
 enum {
     MAX_SIGNIFICANT_DIGITS = 17,
 };
-
-gboolean
-weft_values_parse_time(const char *option, const char *text, double *seconds, GError **error)
-{
-    /* Both the micro sign and the Greek letter are in use. */
-    static const struct {
-        const char *symbol;
-        double per_second;
-    } units[] = {{"", 1},     {"s", 1},    {"ms", 1e3},       {"us", 1e6},      {"µs", 1e6},
-                 {"μs", 1e6}, {"ns", 1e9}, {"min", 1.0 / 60}, {"h", 1.0 / 3600}};
-    char *end = NULL;
-    double number = g_ascii_strtod(text, &end);
-    gboolean is_decimal = end > text && strspn(text, " +0123456789.eE-") >= (gsize)(end - text);
-
-    end += strspn(end, " ");
-    for (guint i = 0; i < G_N_ELEMENTS(units) && is_decimal; i++) {
-        *seconds = number / units[i].per_second;
-        if (g_str_equal(end, units[i].symbol) && *seconds >= 0 && *seconds <= MAX_SECONDS)
-            return TRUE;
-    }
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                _("%s takes a time such as 0.5, 1.5ms or 20us, not “%s”."), option, text);
-    return FALSE;
-}
-
-gboolean
-weft_values_parse_delay(const char *option, const char *text, double *seconds, GError **error)
-{
-    if (!weft_values_parse_time(option, text, seconds, error))
-        return FALSE;
-    if (*seconds < 1 || strpbrk(text, "snh"))
-        return TRUE;
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                _("%s needs a unit after “%s”, such as us or ms."), option, text);
-    return FALSE;
-}
-
-gboolean
-weft_values_parse_bytes(const char *option, const char *text, guint64 *bytes, GError **error)
-{
-    static const char prefixes[] = "kmgt";
-    g_auto(GStrv) parts =
-        g_regex_split_simple("^ *([0-9]+(?:\\.[0-9]+)?) *(?:([kmgt])(ib|b|)|b|) *$", text,
-                             G_REGEX_CASELESS | G_REGEX_RAW, 0);
-    double number = parts[0] && parts[1] && !*parts[0] ? g_ascii_strtod(parts[1], NULL) : -1;
-
-    if (number >= 0 && parts[2] && *parts[2])
-        number *= pow(g_ascii_strcasecmp(parts[3], "b") == 0 ? 1000 : 1024,
-                      (double)(strchr(prefixes, g_ascii_tolower(*parts[2])) - prefixes + 1));
-    if (number < 0 || number >= (double)G_MAXINT64) {
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                    _("%s takes a size such as 500MB or 2GiB, not “%s”."), option, text);
-        return FALSE;
-    }
-    *bytes = (guint64)number;
-    return TRUE;
-}
-
-gboolean
-weft_values_parse_rate(const char *option, const char *text, double *rate, GError **error)
-{
-    /* A small b could be either. */
-    g_auto(GStrv) parts =
-        g_regex_split_simple("^ *([0-9.]+ *(?:[kKmMgGtT]i?)?)(?|(B) */s|(bit)s?(?: */s)?|(bps)) *$",
-                             text, G_REGEX_RAW, 0);
-    g_autofree char *size = parts[0] && parts[1] ? g_strconcat(parts[1], "B", NULL) : NULL;
-    guint64 count = 0;
-
-    if (size && weft_values_parse_bytes("", size, &count, NULL))
-        *rate = (double)count / (g_str_equal(parts[2], "B") ? 1 : CHAR_BIT);
-    if (count > 0 && *rate >= 1)
-        return TRUE;
-    g_set_error(
-        error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-        g_str_has_suffix(text, "b/s")
-            ? _("%s cannot tell whether “%s” is in bits or bytes; write 10Gbit/s or 10GB/s.")
-            : _("%s takes a rate such as 1GB/s, 500MiB/s or 10Gbit/s, not “%s”."),
-        option, text);
-    return FALSE;
-}
 
 static gboolean
 parse_quantity(char *text, WeftQuantity quantity, guint64 *value)
@@ -263,20 +180,4 @@ weft_values_parse_choice(const char *option, const char *text, const char *const
     g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE, _("%s takes one of %s, not “%s”."), option,
                 all->str, text);
     return FALSE;
-}
-
-gboolean
-weft_values_parse_count(const char *option, const char *text, guint32 least, guint32 most,
-                        guint32 *count, GError **error)
-{
-    guint64 number = 0;
-
-    if (!g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL)) {
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                    _("%s takes a whole number from %u to %u, not “%s”."), option, least, most,
-                    text);
-        return FALSE;
-    }
-    *count = (guint32)number;
-    return TRUE;
 }

@@ -7,10 +7,13 @@
 
 static _Thread_local jmp_buf *thread_way_out;
 
-void
+jmp_buf *
 weft_memory_set_way_out(jmp_buf *way_out)
 {
+    jmp_buf *earlier = thread_way_out;
+
     thread_way_out = way_out;
+    return earlier;
 }
 
 void

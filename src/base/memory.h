@@ -16,7 +16,7 @@ void *weft_grow(void *items, size_t length, size_t size) __attribute__((returns_
     ((items) = weft_grow((items), (length), sizeof *(items)), &(items)[(length)++])
 
 /* For code inside the user's program: the thread jumps there instead, and whatever was being built
- * must not be used again. NULL takes that back. */
-void weft_memory_set_way_out(jmp_buf *way_out);
+ * must not be used again. NULL takes that back. Returns the one that it had. */
+jmp_buf *weft_memory_set_way_out(jmp_buf *way_out);
 
 _Noreturn void weft_memory_run_out(void);

@@ -3,7 +3,7 @@ noinst_LTLIBRARIES += libinstallation.la
 libinstallation_la_SOURCES = src/cli/installation.c src/cli/installation.h
 libinstallation_la_CPPFLAGS = $(AM_CPPFLAGS) -DWEFT_BINDIR='"$(bindir)"' \
 	-DWEFT_PKGLIBDIR='"$(pkglibdir)"' -DWEFT_LOCALEDIR='"$(localedir)"' \
-	-DWEFT_SCHEMADIR='"$(datadir)/glib-2.0/schemas"'
+	-DWEFT_SCHEMADIR='"$(datadir)/glib-2.0/schemas"' -DWEFT_PKGDATADIR='"$(pkgdatadir)"'
 libinstallation_la_CFLAGS = $(AM_CFLAGS) $(GLIB_CFLAGS)
 
 # The window takes these options too.
@@ -22,6 +22,8 @@ libcommand_la_SOURCES = \
 	src/cli/command.h \
 	src/cli/indexing.c \
 	src/cli/indexing.h \
+	src/cli/loading.c \
+	src/cli/loading.h \
 	src/cli/watch.c \
 	src/cli/watch.h
 libcommand_la_CFLAGS = $(trace_cflags)
@@ -29,6 +31,9 @@ libcommand_la_LIBADD = libloading.la
 
 bin_PROGRAMS += weft
 weft_SOURCES = \
+	src/cli/add-mpi.c \
+	src/cli/aftermath.c \
+	src/cli/aftermath.h \
 	src/cli/child.c \
 	src/cli/child.h \
 	src/cli/claim.c \
@@ -45,6 +50,8 @@ weft_SOURCES = \
 	src/cli/finishing.c \
 	src/cli/finishing.h \
 	src/cli/index.c \
+	src/cli/info-placement.c \
+	src/cli/info-placement.h \
 	src/cli/info.c \
 	src/cli/json.c \
 	src/cli/json.h \
@@ -64,6 +71,8 @@ weft_SOURCES = \
 	src/cli/preload.h \
 	src/cli/prose.c \
 	src/cli/prose.h \
+	src/cli/record-options.c \
+	src/cli/record-options.h \
 	src/cli/record.c \
 	src/cli/recover.c \
 	src/cli/recovery.c \
@@ -71,6 +80,8 @@ weft_SOURCES = \
 	src/cli/replay.c \
 	src/cli/report-json.c \
 	src/cli/report-json.h \
+	src/cli/report-text.c \
+	src/cli/report-text.h \
 	src/cli/report.c \
 	src/cli/sense.c \
 	src/cli/sense/design.c \

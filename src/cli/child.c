@@ -3,6 +3,8 @@
 #include "cli/child.h"
 
 #include "cli/descendants.h"
+#include "journal/folder.h"
+#include "journal/hang-watch.h"
 #include "trace/error.h"
 #include "trace/recording.h"
 
@@ -62,6 +64,33 @@ take_pulse(const WeftChild *child, WeftPulse *pulse, gboolean has_ended)
         weft_recording_write_pulse(child->pulse_folder, *pulse);
 }
 
+/* Looks seldom: each rank may have a `weft record` of its own, and the file system is shared. */
+static gboolean
+has_hung(const WeftChild *child, gint64 *next_look)
+{
+    if (child->hang_after_ns == 0 || g_get_monotonic_time() < *next_look)
+        return FALSE;
+    *next_look = g_get_monotonic_time() +
+                 (gint64)(weft_hang_watch_get_interval(child->hang_after_ns) / 1000);
+
+    g_autofree char *marker = g_build_filename(child->journals, WEFT_HUNG_NAME, NULL);
+    return g_file_test(marker, G_FILE_TEST_EXISTS);
+}
+
+/* A terminal signals the whole process group, and Slurm all processes of a step, unless it means
+ * the batch script alone. A second SIGTERM would cut short what the program does on the first. */
+static gboolean
+has_reached_child(const siginfo_t *signal)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/comm", (int)signal->si_pid);
+    g_autofree char *sender = NULL;
+
+    return signal->si_code == SI_KERNEL ||
+           (g_file_get_contents(path, &sender, NULL, NULL) &&
+            g_str_has_prefix(sender, "slurmstepd") &&
+            (g_getenv("SLURM_STEP_ID") || signal->si_pid != getppid()));
+}
+
 /* The pulse stops when the command is told to end: what follows is only its dying. */
 static WeftEnding
 wait_for(const WeftChild *child, pid_t process, const sigset_t *signals)
@@ -70,6 +99,7 @@ wait_for(const WeftChild *child, pid_t process, const sigset_t *signals)
         child->timeout_s > 0 ? g_get_monotonic_time() + (gint64)(child->timeout_s * G_USEC_PER_SEC)
                              : G_MAXINT64;
     WeftEnding ending = {.has_started = TRUE};
+    gint64 next_look = 0;
     gboolean is_told = FALSE;
     int status = 0;
 
@@ -84,16 +114,22 @@ wait_for(const WeftChild *child, pid_t process, const sigset_t *signals)
                          &(struct timespec){.tv_nsec = MIN(left, PULSE_US) * 1000});
         if (!is_told)
             take_pulse(child, &ending.pulse, FALSE);
-        if (left <= 0) {
+        ending.has_hung = has_hung(child, &next_look);
+        if (ending.has_hung) {
+            g_usleep(weft_hang_watch_get_grace(child->hang_after_ns) / 1000);
+            take_pulse(child, &ending.pulse, FALSE);
+            if (child->on_hang)
+                child->on_hang(child);
+        }
+        if (left <= 0 || ending.has_hung) {
             weft_descendants_end();
             ending.has_timed_out = TRUE;
             ending.status = STATUS_SIGNALLED + SIGTERM;
             return ending;
         }
 
-        /* What the terminal sends has reached the whole process group, the child included. */
         if (signal.si_signo != 0 && signal.si_signo != SIGCHLD && signal.si_signo != SIGXFSZ &&
-            signal.si_code != SI_KERNEL)
+            !has_reached_child(&signal))
             kill(process, signal.si_signo);
         is_told |= signal.si_signo == SIGINT || signal.si_signo == SIGTERM;
     }
@@ -120,7 +156,7 @@ weft_child_run(const WeftChild *child, GError **error)
     sigaction(SIGCHLD, &by_default, &original_action);
     sigprocmask(SIG_BLOCK, &signals, &original_mask);
 
-    if (child->timeout_s > 0)
+    if (child->timeout_s > 0 || child->hang_after_ns > 0)
         prctl(PR_SET_CHILD_SUBREAPER, 1);
 
     pid_t process = start(child->command, child->environment, &original_mask, &original_action);

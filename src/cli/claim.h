@@ -25,6 +25,7 @@ typedef struct {
     gboolean has_joined; /* Another instance of its launch was there first. */
     gboolean is_new;     /* The folder was made for this launch, as far as can be told. */
     gboolean has_locks;  /* Some cluster file systems have none. */
+    guint64 size_to_fit; /* For the advice after --summary; or 0. */
 } WeftClaim;
 
 /* Creates the folder if need be. Without a @folder, takes the first free of weft-trace,

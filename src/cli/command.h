@@ -1,9 +1,7 @@
 /* What the subcommands of `weft` share. */
 #pragma once
 
-#include "analysis/diagnosis/diagnosis.h"
-#include "cli/watch.h"
-#include "trace/excerpt.h"
+#include <glib.h>
 
 typedef enum {
     WEFT_EXIT_SUCCESS,
@@ -26,6 +24,7 @@ struct WeftCommand {
 extern const WeftCommand weft_view_command;
 extern const WeftCommand weft_record_command;
 extern const WeftCommand weft_recover_command;
+extern const WeftCommand weft_add_mpi_command;
 extern const WeftCommand weft_index_command;
 extern const WeftCommand weft_info_command;
 extern const WeftCommand weft_dump_command;
@@ -55,16 +54,9 @@ GStrv weft_command_parse(const WeftCommand *command, char **arguments, const GOp
 char *weft_command_parse_path(const WeftCommand *command, char **arguments,
                               const GOptionEntry *options);
 
-/* Shows progress on a terminal, and prints the warnings; or complains and returns NULL. Without an
- * @excerpt it loads all. */
-WeftModel *weft_command_load(const char *path, gboolean fixes_clocks, const WeftExcerpt *excerpt);
-GOptionEntry weft_command_get_clock_option(gboolean *fixes_clocks);
-
 /* For --timing, whose @text may be NULL. The second complains if it is wrong. */
 GOptionEntry weft_command_get_timing_option(char **text);
 gboolean weft_command_parse_timing(const char *text, gboolean *is_exact);
-
-WeftDiagnosis *weft_command_diagnose(const WeftModel *model, WeftDiagnosisParts parts);
 
 /* For the signals that would end the process. One that is ignored, as under nohup, stays so. */
 void weft_command_catch_endings(void (*handler)(int signal));

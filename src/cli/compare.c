@@ -2,8 +2,8 @@
 #include "config.h"
 
 #include "analysis/values.h"
-#include "cli/command.h"
 #include "cli/compare-output.h"
+#include "cli/loading.h"
 #include "render/export.h"
 #include "trace/text.h"
 

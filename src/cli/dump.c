@@ -5,6 +5,7 @@
 #include "analysis/profile.h"
 #include "cli/dump-timing.h"
 #include "cli/excerpt-options.h"
+#include "cli/loading.h"
 #include "cli/summary.h"
 #include "trace/collective-table.h"
 #include "trace/message-table.h"

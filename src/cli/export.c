@@ -2,8 +2,8 @@
 #include "config.h"
 
 #include "analysis/diagnosis/stored.h"
-#include "cli/command.h"
 #include "cli/excerpt-options.h"
+#include "cli/loading.h"
 #include "layout/settings/fields.h"
 #include "layout/settings/saved-view.h"
 #include "layout/totals.h"
@@ -21,7 +21,7 @@ static const struct {
 } keys[] = {
     {"view", N_("NAME"),
      N_("timeline (the default), overview, animation, topology, communicators, matrix, profile, "
-        "statistics, pattern, io, graph, counters, logical, iterations or hang")},
+        "flame, statistics, pattern, io, graph, counters, logical, iterations or hang")},
     {"from", N_("TIME"), N_("Start of the range, such as 1.5ms")},
     {"to", N_("TIME"), N_("End of the range")},
     {"at", N_("TIME"), N_("The playhead; an animation shows the middle of the range without it")},

@@ -2,12 +2,12 @@
 
 #include "cli/finishing.h"
 
-#include "analysis/values.h"
+#include "analysis/amounts.h"
+#include "cli/aftermath.h"
 #include "cli/command.h"
-#include "cli/summary.h"
+#include "trace/text.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 enum {
     /* As many as a launch may have ranks. */
@@ -44,9 +44,8 @@ static char *
 dup_as_argument(const char *path)
 {
     g_autofree char *safe = g_strconcat(path[0] == '-' ? "./" : "", path, NULL);
-    gboolean is_plain = safe[strspn(safe, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-+")] == '\0';
 
-    return is_plain ? g_steal_pointer(&safe) : g_shell_quote(safe);
+    return weft_text_dup_for_shell(safe);
 }
 
 WeftFinished
@@ -86,9 +85,18 @@ weft_finishing_tell(const WeftClaim *claim, const WeftOutcome *outcome)
                                    "Recorded %u ranks. Open the trace with: weft %s",
                                    outcome->n_ranks),
                           outcome->n_ranks, argument);
-    weft_summary_tell_outcome(outcome);
+    weft_aftermath_tell_size(outcome, claim->size_to_fit);
     for (guint i = 1; i < outcome->folders->len; i++)
         weft_command_tell(_("A further launch has its own trace in “%s”."),
                           (const char *)outcome->folders->pdata[i]);
     return WEFT_FINISHED_TRACE;
+}
+
+void
+weft_finishing_defer(const WeftClaim *claim)
+{
+    g_autofree char *argument = dup_as_argument(claim->folder);
+
+    weft_command_tell(_("The journals are saved. Finish the trace with: weft recover %s"),
+                      argument);
 }

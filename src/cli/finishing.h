@@ -14,6 +14,9 @@ typedef enum {
 WeftFinished weft_finishing_run(const WeftClaim *claim, const WeftFinishing *finishing);
 WeftFinished weft_finishing_tell(const WeftClaim *claim, const WeftOutcome *outcome);
 
+/* Tells how to do that later. */
+void weft_finishing_defer(const WeftClaim *claim);
+
 /* For --fan-out, whose @text may be NULL. The second complains if it is wrong. */
 GOptionEntry weft_finishing_get_fan_out_option(char **text);
 gboolean weft_finishing_parse_fan_out(const char *text, guint32 *fan_out);

@@ -3,9 +3,13 @@
 
 #include "analysis/communicators.h"
 #include "analysis/counters/gauges.h"
-#include "cli/command.h"
+#include "analysis/fitting.h"
+#include "analysis/values.h"
 #include "cli/excerpt-options.h"
-#include "cli/json.h"
+#include "cli/info-placement.h"
+#include "cli/loading.h"
+#include "cli/summary.h"
+#include "layout/launch.h"
 #include "layout/units.h"
 #include "trace/index/index.h"
 #include "trace/text.h"
@@ -76,7 +80,22 @@ add_topology(JsonBuilder *json, const WeftModel *model, const WeftTopology *topo
 }
 
 static void
-print_json(const WeftModel *model)
+add_fits(JsonBuilder *json, const WeftModel *model, guint64 size)
+{
+    g_autoptr(GArray) fits = weft_fitting_list(model, size ? size : WEFT_USUAL_FIT);
+
+    weft_json_begin_list(json, "fits");
+    for (guint i = 0; i < fits->len; i++) {
+        weft_json_add_text(json_builder_begin_object(json), "options",
+                           g_array_index(fits, WeftFit, i).options);
+        weft_json_add_count(json, "trace_bytes", g_array_index(fits, WeftFit, i).bytes);
+        json_builder_end_object(json);
+    }
+    json_builder_end_array(json);
+}
+
+static void
+print_json(const WeftModel *model, guint64 size_to_fit)
 {
     const WeftTotals *totals = &model->totals;
     g_autoptr(JsonBuilder) json = json_builder_new();
@@ -129,6 +148,9 @@ print_json(const WeftModel *model)
     json_builder_add_boolean_value(json, model->has_only_totals);
     weft_json_add_count(json, "trace_bytes",
                         model->has_only_totals ? totals->trace_bytes : G_MAXUINT64);
+    add_fits(json, model, size_to_fit);
+    weft_json_add_count(json, "stack_samples", totals->stacks);
+    weft_info_add_placement(json, model);
     weft_json_add_texts(json, "warnings", model->warnings);
     weft_json_print(json);
 }
@@ -180,7 +202,18 @@ print_communicator(const WeftModel *model, WeftCommunicatorId id)
 }
 
 static void
-print_text(const WeftModel *model)
+print_launch(const WeftModel *model)
+{
+    g_autoptr(WeftDetails) details = weft_details_new(model);
+
+    weft_launch_describe(details);
+    for (guint i = 0; i < details->facts->len; i++)
+        print_fact(g_array_index(details->facts, WeftFact, i).label,
+                   g_strdup(g_array_index(details->facts, WeftFact, i).value));
+}
+
+static void
+print_text(const WeftModel *model, guint64 size_to_fit)
 {
     const WeftTotals *totals = &model->totals;
     const char *creator = weft_model_get_name(model, model->creator);
@@ -188,6 +221,7 @@ print_text(const WeftModel *model)
     print_fact(_("Trace"), g_strdup(weft_model_get_name(model, model->title)));
     if (*creator)
         print_fact(_("Recorded by"), g_strdup(creator));
+    print_launch(model);
     if (model->index)
         print_fact(_("Index"), weft_text_dup_printable(model->index->folder));
     print_fact(_("Duration"), weft_units_dup_duration(get_length(model)));
@@ -218,11 +252,18 @@ print_text(const WeftModel *model)
         print_fact(_("Tasks"), weft_units_dup_count(totals->tasks));
     if (totals->samples > 0)
         print_fact(_("Counter samples"), weft_units_dup_count(totals->samples));
+    if (totals->stacks > 0)
+        print_fact(_("Stack samples"), weft_units_dup_count(totals->stacks));
     print_fact(_("Communicators"), weft_units_dup_count(model->n_communicators));
     for (WeftCommunicatorId id = 0; id < MIN(model->n_communicators, MAX_LISTED); id++)
         print_communicator(model, id);
     if (model->n_communicators > MAX_LISTED)
         printf("  %s\n", _("… and more, which --json lists"));
+    weft_info_print_placement(model);
+
+    g_autoptr(GPtrArray) fits = weft_summary_list_fits(model, size_to_fit);
+    for (guint i = 0; i < fits->len; i++)
+        puts(fits->pdata[i]);
 }
 
 static int
@@ -230,9 +271,14 @@ run(const WeftCommand *command, char **arguments)
 {
     gboolean wants_json = FALSE;
     gboolean fixes_clocks = FALSE;
+    g_autofree char *fit = NULL;
+    guint64 size_to_fit = 0;
     g_auto(WeftExcerptOptions) part = {0};
     const GOptionEntry options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &wants_json, N_("Print JSON, for scripts"), NULL},
+        {"fit", 0, 0, G_OPTION_ARG_STRING, &fit,
+         N_("For a run of --summary, say which options would keep its trace under this size"),
+         N_("SIZE")},
         WEFT_EXCERPT_ENTRIES(&part),
         weft_command_get_clock_option(&fixes_clocks),
         {0},
@@ -243,16 +289,17 @@ run(const WeftCommand *command, char **arguments)
 
     if (!path)
         return WEFT_EXIT_USAGE;
-    if (!weft_excerpt_options_parse(&part, &excerpt, &error))
+    if (!weft_excerpt_options_parse(&part, &excerpt, &error) ||
+        (fit && !weft_values_parse_bytes("--fit", fit, &size_to_fit, &error)))
         return weft_command_fail_usage("%s", error->message);
 
     g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks, &excerpt);
     if (!model)
         return WEFT_EXIT_FAILURE;
-    if (wants_json)
-        print_json(model);
-    else
-        print_text(model);
+    if (fit && !model->has_only_totals)
+        return weft_command_fail(
+            _("--fit needs a run that was recorded with --summary, which “%s” is not."), path);
+    (wants_json ? print_json : print_text)(model, size_to_fit);
     return WEFT_EXIT_SUCCESS;
 }
 

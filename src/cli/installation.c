@@ -47,6 +47,18 @@ weft_installation_dup_schema_folder(void)
     return file ? g_path_get_dirname(file) : NULL;
 }
 
+char *
+weft_installation_dup_adapter_folder(void)
+{
+    return find(".", WEFT_PKGDATADIR, "adapter");
+}
+
+char *
+weft_installation_dup_user_folder(void)
+{
+    return g_build_filename(g_get_user_data_dir(), "weft", "recorders", NULL);
+}
+
 void
 weft_installation_set_up_locale(void)
 {

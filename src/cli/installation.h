@@ -13,3 +13,9 @@ char *weft_installation_dup_schema_folder(void);
 
 /* Takes the user's locale, and finds the translations. */
 void weft_installation_set_up_locale(void);
+
+/* The sources of a recorder for another MPI, or NULL. */
+char *weft_installation_dup_adapter_folder(void);
+
+/* Where those are kept that a user has built. It need not exist. */
+char *weft_installation_dup_user_folder(void);

@@ -11,7 +11,7 @@ static const WeftCommand *const commands[] = {
     &weft_view_command,    &weft_record_command, &weft_recover_command, &weft_report_command,
     &weft_compare_command, &weft_index_command,  &weft_info_command,    &weft_dump_command,
     &weft_export_command,  &weft_pack_command,   &weft_unpack_command,  &weft_replay_command,
-    &weft_load_command,    &weft_sense_command,  &weft_predict_command,
+    &weft_load_command,    &weft_sense_command,  &weft_predict_command, &weft_add_mpi_command,
 };
 
 static const WeftCommand *

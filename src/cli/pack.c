@@ -1,7 +1,7 @@
 /* `weft pack` */
 #include "config.h"
 
-#include "cli/command.h"
+#include "cli/loading.h"
 #include "trace/packed/opening.h"
 #include "trace/packed/packing.h"
 #include "trace/recording.h"

@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "analysis/values.h"
-#include "cli/command.h"
+#include "cli/loading.h"
 #include "cli/predict-output.h"
 #include "cli/summary.h"
 #include "layout/prediction/latency-plot.h"

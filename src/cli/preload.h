@@ -12,8 +12,15 @@ typedef struct {
     const char *collector; /* As the recorder reads it, or NULL. */
     guint64 max_size;      /* or 0 */
     gboolean is_rank;      /* The launcher has done its work already. */
-    const char *counters;  /* These two may be NULL. */
+    const char *counters;  /* These four may be NULL. */
     const char *functions;
+    const char *scratch;
+    const char *excluded;
+    guint64 keep_last; /* These five may be 0. */
+    guint64 start_after_ns;
+    guint64 duration_ns;
+    guint64 hang_after_ns;
+    guint64 sample_period_ns;
     gboolean keeps_tiny;
     gboolean skips_openmp;
     const char *packing; /* As the recorder reads it, or NULL. */

@@ -1,23 +1,23 @@
 /* `weft record` */
 #include "config.h"
 
-#include "analysis/values.h"
+#include "cli/aftermath.h"
 #include "cli/command.h"
 #include "cli/finishing.h"
 #include "cli/installation.h"
 #include "cli/keeper.h"
-#include "cli/preload.h"
+#include "cli/record-options.h"
+#include "journal/hang-watch.h"
 #include "journal/launcher.h"
-#include "journal/thread-format.h"
 #include "trace/launches.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 enum {
     /* As timeout(1) exits. */
     STATUS_TIMED_OUT = 124,
-    MIN_MAX_SIZE = 1 << 16,
     NAP_US = 10000,
     PATIENCE_NAPS = 200,
     FOLDER_MODE = 0777,
@@ -27,6 +27,7 @@ typedef struct {
     WeftClaim *claim;
     const char *owner;
     guint32 fan_out;
+    gboolean defers;
     WeftRoster roster; /* of a rank */
     gboolean is_enrolled;
 } Job;
@@ -112,7 +113,13 @@ finish(const WeftEnding *ending, WeftKeeper keeper, gpointer data)
         return WEFT_EXIT_SUCCESS;
     }
 
-    if (claim->is_rank && collect_as_rank(job, ending, pulse, keeper))
+    weft_recording_salvage(claim->folder, job->owner);
+    if (job->defers && weft_recording_has_journals(claim->folder, job->owner)) {
+        if (claim->rank == 0)
+            weft_finishing_defer(claim);
+        return WEFT_EXIT_SUCCESS;
+    }
+    if (claim->is_rank && !job->defers && collect_as_rank(job, ending, pulse, keeper))
         return WEFT_EXIT_SUCCESS;
     if (!weft_claim_leave(claim)) {
         if (!claim->has_locks && claim->rank == 0)
@@ -163,15 +170,46 @@ dup_collector(guint32 fan_out)
                    : NULL;
 }
 
-static int
-record(WeftChild child, WeftPreload preload, WeftClaim *claim, guint32 fan_out)
+/* Where each rank has its own instance, the first to exit would end the job, and its output with
+ * it. So the report comes first. */
+static void
+report_hang_alive(const WeftChild *child)
 {
-    g_autofree char *owner = dup_owner(claim);
-    g_autofree char *collector = claim->is_rank ? NULL : dup_collector(fan_out);
-    g_autoptr(GError) error = NULL;
-    Job job = {claim, owner, fan_out};
+    const WeftClaim *claim = child->data;
+    g_autofree char *marker = g_build_filename(claim->journals, WEFT_HUNG_NAME, NULL);
+    const gulong nap_us = weft_hang_watch_get_interval(child->hang_after_ns) / 1000;
+    const gint64 deadline = g_get_monotonic_time() + (gint64)(WEFT_HANG_REPORT_NS / 1000);
 
-    job.is_enrolled = claim->is_rank &&
+    if (claim->rank == 0) {
+        weft_aftermath_tell_hang(claim->folder);
+        g_file_set_contents(marker, "reported\n", -1, NULL);
+    }
+    for (gsize length = 0; length == 0 && g_get_monotonic_time() < deadline;) {
+        g_autofree char *text = NULL;
+
+        if (!g_file_get_contents(marker, &text, &length, NULL))
+            return;
+        g_usleep(length ? 0 : nap_us);
+    }
+}
+
+static int
+record(const WeftRecordOptions *options, WeftClaim *claim)
+{
+    const guint32 fan_out = options->fan_out;
+    g_autofree char *owner = dup_owner(claim);
+    g_autofree char *collector = claim->is_rank || options->defers ? NULL : dup_collector(fan_out);
+    g_autoptr(GError) error = NULL;
+    Job job = {claim, owner, fan_out, options->defers};
+    WeftPreload preload = options->preload;
+    WeftChild child = {options->command,
+                       .timeout_s = options->timeout_s,
+                       .hang_after_ns = preload.hang_after_ns,
+                       .journals = claim->journals,
+                       .on_hang = claim->is_rank || options->defers ? report_hang_alive : NULL,
+                       .data = claim};
+
+    job.is_enrolled = claim->is_rank && !job.defers &&
                       weft_roster_init(&job.roster, claim->journals, weft_launcher_get_launch(),
                                        (guint32)claim->rank, claim->world_size, fan_out) &&
                       weft_roster_enrol(&job.roster, job.roster.host);
@@ -192,131 +230,43 @@ record(WeftChild child, WeftPreload preload, WeftClaim *claim, guint32 fan_out)
         environment ? weft_child_run(&child, &error) : (WeftEnding){.status = WEFT_EXIT_FAILURE};
     if (error)
         weft_command_fail("%s", error->message);
-    if (ending.has_timed_out && claim->rank == 0)
+    if (ending.has_hung && claim->rank == 0)
+        weft_command_tell(_("No rank made progress for %s, so the command was ended."),
+                          options->texts[WEFT_GIVEN_HANG_AFTER]);
+    else if (ending.has_timed_out && claim->rank == 0)
         weft_command_tell(_("The command was ended at its timeout."));
 
     const int status =
         keeper.process > 0 ? weft_keeper_finish(keeper, &ending) : finish(&ending, keeper, &job);
+    if (ending.has_hung && !child.on_hang && status == WEFT_EXIT_SUCCESS)
+        weft_aftermath_tell_hang(claim->folder);
     if (ending.has_timed_out)
         return STATUS_TIMED_OUT;
     return ending.status != 0 ? ending.status : status;
 }
 
-/* NULL if all are known. It also brings @list into the recorder's spelling. */
-static char *
-dup_unknown_counter(char *list)
-{
-    g_auto(GStrv) names = g_strsplit(g_strdelimit(g_strdelimit(list, "_", '-'), " ", ','), ",", -1);
-    gboolean has_any = FALSE;
-
-    for (char *letter = list; *letter; letter++)
-        *letter = g_ascii_tolower(*letter);
-    for (char **name = names; *name; name++) {
-        gboolean is_known = !**name || g_ascii_strcasecmp(*name, "cache") == 0;
-
-        for (WeftOwnCounter counter = 0; counter < WEFT_N_OWN_COUNTERS; counter++)
-            is_known |= g_ascii_strcasecmp(*name, weft_own_counter_get_name(counter)) == 0;
-        if (!is_known)
-            return g_strdup(*name);
-        has_any |= **name != '\0';
-    }
-    return has_any ? NULL : g_strdup("");
-}
-
 static int
 run(const WeftCommand *command, char **arguments)
 {
-    g_autofree char *folder = NULL;
-    g_autofree char *timeout = NULL;
-    g_autofree char *max_size = NULL;
-    g_autofree char *counters = NULL;
-    g_autofree char *functions = NULL;
-    g_autofree char *timing = NULL;
-    g_autofree char *latency = NULL;
-    g_autofree char *bandwidth = NULL;
-    g_autofree char *fan_out_text = NULL;
-    guint32 fan_out;
-    WeftPreload preload = {0};
-    gboolean packs = FALSE;
-    gboolean summarises = FALSE;
-    gboolean is_exact = FALSE;
-    gboolean force = FALSE;
-    const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
-         N_("The trace’s folder; weft-trace, or the next free one, without it"), N_("DIR")},
-        {"force", 'f', 0, G_OPTION_ARG_NONE, &force, N_("Replace a trace that is there"), NULL},
-        {"timeout", 0, 0, G_OPTION_ARG_STRING, &timeout,
-         N_("End the command after this long, such as 60s, and keep its trace"), N_("TIME")},
-        {"max-size", 0, 0, G_OPTION_ARG_STRING, &max_size,
-         N_("Stop recording at this size for all ranks together, such as 2GB"), N_("SIZE")},
-        {"counters", 0, 0, G_OPTION_ARG_STRING, &counters,
-         N_("cache for all, or some of cycles, instructions, cache-references, cache-misses, "
-            "page-faults and context-switches"),
-         N_("LIST")},
-        {"functions", 0, 0, G_OPTION_ARG_STRING, &functions,
-         N_("Of code built with -finstrument-functions, only these, such as 'solve*,!solve_row'"),
-         N_("LIST")},
-        {"no-muting", 0, 0, G_OPTION_ARG_NONE, &preload.keeps_tiny,
-         N_("Go on recording functions that are tiny and frequent"), NULL},
-        {"no-openmp", 0, 0, G_OPTION_ARG_NONE, &preload.skips_openmp, N_("Leave OpenMP out"), NULL},
-        {"summary", 0, 0, G_OPTION_ARG_NONE, &summarises,
-         N_("Keep only the profile and the traffic matrix, for a run too long to trace"), NULL},
-        {"pack", 0, 0, G_OPTION_ARG_NONE, &packs,
-         N_("Pack the run as it goes, without OpenMP, into DIR/traces.weftpack"), NULL},
-        weft_command_get_timing_option(&timing),
-        {"add-latency", 0, 0, G_OPTION_ARG_STRING, &latency,
-         N_("Delay every message and collective by this much, such as 20us"), N_("TIME")},
-        {"limit-bandwidth", 0, 0, G_OPTION_ARG_STRING, &bandwidth,
-         N_("Let no rank send faster than this, such as 1GB/s"), N_("RATE")},
-        weft_finishing_get_fan_out_option(&fan_out_text),
-        {0},
-    };
-    g_auto(GStrv) program = weft_command_parse(command, arguments, options, TRUE);
+    g_auto(WeftRecordOptions) options = {0};
     g_autofree char *library = weft_installation_dup_library(WEFT_RECORDER_LIBRARY);
     g_autoptr(GError) error = NULL;
-    WeftChild child = {.command = program};
-    g_autofree char *unknown = counters ? dup_unknown_counter(counters) : NULL;
 
-    if (!program || !weft_command_parse_timing(timing, &is_exact) ||
-        !weft_finishing_parse_fan_out(fan_out_text, &fan_out))
+    if (!weft_record_options_parse(&options, command, arguments))
         return WEFT_EXIT_USAGE;
-    if (summarises && (packs || timing || counters))
-        return weft_command_fail_usage(_(
-            "--summary keeps only totals, so it does not go with --pack, --timing or --counters."));
-    if (timing && !packs)
-        return weft_command_fail_usage(
-            _("--timing needs --pack; a full trace always has its exact times."));
-    if ((timeout && !weft_values_parse_time("--timeout", timeout, &child.timeout_s, &error)) ||
-        (max_size && !weft_values_parse_bytes("--max-size", max_size, &preload.max_size, &error)) ||
-        !weft_preload_parse_network(&preload, latency, bandwidth, &error))
-        return weft_command_fail_usage("%s", error->message);
-    if (unknown)
-        return weft_command_fail_usage(
-            _("--counters takes cache, cycles, instructions, cache-references, cache-misses, "
-              "page-faults and context-switches, not “%s”."),
-            unknown);
-    if (max_size && preload.max_size < MIN_MAX_SIZE)
-        return weft_command_fail_usage(_("--max-size must be at least 64KiB."));
-    if (!program[0])
-        return weft_command_fail_usage(_("Name the command to record, as in “%s”."),
-                                       command->example);
-    if (folder && !*folder)
-        return weft_command_fail_usage(_("-o needs the name of a folder."));
     if (!library)
         return weft_command_fail(_("The recorder, %s, is missing from this installation."),
                                  WEFT_RECORDER_LIBRARY);
 
-    g_autoptr(WeftClaim) claim = weft_claim_for_recording(folder, force, &error);
+    g_autoptr(WeftClaim) claim =
+        weft_claim_for_recording(options.texts[WEFT_GIVEN_FOLDER], options.force, &error);
     if (!claim)
         return weft_command_fail("%s", error->message);
-    preload.library = library;
-    preload.counters = counters;
-    preload.functions = functions;
-    if (packs)
-        preload.packing = is_exact ? "exact" : "summary";
-    if (summarises)
-        preload.packing = "totals";
-    return record(child, preload, claim, fan_out);
+    if (claim->rank == 0)
+        weft_record_options_warn(&options);
+    claim->size_to_fit = options.size_to_fit;
+    options.preload.library = library;
+    return record(&options, claim);
 }
 
 const WeftCommand weft_record_command = {

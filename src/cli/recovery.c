@@ -48,6 +48,8 @@ weft_recovery_run(const WeftRecovery *recovery, WeftSquad squad)
     if (!claim)
         return weft_command_fail("%s", error->message);
 
+    weft_recording_salvage(folder, "");
+
     const WeftFinished finished = weft_finishing_run(
         claim, &(WeftFinishing){weft_recording_read_pulse(folder), recovery->fan_out, squad});
     if (finished == WEFT_FINISHED_NOTHING && !weft_trace_folder_has_trace(folder))

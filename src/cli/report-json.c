@@ -3,7 +3,9 @@
 #include "cli/report-json.h"
 
 #include "analysis/profile.h"
+#include "analysis/stacks.h"
 #include "cli/patterns-json.h"
+#include "layout/findings/stacks.h"
 #include "layout/findings/totals.h"
 
 static void
@@ -110,6 +112,7 @@ add_finding(JsonBuilder *json, const WeftModel *model, const WeftFinding *findin
     weft_json_add_text(json, "kind", weft_finding_kind_get_key(finding->kind));
     weft_json_add_text(json, "text", finding->text);
     weft_json_add_text(json, "advice", finding->advice);
+    weft_json_add_text(json, "sampled_function", finding->function ? finding->function : "");
     add_ticks(json, "cost_s", model, finding->cost);
     add_ticks(json, "at_s", model,
               finding->is_of_totals
@@ -164,6 +167,42 @@ add_totals(JsonBuilder *json, const WeftDiagnosis *diagnosis)
     json_builder_end_array(json);
 }
 
+static void
+add_stacks(JsonBuilder *json, const WeftDiagnosis *diagnosis)
+{
+    const WeftModel *model = diagnosis->model;
+    g_autoptr(GArray) groups = weft_sampled_group_last(&diagnosis->turns, &diagnosis->hang);
+    g_autoptr(GArray) functions = weft_stacks_list_sampled(diagnosis);
+
+    weft_json_begin_list(json, "last_stacks");
+    for (guint i = 0; i < groups->len; i++) {
+        const WeftStackGroup *group = &g_array_index(groups, WeftStackGroup, i);
+        g_autoptr(GPtrArray) names = weft_stacks_list_names(model, group);
+
+        weft_json_begin_list(json_builder_begin_object(json), "ranks");
+        for (guint j = 0; j < group->ranks->len; j++)
+            json_builder_add_int_value(json, g_array_index(group->ranks, WeftRank, j));
+        json_builder_end_array(json);
+        json_builder_add_boolean_value(json_builder_set_member_name(json, "in_mpi"),
+                                       group->is_in_mpi);
+        json_builder_add_boolean_value(json_builder_set_member_name(json, "other_threads"),
+                                       group->is_of_workers);
+        weft_json_add_texts(json, "stack", names);
+        json_builder_end_object(json);
+    }
+    json_builder_end_array(json);
+    weft_json_begin_list(json, "sampled_functions");
+    for (guint i = 0; i < functions->len; i++) {
+        const WeftSampledFunction *function = &g_array_index(functions, WeftSampledFunction, i);
+
+        weft_json_add_text(json_builder_begin_object(json), "function",
+                           weft_model_get_region_name(model, function->region));
+        add_ticks(json, "time_s", model, function->ticks);
+        json_builder_end_object(json);
+    }
+    json_builder_end_array(json);
+}
+
 void
 weft_report_print_json(const WeftDiagnosis *diagnosis, const WeftEfficiency *efficiency,
                        const GPtrArray *warnings)
@@ -182,6 +221,7 @@ weft_report_print_json(const WeftDiagnosis *diagnosis, const WeftEfficiency *eff
         add_path(json, model, &diagnosis->path);
     add_cycles(json, diagnosis);
     (model->has_only_totals ? add_totals : add_structure)(json, diagnosis);
+    add_stacks(json, diagnosis);
     json_builder_set_member_name(json, "only_totals");
     json_builder_add_boolean_value(json, model->has_only_totals);
     weft_json_add_texts(json, "warnings", warnings);

@@ -2,8 +2,8 @@
 #include "config.h"
 
 #include "analysis/values.h"
-#include "cli/command.h"
 #include "cli/installation.h"
+#include "cli/loading.h"
 #include "cli/preload.h"
 #include "cli/sense/design.h"
 #include "cli/sense/jobs.h"

@@ -2,19 +2,12 @@
 
 #include "cli/summary.h"
 
+#include "analysis/fitting.h"
 #include "cli/command.h"
-#include "journal/thread-format.h"
 #include "layout/units.h"
-#include "trace/model-reader.h"
 #include "trace/tally-table.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
-
-enum {
-    /* One process reads the totals of all, which must not hold up the end of a larger job. */
-    MAX_TOLD_RANKS = 4096,
-};
 
 gboolean
 weft_summary_refuse(const WeftModel *model, const char *path)
@@ -26,25 +19,40 @@ weft_summary_refuse(const WeftModel *model, const char *path)
     return error != NULL;
 }
 
-void
-weft_summary_tell_outcome(const WeftOutcome *outcome)
+static char *
+dup_loss(const WeftFit *fit)
 {
-    if (!weft_omissions_have_totals(&outcome->omissions) ||
-        weft_registry_find(&outcome->omissions, WEFT_OMISSION_END, strlen(WEFT_OMISSION_END)) !=
-            UINT32_MAX)
-        return;
+    g_autofree char *size = weft_units_dup_bytes(fit->bytes);
 
-    g_autoptr(WeftModel) model = outcome->n_ranks <= MAX_TOLD_RANKS
-                                     ? weft_model_read(outcome->folders->pdata[0], NULL, NULL)
-                                     : NULL;
-    if (!model || !model->has_only_totals) {
-        weft_command_tell(
-            _("Only totals were kept; “weft info” says how large the trace would have been."));
-        return;
+    switch (fit->kind) {
+    case WEFT_FIT_LEAVING_OUT:
+        return g_strdup_printf(_("the whole run without these, about %s"), size);
+    case WEFT_FIT_WINDOW:
+        return g_strdup_printf(_("a window, which --start-after moves, about %s"), size);
+    case WEFT_FIT_NEWEST:
+        break;
     }
+    return g_strdup(_("the end of the run"));
+}
 
-    g_autofree char *events = weft_units_dup_count(model->totals.events);
-    g_autofree char *size = weft_units_dup_bytes(model->totals.trace_bytes);
-    weft_command_tell(_("Only totals were kept; the trace would have had %s events in about %s."),
-                      events, size);
+GPtrArray *
+weft_summary_list_fits(const WeftModel *model, guint64 size)
+{
+    const guint64 limit = size ? size : WEFT_USUAL_FIT;
+    g_autoptr(GArray) fits = weft_fitting_list(model, limit);
+    g_autofree char *text = weft_fitting_dup_size(limit);
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+
+    if (fits->len > 0)
+        g_ptr_array_add(lines, g_strdup_printf(_("To stay under %s, record with one of:"), text));
+    else if (size)
+        g_ptr_array_add(lines,
+                        g_strdup_printf(_("That is under %s with no further option."), text));
+    for (guint i = 0; i < fits->len; i++) {
+        const WeftFit *fit = &g_array_index(fits, WeftFit, i);
+        g_autofree char *loss = dup_loss(fit);
+
+        g_ptr_array_add(lines, g_strdup_printf("  %s  (%s)", fit->options, loss));
+    }
+    return lines;
 }

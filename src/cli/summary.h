@@ -2,10 +2,9 @@
 #pragma once
 
 #include "trace/model.h"
-#include "trace/recording.h"
 
 /* For what needs events. Complains, and returns TRUE, if the run at @path has none. */
 gboolean weft_summary_refuse(const WeftModel *model, const char *path);
 
-/* At the end of a recording: how large its trace would have been, if it kept only totals. */
-void weft_summary_tell_outcome(const WeftOutcome *outcome);
+/* Each way to record such a run within @size, as a line. Without a @size, it takes a usual one. */
+GPtrArray *weft_summary_list_fits(const WeftModel *model, guint64 size);

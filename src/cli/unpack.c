@@ -1,7 +1,7 @@
 /* `weft unpack` */
 #include "config.h"
 
-#include "cli/command.h"
+#include "cli/loading.h"
 #include "journal/folder.h"
 #include "trace/packed/unpacking.h"
 #include "trace/recording.h"

@@ -1,9 +1,9 @@
 /* `weft view`. The window is a program of its own, so that `weft` needs no GTK on a cluster. */
 #include "config.h"
 
-#include "cli/command.h"
 #include "cli/excerpt-options.h"
 #include "cli/installation.h"
+#include "cli/loading.h"
 #include "layout/settings/saved-view.h"
 #include "trace/anchor.h"
 #include "trace/recording.h"

@@ -2,6 +2,8 @@
 #include "config.h"
 
 #include "instrument/counters.h"
+#include "instrument/pause.h"
+#include "instrument/watchdog.h"
 #include "instrument/weft.h"
 
 #include <errno.h>
@@ -12,6 +14,16 @@ enum {
 };
 
 WEFT_EXPORT void weft_recorder_annotate(int action, const char *name);
+
+/* A declaration holds from then on, and so does a phase that lasts into the window. */
+static bool
+is_left_out(WeftThread *thread, int action)
+{
+    if (action == WEFT_ANNOTATE_PHASE_END)
+        return weft_pause_absorb_phase(thread);
+    return weft_gate_get() & WEFT_GATE_OUTSIDE_WINDOW && action != WEFT_ANNOTATE_PHASE_BEGIN &&
+           action != WEFT_ANNOTATE_DECLARATION;
+}
 
 void
 weft_recorder_annotate(int action, const char *name)
@@ -30,6 +42,11 @@ weft_recorder_annotate(int action, const char *name)
 
     if (!thread)
         return;
+    weft_watchdog_note_progress();
+    if (is_left_out(thread, action)) {
+        weft_recorder_leave(thread);
+        return;
+    }
 
     const int program_errno = errno;
     WeftTaskRecord record = {
@@ -49,6 +66,8 @@ weft_recorder_annotate(int action, const char *name)
     weft_stream_writer_append(&thread->stream, &record.timed.head,
                               types[action] == WEFT_RECORD_TASK ? sizeof record
                                                                 : sizeof record.timed);
+    if (action == WEFT_ANNOTATE_PHASE_BEGIN)
+        weft_pause_note_phase(thread);
     weft_recorder_leave(thread);
     errno = program_errno;
 }

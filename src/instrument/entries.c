@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "instrument/library.h"
+#include "instrument/newer.h"
 #include "instrument/options.h"
 #include "instrument/pause.h"
 #include "instrument/recorder.h"
@@ -106,18 +107,53 @@ weft_recorder_hide(bool is_hidden)
     weft_thread.frame = is_hidden ? UINTPTR_MAX : 0;
 }
 
+#define ROUTE(function, next, name, words, arguments)                                              \
+    ((int(*) words)route(function, next, name, (uintptr_t)__builtin_frame_address(0),              \
+                         (uintptr_t)__builtin_return_address(0))) arguments
+
 #define DEFINE_ENTRY(symbol, function, words, arguments)                                           \
     WEFT_EXPORT int symbol words;                                                                  \
     int symbol words                                                                               \
     {                                                                                              \
         static NextFunction next;                                                                  \
-        return ((int(*) words)route(function, &next, #symbol,                                      \
-                                    (uintptr_t)__builtin_frame_address(0),                         \
-                                    (uintptr_t)__builtin_return_address(0)))arguments;             \
+        return ROUTE(function, &next, #symbol, words, arguments);                                  \
+    }
+
+#define DEFINE_HIDDEN_ENTRY(symbol, function, words, arguments)                                    \
+    static NextFunction next_##symbol;                                                             \
+    static int enter_##symbol words                                                                \
+    {                                                                                              \
+        return ROUTE(function, &next_##symbol, #symbol, words, arguments);                         \
     }
 
 #define WEFT_FUNCTION(name, role, parameters, words, arguments)                                    \
     DEFINE_ENTRY(MPI_##name, WEFT_MPI_##name, words, arguments)                                    \
     DEFINE_ENTRY(PMPI_##name, WEFT_MPI_##name, words, arguments)
+#define WEFT_NEWER_FUNCTION(name, role, parameters, words, arguments)                              \
+    DEFINE_HIDDEN_ENTRY(MPI_##name, WEFT_MPI_##name, words, arguments)                             \
+    DEFINE_HIDDEN_ENTRY(PMPI_##name, WEFT_MPI_##name, words, arguments)
 #define WEFT_HELPER(name, parameters)
 #include "instrument/functions.inc"
+#undef WEFT_FUNCTION
+
+WeftDiversion
+weft_entries_find_newer(const char *name, bool is_profiling)
+{
+    static const struct {
+        const char *name;
+        WeftDiversion diversions[2];
+    } newer[] = {
+#define WEFT_FUNCTION(name, role, parameters, words, arguments)
+#define WEFT_NEWER_FUNCTION(name, role, parameters, words, arguments)                              \
+    {#name,                                                                                        \
+     {{(WeftFunction)enter_MPI_##name, &next_MPI_##name},                                          \
+      {(WeftFunction)enter_PMPI_##name, &next_PMPI_##name}}},
+#include "instrument/functions.inc"
+    };
+
+    for (size_t i = 0; i < sizeof newer / sizeof *newer; i++) {
+        if (strcmp(newer[i].name, name) == 0)
+            return newer[i].diversions[is_profiling];
+    }
+    return (WeftDiversion){0};
+}

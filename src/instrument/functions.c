@@ -83,7 +83,7 @@ static bool
 is_recorded(const WeftThread *thread, const WeftCode *code)
 {
     return code->id != 0 && !atomic_load_explicit(&code->is_muted, memory_order_relaxed) &&
-           !thread->team.is_muted && !atomic_load_explicit(&weft_pause_is_on, memory_order_relaxed);
+           !thread->team.is_muted && !weft_pause_is_on();
 }
 
 static void

@@ -2,19 +2,46 @@
 # function; with -v output=wrappers, the body of each wrapper; with -v output=slowed, that of each
 # function of the slower network, and the macro WEFT_SLOWED that lists those.
 
+function widen(parameters) {
+    gsub(/const int \*[a-z_]*counts/, "<&>", parameters)
+    gsub(/<const int/, "<const MPI_Count", parameters)
+    gsub(/const int \*[a-z_]*offsets/, "<&>", parameters)
+    gsub(/<const int/, "<const MPI_Aint", parameters)
+    gsub(/, int \*?([a-z_]*count|size|position)/, "<&>", parameters)
+    gsub(/<, int/, "<, MPI_Count", parameters)
+    gsub(/[<>]/, "", parameters)
+    sub(/int unit/, "MPI_Aint unit", parameters)
+    sub(/MPI_Aint \*extent/, "MPI_Count *extent", parameters)
+    return parameters
+}
+
+function emit_both(name, parameters, after, is_newer) {
+    emit(name, parameters, after, is_newer)
+    if (is_large)
+        emit(name "_c", widen(parameters), after, 1)
+}
+
 function finish(    twin_parameters) {
     if (name == "")
         return
-    emit(name, parameters, after)
+    emit_both(name, parameters, after, 0)
+    always = ""
+    before = before_both
     if (twin != "") {
         twin_parameters = parameters
         sub(/, MPI_Status \*status$/, "", twin_parameters)
-        twin_parameters = twin_parameters ", MPI_Request *request"
-        always = ""
-        before = before_both
-        emit(twin, twin_parameters, after "        weft_mpi_track_request(call, request);\n")
+        emit_both(twin, twin_parameters ", MPI_Request *request",
+            after "        weft_mpi_track_request(call, request);\n", is_twin_newer)
+    }
+    if (is_persistent) {
+        role = "function"
+        slow = ""
+        before = "    call->is_preparing = true;\n" before
+        emit_both(name "_init", parameters ", MPI_Info info, MPI_Request *request",
+            "        weft_mpi_prepare_collective(call, request);\n", 1)
     }
     name = twin = before = before_both = after = always = slow = instead = ""
+    is_large = is_persistent = is_twin_newer = 0
 }
 
 function emit_slowed(name, parameters, arguments,    real) {
@@ -30,7 +57,7 @@ function emit_slowed(name, parameters, arguments,    real) {
     slowed = slowed " X(" name ")"
 }
 
-function emit(name, parameters, after,    count, parts, i, arguments, words) {
+function emit(name, parameters, after, is_newer,    count, parts, i, arguments, words) {
     count = parameters == "void" ? 0 : split(parameters, parts, /, */)
     count -= parts[count] == "..."
     for (i = 1; i <= count; i++) {
@@ -42,13 +69,13 @@ function emit(name, parameters, after,    count, parts, i, arguments, words) {
     if (output == "list" && role == "helper")
         printf "WEFT_HELPER(%s, (%s))\n", name, parameters
     else if (output == "list")
-        printf "WEFT_FUNCTION(%s, WEFT_ROLE_%s, (%s), (%s), (%s))\n", name, toupper(role), parameters,
+        printf "WEFT_%sFUNCTION(%s, WEFT_ROLE_%s, (%s), (%s), (%s))\n", (is_newer ? "NEWER_" : ""), name, toupper(role), parameters,
             (count ? words : "void"), arguments
     else if (output == "slowed" && slow instead != "")
         emit_slowed(name, parameters, arguments)
     else if (output == "wrappers" && role != "helper") {
         printf "static %s int\nwrap_%s(%s)\n{\n    WeftMpiCall frame __attribute__((cleanup(weft_mpi_call_unwind)));\n    WeftMpiCall *call = &frame;\n\n",
-            (role == "point_to_point" ? "__attribute__((flatten))" : ""), name, parameters
+            (role == "point_to_point" && !is_newer ? "__attribute__((flatten))" : ""), name, parameters
         printf "    weft_mpi_call_begin(call, WEFT_MPI_%s);\n%s", name, before
         printf "    if (weft_mpi_call_return(call, ((int (*)(%s))call->next)(%s))) {\n%s    }\n", parameters, arguments, after
         printf "%s    return weft_mpi_call_end(call);\n}\n\n", always
@@ -59,7 +86,11 @@ function rest() {
     return substr($0, index($0, $1) + length($1) + 1)
 }
 
-BEGIN { print "/* Made by generate.awk from functions.table. */" }
+BEGIN {
+    print "/* Made by generate.awk from functions.table. */"
+    if (output == "list")
+        print "#ifndef WEFT_NEWER_FUNCTION\n#define WEFT_NEWER_FUNCTION WEFT_FUNCTION\n#endif"
+}
 /^ *(#|$)/ { next }
 /^[a-z]/ {
     finish()
@@ -79,10 +110,14 @@ $1 == "after" { after = after "        " rest() ";\n"; next }
 $1 == "always" { always = always "    " rest() ";\n"; next }
 $1 == "slow" { slow = slow "    " rest() ";\n"; next }
 $1 == "slow-instead" { instead = rest(); next }
-$1 == "nonblocking" { twin = $2; next }
+$1 == "nonblocking" { twin = $2; is_twin_newer = $3 == "newer"; next }
+$1 == "large" { is_large = 1; next }
+$1 == "persistent" { is_persistent = 1; next }
 { print FILENAME ":" FNR ": cannot read this line" > "/dev/stderr"; exit 1 }
 END {
     finish()
+    if (output == "list")
+        print "#undef WEFT_NEWER_FUNCTION"
     if (output == "slowed")
         print "#define WEFT_SLOWED(X)" slowed
 }

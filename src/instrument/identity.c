@@ -3,10 +3,10 @@
 #include "instrument/identity.h"
 
 #include "base/hash.h"
+#include "instrument/small-file.h"
 #include "journal/launcher.h"
 #include "journal/writer.h"
 
-#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -18,14 +18,8 @@ static uint64_t
 hash_file(uint64_t hash, const char *path)
 {
     char bytes[SMALL_FILE_BYTES];
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
 
-    if (descriptor < 0)
-        return hash;
-
-    ssize_t length = read(descriptor, bytes, sizeof bytes);
-    close(descriptor);
-    return weft_hash_bytes(hash, bytes, length > 0 ? (size_t)length : 0);
+    return weft_hash_bytes(hash, bytes, weft_small_file_read(path, bytes, sizeof bytes));
 }
 
 static uint64_t

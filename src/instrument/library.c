@@ -2,6 +2,8 @@
 
 #include "instrument/library.h"
 
+#include "instrument/added-mpi.h"
+#include "instrument/families.h"
 #include "instrument/recorder.h"
 #include "journal/folder.h"
 
@@ -18,14 +20,6 @@ enum {
 };
 
 /* MPIs that share an ABI share an adapter. Each is known by a symbol that only it has. */
-static const struct {
-    const char *symbol;
-    const char *adapter;
-} families[] = {
-    {"ompi_mpi_comm_world", "openmpi"},
-    {"MPIR_Dup_fn", "mpich"},
-};
-
 typedef struct {
     char **paths;
     size_t length;
@@ -50,7 +44,7 @@ describe_self(void)
 {
     Dl_info self = {.dli_fname = ""};
 
-    dladdr(families, &self);
+    dladdr(weft_families, &self);
     return self;
 }
 
@@ -87,8 +81,8 @@ find_symbol(const char *name)
     return symbol;
 }
 
-static WeftFunction
-find_function(const char *name)
+WeftFunction
+weft_library_find(const char *name)
 {
     void *symbol = find_symbol(name);
     WeftFunction function;
@@ -108,51 +102,93 @@ weft_library_fail_to_find(const char *name)
 WeftFunction
 weft_library_find_next(const char *name)
 {
-    WeftFunction function = find_function(name);
+    WeftFunction function = weft_library_find(name);
 
     if (!function)
         weft_library_fail_to_find(name);
     return function;
 }
 
-static const WeftAdapter *
-open_adapter(const char *family)
+static void
+get_own_folder(char folder[PATH_MAX])
 {
-    const char *own = describe_self().dli_fname;
-    char *core = realpath(own, NULL);
-    const char *slash = core ? strrchr(core, '/') : NULL;
+    char *slash = realpath(describe_self().dli_fname, folder) ? strrchr(folder, '/') : NULL;
+
+    *(slash ? slash : folder) = '\0';
+}
+
+static WeftFunction
+open_function(const char *path, const char *name)
+{
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *symbol = handle ? dlsym(handle, name) : NULL;
+    WeftFunction function;
+
+    memcpy(&function, &symbol, sizeof function);
+    return function;
+}
+
+static bool
+find_file(const char *folder, const char *file, char path[PATH_MAX])
+{
+    return folder && *folder && snprintf(path, PATH_MAX, "%s/%s", folder, file) < PATH_MAX &&
+           access(path, F_OK) == 0;
+}
+
+WeftFunction
+weft_library_open_module(const char *file, const char *name)
+{
+    char folder[PATH_MAX];
     char path[PATH_MAX];
 
-    snprintf(path, sizeof path, "%.*s/weft-%s.so", slash ? (int)(slash - core) : 0,
-             slash ? core : "", family);
-    free(core);
-    if (access(path, F_OK) != 0) {
-        weft_recorder_give_up(WEFT_NOTE_NO_ADAPTER, family);
-        return NULL;
-    }
+    get_own_folder(folder);
 
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void *symbol = handle ? dlsym(handle, WEFT_ADAPTER_ENTRY) : NULL;
-    WeftAdapterEntry entry;
+    const WeftFunction function = find_file(folder, file, path) ? open_function(path, name) : NULL;
+    dlerror();
+    return function;
+}
 
-    memcpy(&entry, &symbol, sizeof entry);
-    const char *error = entry ? NULL : dlerror();
-    const WeftAdapter *adapter = entry ? entry(find_function) : NULL;
-    if (!adapter)
-        weft_recorder_give_up(WEFT_NOTE_BROKEN_ADAPTER, error ? error : path);
-    return adapter;
+/* One that was added for this very library; else one that was built, or added, for its family. */
+static bool
+find_adapter(const char *library, const char *family, char path[PATH_MAX])
+{
+    const char *users = getenv(WEFT_VARIABLE_RECORDERS);
+    char own[PATH_MAX];
+    char file[NAME_MAX];
+
+    get_own_folder(own);
+    weft_added_mpi_name_exact(library, file);
+    if (find_file(users, file, path) || find_file(own, file, path))
+        return true;
+    if (!family)
+        return false;
+    snprintf(file, sizeof file, "weft-%s.so", family);
+    if (find_file(own, file, path))
+        return true;
+    weft_added_mpi_name_family(family, file);
+    return find_file(users, file, path) || find_file(own, file, path);
 }
 
 const WeftAdapter *
 weft_library_open_adapter(void)
 {
+    const char *family = NULL;
     Dl_info mpi = {.dli_fname = "?"};
+    char path[PATH_MAX];
 
-    for (size_t i = 0; i < sizeof families / sizeof *families; i++) {
-        if (find_symbol(families[i].symbol))
-            return open_adapter(families[i].adapter);
+    for (size_t i = 0; i < sizeof weft_families / sizeof *weft_families && !family; i++)
+        family = find_symbol(weft_families[i].symbol) ? weft_families[i].adapter : NULL;
+    dladdr(find_symbol(WEFT_MPI_SYMBOL), &mpi);
+    if (!find_adapter(mpi.dli_fname, family, path)) {
+        weft_recorder_give_up(family ? WEFT_NOTE_NO_ADAPTER : WEFT_NOTE_UNKNOWN_MPI,
+                              family ? family : mpi.dli_fname);
+        return NULL;
     }
-    dladdr(find_symbol("MPI_Init"), &mpi);
-    weft_recorder_give_up(WEFT_NOTE_UNKNOWN_MPI, mpi.dli_fname);
-    return NULL;
+
+    const WeftAdapterEntry entry = (WeftAdapterEntry)open_function(path, WEFT_ADAPTER_ENTRY);
+    const char *error = entry ? NULL : dlerror();
+    const WeftAdapter *adapter = entry ? entry(weft_library_find) : NULL;
+    if (!adapter)
+        weft_recorder_give_up(WEFT_NOTE_BROKEN_ADAPTER, error ? error : path);
+    return adapter;
 }

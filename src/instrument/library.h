@@ -12,3 +12,9 @@ const WeftAdapter *weft_library_open_adapter(void);
 
 /* Ends the process as the dynamic linker would have. */
 _Noreturn void weft_library_fail_to_find(const char *name);
+
+/* As weft_library_find_next, but NULL if there is none. */
+WeftFunction weft_library_find(const char *name);
+
+/* Opens a module that lies beside the recorder, and gives one of its functions; or NULL. */
+WeftFunction weft_library_open_module(const char *file, const char *name);

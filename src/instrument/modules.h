@@ -15,6 +15,5 @@ typedef struct {
 
 bool weft_modules_find(uintptr_t address, WeftModule *module);
 
-/* Notes the functions of MPI 4 that the program is linked against. They cannot be wrapped: a
- * program that looks for one at run time would find the wrapper where its MPI has none. */
-void weft_modules_note_newer_mpi(void);
+bool weft_modules_is_recorder(const char *path);
+bool weft_modules_is_mpi(const char *path);

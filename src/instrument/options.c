@@ -7,7 +7,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    LEAST_SAMPLE_PERIOD_NS = 100000,
+};
+
 WeftOptions weft_options;
+
+static char *
+dup_text(const char *variable)
+{
+    const char *text = getenv(variable);
+
+    return text && *text ? strdup(text) : NULL;
+}
+
+/* Small enough to add to any time. */
+static uint64_t
+read_number(const char *variable)
+{
+    const char *text = getenv(variable);
+    const uint64_t number = text ? strtoull(text, NULL, 10) : 0;
+
+    return number < INT64_MAX / 2 ? number : INT64_MAX / 2;
+}
 
 static bool
 is_on(const char *variable)
@@ -64,16 +86,28 @@ read_network(void)
 void
 weft_options_read(void)
 {
-    const char *functions = getenv(WEFT_VARIABLE_FUNCTIONS);
     const char *packing = getenv(WEFT_VARIABLE_PACK);
     const bool keeps_totals = packing && strcmp(packing, "totals") == 0;
 
-    weft_options = (WeftOptions){keeps_totals ? 0 : read_counters(getenv(WEFT_VARIABLE_COUNTERS)),
-                                 functions && *functions ? strdup(functions) : NULL,
-                                 is_on(WEFT_VARIABLE_MUTING),
-                                 is_on(WEFT_VARIABLE_OPENMP),
-                                 read_packing(packing),
-                                 keeps_totals,
-                                 keeps_totals || !read_packing(packing),
-                                 read_network()};
+    /* What is packed as it goes can neither lose its start nor take samples in later. */
+    const bool is_plain = !read_packing(packing);
+    const WeftNanoseconds period = is_plain ? read_number(WEFT_VARIABLE_SAMPLE) : 0;
+
+    weft_options = (WeftOptions){
+        keeps_totals ? 0 : read_counters(getenv(WEFT_VARIABLE_COUNTERS)),
+        dup_text(WEFT_VARIABLE_FUNCTIONS),
+        is_on(WEFT_VARIABLE_MUTING),
+        is_on(WEFT_VARIABLE_OPENMP),
+        read_packing(packing),
+        keeps_totals,
+        keeps_totals || is_plain,
+        read_network(),
+        dup_text(WEFT_VARIABLE_EXCLUDE),
+        dup_text(WEFT_VARIABLE_SCRATCH),
+        dup_text(WEFT_VARIABLE_COMMAND),
+        is_plain ? read_number(WEFT_VARIABLE_KEEP_LAST) : 0,
+        read_number(WEFT_VARIABLE_START_AFTER),
+        read_number(WEFT_VARIABLE_DURATION),
+        read_number(WEFT_VARIABLE_HANG_AFTER),
+        period > 0 && period < LEAST_SAMPLE_PERIOD_NS ? LEAST_SAMPLE_PERIOD_NS : period};
 }

@@ -21,6 +21,14 @@ typedef struct {
     bool keeps_totals; /* Only those. */
     bool has_teams;    /* Not in packed events: no thread knows its team by itself. */
     WeftSlowNetwork network;
+    char *excluded; /* These three may be NULL. */
+    char *scratch;
+    char *command;
+    uint64_t ring_limit; /* These are 0 where they are not asked for. */
+    WeftNanoseconds start_after;
+    WeftNanoseconds duration;
+    WeftNanoseconds hang_after;
+    WeftNanoseconds sample_period;
 } WeftOptions;
 
 WEFT_EXPORT extern WeftOptions weft_options;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "instrument/seats.h"
+#include "journal/spool.h"
 
 #include <errno.h>
 #include <fenv.h>
@@ -89,6 +90,7 @@ weft_recorder_take_turn(WeftThread *thread)
     const int program_errno = errno;
     const WeftNanoseconds start = weft_now();
     fenv_t program_environment;
+    WeftSpoolHold hold;
     int cancel_state;
 
     if (thread->is_busy || thread->stream.journal->is_stopped)
@@ -97,7 +99,9 @@ weft_recorder_take_turn(WeftThread *thread)
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     /* The program may trap on, or look at, what the statistics' arithmetic raises. */
     feholdexcept(&program_environment);
+    weft_spool_hold(thread->stream.journal->spool, &hold, true);
     pack_or_stop(thread);
+    weft_spool_let_go(&hold);
     fesetenv(&program_environment);
     weft_stream_writer_note_stall(&thread->stream, start);
     pthread_setcancelstate(cancel_state, NULL);

@@ -5,23 +5,30 @@
 #include "base/hash.h"
 #include "instrument/collection.h"
 #include "instrument/counters.h"
+#include "instrument/farewell.h"
 #include "instrument/folder.h"
 #include "instrument/identity.h"
-#include "instrument/modules.h"
+#include "instrument/newer.h"
 #include "instrument/options.h"
 #include "instrument/packing.h"
+#include "instrument/pause.h"
+#include "instrument/placement.h"
 #include "instrument/rations.h"
+#include "instrument/sampling/sampler.h"
+#include "instrument/scratch.h"
+#include "instrument/time-window.h"
+#include "instrument/watchdog.h"
+#include "journal/exclusion.h"
 #include "journal/folder.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
-    /* Request ids are consecutive within a thread. */
-    REQUEST_BITS_PER_THREAD = 44,
     REMEMBERED_TEXTS = 256,
     /* The mappings of a location must fit in one chunk of OTF2. */
     MAX_TEXTS = 1000000,
@@ -39,8 +46,15 @@ typedef struct Vacancy {
     WeftThreadPacker *packer;
 } Vacancy;
 
+typedef struct NumberedTask {
+    struct NumberedTask *next;
+    pid_t task;
+    uint32_t number;
+} NumberedTask;
+
 static struct {
     pthread_mutex_t lock;
+    NumberedTask *numbered;
     Vacancy *vacancies;
     WeftJournalWriter nowhere; /* For what a worker does after it has left its stream. */
     WeftFolder folder;
@@ -95,13 +109,24 @@ weft_recorder_prepare(void)
     pthread_once(&once, read_environment);
 }
 
+static void
+finish_spool(int status, void *unused)
+{
+    weft_scratch_finish();
+    weft_farewell_stop();
+}
+
+/* A handler that is added this late runs after all destructors, and before those added sooner. */
 __attribute__((destructor)) static void
 finish(void)
 {
     if (!process.journal.header)
         return;
+    weft_sampler_finish();
     process.journal.header->end_time = weft_now();
     weft_collection_follow_exit(process.journal.path, process.is_defined[WEFT_MPI_Finalize]);
+    if (process.journal.spool && on_exit(finish_spool, NULL) != 0)
+        finish_spool(0, NULL);
 }
 
 const char *
@@ -141,6 +166,9 @@ forget_journal(void)
     weft_recorder_is_wanted = false;
     process.journal.header = NULL;
     process.journal.is_stopped = true;
+    process.journal.spool = NULL;
+    weft_scratch_disown();
+    weft_sampler_disown();
     weft_thread.stream = (WeftStreamWriter){.journal = &process.journal};
     weft_thread.polls.end = NULL;
     weft_thread.is_worker = false;
@@ -155,6 +183,7 @@ detach_thread(void *data)
 
     thread->is_busy = true;
     weft_counters_close(thread);
+    weft_sampler_remove_thread();
 
     Vacancy *vacancy = thread->is_worker ? malloc(sizeof *vacancy) : NULL;
     if (vacancy) {
@@ -175,6 +204,8 @@ detach_thread(void *data)
     thread->functions = (WeftFunctionStack){0};
     free(thread->scratch);
     free(thread->sites);
+    free(thread->absorbed);
+    thread->absorbed = NULL;
     thread->sites = NULL;
     thread->polls.end = NULL;
     thread->scratch = NULL;
@@ -211,6 +242,16 @@ define_text(WeftRecordType type, uint16_t small, uint32_t id, const char *text)
     return define(&record.head, offsetof(WeftTextRecord, text), text, strlen(text) + 1);
 }
 
+static WeftJournalTraits
+choose_traits(void)
+{
+    const bool has_stacks =
+        (weft_options.sample_period || weft_options.hang_after) && !weft_options.packing;
+
+    return (has_stacks ? WEFT_JOURNAL_HAS_STACKS : 0U) |
+           (weft_options.excluded ? WEFT_JOURNAL_HIDES_CALLS : 0U);
+}
+
 static void
 open_journal(void)
 {
@@ -218,18 +259,19 @@ open_journal(void)
                                 .is_without_mpi = true,
                                 .packing = weft_options.packing,
                                 .totals = {weft_options.keeps_totals, WEFT_MPI_Init,
-                                           WEFT_MPI_Init_thread, WEFT_MPI_Finalize}};
+                                           WEFT_MPI_Init_thread, WEFT_MPI_Finalize},
+                                .traits = choose_traits()};
     int error = get_own_path(WEFT_JOURNAL_SUFFIX, process.journal.path) ? 0 : ENAMETOOLONG;
 
     weft_identity_describe(&header);
     process.journal.launch_limit = process.folder.max_size;
+    process.journal.ring_limit = weft_options.ring_limit;
     error = error ? error : pthread_key_create(&process.thread_key, detach_thread);
     error = error ? error : pthread_atfork(NULL, NULL, forget_journal);
-    error = error ? error : weft_journal_writer_open(&process.journal, &header);
-    if (error) {
+    if (error)
         weft_recorder_give_up(WEFT_NOTE_NO_JOURNAL, strerror(error));
+    if (error || !weft_scratch_open_journal(&process.journal, &header))
         return;
-    }
     process.definitions =
         (WeftStreamWriter){.journal = &process.journal, .id = WEFT_DEFINITIONS_STREAM};
     define_text(WEFT_RECORD_DEFINE_PROGRAM, 0, 0, program_invocation_name);
@@ -237,11 +279,22 @@ open_journal(void)
         define_text(WEFT_RECORD_OMISSION, 0, 0, WEFT_OMISSION_ALL_BUT_TOTALS);
 }
 
-/* It needs the lock. */
+/* These two need the lock. */
+static NumberedTask *
+find_numbered(pid_t task)
+{
+    NumberedTask *numbered = process.numbered;
+
+    while (numbered && numbered->task != task)
+        numbered = numbered->next;
+    return numbered;
+}
+
 static void
 take_stream(WeftThread *thread)
 {
-    Vacancy *vacancy = thread->is_worker ? process.vacancies : NULL;
+    NumberedTask *numbered = process.numbered ? find_numbered((pid_t)syscall(SYS_gettid)) : NULL;
+    Vacancy *vacancy = thread->is_worker && !numbered ? process.vacancies : NULL;
 
     if (vacancy) {
         process.vacancies = vacancy->next;
@@ -251,13 +304,43 @@ take_stream(WeftThread *thread)
         thread->packer = vacancy->packer;
         free(vacancy);
     } else {
-        thread->last_request = (WeftRequestId)process.n_threads << REQUEST_BITS_PER_THREAD;
+        const uint32_t number = numbered ? numbered->number : process.n_threads++;
+
+        thread->last_request = (WeftRequestId)number << WEFT_REQUEST_THREAD_SHIFT;
         thread->stream =
             (WeftStreamWriter){.journal = &process.journal,
-                               .id = WEFT_FIRST_THREAD_STREAM + process.n_threads++,
+                               .id = WEFT_FIRST_THREAD_STREAM + number,
                                .generation = weft_options.packing != WEFT_PACKING_NONE};
     }
+    /* A later thread may get the same id. */
+    if (numbered)
+        numbered->task = 0;
     pthread_setspecific(process.thread_key, thread);
+}
+
+uint32_t
+weft_recorder_number_task(pid_t task)
+{
+    const bool was_busy = weft_recorder_lock(&process.lock);
+    NumberedTask *numbered = find_numbered(task);
+
+    if (!numbered && (numbered = malloc(sizeof *numbered))) {
+        *numbered = (NumberedTask){process.numbered, task, process.n_threads++};
+        process.numbered = numbered;
+    }
+    weft_recorder_unlock(&process.lock, was_busy);
+    return numbered ? numbered->number : UINT32_MAX;
+}
+
+static void
+start_chores(void)
+{
+    if (weft_options.excluded)
+        weft_gate |= WEFT_GATE_HAS_EXCLUSIONS;
+    weft_placement_note_process();
+    weft_scratch_start(&process.journal);
+    weft_time_window_start(process.start_time);
+    weft_sampler_start(&process.journal);
 }
 
 bool
@@ -271,11 +354,25 @@ weft_recorder_attach_thread(void)
     if (process.journal.header)
         take_stream(&weft_thread);
     weft_recorder_unlock(&process.lock, true);
-    if (weft_thread.stream.journal)
+    if (weft_thread.stream.journal) {
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+        pthread_once(&once, start_chores);
+        weft_placement_note_thread(&weft_thread);
+        weft_sampler_add_thread(&weft_thread);
         weft_counters_open(&weft_thread);
+    }
     weft_thread.is_busy = was_busy;
     errno = program_errno;
     return weft_thread.stream.journal != NULL;
+}
+
+void
+weft_recorder_look_around(WeftThread *thread)
+{
+    weft_newer_divert();
+    weft_farewell_renew();
+    weft_placement_note_thread(thread);
 }
 
 void
@@ -338,6 +435,15 @@ weft_recorder_note_untraced(const char *function)
 }
 
 void
+weft_recorder_note_omission(const char *word, const char *detail)
+{
+    char text[PATH_MAX];
+
+    snprintf(text, sizeof text, "%s%s%s", word, detail ? " " : "", detail ? detail : "");
+    weft_recorder_define_text(WEFT_RECORD_OMISSION, 0, 0, text);
+}
+
+void
 weft_recorder_define_function(WeftMpiFunction function)
 {
     static const struct {
@@ -351,6 +457,12 @@ weft_recorder_define_function(WeftMpiFunction function)
 
     if (atomic_load_explicit(&process.is_defined[function], memory_order_acquire))
         return;
+    if (weft_options.excluded &&
+        weft_exclusion_has_mpi(weft_options.excluded, functions[function].name)) {
+        weft_is_excluded[function] = true;
+        weft_recorder_note_omission(WEFT_OMISSION_EXCLUDED, functions[function].name);
+    }
+
     const bool was_busy = weft_recorder_lock(&process.lock);
     if (!process.is_defined[function])
         define_text(WEFT_RECORD_DEFINE_REGION, (uint16_t)functions[function].role, function,
@@ -362,7 +474,7 @@ weft_recorder_define_function(WeftMpiFunction function)
         process.journal.header->is_without_mpi = false;
     weft_recorder_unlock(&process.lock, was_busy);
     if (is_first) {
-        weft_modules_note_newer_mpi();
+        weft_watchdog_start();
         weft_collection_enrol(process.folder.journals, process.journal.path,
                               process.journal.header);
     }

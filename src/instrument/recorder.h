@@ -6,6 +6,8 @@
 #include "journal/thread-format.h"
 #include "journal/thread-packer.h"
 
+#include <sys/types.h>
+
 /* The latest polls that found nothing, as they lie in the thread's current segment. */
 typedef struct {
     char *first;
@@ -18,6 +20,7 @@ typedef struct {
 
 typedef struct WeftSiteCache WeftSiteCache;
 typedef struct WeftCounters WeftCounters;
+typedef struct WeftAbsorbed WeftAbsorbed;
 
 /* A thread's part in its innermost team. All zeros outside any. */
 typedef struct {
@@ -32,7 +35,9 @@ typedef struct {
     uint32_t n_forks;
     uint32_t n_tasks;
     uint64_t counted[WEFT_N_OWN_COUNTERS];
-    WeftSeatRecord *seat; /* or NULL */
+    WeftSeatRecord *seat;  /* or NULL */
+    uint64_t placement;    /* A hash of the CPUs that were last noted, */
+    uint32_t n_placements; /* and how often that has changed. */
 } WeftThreadTotals;
 
 /* The functions of -finstrument-functions that are being recorded. */
@@ -61,6 +66,7 @@ typedef struct {
     WeftLocalSite site;
     WeftSiteCache *sites;
     WeftPollRun polls;
+    WeftAbsorbed *absorbed; /* From the first call that is left out on. */
     WeftRequestId last_request;
     /* Memory that the adapter keeps between calls. */
     void *scratch;
@@ -70,6 +76,7 @@ typedef struct {
     bool is_busy;
     bool is_worker; /* It first appeared in a team. */
     WeftTeamPart team;
+    uint64_t n_parts; /* in teams */
     WeftThreadTotals totals;
     WeftFunctionStack functions;
     WeftCounters *counters;   /* or NULL */
@@ -90,6 +97,12 @@ void weft_recorder_prepare(void);
 
 /* Gives the calling thread its stream, and the process its journal. */
 bool weft_recorder_attach_thread(void);
+
+/* The number of a thread that has no stream. It keeps that if it gets one. */
+uint32_t weft_recorder_number_task(pid_t task);
+
+/* For what may have changed since the thread last came to a new site. */
+void weft_recorder_look_around(WeftThread *thread);
 
 void weft_recorder_take_turn(WeftThread *thread);
 
@@ -155,3 +168,6 @@ WEFT_EXPORT WeftLocalText weft_recorder_intern(const char *text, bool is_phase);
 
 /* Makes the trace warn that the traffic of this function is missing. */
 WEFT_EXPORT void weft_recorder_note_untraced(const char *function);
+
+/* @detail may be NULL. */
+void weft_recorder_note_omission(const char *word, const char *detail);

@@ -18,6 +18,7 @@ enum {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *known; /* a tree of WeftCachedSite */
+static atomic_uint n_known;
 
 static int
 compare(const void *left, const void *right)
@@ -62,6 +63,7 @@ look_up(WeftThread *thread, uintptr_t address)
     WeftCachedSite *added = found ? NULL : malloc(sizeof *added);
 
     cached->site = found ? (*found)->site : define(address);
+    n_known += !found;
     if (added)
         *added = *cached;
     if (added && !tsearch(added, &known, compare))
@@ -137,8 +139,12 @@ weft_sites_find_slowly(WeftThread *thread, uintptr_t caller, uintptr_t frame)
     WeftLocalSite site = 0;
 
     if (thread->sites || (thread->sites = calloc(1, sizeof *thread->sites))) {
+        const unsigned n_before = n_known;
+
         site = look_up(thread, caller)->site;
         site = site ? site : unwind(thread, caller, frame);
+        if (n_known != n_before)
+            weft_recorder_look_around(thread);
     }
     weft_stream_writer_note_stall(&thread->stream, start);
     errno = program_errno;

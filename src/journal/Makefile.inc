@@ -8,16 +8,25 @@ libjournal_writer_la_SOURCES = \
 	src/journal/event-size.h \
 	src/journal/event-writer.c \
 	src/journal/event-writer.h \
+	src/journal/exclusion.c \
+	src/journal/exclusion.h \
+	src/journal/facts.h \
 	src/journal/failure.c \
 	src/journal/failure.h \
 	src/journal/file-events.c \
 	src/journal/folder.h \
 	src/journal/format.h \
+	src/journal/hang-watch.h \
 	src/journal/launcher.c \
 	src/journal/launcher.h \
+	src/journal/legacy.c \
+	src/journal/legacy.h \
 	src/journal/message-events.c \
 	src/journal/nesting.c \
 	src/journal/nesting.h \
+	src/journal/number-link.h \
+	src/journal/outlet.c \
+	src/journal/outlet.h \
 	src/journal/piece-maker.c \
 	src/journal/piece-maker.h \
 	src/journal/place.c \
@@ -25,9 +34,16 @@ libjournal_writer_la_SOURCES = \
 	src/journal/pulse.h \
 	src/journal/reader.c \
 	src/journal/reader.h \
+	src/journal/ring.c \
+	src/journal/ring.h \
+	src/journal/room.c \
+	src/journal/room.h \
 	src/journal/roster.c \
-	src/journal/number-link.h \
 	src/journal/roster.h \
+	src/journal/sample-format.h \
+	src/journal/spool-format.h \
+	src/journal/spool.c \
+	src/journal/spool.h \
 	src/journal/teams.c \
 	src/journal/teams.h \
 	src/journal/thread-format.h \
@@ -66,6 +82,12 @@ libjournal_la_SOURCES = \
 	src/journal/output.h \
 	src/journal/piece-file.c \
 	src/journal/piece-file.h \
-	src/journal/site-resolver.h
+	src/journal/salvage.c \
+	src/journal/salvage.h \
+	src/journal/samples.c \
+	src/journal/samples.h \
+	src/journal/site-resolver.h \
+	src/journal/unrolling.c \
+	src/journal/unrolling.h
 libjournal_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
 libjournal_la_LIBADD = libjournal-writer.la libpack.la $(OTF2_LIBS)

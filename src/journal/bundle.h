@@ -16,7 +16,7 @@ typedef uint32_t WeftEntryId;
 #define WEFT_NO_ENTRY UINT32_MAX
 
 enum {
-    WEFT_BUNDLE_VERSION = 1,
+    WEFT_BUNDLE_VERSION = 2,
     WEFT_MAX_REFERENCES = 3,
 };
 

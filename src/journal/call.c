@@ -74,6 +74,7 @@ weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter, WeftStrea
             call->end = call->leave->time;
             call->has_failed = record->value != 0;
             call->is_in_pause = record->small != 0;
+            call->is_hidden = record->small & WEFT_LEAVE_IS_HIDDEN;
             return weft_stream_next(stream);
         }
         if (record->type == WEFT_RECORD_INNER)
@@ -89,6 +90,17 @@ weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter, WeftStrea
 }
 
 bool
+weft_journal_call_read_next(WeftJournalCall *call, const WeftRecord **record, WeftStream *stream)
+{
+    while (*record && (*record)->type != WEFT_RECORD_ENTER)
+        *record = weft_stream_next(stream);
+    if (!*record)
+        return false;
+    *record = weft_journal_call_read(call, *record, stream);
+    return true;
+}
+
+bool
 weft_journal_call_repeat(WeftJournalCall *call, const WeftRecord *repeat, const WeftStream *stream)
 {
     const WeftRecord *original = weft_record_get_original(repeat);
@@ -99,8 +111,8 @@ weft_journal_call_repeat(WeftJournalCall *call, const WeftRecord *repeat, const 
         WeftStream earlier = {stream->journal, stream->stream, SIZE_MAX, (const char *)original,
                               (const char *)repeat};
 
-        if (earlier.at < stream->journal->bytes + segment->offset ||
-            weft_stream_next(&earlier) != original || original->type != WEFT_RECORD_ENTER) {
+        if (earlier.at < segment->start || weft_stream_next(&earlier) != original ||
+            original->type != WEFT_RECORD_ENTER) {
             stream->journal->is_damaged = true;
             return false;
         }

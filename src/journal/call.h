@@ -30,11 +30,16 @@ typedef struct {
     bool has_stall;
     bool has_failed;
     bool is_in_pause; /* It stayed in the journal, but must count with those that did not. */
+    bool is_hidden;   /* It stayed only for what it ended or made. */
 } WeftJournalCall;
 
 /* Returns the record that follows the call. */
 const WeftRecord *weft_journal_call_read(WeftJournalCall *call, const WeftRecord *enter,
                                          WeftStream *stream);
+
+/* Reads the first call from @record on, and moves that past it. False if there is none. */
+bool weft_journal_call_read_next(WeftJournalCall *call, const WeftRecord **record,
+                                 WeftStream *stream);
 
 /* For a REPEAT that @stream has just given. @call may hold its original already. False if the
  * journal is damaged. */

@@ -7,6 +7,8 @@
 #include "journal/folder.h"
 #include "journal/output.h"
 #include "journal/piece-file.h"
+#include "journal/samples.h"
+#include "journal/unrolling.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -135,8 +137,15 @@ write_pieces(WeftJournal *journal, const char *part, WeftPulse pulse, WeftPartSu
     return true;
 }
 
+/* What its threads' events need beside their own records. */
+typedef struct {
+    WeftUnrolling unrolling;
+    WeftThreadSamples *samples;
+    WeftTeams teams;
+} Asides;
+
 static bool
-write_events(WeftJournal *journal, const WeftTeams *teams, const char *part, WeftPulse pulse,
+write_events(WeftJournal *journal, const Asides *asides, const char *part, WeftPulse pulse,
              WeftPartSummary *summary, WeftFailure *failure)
 {
     OTF2_Archive *archive = weft_output_open(part, OTF2_CHUNK_SIZE_MIN, failure);
@@ -152,10 +161,12 @@ write_events(WeftJournal *journal, const WeftTeams *teams, const char *part, Wef
             break;
 
         WeftThreadWriter *writer =
-            weft_thread_writer_new(&journal->header, teams, thread, &file.output);
+            weft_thread_writer_new(&journal->header, &asides->teams, thread, &file.output);
+        weft_thread_writer_set_samples(writer, asides->samples[thread].items,
+                                       asides->samples[thread].length);
         weft_thread_writer_write(
             writer, weft_journal_get_stream(journal, WEFT_FIRST_THREAD_STREAM + thread),
-            weft_journal_get_stream(journal, WEFT_DEFINITIONS_STREAM), true);
+            weft_unrolling_get_pauses(&asides->unrolling, journal), true);
         weft_thread_writer_end(writer, pulse);
         note_time(summary, weft_thread_writer_get_time(writer));
         weft_thread_writer_free(writer);
@@ -174,23 +185,28 @@ weft_converter_run(const char *journal_path, const char *part, WeftPulse pulse,
     if (!weft_journal_open(&journal, journal_path, failure))
         return false;
 
+    Asides asides = {weft_unrolling_begin(&journal)};
+    asides.teams = weft_teams_find(&journal, asides.unrolling.n_forks);
+    asides.samples = weft_journal_list_samples(&journal);
+
     WeftPartSummary *summary = weft_allocate(1, get_summary_size(journal.n_threads));
     summary->first_time = journal.header.start_time;
     summary->n_threads = journal.n_threads;
 
-    WeftTeams teams = weft_teams_find(&journal);
     size_t n_words;
-    uint32_t *words = weft_teams_list(&teams, &n_words);
+    uint32_t *words = weft_teams_list(&asides.teams, &n_words);
     bool is_done = journal.header.packing
                        ? write_pieces(&journal, part, pulse, summary, failure)
-                       : write_events(&journal, &teams, part, pulse, summary, failure);
+                       : write_events(&journal, &asides, part, pulse, summary, failure);
     summary->is_damaged = journal.is_damaged;
     is_done =
         is_done &&
         (n_words == 0 || write_file(part, TEAMS_NAME, words, n_words * sizeof *words, failure)) &&
         write_file(part, SUMMARY_NAME, summary, get_summary_size(summary->n_threads), failure);
     free(words);
-    weft_teams_clear(&teams);
+    weft_teams_clear(&asides.teams);
+    weft_thread_samples_free(asides.samples, journal.n_threads);
+    weft_unrolling_clear(&asides.unrolling);
     free(summary);
     weft_journal_close(&journal);
     return is_done;

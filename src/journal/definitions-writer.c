@@ -12,6 +12,7 @@
 
 enum {
     NANOSECONDS_PER_SECOND = 1000000000,
+    NANOSECOND_EXPONENT = -9,
     MAX_NAME = 64,
     /* The machine is node 0. */
     FIRST_HOST = 1,
@@ -115,8 +116,9 @@ write_code(Writer *writer, OTF2_RegionRef id, const WeftRegionKey *region)
 
     OTF2_GlobalDefWriter_WriteRegion(
         writer->output, id, region->name, region->name, writer->empty, roles[region->construct],
-        region->construct == WEFT_CONSTRUCT_FUNCTION ? OTF2_PARADIGM_COMPILER
-                                                     : OTF2_PARADIGM_OPENMP,
+        region->role == WEFT_ROLE_SAMPLED              ? OTF2_PARADIGM_SAMPLING
+        : region->construct == WEFT_CONSTRUCT_FUNCTION ? OTF2_PARADIGM_COMPILER
+                                                       : OTF2_PARADIGM_OPENMP,
         OTF2_REGION_FLAG_NONE, region->file, region->line, 0);
 }
 
@@ -145,7 +147,7 @@ write_regions(Writer *writer)
         OTF2_Paradigm paradigm =
             region->role < WEFT_ROLE_PHASE ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_USER;
 
-        if (region->role == WEFT_ROLE_CODE) {
+        if (region->role >= WEFT_ROLE_CODE) {
             write_code(writer, id, region);
             continue;
         }
@@ -323,21 +325,59 @@ write_comms(Writer *writer)
 }
 
 static void
-write_sites(Writer *writer)
+write_contexts(Writer *writer)
 {
+    const WeftDefinitions *definitions = writer->definitions;
     OTF2_SourceCodeLocationRef n_lines = 0;
 
-    for (OTF2_CallingContextRef id = 0; id < writer->definitions->n_sites; id++) {
-        const WeftSiteFacts *site = &writer->definitions->sites[id];
-        const bool has_line = site->file != OTF2_UNDEFINED_STRING;
+    for (OTF2_CallingContextRef id = 0; id < definitions->contexts.length; id++) {
+        const WeftContextKey *context = definitions->contexts.entries[id]->bytes;
+        const bool has_line = context->file != OTF2_UNDEFINED_STRING;
 
         if (has_line)
-            OTF2_GlobalDefWriter_WriteSourceCodeLocation(writer->output, n_lines, site->file,
-                                                         site->line);
-        OTF2_GlobalDefWriter_WriteCallingContext(writer->output, id, site->function,
-                                                 has_line ? n_lines++
-                                                          : OTF2_UNDEFINED_SOURCE_CODE_LOCATION,
-                                                 OTF2_UNDEFINED_CALLING_CONTEXT);
+            OTF2_GlobalDefWriter_WriteSourceCodeLocation(writer->output, n_lines, context->file,
+                                                         context->line);
+        OTF2_GlobalDefWriter_WriteCallingContext(
+            writer->output, id, context->function,
+            has_line ? n_lines++ : OTF2_UNDEFINED_SOURCE_CODE_LOCATION, context->caller);
+    }
+    if (definitions->sample_period > 0)
+        OTF2_GlobalDefWriter_WriteInterruptGenerator(
+            writer->output, 0, get_string(writer, "Processor time of the thread"),
+            OTF2_INTERRUPT_GENERATOR_MODE_TIME, OTF2_BASE_DECIMAL, NANOSECOND_EXPONENT,
+            definitions->sample_period);
+}
+
+static void
+write_properties(Writer *writer)
+{
+    const WeftDefinitions *definitions = writer->definitions;
+
+    for (size_t i = 0; i < definitions->n_properties; i++) {
+        const WeftRankProperty *property = &definitions->properties[i];
+
+        OTF2_GlobalDefWriter_WriteLocationGroupProperty(
+            writer->output, property->rank, property->name, OTF2_TYPE_STRING,
+            (OTF2_AttributeValue){.stringRef = property->value});
+    }
+    for (size_t i = 0; i < definitions->n_host_facts; i++) {
+        const WeftHostFact *fact = &definitions->host_facts[i];
+
+        OTF2_GlobalDefWriter_WriteSystemTreeNodeProperty(
+            writer->output, FIRST_HOST + fact->host,
+            get_string(writer, weft_fact_get_name(fact->kind)), OTF2_TYPE_STRING,
+            (OTF2_AttributeValue){.stringRef = fact->text});
+    }
+    for (WeftFactKind kind = 0; kind < WEFT_N_THREAD_FACTS; kind++) {
+        for (size_t i = 0; i < definitions->n_locations; i++) {
+            const WeftMergedLocation *location = &definitions->locations[i];
+
+            if (location->facts[kind] != OTF2_UNDEFINED_STRING)
+                OTF2_GlobalDefWriter_WriteLocationProperty(
+                    writer->output, weft_output_get_location(location->rank, location->thread),
+                    get_string(writer, weft_fact_get_name(kind)), OTF2_TYPE_STRING,
+                    (OTF2_AttributeValue){.stringRef = location->facts[kind]});
+        }
     }
 }
 
@@ -392,13 +432,7 @@ weft_definitions_write(WeftDefinitions *definitions, OTF2_GlobalDefWriter *outpu
         write_teams(&writer);
     write_counters(&writer);
     write_comms(&writer);
-    write_sites(&writer);
+    write_contexts(&writer);
     write_handles(&writer);
-    for (size_t i = 0; i < definitions->n_properties; i++) {
-        const WeftRankProperty *property = &definitions->properties[i];
-
-        OTF2_GlobalDefWriter_WriteLocationGroupProperty(
-            output, property->rank, property->name, OTF2_TYPE_STRING,
-            (OTF2_AttributeValue){.stringRef = property->value});
-    }
+    write_properties(&writer);
 }

@@ -33,7 +33,8 @@ weft_definitions_clear(WeftDefinitions *definitions)
     weft_registry_clear(&definitions->teams);
     weft_registry_clear(&definitions->counter_sets);
     weft_registry_clear(&definitions->omissions);
-    free(definitions->sites);
+    weft_registry_clear(&definitions->contexts);
+    free(definitions->host_facts);
     free(definitions->properties);
     free(definitions->comm_facts);
     free(definitions->host_of_rank);
@@ -60,15 +61,22 @@ add_site(WeftDefinitions *definitions, const WeftBundleEntry *entry, OTF2_String
     const WeftAddressKey *key = entry->bytes;
     const WeftSiteName name = definitions->resolver->resolve(
         definitions->resolver, get_text(definitions, module), entry->note, key->address, false);
-    WeftSiteFacts facts = {add_region(definitions,
-                                      weft_registry_add_text(&definitions->strings, name.function),
-                                      WEFT_ROLE_CALLER),
-                           OTF2_UNDEFINED_STRING, name.line};
+    WeftContextKey context = {
+        add_region(definitions, weft_registry_add_text(&definitions->strings, name.function),
+                   WEFT_ROLE_CALLER),
+        OTF2_UNDEFINED_STRING, name.line, OTF2_UNDEFINED_CALLING_CONTEXT};
 
     if (name.file)
-        facts.file = weft_registry_add_text(&definitions->strings, name.file);
-    *WEFT_APPEND(definitions->sites, definitions->n_sites) = facts;
-    return definitions->n_sites - 1;
+        context.file = weft_registry_add_text(&definitions->strings, name.file);
+    return weft_registry_add(&definitions->contexts, &context, sizeof context);
+}
+
+static OTF2_CallingContextRef
+add_frame(WeftDefinitions *definitions, OTF2_CallingContextRef caller, OTF2_RegionRef function)
+{
+    const WeftContextKey context = {function, OTF2_UNDEFINED_STRING, 0, caller};
+
+    return weft_registry_add(&definitions->contexts, &context, sizeof context);
 }
 
 static char *
@@ -108,6 +116,18 @@ add_code_region(WeftDefinitions *definitions, WeftConstruct construct, WeftSiteN
 }
 
 static OTF2_RegionRef
+add_sampled_region(WeftDefinitions *definitions, WeftSiteName site)
+{
+    const OTF2_StringRef name = weft_registry_add_text(
+        &definitions->strings, *site.function ? site.function : "(unknown code)");
+    const WeftRegionKey key = {
+        name, WEFT_ROLE_SAMPLED, WEFT_CONSTRUCT_FUNCTION,
+        weft_registry_add_text(&definitions->strings, site.file ? site.file : ""), site.line};
+
+    return weft_registry_add(&definitions->regions, &key, sizeof key);
+}
+
+static OTF2_RegionRef
 add_code(WeftDefinitions *definitions, const WeftBundleEntry *entry, OTF2_StringRef module)
 {
     const WeftAddressKey *key = entry->bytes;
@@ -118,6 +138,8 @@ add_code(WeftDefinitions *definitions, const WeftBundleEntry *entry, OTF2_String
                                         definitions->resolver, get_text(definitions, module),
                                         entry->note, key->address, key->flags & WEFT_CODE_IS_ENTRY);
 
+    if (key->flags & WEFT_CODE_IS_SAMPLED)
+        return add_sampled_region(definitions, site);
     definitions->has_codes = true;
     return add_code_region(
         definitions, construct < WEFT_N_CONSTRUCTS ? construct : WEFT_CONSTRUCT_FUNCTION, site);
@@ -228,6 +250,20 @@ add_omission(WeftDefinitions *definitions, const WeftBundleEntry *entry, OTF2_Re
     free(text);
 }
 
+static void
+add_told_fact(WeftDefinitions *definitions, const WeftBundleEntry *entry,
+              const uint32_t *references)
+{
+    const WeftFactKind kind = *(const WeftFactKind *)entry->bytes;
+
+    if (weft_fact_get_scope(kind) == WEFT_FACT_OF_HOST)
+        *WEFT_APPEND(definitions->host_facts, definitions->n_host_facts) =
+            (WeftHostFact){references[1], kind, references[0]};
+    else
+        add_property(definitions, entry->rank, weft_fact_get_name(kind),
+                     get_text(definitions, references[0]));
+}
+
 /* Those that have no id. */
 static void
 add_fact(WeftDefinitions *definitions, const WeftBundleEntry *entry, const uint32_t *references)
@@ -246,6 +282,12 @@ add_fact(WeftDefinitions *definitions, const WeftBundleEntry *entry, const uint3
     case WEFT_ENTRY_UNTRACED:
         add_property(definitions, entry->rank, WEFT_PROPERTY_UNTRACED,
                      get_text(definitions, references[0]));
+        break;
+    case WEFT_ENTRY_FACT:
+        add_told_fact(definitions, entry, references);
+        break;
+    case WEFT_ENTRY_SAMPLER:
+        definitions->sample_period = *(const WeftNanoseconds *)entry->bytes;
         break;
     case WEFT_ENTRY_OMISSION:
         add_omission(definitions, entry, references[0]);
@@ -272,6 +314,8 @@ weft_definitions_add(WeftDefinitions *definitions, const WeftBundleEntry *entry,
         return add_region(definitions, references[0], *(const WeftRole *)entry->bytes);
     case WEFT_ENTRY_SITE:
         return add_site(definitions, entry, references[0]);
+    case WEFT_ENTRY_FRAME:
+        return add_frame(definitions, references[0], references[1]);
     case WEFT_ENTRY_CODE:
         return add_code(definitions, entry, references[0]);
     case WEFT_ENTRY_GROUP:

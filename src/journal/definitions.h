@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journal/entries.h"
+#include "journal/facts.h"
 #include "journal/site-resolver.h"
 #include "journal/thread-format.h"
 
@@ -33,6 +34,7 @@ typedef struct {
     uint64_t n_events;
     uint32_t rank;
     uint32_t thread;
+    OTF2_StringRef facts[WEFT_N_THREAD_FACTS]; /* or undefined */
 } WeftMergedLocation;
 
 /* A window, or an open file. */
@@ -43,11 +45,19 @@ typedef struct {
     uint32_t repetition;
 } WeftHandleKey;
 
+/* The site of a call, or a frame of a sampled stack. */
 typedef struct {
     OTF2_RegionRef function;
     OTF2_StringRef file; /* or undefined */
     uint32_t line;
-} WeftSiteFacts;
+    OTF2_CallingContextRef caller; /* of a frame; or undefined */
+} WeftContextKey;
+
+typedef struct {
+    uint32_t host;
+    WeftFactKind kind;
+    OTF2_StringRef text;
+} WeftHostFact;
 
 typedef struct {
     uint32_t rank;
@@ -72,8 +82,10 @@ typedef struct {
     WeftRegistry omissions;    /* of texts */
     bool has_codes;
     bool has_mpi;
-    WeftSiteFacts *sites;
-    uint32_t n_sites;
+    WeftRegistry contexts;         /* of WeftContextKey */
+    WeftNanoseconds sample_period; /* 0 without samples */
+    WeftHostFact *host_facts;
+    size_t n_host_facts;
     WeftRankProperty *properties;
     size_t n_properties;
     WeftCommFacts *comm_facts;

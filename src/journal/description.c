@@ -31,6 +31,8 @@ typedef struct {
     uint32_t n_comms;
     WeftEntryId *codes; /* by local id, from the first */
     uint32_t n_codes;
+    WeftEntryId *frames; /* the same */
+    uint32_t n_frames;
     WeftBundle kinds; /* Its handles, without their repetitions. */
     uint32_t *n_of_kind;
 } Process;
@@ -274,14 +276,50 @@ add_epoch_group(Process *process, const WeftCommRecord *record)
     use(process, OTF2_MAPPING_GROUP, process->n_defined[WEFT_RECORD_DEFINE_GROUP], groups[0]);
 }
 
+/* @about is 0 for none. */
 static void
-add_omission(Process *process, const WeftTextRecord *record)
+add_omission(Process *process, const char *text, WeftLocalCode about)
 {
     const WeftEntryId code =
-        record->id - 1 < process->n_codes ? process->codes[record->id - 1] : WEFT_NO_ENTRY;
+        about - 1 < process->n_codes ? process->codes[about - 1] : WEFT_NO_ENTRY;
 
-    add(process, (WeftBundleEntry){
-                     WEFT_ENTRY_OMISSION, 1, {code}, get_text(record), strlen(get_text(record))});
+    add(process, (WeftBundleEntry){WEFT_ENTRY_OMISSION, 1, {code}, text, strlen(text)});
+}
+
+static void
+add_frame(Process *process, const WeftFrameRecord *record)
+{
+    const WeftEntryId caller = record->caller - 1 < process->n_frames
+                                   ? process->frames[record->caller - 1]
+                                   : WEFT_NO_ENTRY;
+    const WeftEntryId code = record->code - 1 < process->n_codes
+                                 ? process->codes[record->code - 1]
+                                 : add_region(process, "", WEFT_ROLE_SAMPLED);
+    const WeftEntryId frame = add(process, (WeftBundleEntry){WEFT_ENTRY_FRAME, 2, {caller, code}});
+
+    *WEFT_APPEND(process->frames, process->n_frames) = frame;
+    use(process, OTF2_MAPPING_CALLING_CONTEXT, WEFT_LOCAL_FRAME_CONTEXT(process->n_frames), frame);
+}
+
+static void
+add_fact(Process *process, const WeftTextRecord *record)
+{
+    const WeftFactKind kind = record->head.small;
+
+    if (kind >= WEFT_N_FACT_KINDS)
+        return;
+
+    const WeftEntryId text = add_text(process, get_text(record));
+    const WeftFactScope scope = weft_fact_get_scope(kind);
+    if (scope != WEFT_FACT_OF_THREAD)
+        add(process, (WeftBundleEntry){WEFT_ENTRY_FACT,
+                                       2,
+                                       {text, scope == WEFT_FACT_OF_HOST ? process->description.host
+                                                                         : WEFT_NO_ENTRY},
+                                       &kind,
+                                       sizeof kind});
+    else if (record->id < process->journal->n_threads)
+        process->description.facts[record->id].texts[kind] = text;
 }
 
 static void
@@ -328,13 +366,24 @@ add_definition(Process *process, const WeftRecord *record)
             (WeftBundleEntry){WEFT_ENTRY_UNTRACED, 1, {add_text(process, get_text(text))}});
         break;
     case WEFT_RECORD_OMISSION:
-        add_omission(process, text);
+        add_omission(process, get_text(text), text->id);
         break;
     case WEFT_RECORD_DEFINE_COUNTERS:
         if (text->id < 1U << WEFT_N_OWN_COUNTERS)
             use(process, OTF2_MAPPING_METRIC, text->id,
                 add(process, (WeftBundleEntry){WEFT_ENTRY_COUNTER_SET, .bytes = &text->id,
                                                .size = sizeof text->id}));
+        break;
+    case WEFT_RECORD_DEFINE_FRAME:
+        add_frame(process, whole);
+        break;
+    case WEFT_RECORD_DEFINE_SAMPLER:
+        add(process, (WeftBundleEntry){WEFT_ENTRY_SAMPLER,
+                                       .bytes = &WEFT_RECORD_AS(WeftTimeRecord, record)->time,
+                                       .size = sizeof(WeftNanoseconds)});
+        break;
+    case WEFT_RECORD_FACT:
+        add_fact(process, text);
         break;
     case WEFT_RECORD_CLOCK:
         add(process, (WeftBundleEntry){WEFT_ENTRY_MEASUREMENT,
@@ -374,6 +423,10 @@ add_mishaps(Process *process)
                      stop_causes[cause < WEFT_STOP_FILE_ERROR ? cause : WEFT_STOP_FILE_ERROR]);
     if (process->journal->is_damaged)
         add_property(process, WEFT_PROPERTY_DAMAGED, "");
+    if (process->journal->header.traits & WEFT_JOURNAL_HAS_DROPPED)
+        add_omission(process, WEFT_OMISSION_OLDEST, 0);
+    if (process->journal->header.traits & WEFT_JOURNAL_HAS_FORGOTTEN)
+        add_omission(process, WEFT_OMISSION_CHANNELS, 0);
 }
 
 /* What every process's events may use without a definition. */
@@ -412,6 +465,8 @@ weft_description_make(WeftJournal *journal, WeftPartTeams teams, WeftBundle *bun
     Process process = {bundle, journal, weft_journal_header_get_rank(header),
                        weft_journal_header_get_world_size(header)};
 
+    process.description.facts = weft_allocate(journal->n_threads, sizeof(WeftThreadFacts));
+    memset(process.description.facts, UINT8_MAX, journal->n_threads * sizeof(WeftThreadFacts));
     process.description.host =
         add(&process, (WeftBundleEntry){WEFT_ENTRY_HOST, 1, {add_text(&process, header->host)}});
     process.description.clock =
@@ -435,7 +490,15 @@ weft_description_make(WeftJournal *journal, WeftPartTeams teams, WeftBundle *bun
 
     free(process.comms);
     free(process.codes);
+    free(process.frames);
     free(process.n_of_kind);
     weft_bundle_clear(&process.kinds);
     return process.description;
+}
+
+void
+weft_description_clear(WeftDescription *description)
+{
+    weft_bytes_clear(&description->uses);
+    free(description->facts);
 }

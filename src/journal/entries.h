@@ -27,9 +27,13 @@ typedef enum {
     WEFT_ENTRY_CLOCK, /* none; its id; its realtime offset. The answer is a WeftClockCorrection. */
     WEFT_ENTRY_MEASUREMENT, /* the clock; a WeftClockRecord */
     WEFT_ENTRY_NEEDS,       /* none; WeftArchiveNeeds. The answer is the packing of the launch. */
+    WEFT_ENTRY_FRAME,       /* its caller and its code. The answer is a calling context. */
+    WEFT_ENTRY_SAMPLER,     /* none; the period in nanoseconds */
+    WEFT_ENTRY_FACT,        /* its text, and the host if it is one's; its WeftFactKind */
 
     /* What a process reports once it has written its files, in the archive's ids. */
-    WEFT_ENTRY_PROCESS,  /* none; its rank, host, first time, length and events; its start */
+    WEFT_ENTRY_PROCESS,  /* none; its rank, host, first time and length, then each thread's events
+                            and facts; its start */
     WEFT_ENTRY_PATTERN,  /* none; what alike blocks of a packed run have in common */
     WEFT_ENTRY_BLOCK,    /* its pattern; the rest */
     WEFT_ENTRY_LOCATION, /* none; the id and flaws of the packed location whose blocks follow */
@@ -37,7 +41,7 @@ typedef enum {
 
 typedef struct {
     uint64_t address;
-    uint64_t flags; /* A code's construct, and WEFT_CODE_IS_ENTRY. */
+    uint64_t flags; /* A code's construct, with WEFT_CODE_IS_ENTRY and WEFT_CODE_IS_SAMPLED. */
 } WeftAddressKey;
 
 /* Of a handle that is known by how many such its process had made before. */

@@ -8,7 +8,6 @@
 
 enum {
     OWN_IDS_BIT = 62,
-    THREAD_SHIFT = 44,
     N_KEPT_CALLS = 61,
 };
 
@@ -22,9 +21,28 @@ typedef struct WeftThreadWriter {
     WeftStream definitions;
     const WeftTimeRecord *pause; /* The next; pauses are the whole process's. */
     size_t n_pauses;             /* that are written */
+    bool is_paused;
+    const WeftSampleRecord *sample; /* The next. */
+    size_t n_samples;               /* from that on */
+    WeftNanoseconds next_aside;     /* The time of the next pause or sample. */
     bool has_begun;
     bool is_in_call; /* at the end */
 } Thread;
+
+static WeftNanoseconds
+get_pause_time(const Thread *thread)
+{
+    return thread->pause ? thread->pause->time : UINT64_MAX;
+}
+
+static void
+find_next_aside(Thread *thread)
+{
+    thread->next_aside =
+        thread->n_samples > 0 && thread->sample->timed.time < get_pause_time(thread)
+            ? thread->sample->timed.time
+            : get_pause_time(thread);
+}
 
 static void
 find_next_pause(Thread *thread)
@@ -35,22 +53,58 @@ find_next_pause(Thread *thread)
         record = weft_stream_next(&thread->definitions);
     while (record && record->type != WEFT_RECORD_PAUSE);
     thread->pause = WEFT_RECORD_AS(WeftTimeRecord, record);
+    find_next_aside(thread);
+}
+
+static void
+write_pause(Thread *thread)
+{
+    thread->n_pauses++;
+    thread->is_paused = thread->pause->head.small;
+    WEFT_EMIT(&thread->writer, MEASUREMENT_ON_OFF,
+              thread->is_paused ? OTF2_MEASUREMENT_OFF : OTF2_MEASUREMENT_ON);
+    find_next_pause(thread);
+}
+
+/* Whether a frame has been left since the last sample is not known, which is a distance of 0. */
+static void
+write_sample(Thread *thread)
+{
+    const WeftRecord sample = thread->sample->timed.head;
+
+    if (!thread->is_paused || sample.small == 0) {
+        if (sample.small != 1)
+            weft_event_writer_add(&thread->writer, WEFT_ATTRIBUTE_REPEATS, sample.small);
+        WEFT_EMIT(&thread->writer, CALLING_CONTEXT_SAMPLE, WEFT_LOCAL_FRAME_CONTEXT(sample.value),
+                  0, WEFT_SAMPLER);
+    }
+    thread->sample++;
+    thread->n_samples--;
+    find_next_aside(thread);
+}
+
+/* What happened up to @time, and is not among the thread's own records. */
+static __attribute__((noinline)) void
+write_asides(Thread *thread, WeftNanoseconds time)
+{
+    WeftEventWriter *writer = &thread->writer;
+
+    while (thread->next_aside <= time && (thread->pause || thread->n_samples > 0)) {
+        writer->time = thread->next_aside > writer->time ? thread->next_aside : writer->time;
+        if (thread->pause && thread->pause->time == thread->next_aside)
+            write_pause(thread);
+        else
+            write_sample(thread);
+    }
 }
 
 /* Time never falls: the later polls of a run so come to lie at the end of the first. */
 static inline void
 advance(Thread *thread, WeftNanoseconds time)
 {
-    WeftEventWriter *writer = &thread->writer;
-
-    for (; __builtin_expect(thread->pause != NULL, 0) && thread->pause->time <= time;
-         find_next_pause(thread)) {
-        thread->n_pauses++;
-        writer->time = thread->pause->time > writer->time ? thread->pause->time : writer->time;
-        WEFT_EMIT(writer, MEASUREMENT_ON_OFF,
-                  thread->pause->head.small ? OTF2_MEASUREMENT_OFF : OTF2_MEASUREMENT_ON);
-    }
-    writer->time = time > writer->time ? time : writer->time;
+    if (__builtin_expect(thread->next_aside <= time, 0))
+        write_asides(thread, time);
+    thread->writer.time = time > thread->writer.time ? time : thread->writer.time;
 }
 
 static void
@@ -85,6 +139,8 @@ write_enter(Thread *thread)
     const WeftJournalCall *call = writer->call;
 
     advance(thread, call->start);
+    if (call->is_hidden)
+        return;
     weft_event_writer_write_counters(writer, call->counted[0]);
     if (call->enter->head.value)
         weft_event_writer_add(writer, WEFT_ATTRIBUTE_SITE, call->enter->head.value);
@@ -119,15 +175,10 @@ write_inner_calls(Thread *thread, bool is_last)
     const WeftRecord *record = weft_stream_next(&stream);
 
     thread->writer.call = &inner;
-    for (size_t n_written = 0; record && n_written < host->n_inner;) {
-        if (record->type != WEFT_RECORD_ENTER) {
-            record = weft_stream_next(&stream);
-            continue;
-        }
-        record = weft_journal_call_read(&inner, record, &stream);
+    for (size_t i = 0; i < host->n_inner && weft_journal_call_read_next(&inner, &record, &stream);
+         i++) {
         inner.n_inner = 0;
         write_call(thread, is_last && !record);
-        n_written++;
     }
     thread->writer.call = host;
     free(inner.items);
@@ -152,7 +203,7 @@ write_call(Thread *thread, bool is_last)
 
     if (call->leave)
         advance(thread, end);
-    if (call->n_awaited > call->n_ended)
+    if (call->n_awaited > call->n_ended && !call->is_hidden)
         weft_message_events_write_tests(writer);
     for (size_t i = 0; i < call->n_items; i++)
         write_item(writer, call->items[i], true);
@@ -160,9 +211,9 @@ write_call(Thread *thread, bool is_last)
     thread->is_in_call = !call->leave && is_last && thread->header->stop_cause == WEFT_STOP_NONE;
     if (call->leave)
         weft_event_writer_write_counters(writer, call->counted[1]);
-    if (call->leave && call->has_failed)
+    if (call->leave && call->has_failed && !call->is_hidden)
         weft_event_writer_add(writer, WEFT_ATTRIBUTE_ERROR, call->leave->head.value);
-    if (!thread->is_in_call)
+    if (!thread->is_in_call && !call->is_hidden)
         WEFT_EMIT(writer, LEAVE, call->enter->head.small);
     if (call->has_stall)
         write_stalls(thread, end, UINT64_MAX);
@@ -219,6 +270,8 @@ write_between_calls(Thread *thread, const WeftRecord *record)
                   record->small ? WEFT_PARAMETER_TASK_END : WEFT_PARAMETER_TASK_BEGIN,
                   (uint64_t)WEFT_RECORD_AS(WeftTaskRecord, record)->id);
     } else if (record->type == WEFT_RECORD_SKIPPED) {
+        if (weft_record_as_timed_skipped(record))
+            advance(thread, weft_record_as_timed_skipped(record)->time);
         weft_message_events_write_skipped(&thread->writer,
                                           WEFT_RECORD_AS(WeftSkippedRecord, record));
     } else if (record->type == WEFT_RECORD_STALL) {
@@ -234,9 +287,12 @@ write_ending(Thread *thread, bool is_first, WeftPulse pulse)
     const WeftJournalHeader *header = thread->header;
     const bool has_exited = header->end_time && !thread->is_in_call;
 
+    if (thread->n_samples > 0 && header->stop_cause == WEFT_STOP_NONE)
+        advance(thread, thread->sample[thread->n_samples - 1].timed.time);
     if (header->stop_cause != WEFT_STOP_NONE) {
         advance(thread, header->stop_time);
         thread->pause = NULL;
+        thread->n_samples = 0;
     } else if (has_exited && (is_first || thread->nesting.n_items > 0)) {
         advance(thread, header->end_time);
     }
@@ -274,8 +330,7 @@ write_repeat(Thread *thread, const WeftRecord *repeat, const WeftStream *stream)
     const WeftNanoseconds start = WEFT_RECORD_AS(WeftTimeRecord, repeat)->time;
     const WeftNanoseconds end = start + repeat->value;
 
-    if (thread->repeater && start >= thread->writer.time &&
-        (!thread->pause || thread->pause->time > end) &&
+    if (thread->repeater && start >= thread->writer.time && thread->next_aside > end &&
         thread->repeater->repeat(thread->repeater, original, start, end))
         thread->writer.time = end;
     else if (weft_journal_call_repeat(take_call(thread, original), repeat, stream))
@@ -286,6 +341,13 @@ void
 weft_thread_writer_set_repeater(Thread *thread, WeftRepeater *repeater)
 {
     thread->repeater = repeater;
+}
+
+void
+weft_thread_writer_set_samples(Thread *thread, const WeftSampleRecord *samples, size_t count)
+{
+    thread->sample = samples;
+    thread->n_samples = count;
 }
 
 void
@@ -331,10 +393,11 @@ weft_thread_writer_new(const WeftJournalHeader *header, const WeftTeams *teams, 
 {
     Thread *thread = weft_allocate(1, sizeof *thread);
 
-    thread->writer =
-        (WeftEventWriter){output, header->start_time,
-                          .last_id = UINT64_C(1) << OWN_IDS_BIT | (uint64_t)number << THREAD_SHIFT};
+    thread->writer = (WeftEventWriter){output, header->start_time,
+                                       .last_id = UINT64_C(1) << OWN_IDS_BIT |
+                                                  (uint64_t)number << WEFT_REQUEST_THREAD_SHIFT};
     thread->header = header;
+    thread->next_aside = UINT64_MAX;
     thread->nesting = (WeftNesting){&thread->writer, teams, number};
     return thread;
 }

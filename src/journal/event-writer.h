@@ -4,6 +4,7 @@
 #include "journal/attributes.h"
 #include "journal/call.h"
 #include "journal/pulse.h"
+#include "journal/sample-format.h"
 #include "journal/teams.h"
 #include "pack/bytes.h"
 #include "pack/event.h"
@@ -15,6 +16,9 @@
 #define WEFT_LOCAL_PHASE_REGION(text) (WEFT_LOCAL_STALL_REGION + 1 + (text))
 #define WEFT_LOCAL_CODE_REGION(code) (UINT32_C(1) << 30 | (code))
 #define WEFT_LOCAL_TEAM_COMM(team) (UINT32_C(1) << 30 | (team))
+#define WEFT_LOCAL_FRAME_CONTEXT(frame) (UINT32_C(1) << 30 | (frame))
+/* An archive has only one. */
+#define WEFT_SAMPLER 0
 
 typedef struct WeftThreadWriter WeftThreadWriter;
 
@@ -30,6 +34,10 @@ WeftThreadWriter *weft_thread_writer_new(const WeftJournalHeader *header, const 
                                          uint32_t thread, WeftEventOutput *output);
 void weft_thread_writer_free(WeftThreadWriter *writer);
 void weft_thread_writer_set_repeater(WeftThreadWriter *writer, WeftRepeater *repeater);
+
+/* They are written among its records, by their times, and must last until its end. */
+void weft_thread_writer_set_samples(WeftThreadWriter *writer, const WeftSampleRecord *samples,
+                                    size_t count);
 
 /* Writes @records, which end between calls unless they @are_last. @definitions have the process's
  * pauses from the first on that it has not counted yet. */

@@ -33,12 +33,18 @@
  * begins with its launch and a hyphen. */
 #define WEFT_SPAN_SUFFIX ".span"
 
+/* Under --hang-after: a file that any rank touches while it gets on; and one that says that none
+ * has for too long, and that is no longer empty once that has been reported. */
+#define WEFT_PROGRESS_NAME "progress"
+#define WEFT_HUNG_NAME "hung"
+
 /* A line of text from a process that could not record: a word from below, a space, and a detail. */
 #define WEFT_NOTE_SUFFIX ".note"
 #define WEFT_NOTE_UNKNOWN_MPI "unknown-mpi"
 #define WEFT_NOTE_NO_ADAPTER "no-adapter"
 #define WEFT_NOTE_BROKEN_ADAPTER "broken-adapter"
 #define WEFT_NOTE_NO_JOURNAL "no-journal"
+#define WEFT_NOTE_NO_SCRATCH "no-scratch"
 
 /* What `weft record` tells the recorder: the absolute path of the journals' folder, and how the
  * names of this command's journals begin. */
@@ -63,6 +69,19 @@
 #define WEFT_MAX_LATENCY_NS 60000000000ULL
 /* "yes" for each rank to leave its span. */
 #define WEFT_VARIABLE_TIMED "WEFT_TIMED"
+/* As --scratch and --exclude. */
+#define WEFT_VARIABLE_SCRATCH "WEFT_SCRATCH"
+#define WEFT_VARIABLE_EXCLUDE "WEFT_EXCLUDE"
+/* Bytes for --keep-last; and nanoseconds for the others, the last being the period of --sample. */
+#define WEFT_VARIABLE_KEEP_LAST "WEFT_KEEP_LAST"
+#define WEFT_VARIABLE_START_AFTER "WEFT_START_AFTER"
+#define WEFT_VARIABLE_DURATION "WEFT_DURATION"
+#define WEFT_VARIABLE_HANG_AFTER "WEFT_HANG_AFTER"
+#define WEFT_VARIABLE_SAMPLE "WEFT_SAMPLE"
+/* What `weft record` has started, for the trace to tell. */
+#define WEFT_VARIABLE_COMMAND "WEFT_COMMAND"
+/* The user's folder of recorders that `weft add-mpi` has built. */
+#define WEFT_VARIABLE_RECORDERS "WEFT_RECORDERS"
 
 /* The folder for a program that is linked to the recorder, and runs without `weft record`. */
 #define WEFT_VARIABLE_OUTPUT "WEFT_OUTPUT"

@@ -18,12 +18,30 @@
 enum {
     WEFT_JOURNAL_VERSION = 1,
     WEFT_PACKED_JOURNAL_VERSION = 2, /* Only one that is packed as it goes needs this, */
-    WEFT_TOTALS_JOURNAL_VERSION = 3, /* and only one that keeps only totals this. */
+    WEFT_TOTALS_JOURNAL_VERSION = 3, /* only one that keeps only totals this, */
+    WEFT_TRAITS_JOURNAL_VERSION = 4, /* and only one with WeftJournalTraits this. */
     WEFT_JOURNAL_WORD = 8,
     WEFT_HOST_NAME_SIZE = 128,
     WEFT_DEFINITIONS_STREAM = 1, /* Thread T has the stream T + 2. */
     WEFT_FIRST_THREAD_STREAM = 2,
+    /* These three are no thread's. */
+    WEFT_SAMPLES_STREAM = INT32_MAX - 2,
+    WEFT_LEGACY_STREAM = INT32_MAX - 1,
+    WEFT_FREE_STREAM = INT32_MAX,
+    /* Where the header of a spooled journal is followed by the path of its spool. */
+    WEFT_SPOOL_PATH_OFFSET = 512,
+    WEFT_SPOOL_PATH_SIZE = 3584,
 };
+
+typedef enum {
+    WEFT_JOURNAL_IS_SPOOLED = 1 << 0,  /* See spool.h. */
+    WEFT_JOURNAL_IS_RING = 1 << 1,     /* See ring.h. */
+    WEFT_JOURNAL_HAS_STACKS = 1 << 2,  /* It may have samples. */
+    WEFT_JOURNAL_HIDES_CALLS = 1 << 3, /* It may have WEFT_LEAVE_IS_HIDDEN. */
+    /* A ring gets these two as it goes. */
+    WEFT_JOURNAL_HAS_DROPPED = 1 << 4,
+    WEFT_JOURNAL_HAS_FORGOTTEN = 1 << 5, /* some of what its legacy should have */
+} WeftJournalTraits;
 
 /* In a packed journal a thread's stream has one segment that counts: its last with a generation.
  * The thread has three more streams, whose ids are that one's plus these. thread-packer.h tells how
@@ -54,8 +72,9 @@ typedef uint32_t WeftLocalGroup;
 typedef uint32_t WeftLocalSite;
 typedef uint32_t WeftLocalText;
 
-/* Unique in its process. 0 is none. */
+/* Unique in its process. 0 is none. Those of a thread are consecutive, from its number shifted. */
 typedef uint64_t WeftRequestId;
+#define WEFT_REQUEST_THREAD_SHIFT 44
 
 /* Set in the id of a request that was started during a pause, and so has no start in the journal.
  */
@@ -110,12 +129,13 @@ typedef struct {
     char host[WEFT_HOST_NAME_SIZE];
     uint64_t is_without_mpi;  /* It has not called MPI. A header that ends sooner has zeros here. */
     uint64_t packing;         /* A WeftJournalPacking. It is there from version 2 on, */
-    WeftJournalTotals totals; /* and this from version 3. */
+    WeftJournalTotals totals; /* this from version 3, */
+    uint64_t traits;          /* and these WeftJournalTraits from version 4. */
 } WeftJournalHeader;
 
 typedef struct {
     uint32_t stream;
-    uint32_t generation; /* From 1 in a packed thread's stream; else 0. */
+    uint32_t generation; /* From 1 in a packed thread's stream, and in each of a ring; else 0. */
     uint64_t size;       /* with this header */
 } WeftSegmentHeader;
 
@@ -132,7 +152,7 @@ typedef enum {
 
     /* A call is an ENTER, what was posted, what came of it, and a LEAVE. */
     WEFT_RECORD_ENTER = 1,      /* WeftTimeRecord; small: the region; value: the site */
-    WEFT_RECORD_LEAVE = 2,      /* WeftTimeRecord; value: the error class; small: 1 in a pause */
+    WEFT_RECORD_LEAVE = 2,      /* WeftTimeRecord; value: the error class; small: WeftLeaveFlags */
     WEFT_RECORD_SEND = 3,       /* WeftPostRecord */
     WEFT_RECORD_RECEIVE = 4,    /* WeftPostRecord; also for a probe */
     WEFT_RECORD_COLLECTIVE = 5, /* WeftCollectiveRecord */
@@ -169,6 +189,7 @@ typedef enum {
     WEFT_RECORD_STALL = 36,       /* WeftStallRecord */
     WEFT_RECORD_DECLARATION = 37, /* WeftTimeRecord; value: its text */
     WEFT_RECORD_TASK = 38,        /* WeftTaskRecord; small: 1 for its end */
+    WEFT_RECORD_SAMPLE = 39,      /* WeftSampleRecord, in a stream of its own */
 
     /* Of threads and functions, between calls. thread-format.h has their structures. */
     WEFT_RECORD_BEGIN = 40, /* WeftTimeRecord; small: the WeftConstruct; value: the code */
@@ -205,12 +226,26 @@ typedef enum {
     WEFT_RECORD_DEFINE_CODE = 78,       /* WeftSiteRecord; small: its WeftConstruct, and flags */
     WEFT_RECORD_DEFINE_COUNTERS = 79,   /* WeftTextRecord without a text; id: a WeftCounterSet */
     WEFT_RECORD_OMISSION = 80,          /* WeftTextRecord; id: the code that it is about, or 0 */
+    WEFT_RECORD_DEFINE_FRAME = 81,      /* WeftFrameRecord */
+    WEFT_RECORD_DEFINE_SAMPLER = 82,    /* WeftTimeRecord: the period, in place of a time */
+    WEFT_RECORD_FACT = 83, /* WeftTextRecord; small: its WeftFactKind; id: the thread */
+
+    /* In the legacy of a ring, beside SKIPPED. legacy.h has their structures. */
+    WEFT_RECORD_LEGACY_BEGIN = 88,
+    WEFT_RECORD_RELIC = 89,      /* WeftRelicRecord */
+    WEFT_RECORD_CUT = 90,        /* WeftCutRecord */
+    WEFT_RECORD_LEGACY_END = 91, /* WeftTimeRecord: the latest time that was dropped */
 
     /* In the streams of a packed thread. Both are long. */
     WEFT_RECORD_PIECES = 96, /* WeftPackedRecord: pieces, each as a part */
     WEFT_RECORD_CHECKPOINT =
         97, /* WeftPackedRecord: the converter's state; the open piece, if any */
 } WeftRecordType;
+
+typedef enum {
+    WEFT_LEAVE_IN_PAUSE = 1 << 0,  /* What it moved is only counted. */
+    WEFT_LEAVE_IS_HIDDEN = 1 << 1, /* Also the call itself is left out. */
+} WeftLeaveFlags;
 
 typedef enum {
     WEFT_ROLE_FUNCTION,
@@ -228,6 +263,7 @@ typedef enum {
     WEFT_ROLE_CALLER,
     WEFT_ROLE_RECORDER,
     WEFT_ROLE_CODE, /* A function of the program's, or a construct. */
+    WEFT_ROLE_SAMPLED,
     WEFT_N_ROLES,
 } WeftRole;
 
@@ -303,7 +339,10 @@ typedef struct {
     uint32_t type_size;
     uint64_t sent;
     uint64_t received;
-    WeftRequestId request;
+    union {
+        WeftRequestId request; /* once it is collected */
+        uint64_t lane; /* Before: from 1, which of the communicator's persistent ones it is. */
+    };
 } WeftCollectiveRecord;
 
 typedef struct {
@@ -456,14 +495,20 @@ typedef struct {
 } WeftFileArgumentRecord;
 
 /* What happened on one channel during a pause. value: the communicator; small: the type of the
- * records that it stands for: SEND, RECEIVE or COLLECTIVE. */
+ * records that it stands for: SEND, RECEIVE or COLLECTIVE. The tag of a collective is its lane. */
 typedef struct {
     WeftRecord head;
     int32_t peer;
     int32_t tag;
     uint64_t count;
-    WeftRequestId request; /* Instead of the rest: a receive that is still pending. */
+    WeftRequestId request; /* Instead of the count: a receive that is still pending. */
 } WeftSkippedRecord;
+
+/* Only in this longer form does one with a request say what that asked for. */
+typedef struct {
+    WeftSkippedRecord skipped;
+    WeftNanoseconds time;
+} WeftTimedSkippedRecord;
 
 /* The recorder itself took this time. */
 typedef struct {
@@ -519,7 +564,7 @@ _Static_assert(sizeof(WeftStallRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftNeighboursRecord) == 16, "the journal's format");
 _Static_assert(sizeof(WeftSiteRecord) == 24, "the journal's format");
 _Static_assert(sizeof(WeftClockRecord) == 40, "the journal's format");
-_Static_assert(sizeof(WeftJournalHeader) == 232, "the journal's format");
+_Static_assert(sizeof(WeftJournalHeader) == 240, "the journal's format");
 _Static_assert(sizeof(WeftSegmentHeader) == 16, "the journal's format");
 _Static_assert(sizeof(WeftRecord) == WEFT_JOURNAL_WORD, "the journal's format");
 _Static_assert(sizeof(WeftTimeRecord) == 16, "the journal's format");
@@ -585,9 +630,21 @@ weft_record_to_skipped(const WeftRecord *record)
                record->small == WEFT_OPERATION_CREATE_HANDLE ||
                record->small == WEFT_OPERATION_DESTROY_HANDLE) {
         return tally;
+    } else {
+        tally.tag = (int32_t)WEFT_RECORD_AS(WeftCollectiveRecord, record)->lane;
     }
     tally.count = 1;
     return tally;
+}
+
+/* NULL for any other record. */
+static inline const WeftTimedSkippedRecord *
+weft_record_as_timed_skipped(const WeftRecord *record)
+{
+    return record->type == WEFT_RECORD_SKIPPED &&
+                   weft_record_get_size(record) >= sizeof(WeftTimedSkippedRecord)
+               ? WEFT_RECORD_AS(WeftTimedSkippedRecord, record)
+               : NULL;
 }
 
 /* The ENTER of the call that a REPEAT repeats. */

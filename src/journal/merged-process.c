@@ -54,6 +54,7 @@ weft_merged_process_open(WeftMergedProcess *process, const char *journal_path, c
 
     const WeftPartTeams teams = weft_part_read_teams(part, process->summary->n_threads);
     journal.is_damaged |= process->summary->is_damaged != 0;
+    journal.n_threads = process->summary->n_threads;
     process->rank = weft_journal_header_get_rank(&journal.header);
     process->start = weft_journal_header_get_start(&journal.header);
     process->streams = order_threads(teams, process->summary->n_threads);
@@ -66,7 +67,7 @@ weft_merged_process_open(WeftMergedProcess *process, const char *journal_path, c
 void
 weft_merged_process_clear(WeftMergedProcess *process)
 {
-    weft_bytes_clear(&process->description.uses);
+    weft_description_clear(&process->description);
     free(process->summary);
     free(process->streams);
     *process = (WeftMergedProcess){0};
@@ -182,8 +183,15 @@ weft_merged_process_report(const WeftMergedProcess *process, const WeftByteReade
     weft_bytes_put_number(&bytes, weft_answers_get_id(answers, process->description.host));
     weft_bytes_put_number(&bytes, first_time);
     weft_bytes_put_number(&bytes, clock.times[1] + (uint64_t)clock.offsets[1] - first_time);
-    for (uint32_t thread = 0; thread < process->summary->n_threads; thread++)
+    for (uint32_t thread = 0; thread < process->summary->n_threads; thread++) {
+        const WeftEntryId *texts = process->description.facts[process->streams[thread]].texts;
+
         weft_bytes_put_number(&bytes, process->summary->n_events[process->streams[thread]]);
+        for (WeftFactKind kind = 0; kind < WEFT_N_THREAD_FACTS; kind++)
+            weft_bytes_put_number(&bytes, texts[kind] == WEFT_NO_ENTRY
+                                              ? 0
+                                              : weft_answers_get_id(answers, texts[kind]) + 1);
+    }
     weft_bundle_add(report, &(WeftBundleEntry){WEFT_ENTRY_PROCESS, .bytes = bytes.data,
                                                .size = bytes.length, .rank = process->rank,
                                                .note = process->start});

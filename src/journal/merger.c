@@ -106,11 +106,18 @@ weft_merger_open(WeftMerger *merger, const WeftBundle *bundle, uint32_t world_si
     return merger->archive != NULL;
 }
 
+/* Without @numbers it has no events. */
 static void
-add_location(WeftDefinitions *definitions, uint32_t rank, uint32_t thread, uint64_t n_events)
+add_location(WeftDefinitions *definitions, uint32_t rank, uint32_t thread, WeftByteReader *numbers)
 {
-    *WEFT_APPEND(definitions->locations, definitions->n_locations) =
-        (WeftMergedLocation){n_events, rank, thread};
+    WeftMergedLocation location = {numbers ? weft_read_number(numbers) : 0, rank, thread};
+
+    for (WeftFactKind kind = 0; kind < WEFT_N_THREAD_FACTS; kind++)
+        location.facts[kind] =
+            (OTF2_StringRef)(numbers ? weft_read_bounded(numbers, definitions->strings.length)
+                                     : 0) -
+            1;
+    *WEFT_APPEND(definitions->locations, definitions->n_locations) = location;
 }
 
 static void
@@ -130,7 +137,7 @@ add_process(WeftMerger *merger, const WeftBundleEntry *entry)
         last_time > definitions->last_time ? last_time : definitions->last_time;
     merger->start = entry->note < merger->start ? entry->note : merger->start;
     for (uint32_t thread = 0; numbers.at < numbers.end; thread++)
-        add_location(definitions, rank, thread, weft_read_number(&numbers));
+        add_location(definitions, rank, thread, &numbers);
 }
 
 /* A rank without a journal gets no event file, so that every reader can tell what is missing. */
@@ -146,12 +153,12 @@ add_ranks(WeftMerger *merger, const WeftBundle *reports)
         if (entry.kind != WEFT_ENTRY_PROCESS)
             continue;
         for (; next_rank < entry.rank; next_rank++)
-            add_location(&merger->definitions, next_rank, 0, 0);
+            add_location(&merger->definitions, next_rank, 0, NULL);
         add_process(merger, &entry);
         next_rank++;
     }
     for (; next_rank < merger->definitions.world_size; next_rank++)
-        add_location(&merger->definitions, next_rank, 0, 0);
+        add_location(&merger->definitions, next_rank, 0, NULL);
     free(order);
 }
 

@@ -67,6 +67,8 @@ write_collective_start(WeftEventWriter *writer, const WeftCollectiveRecord *coll
         weft_event_writer_add(writer, WEFT_ATTRIBUTE_OPERATION, take_operation(writer, collective));
         weft_event_writer_add(writer, WEFT_ATTRIBUTE_ROOT, get_root(collective));
     }
+    if (request && collective->lane)
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_TAG, (uint32_t)collective->lane);
     weft_event_writer_add_type_size(writer, collective->type_size);
     if (request)
         WEFT_EMIT(writer, NON_BLOCKING_COLLECTIVE_REQUEST, request);
@@ -124,11 +126,20 @@ weft_message_events_write_skipped(WeftEventWriter *writer, const WeftSkippedReco
     WeftParameter parameter = WEFT_PARAMETER_SKIPPED_COLLECTIVES;
 
     if (skipped->request) {
+        if (weft_record_as_timed_skipped(&skipped->head)) {
+            weft_event_writer_add(writer, WEFT_ATTRIBUTE_SOURCE, (uint32_t)skipped->peer);
+            weft_event_writer_add(writer, WEFT_ATTRIBUTE_TAG, (uint32_t)skipped->tag);
+            weft_event_writer_add(writer, WEFT_ATTRIBUTE_COMMUNICATOR, skipped->head.value);
+        }
         weft_event_writer_add(writer, WEFT_ATTRIBUTE_SKIPPED, 1);
         WEFT_EMIT(writer, MPI_IRECV_REQUEST, skipped->request);
         return;
     }
+    if (skipped->count == 0)
+        return;
     weft_event_writer_add(writer, WEFT_ATTRIBUTE_COMMUNICATOR, skipped->head.value);
+    if (skipped->head.small == WEFT_RECORD_COLLECTIVE && skipped->tag != 0)
+        weft_event_writer_add(writer, WEFT_ATTRIBUTE_TAG, (uint32_t)skipped->tag);
     if (skipped->head.small != WEFT_RECORD_COLLECTIVE) {
         parameter = skipped->head.small == WEFT_RECORD_SEND ? WEFT_PARAMETER_SKIPPED_SENDS
                                                             : WEFT_PARAMETER_SKIPPED_RECEIVES;

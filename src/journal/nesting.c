@@ -286,7 +286,8 @@ weft_nesting_write(WeftNesting *nesting, const WeftRecord *record)
         end_innermost(nesting, WEFT_RECORD_FORK, false);
         break;
     case WEFT_RECORD_TEAM:
-        begin_team(nesting, WEFT_RECORD_AS(WeftTeamRecord, record));
+        if (!weft_teams_lack_fork(nesting->teams, WEFT_RECORD_AS(WeftTeamRecord, record)))
+            begin_team(nesting, WEFT_RECORD_AS(WeftTeamRecord, record));
         break;
     case WEFT_RECORD_ACQUIRE:
     case WEFT_RECORD_RELEASE:

@@ -57,8 +57,7 @@ find_rest(WeftJournal *journal, uint32_t id, uint64_t generation)
         stream.next_segment < journal->n_segments ? &journal->segments[stream.next_segment] : NULL;
 
     if (segment && segment->stream == id &&
-        WEFT_RECORD_AS(WeftSegmentHeader, journal->bytes + segment->offset)->generation !=
-            generation)
+        WEFT_RECORD_AS(WeftSegmentHeader, segment->start)->generation != generation)
         stream.next_segment = SIZE_MAX;
     return stream;
 }

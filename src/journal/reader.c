@@ -2,6 +2,9 @@
 
 #include "journal/reader.h"
 
+#include "journal/legacy.h"
+#include "journal/sample-format.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -73,6 +76,13 @@ const uint8_t weft_record_sizes[UINT8_MAX + 1] = {
     [WEFT_RECORD_DEFINE_REGION] = sizeof(WeftTextRecord),
     [WEFT_RECORD_DEFINE_COMM] = sizeof(WeftCommRecord),
     [WEFT_RECORD_NAME_COMM] = sizeof(WeftTextRecord),
+    [WEFT_RECORD_SAMPLE] = sizeof(WeftSampleRecord),
+    [WEFT_RECORD_DEFINE_FRAME] = sizeof(WeftFrameRecord),
+    [WEFT_RECORD_DEFINE_SAMPLER] = sizeof(WeftTimeRecord),
+    [WEFT_RECORD_FACT] = sizeof(WeftTextRecord),
+    [WEFT_RECORD_RELIC] = sizeof(WeftRelicRecord),
+    [WEFT_RECORD_CUT] = sizeof(WeftCutRecord),
+    [WEFT_RECORD_LEGACY_END] = sizeof(WeftTimeRecord),
     [WEFT_RECORD_PIECES] = sizeof(WeftPackedRecord),
     [WEFT_RECORD_CHECKPOINT] = sizeof(WeftPackedRecord),
     [WEFT_RECORD_DEFINE_GRID] = sizeof(WeftGridRecord),
@@ -88,12 +98,16 @@ read_header(int descriptor, const char *path, WeftJournalHeader *header, WeftFai
     if (length != sizeof *header ||
         memcmp(header->magic, WEFT_JOURNAL_MAGIC, sizeof header->magic) != 0)
         return weft_fail(failure, WEFT_FAILURE_NOT_A_JOURNAL, 0, path);
-    if (header->version > WEFT_TOTALS_JOURNAL_VERSION)
+    if (header->version > WEFT_TRAITS_JOURNAL_VERSION)
         return weft_fail(failure, WEFT_FAILURE_NEWER_FORMAT, 0, path);
     if (header->version < WEFT_PACKED_JOURNAL_VERSION)
         header->packing = WEFT_PACKING_NONE;
     if (header->version < WEFT_TOTALS_JOURNAL_VERSION || header->packing != WEFT_PACKING_EXACT)
         header->totals = (WeftJournalTotals){0};
+    if (header->version < WEFT_TRAITS_JOURNAL_VERSION)
+        header->traits = 0;
+    if (header->packing != WEFT_PACKING_NONE)
+        header->traits &= ~(uint64_t)WEFT_JOURNAL_IS_RING;
     if (header->first_segment < offsetof(WeftJournalHeader, packing) ||
         header->packing > WEFT_PACKING_SUMMARY || header->first_segment % WEFT_JOURNAL_WORD != 0 ||
         header->world_size > MAX_WORLD_SIZE ||
@@ -141,7 +155,9 @@ compare_segments(const void *left, const void *right)
 
     if (a->stream != b->stream)
         return a->stream < b->stream ? -1 : 1;
-    return a->offset < b->offset ? -1 : 1;
+    if (a->generation != b->generation)
+        return a->generation < b->generation ? -1 : 1;
+    return a->start < b->start ? -1 : 1;
 }
 
 static bool
@@ -166,11 +182,19 @@ drop_replaced(WeftJournal *journal)
     journal->n_segments = n_kept;
 }
 
+static uint32_t
+get_owner(const WeftJournal *journal, uint32_t stream)
+{
+    if (stream >= WEFT_SAMPLES_STREAM && journal->header.traits)
+        return WEFT_DEFINITIONS_STREAM;
+    return journal->header.packing ? stream % WEFT_EVEN_CHECKPOINT_STREAM : stream;
+}
+
 static void
 list_segments(WeftJournal *journal, int descriptor)
 {
-    const size_t most_streams =
-        WEFT_FIRST_THREAD_STREAM + journal->size / journal->header.first_segment;
+    const size_t most_streams = WEFT_FIRST_THREAD_STREAM + WEFT_MAX_IDLE_THREADS +
+                                journal->size / journal->header.first_segment;
     WeftSegmentHeader header;
 
     for (size_t offset = journal->header.first_segment; offset + sizeof header <= journal->size;
@@ -179,8 +203,7 @@ list_segments(WeftJournal *journal, int descriptor)
             header.stream == 0)
             break;
 
-        const uint32_t owner =
-            journal->header.packing ? header.stream % WEFT_EVEN_CHECKPOINT_STREAM : header.stream;
+        const uint32_t owner = get_owner(journal, header.stream);
         if (header.size < sizeof header || header.size % WEFT_JOURNAL_WORD != 0 ||
             owner > most_streams) {
             journal->is_damaged = true;
@@ -191,8 +214,8 @@ list_segments(WeftJournal *journal, int descriptor)
             header.size = (journal->size - offset) / WEFT_JOURNAL_WORD * WEFT_JOURNAL_WORD;
         }
         if (!is_packed_thread(journal, header.stream) || header.generation > 0)
-            *WEFT_APPEND(journal->segments, journal->n_segments) =
-                (WeftSegment){header.stream, offset, header.size};
+            *WEFT_APPEND(journal->segments, journal->n_segments) = (WeftSegment){
+                header.stream, header.generation, journal->bytes + offset, header.size};
         if (owner >= WEFT_FIRST_THREAD_STREAM + journal->n_threads)
             journal->n_threads = owner - WEFT_FIRST_THREAD_STREAM + 1;
     }
@@ -202,44 +225,54 @@ list_segments(WeftJournal *journal, int descriptor)
     drop_replaced(journal);
 }
 
-/* How much of two copies of a segment is alike, up to the start of a call. The numbers of folded
- * polls rise all the time, and either copy of those will do. */
-static size_t
-measure_settled(const char *first, const char *second, size_t size)
+/* These change in place all the time, and either copy of them will do. */
+static bool
+may_rise(const WeftRecord *record)
+{
+    return record->type == WEFT_RECORD_POLLS || record->type == WEFT_RECORD_LEAVE ||
+           record->type == WEFT_RECORD_SKIPPED || record->type == WEFT_RECORD_SEAT;
+}
+
+size_t
+weft_segment_measure_settled(const char *copy, const char *later, size_t size)
 {
     size_t settled = sizeof(WeftSegmentHeader);
 
     for (size_t at = settled, length; at + sizeof(WeftRecord) <= size; at += length) {
-        const WeftRecord *record = (const void *)(first + at);
-        const bool may_rise =
-            record->type == WEFT_RECORD_POLLS || record->type == WEFT_RECORD_LEAVE;
+        const WeftRecord *record = (const void *)(copy + at);
 
         length = weft_record_get_size(record);
-        if (record->type == WEFT_RECORD_ENTER || record->type == WEFT_RECORD_REPEAT)
+        if (record->type == WEFT_RECORD_ENTER || record->type >= WEFT_RECORD_REPEAT)
             settled = at;
         if (length == 0 || length > size - at)
             return record->type == WEFT_RECORD_NONE ? at : settled;
-        if (memcmp(record, second + at, may_rise ? sizeof *record : length) != 0)
+        if (memcmp(record, later + at, may_rise(record) ? sizeof *record : length) != 0)
             return settled;
     }
     return size;
 }
 
-/* A living thread takes records back, and writes others in their place. So its last segment is
- * replaced by a private copy that ends where it was not changing. */
+/* A living thread takes records back, and writes others in their place. So its segment is replaced
+ * by a private copy that ends where it was not changing. */
 static void
-freeze(WeftJournal *journal, int descriptor, const WeftSegment *segment)
+freeze(WeftJournal *journal, int descriptor, WeftSegment *segment)
 {
-    char *first = journal->bytes + segment->offset;
+    const off_t offset = segment->start - journal->bytes;
     char *second = weft_allocate(1, segment->size);
     size_t settled = 0;
 
-    if (mprotect(first, segment->size, PROT_READ | PROT_WRITE) == 0) {
-        if (pread(descriptor, first, segment->size, (off_t)segment->offset) > 0 &&
-            pread(descriptor, second, segment->size, (off_t)segment->offset) > 0)
-            settled = measure_settled(first, second, segment->size);
-        memset(first + settled, 0, segment->size - settled);
+    if (mprotect(segment->start, segment->size, PROT_READ | PROT_WRITE) == 0) {
+        if (pread(descriptor, segment->start, segment->size, offset) > 0 &&
+            pread(descriptor, second, segment->size, offset) > 0)
+            settled = weft_segment_measure_settled(segment->start, second, segment->size);
+        memset(segment->start + settled, 0, segment->size - settled);
     }
+
+    /* A ring has used it again since it was listed. */
+    const WeftSegmentHeader *now = WEFT_RECORD_AS(WeftSegmentHeader, second);
+    if (journal->header.traits & WEFT_JOURNAL_IS_RING &&
+        (now->stream != segment->stream || now->generation != segment->generation))
+        segment->generation = 0;
     free(second);
 }
 
@@ -257,11 +290,18 @@ map_file(WeftJournal *journal, int descriptor, const char *path, WeftFailure *fa
     list_segments(journal, descriptor);
 
     const bool is_live = weft_journal_is_live(path);
+    const bool is_turning = is_live && journal->header.traits & WEFT_JOURNAL_IS_RING;
+    journal->is_mapped = !is_turning;
+    /* A ring's legacy comes last in the list, and is the first to be out of date. */
+    for (size_t i = 0; i < journal->n_segments && is_turning; i++) {
+        if (journal->segments[i].stream == WEFT_LEGACY_STREAM)
+            freeze(journal, descriptor, &journal->segments[i]);
+    }
     for (size_t i = 0; i < journal->n_segments && is_live; i++) {
-        const WeftSegment *segment = &journal->segments[i];
+        WeftSegment *segment = &journal->segments[i];
 
-        if (segment->stream != WEFT_DEFINITIONS_STREAM &&
-            (i + 1 == journal->n_segments || segment[1].stream != segment->stream))
+        if (segment->stream != WEFT_DEFINITIONS_STREAM && segment->stream < WEFT_LEGACY_STREAM &&
+            (is_turning || i + 1 == journal->n_segments || segment[1].stream != segment->stream))
             freeze(journal, descriptor, segment);
     }
     return true;
@@ -309,13 +349,14 @@ weft_stream_next_segment(WeftStream *stream)
            journal->segments[stream->next_segment].stream == stream->stream) {
         const WeftSegment *segment = &journal->segments[stream->next_segment++];
         const WeftRecord *first =
-            (const void *)(journal->bytes + segment->offset + sizeof(WeftSegmentHeader));
+            (const void *)(segment->start + sizeof(WeftSegmentHeader) + segment->n_cut);
 
         /* What lies behind need not stay in memory. It comes back if it is read again. */
-        if (stream->end)
-            madvise(journal->bytes + segment[-1].offset, segment[-1].size, MADV_DONTNEED);
+        if (stream->end && journal->is_mapped &&
+            (uintptr_t)segment[-1].start - (uintptr_t)journal->bytes < journal->size)
+            madvise(segment[-1].start, segment[-1].size, MADV_DONTNEED);
         stream->at = (const char *)first;
-        stream->end = journal->bytes + segment->offset + segment->size;
+        stream->end = segment->start + segment->size;
         if (stream->at < stream->end && first->type != WEFT_RECORD_NONE)
             return weft_stream_next(stream);
         stream->at = stream->end;

@@ -5,16 +5,25 @@
 #include "journal/failure.h"
 #include "journal/thread-format.h"
 
+enum {
+    /* Those that have a number and no segment: they were only sampled, or a ring has dropped all.
+     */
+    WEFT_MAX_IDLE_THREADS = 1 << 16,
+};
+
 typedef struct {
     uint32_t stream;
-    size_t offset;
+    uint32_t generation;
+    char *start; /* Its header. */
     size_t size;
+    size_t n_cut; /* The bytes of its first records, which are passed over. */
 } WeftSegment;
 
 typedef struct {
     WeftJournalHeader header;
     char *bytes;
     size_t size;
+    bool is_mapped;        /* Its pages may be given back, and read again. */
     WeftSegment *segments; /* by stream, then in order */
     size_t n_segments;
     uint32_t n_threads;
@@ -58,6 +67,18 @@ void weft_journal_close(WeftJournal *journal);
 bool weft_journal_is_live(const char *path);
 
 WeftStream weft_journal_get_stream(WeftJournal *journal, uint32_t stream);
+
+/* How much of a @copy of a segment that is being written is alike in a @later one, up to the start
+ * of a call. */
+size_t weft_segment_measure_settled(const char *copy, const char *later, size_t size);
+
+/* Over records that lie in no journal. */
+static inline WeftStream
+weft_stream_of_records(WeftJournal *journal, const void *records, size_t size)
+{
+    return (WeftStream){journal, WEFT_DEFINITIONS_STREAM, SIZE_MAX, records,
+                        (const char *)records + size};
+}
 
 /* The least size of each type's records. */
 extern const uint8_t weft_record_sizes[UINT8_MAX + 1];

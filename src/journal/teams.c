@@ -23,6 +23,21 @@ has_teams(WeftJournal *journal)
     return false;
 }
 
+/* Among those that are kept. It is very large for one that is not. */
+static uint32_t
+get_position(const WeftTeams *teams, const WeftTeamRecord *record)
+{
+    return record->fork - (teams->n_dropped && record->master < teams->n_threads
+                               ? (uint32_t)teams->n_dropped[record->master]
+                               : 0);
+}
+
+bool
+weft_teams_lack_fork(const WeftTeams *teams, const WeftTeamRecord *record)
+{
+    return teams->n_dropped && get_position(teams, record) > INT32_MAX;
+}
+
 /* NULL for numbers that the journal is too small for. */
 static WeftForkFacts *
 find_fork(WeftTeams *teams, const WeftJournal *journal, uint32_t master, uint32_t fork)
@@ -43,7 +58,7 @@ read_thread(WeftTeams *teams, WeftJournal *journal, uint32_t thread)
                      (journal->header.totals.are_kept ? WEFT_SEAT_STREAM : 0));
     uint32_t open[UINT8_MAX + 1] = {
         0}; /* Its forks that have not joined; the innermost, if they are more. */
-    uint8_t depth = 0;
+    uint32_t depth = 0;
     uint32_t n_forks = 0;
     Link last = {.number = UINT32_MAX};
     WeftLocalTeam last_team = 0;
@@ -53,12 +68,12 @@ read_thread(WeftTeams *teams, WeftJournal *journal, uint32_t thread)
         WeftForkFacts *fork;
 
         if (record->type == WEFT_RECORD_FORK) {
-            open[depth++] = n_forks++;
-        } else if (record->type == WEFT_RECORD_JOIN &&
-                   (fork = find_fork(teams, journal, thread, open[--depth]))) {
+            open[(uint8_t)depth++] = n_forks++;
+        } else if (record->type == WEFT_RECORD_JOIN && depth > 0 &&
+                   (fork = find_fork(teams, journal, thread, open[(uint8_t)--depth]))) {
             fork->join = WEFT_RECORD_AS(WeftTimeRecord, record)->time;
         } else if (record->type == WEFT_RECORD_TEAM &&
-                   (fork = find_fork(teams, journal, part->master, part->fork))) {
+                   (fork = find_fork(teams, journal, part->master, get_position(teams, part)))) {
             if (fork->team != last.earlier || record->small != last.number) {
                 last = (Link){fork->team, thread, record->small};
                 last_team = weft_registry_add(&teams->links, &last, sizeof last) + 1;
@@ -69,9 +84,10 @@ read_thread(WeftTeams *teams, WeftJournal *journal, uint32_t thread)
 }
 
 WeftTeams
-weft_teams_find(WeftJournal *journal)
+weft_teams_find(WeftJournal *journal, const uint64_t *n_dropped)
 {
-    WeftTeams teams = {.n_threads = has_teams(journal) ? journal->n_threads : 0};
+    WeftTeams teams = {.n_threads = has_teams(journal) ? journal->n_threads : 0,
+                       .n_dropped = n_dropped};
 
     teams.forks = weft_allocate((size_t)teams.n_threads + 1, sizeof *teams.forks);
     for (uint32_t thread = 0; thread < teams.n_threads; thread++)
@@ -91,8 +107,10 @@ weft_teams_clear(WeftTeams *teams)
 WeftForkFacts
 weft_teams_get_fork(const WeftTeams *teams, const WeftTeamRecord *record)
 {
-    return record->master < teams->n_threads && record->fork < teams->forks[record->master].length
-               ? teams->forks[record->master].items[record->fork]
+    const uint32_t position = get_position(teams, record);
+
+    return record->master < teams->n_threads && position < teams->forks[record->master].length
+               ? teams->forks[record->master].items[position]
                : (WeftForkFacts){0};
 }
 

@@ -19,12 +19,16 @@ typedef struct {
         size_t length;
     } * forks; /* by master */
     uint32_t n_threads;
+    const uint64_t *n_dropped; /* By master: the forks before its first; or NULL. */
     /* A team is the one of its members in earlier threads, and one more. */
     WeftRegistry links;
 } WeftTeams;
 
-WeftTeams weft_teams_find(WeftJournal *journal);
+WeftTeams weft_teams_find(WeftJournal *journal, const uint64_t *n_dropped);
 void weft_teams_clear(WeftTeams *teams);
+
+/* Whether a ring has dropped its fork. */
+bool weft_teams_lack_fork(const WeftTeams *teams, const WeftTeamRecord *record);
 
 /* Zeros if there is no such fork. */
 WeftForkFacts weft_teams_get_fork(const WeftTeams *teams, const WeftTeamRecord *record);

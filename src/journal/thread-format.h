@@ -42,6 +42,8 @@ typedef enum {
 
 /* In a code's definition: its address is where a function starts, and no return address. */
 #define WEFT_CODE_IS_ENTRY 0x100
+/* It is a function that samples were taken in, and that has no calls. */
+#define WEFT_CODE_IS_SAMPLED 0x200
 
 /* small: the thread's number in the team; value: the code */
 typedef struct {
@@ -135,6 +137,14 @@ typedef struct {
 #define WEFT_OMISSION_ALL_BUT_TOTALS WEFT_OMISSION_EVENTS " 1"
 #define WEFT_OMISSION_COMMUNICATORS "communicators"
 #define WEFT_OMISSION_PHASES "phases"
+#define WEFT_OMISSION_WINDOW "window"
+#define WEFT_OMISSION_OLDEST "oldest"
+#define WEFT_OMISSION_CHANNELS "channels"
+#define WEFT_OMISSION_EXCLUDED "excluded" /* A name follows. */
+#define WEFT_OMISSION_CALLERS "callers"
+#define WEFT_OMISSION_SAMPLES "samples"
+#define WEFT_OMISSION_STACKS "stacks"
+#define WEFT_OMISSION_SCRATCH "scratch" /* The folder that could not be used follows. */
 /* These two are only for the end of a recording to tell of; its archive has them in other ways. */
 #define WEFT_OMISSION_END "end"
 #define WEFT_OMISSION_RANKS "ranks"

@@ -73,13 +73,11 @@ static void
 convert(WeftThreadPacker *packer, const WeftStreamWriter *stream, const WeftTimeRecord *pauses,
         size_t n_pauses, WeftNanoseconds join)
 {
-    WeftSegment segment = {stream->id, 0, (size_t)(stream->next - (char *)stream->segment)};
-    WeftJournal journal = {.bytes = (char *)stream->segment,
-                           .size = segment.size,
-                           .segments = &segment,
-                           .n_segments = 1};
-    const WeftStream pause_stream = {&journal, WEFT_DEFINITIONS_STREAM, SIZE_MAX,
-                                     (const char *)pauses, (const char *)(pauses + n_pauses)};
+    WeftSegment segment = {stream->id, stream->generation, (char *)stream->segment,
+                           (size_t)(stream->next - (char *)stream->segment)};
+    WeftJournal journal = {.segments = &segment, .n_segments = 1};
+    const WeftStream pause_stream =
+        weft_stream_of_records(&journal, pauses, n_pauses * sizeof *pauses);
 
     weft_thread_writer_write(packer->writer, weft_journal_get_stream(&journal, stream->id),
                              pause_stream, false);

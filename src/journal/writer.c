@@ -2,12 +2,14 @@
 
 #include "journal/writer.h"
 
+#include "journal/ring.h"
+#include "journal/room.h"
+#include "journal/spool.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum {
@@ -15,93 +17,28 @@ enum {
     MIN_SEGMENT_BYTES = 1 << 14,
     MAX_SEGMENT_BYTES = 1 << 20,
     FILE_MODE = 0666,
+    PRIVATE_FILE_MODE = 0600,
     LONG_STALL_NS = 1000000,
-    /* Left on the disk besides room for the archive, which is no larger than the journals in full.
-     */
-    SPARE_BYTES = 1 << 18,
 };
 
-static size_t
-round_to_pages(size_t size)
+static uint32_t
+choose_version(const WeftJournalHeader *header)
 {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-
-    return (size + page - 1) / page * page;
+    if (header->traits)
+        return WEFT_TRAITS_JOURNAL_VERSION;
+    if (header->totals.are_kept)
+        return WEFT_TOTALS_JOURNAL_VERSION;
+    return header->packing ? WEFT_PACKED_JOURNAL_VERSION : WEFT_JOURNAL_VERSION;
 }
 
-/* Passing it would raise SIGXFSZ in the program. */
-static uint64_t
-get_file_limit(void)
-{
-    struct rlimit limit;
-
-    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
-                                                                                   : UINT64_MAX;
-}
-
-static uint64_t
-get_free_bytes(int descriptor)
-{
-    struct statvfs disk;
-
-    return fstatvfs(descriptor, &disk) == 0 && disk.f_blocks > 0
-               ? (uint64_t)disk.f_bavail * disk.f_frsize
-               : UINT64_MAX;
-}
-
-/* How much the journal may still grow, and what stops it then. The recording ends while its
- * archive still fits on the disk: what all ranks have written is at most what has gone from it, and
- * is otherwise taken to be as much as this one's each. */
-static uint64_t
-find_room(const WeftJournalWriter *journal, int descriptor, int *error)
-{
-    const uint64_t n_ranks = journal->header->world_size ? journal->header->world_size : 1;
-    const uint64_t own_part = journal->launch_limit ? journal->launch_limit / n_ranks : UINT64_MAX;
-    const uint64_t share = own_part < get_file_limit() ? own_part : get_file_limit();
-    const uint64_t free_now = get_free_bytes(descriptor);
-    const uint64_t gone = journal->free_at_first > free_now ? journal->free_at_first - free_now : 0;
-    const uint64_t in_full = journal->size + journal->shortened;
-    const uint64_t written = gone < journal->size * n_ranks ? gone : journal->size * n_ranks;
-    const uint64_t kept =
-        SPARE_BYTES + (uint64_t)((double)written * (double)in_full / (double)journal->size);
-    const uint64_t on_disk = free_now > kept ? (free_now - kept) / 2 / n_ranks : 0;
-    const uint64_t in_share = share > in_full ? share - in_full : 0;
-
-    *error = on_disk < in_share ? ENOSPC : EFBIG;
-    return on_disk < in_share ? on_disk : in_share;
-}
-
-/* Appends zeros to the file and maps them. Returns 0 or an errno. */
+/* The file that is written through mappings. */
 static int
-extend(WeftJournalWriter *journal, int descriptor, size_t size, void **bytes)
+map_header(WeftJournalWriter *journal, const WeftJournalHeader *header, const char *spool)
 {
-    int error;
-
-    if (journal->size + size > get_file_limit())
-        return EFBIG;
-    do
-        error = posix_fallocate(descriptor, (off_t)journal->size, (off_t)size);
-    while (error == EINTR);
-    if (error)
-        return error;
-
-    *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, (off_t)journal->size);
-    if (*bytes == MAP_FAILED)
-        return errno;
-    madvise(*bytes, size, MADV_DONTFORK);
-#ifdef MADV_POPULATE_WRITE
-    /* Faster than a fault for each page, and a slow disk then stalls here, where it is measured. */
-    madvise(*bytes, size, MADV_POPULATE_WRITE);
-#endif
-    journal->size += size;
-    return 0;
-}
-
-int
-weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *header)
-{
-    int descriptor = open(journal->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
-    size_t size = round_to_pages(sizeof *header);
+    const char *path = spool ? spool : journal->path;
+    const int descriptor =
+        open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, spool ? PRIVATE_FILE_MODE : FILE_MODE);
+    const size_t size = weft_room_round_to_pages(WEFT_SPOOL_PATH_OFFSET + WEFT_SPOOL_PATH_SIZE);
     void *bytes = NULL;
 
     if (descriptor < 0)
@@ -109,24 +46,46 @@ weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *he
 
     /* The mapping keeps the lock. Where the file system has none, the journal works without. */
     flock(descriptor, LOCK_EX | LOCK_NB);
-    journal->free_at_first = get_free_bytes(descriptor);
-    int error = extend(journal, descriptor, size, &bytes);
+    journal->free_at_first = weft_room_get_free_bytes(descriptor);
+
+    const int error = weft_room_extend(descriptor, 0, size, &bytes);
     close(descriptor);
     if (error || !bytes) {
-        unlink(journal->path);
-        return error;
+        unlink(path);
+        return error ? error : ENOMEM;
     }
 
-    pthread_mutex_init(&journal->lock, NULL);
+    journal->size = size;
     journal->header = bytes;
     *journal->header = *header;
-    journal->header->version = header->totals.are_kept ? WEFT_TOTALS_JOURNAL_VERSION
-                               : header->packing       ? WEFT_PACKED_JOURNAL_VERSION
-                                                       : WEFT_JOURNAL_VERSION;
+    journal->header->traits |=
+        (spool ? WEFT_JOURNAL_IS_SPOOLED : 0U) | (journal->ring_limit ? WEFT_JOURNAL_IS_RING : 0U);
+    journal->header->version = choose_version(journal->header);
     journal->header->first_segment = (uint32_t)size;
+    if (spool)
+        memcpy((char *)bytes + WEFT_SPOOL_PATH_OFFSET, spool, strlen(spool));
     atomic_thread_fence(memory_order_release);
     memcpy(journal->header->magic, WEFT_JOURNAL_MAGIC, sizeof header->magic);
     return 0;
+}
+
+int
+weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *header,
+                         const char *spool)
+{
+    if (spool && strlen(spool) >= WEFT_SPOOL_PATH_SIZE)
+        return ENAMETOOLONG;
+    if (journal->ring_limit && !journal->ring && !(journal->ring = weft_ring_new(journal)))
+        return ENOMEM;
+
+    int error = map_header(journal, header, spool);
+    pthread_mutex_init(&journal->lock, NULL);
+    if (!error && spool && (error = weft_spool_open(journal)) != 0) {
+        munmap(journal->header, journal->size);
+        unlink(spool);
+        journal->header = NULL;
+    }
+    return error;
 }
 
 void
@@ -148,42 +107,105 @@ explain(int error)
     return error == ENOMEM ? WEFT_STOP_NO_MEMORY : WEFT_STOP_FILE_ERROR;
 }
 
+void
+weft_journal_writer_fail(WeftJournalWriter *journal, int error)
+{
+    weft_journal_writer_stop(journal, explain(error));
+}
+
+static int
+map_segment(WeftJournalWriter *journal, int descriptor, size_t size, void **bytes)
+{
+    return journal->spool ? weft_spool_take(journal->spool, journal->size, size, bytes)
+                          : weft_room_extend(descriptor, journal->size, size, bytes);
+}
+
+WeftSegmentHeader *
+weft_journal_writer_extend(WeftJournalWriter *journal, size_t least, size_t size, int *error)
+{
+    const int descriptor = journal->spool ? -1 : open(journal->path, O_RDWR | O_CLOEXEC);
+    void *bytes = NULL;
+
+    if (!journal->spool && descriptor < 0) {
+        *error = errno;
+        return NULL;
+    }
+
+    const uint64_t free_now = journal->spool ? weft_spool_get_free_bytes(journal->spool)
+                                             : weft_room_get_free_bytes(descriptor);
+    const uint64_t room = weft_room_find(journal, free_now, error) /
+                          (journal->header->packing ? 1 : WEFT_MAX_SHORTENING);
+
+    while (size > room && size > least)
+        size = size / 2 > least ? weft_room_round_to_pages(size / 2) : least;
+    if (size <= room)
+        *error = map_segment(journal, descriptor, size, &bytes);
+    if (descriptor >= 0)
+        close(descriptor);
+    if (*error || !bytes)
+        return NULL;
+
+    WeftSegmentHeader *segment = bytes;
+    journal->size += size;
+    segment->size = size;
+    return segment;
+}
+
 /* Under the lock, so that only the file's last segment can lack its header. */
+static WeftSegmentHeader *
+try_segment(WeftStreamWriter *stream, size_t least, size_t size, int *error)
+{
+    WeftJournalWriter *journal = stream->journal;
+    WeftSegmentHeader *segment;
+
+    pthread_mutex_lock(&journal->lock);
+    if (journal->ring) {
+        segment = weft_ring_take(journal->ring, stream, least, size, error);
+    } else {
+        /* What is packed as it goes never grows again. */
+        journal->shortened += journal->header->packing ? 0 : stream->shortened;
+        stream->shortened = 0;
+        if ((segment = weft_journal_writer_extend(journal, least, size, error)))
+            __atomic_store_n(&segment->stream, stream->id, __ATOMIC_RELEASE);
+    }
+    pthread_mutex_unlock(&journal->lock);
+    return segment;
+}
+
 static WeftSegmentHeader *
 add_segment(WeftStreamWriter *stream, size_t least, size_t size)
 {
     WeftJournalWriter *journal = stream->journal;
-    void *bytes = NULL;
-    int shortage = 0;
+    int error = 0;
+    WeftSegmentHeader *segment = try_segment(stream, least, size, &error);
 
-    pthread_mutex_lock(&journal->lock);
-    /* What is packed as it goes never grows again. */
-    journal->shortened += journal->header->packing ? 0 : stream->shortened;
-    stream->shortened = 0;
-
-    int descriptor = open(journal->path, O_RDWR | O_CLOEXEC);
-    int error = descriptor < 0 ? errno : 0;
-    uint64_t room = error ? 0
-                          : find_room(journal, descriptor, &shortage) /
-                                (journal->header->packing ? 1 : WEFT_MAX_SHORTENING);
-
-    while (size > room && size > least)
-        size = size / 2 > least ? round_to_pages(size / 2) : least;
-    if (!error)
-        error = size > room ? shortage : extend(journal, descriptor, size, &bytes);
-
-    WeftSegmentHeader *segment = error ? NULL : bytes;
-
-    if (segment) {
-        segment->size = size;
-        __atomic_store_n(&segment->stream, stream->id, __ATOMIC_RELEASE);
-    } else {
-        weft_journal_writer_stop(journal, explain(error));
+    if (!segment && journal->spool && error == ENOSPC) {
+        weft_spool_relieve(journal->spool);
+        segment = try_segment(stream, least, size, &error);
     }
-    if (descriptor >= 0)
-        close(descriptor);
-    pthread_mutex_unlock(&journal->lock);
+    if (!segment)
+        weft_journal_writer_fail(journal, error);
     return segment;
+}
+
+static void
+release_segment(WeftStreamWriter *stream)
+{
+    WeftJournalWriter *journal = stream->journal;
+
+    if (stream->segment && journal->ring) {
+        pthread_mutex_lock(&journal->lock);
+        weft_ring_close(journal->ring, stream->segment, stream->shortened);
+        pthread_mutex_unlock(&journal->lock);
+        stream->shortened = 0;
+    } else if (stream->segment && journal->spool) {
+        weft_spool_release(journal->spool, stream->segment);
+    } else if (stream->segment) {
+        munmap(stream->segment, stream->segment->size);
+    }
+    stream->segment = NULL;
+    stream->n_segments++;
+    stream->next = stream->end = NULL;
 }
 
 bool
@@ -194,29 +216,34 @@ weft_stream_writer_grow(WeftStreamWriter *stream, size_t needed)
     const size_t kept = stream->generation && stream->segment
                             ? (size_t)(stream->next - (char *)(stream->segment + 1))
                             : 0;
-    const size_t least =
-        round_to_pages(sizeof(WeftSegmentHeader) + kept + sizeof(WeftStallRecord) + needed);
+    const size_t least = weft_room_round_to_pages(sizeof(WeftSegmentHeader) + kept +
+                                                  sizeof(WeftStallRecord) + needed);
     size_t size = stream->segment ? 2 * stream->segment->size : MIN_SEGMENT_BYTES;
     WeftSegmentHeader *segment = NULL;
     int cancel_state;
+    WeftSpoolHold hold;
 
-    size = round_to_pages(size < MAX_SEGMENT_BYTES || kept > 0 ? size : MAX_SEGMENT_BYTES);
+    size =
+        weft_room_round_to_pages(size < MAX_SEGMENT_BYTES || kept > 0 ? size : MAX_SEGMENT_BYTES);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    weft_spool_hold(stream->journal->spool, &hold, stream->journal->ring != NULL);
     if (kept == 0)
-        weft_stream_writer_close(stream);
+        release_segment(stream);
     if (!atomic_load(&stream->journal->is_stopped))
         segment = add_segment(stream, least, size > least ? size : least);
     if (segment && kept > 0)
         memcpy(segment + 1, stream->segment + 1, kept);
-    weft_stream_writer_close(stream);
+    release_segment(stream);
     if (segment) {
-        __atomic_store_n(&segment->generation, stream->generation, __ATOMIC_RELEASE);
+        if (stream->generation)
+            __atomic_store_n(&segment->generation, stream->generation, __ATOMIC_RELEASE);
         stream->segment = segment;
         stream->next = (char *)(segment + 1) + kept;
         stream->end = (char *)segment + segment->size;
-        if (stream->id != WEFT_DEFINITIONS_STREAM)
+        if (stream->id != WEFT_DEFINITIONS_STREAM && stream->id != WEFT_SAMPLES_STREAM)
             weft_stream_writer_note_stall(stream, start);
     }
+    weft_spool_let_go(&hold);
     pthread_setcancelstate(cancel_state, NULL);
     errno = program_errno;
     return stream->segment != NULL;
@@ -234,11 +261,11 @@ weft_stream_writer_renew(WeftStreamWriter *stream)
 void
 weft_stream_writer_close(WeftStreamWriter *stream)
 {
-    if (stream->segment)
-        munmap(stream->segment, stream->segment->size);
-    stream->segment = NULL;
-    stream->n_segments++;
-    stream->next = stream->end = NULL;
+    WeftSpoolHold hold;
+
+    weft_spool_hold(stream->segment ? stream->journal->spool : NULL, &hold, false);
+    release_segment(stream);
+    weft_spool_let_go(&hold);
 }
 
 void

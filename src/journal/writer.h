@@ -15,6 +15,9 @@
 /* No repeat stands for more than this many times its own size. */
 #define WEFT_MAX_SHORTENING 6
 
+typedef struct WeftRing WeftRing;
+typedef struct WeftSpool WeftSpool;
+
 typedef struct {
     char path[PATH_MAX];
     WeftJournalHeader *header; /* Mapped: the owner fills in what it learns later. */
@@ -23,6 +26,9 @@ typedef struct {
     uint64_t shortened;     /* What repeats have saved. The archive has them in full again. */
     uint64_t launch_limit;  /* on the bytes of all ranks' journals, and of their archive; or 0 */
     uint64_t free_at_first; /* on its disk */
+    uint64_t ring_limit;    /* As the first, but the oldest events make way; or 0. */
+    WeftRing *ring;         /* Either may be NULL. */
+    WeftSpool *spool;
     atomic_bool is_stopped;
 } WeftJournalWriter;
 
@@ -37,6 +43,7 @@ typedef struct {
     uint32_t n_segments; /* Changes whenever pointers into the segment become invalid. */
     /* Set it to 1 for a packed thread, whose records all stay in its current segment. */
     uint32_t generation;
+    uint32_t n_taken; /* from a ring */
 } WeftStreamWriter;
 
 static inline WeftNanoseconds
@@ -54,12 +61,20 @@ weft_now(void)
     return weft_read_clock(CLOCK_MONOTONIC);
 }
 
-/* Creates the file at journal->path, which must not exist, under journal->launch_limit. Returns 0
- * or an errno. The file is locked for as long as this process lives. */
-int weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *header);
+/* Creates the file at journal->path, which must not exist, under the journal's two limits; and with
+ * a @spool, that file too. Returns 0 or an errno. They are locked for as long as this process
+ * lives.
+ */
+int weft_journal_writer_open(WeftJournalWriter *journal, const WeftJournalHeader *header,
+                             const char *spool);
 
-/* No stream gets a new segment after this. */
+/* No stream gets a new segment after either. The second takes an errno. */
 void weft_journal_writer_stop(WeftJournalWriter *journal, WeftStopCause cause);
+void weft_journal_writer_fail(WeftJournalWriter *journal, int error);
+
+/* Under its lock: a new segment of no stream yet, of @size bytes or as few as @least; or NULL. */
+WeftSegmentHeader *weft_journal_writer_extend(WeftJournalWriter *journal, size_t least, size_t size,
+                                              int *error);
 
 /* Exported, because the adapters inline the functions below. */
 __attribute__((visibility("default"))) bool weft_stream_writer_grow(WeftStreamWriter *stream,

@@ -64,8 +64,11 @@ liblayout_la_SOURCES = \
 	src/layout/findings/pattern-faults.c \
 	src/layout/findings/phrases.c \
 	src/layout/findings/phrases.h \
+	src/layout/findings/placement.c \
 	src/layout/findings/scaling-plot.c \
 	src/layout/findings/scaling-plot.h \
+	src/layout/findings/stacks.c \
+	src/layout/findings/stacks.h \
 	src/layout/findings/stuck.c \
 	src/layout/findings/thread-faults.c \
 	src/layout/findings/totals.c \
@@ -89,6 +92,8 @@ liblayout_la_SOURCES = \
 	src/layout/io/io-view.c \
 	src/layout/io/offsets.c \
 	src/layout/io/offsets.h \
+	src/layout/launch.c \
+	src/layout/launch.h \
 	src/layout/legend.c \
 	src/layout/legend.h \
 	src/layout/list.c \
@@ -118,6 +123,8 @@ liblayout_la_SOURCES = \
 	src/layout/rank-colours.h \
 	src/layout/ruler.c \
 	src/layout/ruler.h \
+	src/layout/sampled-inks.c \
+	src/layout/sampled-inks.h \
 	src/layout/scene.c \
 	src/layout/scene.h \
 	src/layout/sensitivity-view.c \
@@ -147,6 +154,7 @@ liblayout_la_SOURCES = \
 	src/layout/stage/stage.h \
 	src/layout/summaries/chart.c \
 	src/layout/summaries/chart.h \
+	src/layout/summaries/flame.c \
 	src/layout/summaries/matrix.c \
 	src/layout/summaries/profile-rows.c \
 	src/layout/summaries/profile-rows.h \
@@ -170,6 +178,7 @@ liblayout_la_SOURCES = \
 	src/layout/timeline/rows.c \
 	src/layout/timeline/rows.h \
 	src/layout/timeline/selection.c \
+	src/layout/timeline/stacks.c \
 	src/layout/timeline/threads.c \
 	src/layout/timeline/timeline.c \
 	src/layout/timeline/timeline.h \

@@ -113,6 +113,10 @@ weft_interaction_activate(WeftSettings *settings, const WeftScene *scene, WeftSu
     } else if (subject.kind == WEFT_SUBJECT_CONTROL &&
                subject.control == WEFT_CONTROL_CHOOSE_COUNTER) {
         settings->counter = g_intern_string(weft_scene_get_note(scene, subject));
+    } else if (subject.kind == WEFT_SUBJECT_CONTROL &&
+               subject.control == WEFT_CONTROL_FOCUS_FRAME) {
+        settings->flame_focus =
+            (guint)g_array_index(scene->stops, WeftStop, subject.row).subject.row;
     } else if (subject.kind == WEFT_SUBJECT_CONTROL) {
         operate(settings, subject);
     } else if (subject.kind == WEFT_SUBJECT_SET) {

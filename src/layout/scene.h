@@ -52,6 +52,7 @@ typedef enum {
     WEFT_CONTROL_SHOW_ROWS, /* The subject's count of them from there on; all for a count of 0. */
     WEFT_CONTROL_SHOW_MEMBERS,   /* The same for the ranks of the communicators' cells. */
     WEFT_CONTROL_CHOOSE_COUNTER, /* That whose key is the note of one of the scene's stops. */
+    WEFT_CONTROL_FOCUS_FRAME,    /* That in the row of a stop's subject. */
     WEFT_CONTROL_GO_TO,          /* One of the scene's stops. */
 } WeftControl;
 

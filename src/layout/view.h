@@ -74,6 +74,7 @@ extern const WeftView weft_topology_view;
 extern const WeftView weft_communicators_view;
 extern const WeftView weft_matrix_view;
 extern const WeftView weft_profile_view;
+extern const WeftView weft_flame_view;
 extern const WeftView weft_statistics_view;
 extern const WeftView weft_pattern_view;
 extern const WeftView weft_io_view;

@@ -134,7 +134,7 @@ recover_sources = \
 	src/cli/claim.c \
 	src/cli/finishing.c \
 	src/cli/recovery.c \
-	src/cli/summary.c \
+	src/cli/aftermath-plain.c \
 	src/parallel/recover/main.c \
 	src/parallel/recover/post.c \
 	src/parallel/recover/post.h

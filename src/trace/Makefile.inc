@@ -22,6 +22,8 @@ libtrace_la_SOURCES = \
 	src/trace/catalog-communicators.c \
 	src/trace/catalog-counters.c \
 	src/trace/catalog-extras.c \
+	src/trace/catalog-facts.c \
+	src/trace/catalog-frames.c \
 	src/trace/catalog-regions.c \
 	src/trace/catalog-system.c \
 	src/trace/catalog.c \
@@ -32,8 +34,6 @@ libtrace_la_SOURCES = \
 	src/trace/chunk-file.h \
 	src/trace/collection/collector.c \
 	src/trace/collection/collector.h \
-	src/trace/collection/squad.c \
-	src/trace/collection/squad.h \
 	src/trace/collection/folder-post.c \
 	src/trace/collection/folder-post.h \
 	src/trace/collection/mailbox.c \
@@ -42,6 +42,8 @@ libtrace_la_SOURCES = \
 	src/trace/collection/participant.h \
 	src/trace/collection/plan.c \
 	src/trace/collection/plan.h \
+	src/trace/collection/squad.c \
+	src/trace/collection/squad.h \
 	src/trace/collection/staging.c \
 	src/trace/collection/staging.h \
 	src/trace/collection/transport.h \
@@ -158,6 +160,9 @@ libtrace_la_SOURCES = \
 	src/trace/series-builder.h \
 	src/trace/span-index.c \
 	src/trace/span-index.h \
+	src/trace/stack-builder.c \
+	src/trace/stack-builder.h \
+	src/trace/stack-types.h \
 	src/trace/store.c \
 	src/trace/store.h \
 	src/trace/symbols.c \

@@ -86,11 +86,10 @@ warn_of_untraced(WeftModel *model, const char *function)
         weft_model_warn(model, _("Messages and collectives shared with spawned or connected "
                                  "processes are not traced."));
     else
-        weft_model_warn(
-            model,
-            _("The program is built to call %s, which is newer than MPI 3.1 and not traced; "
-              "messages and collectives that follow such a call may pair wrongly."),
-            function);
+        weft_model_warn(model,
+                        _("The program is built to call %s, which is not traced; "
+                          "messages and collectives that follow such a call may pair wrongly."),
+                        function);
 }
 
 void
@@ -166,6 +165,7 @@ weft_catalog_warn_of_recording(const WeftCatalog *catalog)
         }
     }
     weft_omissions_explain(&omissions, model->warnings);
+    model->is_windowed = weft_omissions_cut_time(&omissions);
     model->added_latency_s = weft_omissions_get_added_latency(&omissions);
     weft_registry_clear(&omissions);
     if (first_cause)

@@ -146,12 +146,16 @@ weft_catalog_add_regions(WeftCatalog *catalog)
             const char *name = canonical ? canonical : spelling;
 
             number = GPOINTER_TO_UINT(g_hash_table_lookup(known, name));
-            if (number == 0)
+            if (number == 0) {
                 number =
                     1 + add_region(catalog, regions, name, category, get_team_role(region, name));
+                g_array_index(regions, WeftRegion, number - 1).is_sampled = !canonical;
+            }
             g_hash_table_insert(known, g_strdup(name), GUINT_TO_POINTER(number));
             g_hash_table_insert(known, g_strdup(spelling), GUINT_TO_POINTER(number));
         }
+        g_array_index(regions, WeftRegion, number - 1).is_sampled &=
+            region->paradigm == OTF2_PARADIGM_SAMPLING;
         weft_id_map_insert(&catalog->regions, region->id, number - 1);
     }
 

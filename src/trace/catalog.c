@@ -68,6 +68,8 @@ weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *defini
     weft_catalog_add_communicators(catalog);
     weft_catalog_add_extras(catalog);
     weft_catalog_add_counters(catalog);
+    weft_catalog_add_frames(catalog);
+    weft_catalog_add_facts(catalog);
     return catalog;
 }
 
@@ -109,5 +111,6 @@ weft_catalog_free(WeftCatalog *catalog)
     weft_id_map_clear(&catalog->counters);
     weft_id_map_clear(&catalog->communicators);
     weft_id_map_clear(&catalog->first_groups);
+    g_free(catalog->frames);
     g_free(catalog);
 }

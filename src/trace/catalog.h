@@ -20,7 +20,8 @@ typedef struct {
     WeftRegionId undefined_region; /* Stands in for every region without a definition. */
     OTF2_AttributeRef attributes[WEFT_N_ATTRIBUTES];
     OTF2_ParameterRef parameters[WEFT_N_PARAMETERS];
-    WeftIdMap counters; /* by the positions of the archive's members */
+    WeftIdMap counters;  /* by the positions of the archive's members */
+    WeftFrameId *frames; /* by the positions of the archive's contexts */
 } WeftCatalog;
 
 /* Fills in all of @model but what its events tell. */
@@ -75,5 +76,7 @@ void weft_catalog_add_regions(WeftCatalog *catalog);
 void weft_catalog_add_communicators(WeftCatalog *catalog);
 void weft_catalog_add_extras(WeftCatalog *catalog);
 void weft_catalog_add_counters(WeftCatalog *catalog);
+void weft_catalog_add_frames(WeftCatalog *catalog);
+void weft_catalog_add_facts(WeftCatalog *catalog);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCatalog, weft_catalog_free)

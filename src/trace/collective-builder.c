@@ -66,6 +66,15 @@ add_row(WeftCollectiveBuilder *builder, WeftTicks time)
     return builder->columns[START].column.length - 1;
 }
 
+static void
+set_lane(WeftCollectiveBuilder *builder, WeftRow row, WeftEventValues values)
+{
+    weft_column_builder_set(
+        &builder->columns[OPERATION], row,
+        weft_catalog_get_attribute(builder->catalog, values, WEFT_ATTRIBUTE_TAG, 0)
+            << WEFT_PART_LANE_SHIFT);
+}
+
 static WeftRank
 find_root(const WeftCollectiveBuilder *builder, WeftCommunicatorId communicator, guint64 root)
 {
@@ -100,6 +109,8 @@ complete(WeftCollectiveBuilder *builder, WeftRow row, const WeftEvent *event, We
     weft_column_builder_set(&columns[DURATION], row,
                             (guint64)time - weft_column_get(&columns[START].column, row));
     weft_column_builder_set(&columns[COMMUNICATOR], row, (guint64)communicator + 1);
+    operation |= weft_column_get(&columns[OPERATION].column, row) >> WEFT_PART_LANE_SHIFT
+                                                                         << WEFT_PART_LANE_SHIFT;
     weft_column_builder_set(&columns[OPERATION], row, operation | traits);
     weft_column_builder_set(&columns[ROOT], row, root == WEFT_NONE ? 0 : (guint64)root + 1);
     weft_column_builder_set(&columns[SENT], row, event->collective.sent);
@@ -119,6 +130,7 @@ weft_collective_builder_skip(WeftCollectiveBuilder *builder, WeftEventValues val
 
         weft_column_builder_set(&builder->columns[COMMUNICATOR], row, (guint64)communicator + 1);
         weft_column_builder_set(&builder->columns[SKIPPED], row, count);
+        set_lane(builder, row, values);
     }
 }
 
@@ -162,6 +174,7 @@ post(WeftCollectiveBuilder *builder, guint64 request, WeftEventValues values, We
     const WeftRow row = add_row(builder, time);
     const WeftEvent asked = read_asked(builder->catalog, values);
 
+    set_lane(builder, row, values);
     weft_id_map_insert(&builder->requests, request, row);
     complete(builder, row, &asked,
              traits | (builder->report->loose_ends ? 0 : WEFT_PART_UNFINISHED), time);

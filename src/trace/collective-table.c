@@ -2,6 +2,7 @@
 
 #include "trace/collective-table.h"
 
+#include "trace/id-map.h"
 #include "trace/process-order.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ typedef struct {
     const WeftCollective *collectives;
 } Source;
 
-/* The collectives of one communicator. */
+/* The collectives of one communicator, or of one persistent request on it. */
 typedef struct {
     WeftRow first; /* in the model's table */
     WeftRow length;
@@ -20,6 +21,12 @@ typedef struct {
     /* Where pauses have left some out: the positions that any rank recorded. Else NULL. */
     GArray *recorded;
 } Sequence;
+
+typedef struct {
+    Sequence *all; /* by communicator, then by lane */
+    guint count;
+    WeftIdMap positions; /* By the two; empty if there are no lanes. */
+} Sequences;
 
 typedef void (*PartVisitor)(WeftModel *model, Sequence *sequence, WeftRow position,
                             WeftLocation *location, WeftRow row);
@@ -36,12 +43,63 @@ get_communicator(const WeftLocation *location, WeftRow row)
     return (WeftCommunicatorId)weft_column_get(&location->parts.communicator, row) - 1;
 }
 
+static inline guint64
+get_key(const WeftLocation *location, WeftRow row)
+{
+    return (guint64)get_communicator(location, row) << WEFT_PART_LANE_SHIFT |
+           weft_column_get(&location->parts.operation, row) >> WEFT_PART_LANE_SHIFT;
+}
+
+static inline Sequence *
+get_sequence(const WeftModel *model, const Sequences *sequences, const WeftLocation *location,
+             WeftRow row)
+{
+    return &sequences->all[sequences->count == model->n_communicators
+                               ? get_communicator(location, row)
+                               : weft_id_map_lookup(&sequences->positions, get_key(location, row))];
+}
+
+static int
+compare_positions(const void *left, const void *right)
+{
+    return WEFT_COMPARE(*(const WeftRow *)left, *(const WeftRow *)right);
+}
+
+static Sequences
+list_sequences(const WeftModel *model)
+{
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(guint64));
+    Sequences sequences = {0};
+
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        const WeftColumn *operations = &location->parts.operation;
+
+        for (WeftRow row = 0; operations->width > sizeof(guint32) && row < operations->length;
+             row++) {
+            const guint64 key = get_key(location, row);
+
+            if ((guint32)key != 0 && get_communicator(location, row) != WEFT_NONE &&
+                weft_id_map_insert(&sequences.positions, key, 0) == WEFT_ID_ABSENT)
+                g_array_append_val(keys, key);
+        }
+    }
+    sequences.count = model->n_communicators + keys->len;
+    sequences.all = g_new0(Sequence, sequences.count + 1);
+    for (guint64 id = 0; keys->len > 0 && id < model->n_communicators; id++)
+        g_array_append_vals(keys, &(guint64){id << WEFT_PART_LANE_SHIFT}, 1);
+    g_array_sort(keys, compare_positions);
+    for (guint i = 0; i < keys->len; i++)
+        weft_id_map_insert(&sequences.positions, g_array_index(keys, guint64, i), i);
+    return sequences;
+}
+
 /* Calls @visit for each recorded part, with its position in its communicator's order. */
 static inline void
-visit_parts(WeftModel *model, Sequence *sequences, PartVisitor visit)
+visit_parts(WeftModel *model, const Sequences *sequences, PartVisitor visit)
 {
-    for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
-        sequences[id].next = sequences[id].process = 0;
+    for (guint i = 0; i < sequences->count; i++)
+        sequences->all[i].next = sequences->all[i].process = 0;
 
     for (WeftProcessId process = 0; process < model->n_processes; process++) {
         g_auto(WeftProcessOrder) order =
@@ -57,15 +115,17 @@ visit_parts(WeftModel *model, Sequence *sequences, PartVisitor visit)
 
             if (id == WEFT_NONE)
                 continue;
+
             /* Each rank has a self communicator of its own, so their collectives follow one
              * another. */
-            if (sequences[id].process != process + 1 &&
+            Sequence *sequence = get_sequence(model, sequences, location, part.row);
+            if (sequence->process != process + 1 &&
                 model->communicators[id].kind != WEFT_COMMUNICATOR_SELF)
-                sequences[id].next = 0;
-            sequences[id].process = process + 1;
+                sequence->next = 0;
+            sequence->process = process + 1;
             if (n_skipped == 0)
-                visit(model, &sequences[id], sequences[id].next, location, part.row);
-            sequences[id].next += MAX(n_skipped, 1);
+                visit(model, sequence, sequence->next, location, part.row);
+            sequence->next += MAX(n_skipped, 1);
         }
     }
 }
@@ -77,12 +137,6 @@ count_part(WeftModel *model, Sequence *sequence, WeftRow position, WeftLocation 
     sequence->length = MAX(sequence->length, position + 1);
     if (sequence->recorded)
         g_array_append_val(sequence->recorded, position);
-}
-
-static int
-compare_positions(const void *left, const void *right)
-{
-    return WEFT_COMPARE(*(const WeftRow *)left, *(const WeftRow *)right);
 }
 
 static void
@@ -99,20 +153,20 @@ keep_distinct(Sequence *sequence)
 }
 
 static void
-plan_sequences(WeftModel *model, Sequence *sequences)
+plan_sequences(WeftModel *model, const Sequences *sequences)
 {
     for (const WeftLocation *location = model->locations;
          location < model->locations + model->n_locations; location++) {
         for (WeftRow row = 0;
              row < location->parts.skipped.length && location->parts.skipped.width > 0; row++) {
             if (weft_column_get(&location->parts.skipped, row) > 0 &&
-                !sequences[get_communicator(location, row)].recorded)
-                sequences[get_communicator(location, row)].recorded =
+                !get_sequence(model, sequences, location, row)->recorded)
+                get_sequence(model, sequences, location, row)->recorded =
                     g_array_new(FALSE, FALSE, sizeof(WeftRow));
         }
     }
     visit_parts(model, sequences, count_part);
-    for (Sequence *sequence = sequences; sequence < sequences + model->n_communicators;
+    for (Sequence *sequence = sequences->all; sequence < sequences->all + sequences->count;
          sequence++) {
         if (sequence->recorded)
             keep_distinct(sequence);
@@ -208,16 +262,18 @@ get_span(const WeftSpanSource *source, WeftRow row)
 void
 weft_collective_table_build(WeftModel *model)
 {
-    g_autofree Sequence *sequences = g_new0(Sequence, model->n_communicators + 1);
+    Sequences sequences = list_sequences(model);
 
-    plan_sequences(model, sequences);
+    plan_sequences(model, &sequences);
     for (WeftLocation *location = model->locations;
          location < model->locations + model->n_locations; location++)
         location->parts.collective =
             weft_column_new_blank(model->store, location->parts.start.length, model->n_collectives);
-    visit_parts(model, sequences, number);
-    for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
-        g_clear_pointer(&sequences[id].recorded, g_array_unref);
+    visit_parts(model, &sequences, number);
+    for (guint i = 0; i < sequences.count; i++)
+        g_clear_pointer(&sequences.all[i].recorded, g_array_unref);
+    g_free(sequences.all);
+    weft_id_map_clear(&sequences.positions);
     weft_collective_table_join(model);
 }
 

@@ -147,6 +147,8 @@ cut_location(const Cutter *cutter, WeftLocation *location, WeftSpan of_teams)
         cut_rows(location->accesses, &location->n_accesses, sizeof(WeftAccess), offsets, store);
     location->markers =
         cut_rows(location->markers, &location->n_markers, sizeof(WeftMarker), offsets, store);
+    location->stacks =
+        cut_rows(location->stacks, &location->n_stacks, sizeof(WeftStackSample), offsets, store);
     location->thread_events =
         cut_rows(location->thread_events, &location->n_thread_events, sizeof(WeftThreadEvent),
                  get_offsets(of_teams, location), store);

@@ -6,6 +6,7 @@
 #include "trace/definition-reader.h"
 #include "trace/types.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -38,6 +39,7 @@ static const guint record_sizes[WEFT_N_DEFINED] = {
     [WEFT_DEFINED_WINDOWS] = sizeof(OTF2_CommRef),
     [WEFT_DEFINED_METRIC_MEMBERS] = sizeof(WeftMetricMemberDefinition),
     [WEFT_DEFINED_METRICS] = sizeof(WeftMetricDefinition),
+    [WEFT_DEFINED_GENERATORS] = sizeof(WeftGeneratorDefinition),
 };
 
 guint32
@@ -186,6 +188,25 @@ take_other(WeftGlobalDefinitions *definitions, const WeftDefinition *given, cons
             g_array_append_vals(definitions->properties,
                                 &(WeftPropertyDefinition){id, field[1], field[3]}, 1);
         break;
+    case WEFT_DEFINITION_NODE_PROPERTY:
+    case WEFT_DEFINITION_LOCATION_PROPERTY:
+        if (field[2] == OTF2_TYPE_STRING)
+            g_array_append_vals(
+                definitions->places,
+                &(WeftPlaceDefinition){given->field[0], field[1], field[3],
+                                       given->kind == WEFT_DEFINITION_NODE_PROPERTY},
+                1);
+        break;
+    case WEFT_DEFINITION_GENERATOR:
+        define(
+            definitions, WEFT_DEFINED_GENERATORS, id,
+            &(WeftGeneratorDefinition){field[2] != OTF2_INTERRUPT_GENERATOR_MODE_TIME
+                                           ? 0
+                                           : (double)given->field[5] *
+                                                 pow(field[3] == OTF2_BASE_BINARY ? 2 : 10,
+                                                     (double)CLAMP((gint64)given->field[4],
+                                                                   -MAX_EXPONENT, MAX_EXPONENT))});
+        break;
     case WEFT_DEFINITION_REGION:
         define(definitions, WEFT_DEFINED_REGIONS, id,
                &(WeftRegionDefinition){id, field[1], .role = field[4], .paradigm = field[5]});
@@ -241,6 +262,7 @@ weft_global_definitions_read(const WeftArchive *archive, GError **error)
         definitions->lists[kind].records = g_array_new(FALSE, FALSE, record_sizes[kind]);
     definitions->ids = g_array_new(FALSE, FALSE, sizeof(guint64));
     definitions->properties = g_array_new(FALSE, FALSE, sizeof(WeftPropertyDefinition));
+    definitions->places = g_array_new(FALSE, FALSE, sizeof(WeftPlaceDefinition));
     definitions->texts = g_string_chunk_new(TEXT_CHUNK_BYTES);
     definitions->are_times_reconstructed = archive->pack && !archive->pack->is_exact;
 
@@ -258,6 +280,7 @@ weft_global_definitions_free(WeftGlobalDefinitions *definitions)
     }
     g_array_unref(definitions->ids);
     g_array_unref(definitions->properties);
+    g_array_unref(definitions->places);
     g_string_chunk_free(definitions->texts);
     g_free(definitions);
 }

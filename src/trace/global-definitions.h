@@ -114,7 +114,20 @@ typedef struct {
     guint64 scope;
 } WeftMetricDefinition;
 
-/* Of a location group; only those whose value is a string. */
+/* Of what takes samples. */
+typedef struct {
+    double period_s; /* 0 if it counts something else than time. */
+} WeftGeneratorDefinition;
+
+/* Of a node or a location; only those whose value is a string, as for the next. */
+typedef struct {
+    guint64 owner;
+    OTF2_StringRef name;
+    OTF2_StringRef value;
+    gboolean is_of_node;
+} WeftPlaceDefinition;
+
+/* Of a location group. */
 typedef struct {
     OTF2_LocationGroupRef group;
     OTF2_StringRef name;
@@ -140,6 +153,7 @@ typedef enum {
     WEFT_DEFINED_WINDOWS, /* OTF2_CommRef */
     WEFT_DEFINED_METRIC_MEMBERS,
     WEFT_DEFINED_METRICS,
+    WEFT_DEFINED_GENERATORS,
     WEFT_N_DEFINED,
 } WeftDefined;
 
@@ -149,6 +163,7 @@ typedef struct {
     WeftDefinitionList lists[WEFT_N_DEFINED];
     GArray *ids; /* of guint64: what each WeftIdRun points into */
     GArray *properties;
+    GArray *places;
     GStringChunk *texts;
     /* The location of each world rank. It is kept apart from the groups, because EZTrace gives
      * this list and the world's group the same id. */

@@ -7,6 +7,7 @@
 #include "trace/collective-builder.h"
 #include "trace/message-builder.h"
 #include "trace/series-builder.h"
+#include "trace/stack-builder.h"
 #include "trace/tally-builder.h"
 
 /* The share of a load that reading takes; matching and indexing take the rest. */
@@ -36,12 +37,14 @@ struct WeftLocationReader {
     GArray *statements;
     GArray *thread_events;
     WeftSeriesBuilder series;
+    WeftStackBuilder stacks;
     WeftTallyBuilder *tallies; /* NULL unless the run kept only totals. */
     OpenCall open;
 
     WeftLocation *location;
     WeftReport *report;
     double reported_progress;
+    gboolean has_entered; /* It has had a plain Enter. */
     /* Of the latest blocking collective: what it makes a handle on, and its first life event. */
     WeftCommunicatorId origin;
     guint first_life_event;
@@ -249,11 +252,37 @@ take_request_event(WeftLocationReader *reader, const WeftEvent *event, WeftEvent
     if (event->kind == WEFT_EVENT_MPI_RECV) {
         weft_message_builder_tell_asked(reader->messages, reader->open.receive);
         reader->open.receive = (WeftAsked){0};
-    } else if (weft_catalog_find_attribute(catalog, values, WEFT_ATTRIBUTE_SKIPPED)) {
-        weft_message_builder_mark_skipped(reader->messages);
     } else {
+        if (weft_catalog_find_attribute(catalog, values, WEFT_ATTRIBUTE_SKIPPED))
+            weft_message_builder_mark_skipped(reader->messages);
         weft_message_builder_tell_asked(reader->messages, weft_asked_read(catalog, values));
     }
+}
+
+/* Beside plain calls, as in Weft's own archives, a sample changes none. */
+static void
+take_context(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues values,
+             WeftTicks time)
+{
+    if (event->kind == WEFT_EVENT_CALLING_CONTEXT_SAMPLE) {
+        weft_stack_builder_take(&reader->stacks, event, values, time);
+        if (reader->has_entered ||
+            reader->catalog->attributes[WEFT_ATTRIBUTE_REPEATS] != WEFT_UNUSED_ID)
+            return;
+    }
+    weft_call_builder_enter_context(&reader->calls, time, event->context.id,
+                                    event->context.unwind_distance);
+    reader->report->has_stack_samples = TRUE;
+}
+
+static __attribute__((noinline)) void
+begin_plain_calls(WeftLocationReader *reader, WeftTicks time)
+{
+    while (reader->calls.current != 0)
+        weft_call_builder_step(&reader->calls, time,
+                               reader->calls.paths[reader->calls.current].path.parent);
+    reader->has_entered = TRUE;
+    reader->report->has_stack_samples = FALSE;
 }
 
 /* Whether only the builder of messages needs to see it. */
@@ -321,9 +350,7 @@ take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues v
         break;
     case WEFT_EVENT_CALLING_CONTEXT_ENTER:
     case WEFT_EVENT_CALLING_CONTEXT_SAMPLE:
-        weft_call_builder_enter_context(&reader->calls, time, event->context.id,
-                                        event->context.unwind_distance);
-        reader->report->has_stack_samples = TRUE;
+        take_context(reader, event, values, time);
         break;
     case WEFT_EVENT_CALLING_CONTEXT_LEAVE:
         weft_call_builder_leave_context(&reader->calls, time, event->context.id);
@@ -374,6 +401,8 @@ take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
             values.end++;
 
         const gboolean is_plain = values.first == values.end;
+        if (G_UNLIKELY(!reader->has_entered) && event->kind == WEFT_EVENT_ENTER)
+            begin_plain_calls(reader, time);
         if (event->kind == WEFT_EVENT_ENTER && is_plain)
             weft_call_builder_enter(&reader->calls, time, event->region);
         else if (event->kind == WEFT_EVENT_LEAVE)
@@ -407,7 +436,7 @@ weft_location_reader_new(WeftEventSource *source, const WeftCatalog *catalog,
     reader->markers = g_array_new(FALSE, FALSE, sizeof(WeftMarker));
     reader->statements = g_array_new(FALSE, FALSE, sizeof(WeftStatement));
     reader->thread_events = g_array_new(FALSE, FALSE, sizeof(WeftThreadEvent));
-    reader->series.catalog = catalog;
+    reader->series.catalog = reader->stacks.catalog = catalog;
     reader->tallies = catalog->model->has_only_totals ? weft_tally_builder_new(catalog) : NULL;
     reader->open.awaited = g_array_new(FALSE, FALSE, sizeof(WeftRequestRun));
     return reader;
@@ -420,6 +449,7 @@ weft_location_reader_free(WeftLocationReader *reader)
     weft_message_builder_free(reader->messages);
     weft_collective_builder_free(reader->collectives);
     weft_access_builder_clear(&reader->accesses);
+    weft_stack_builder_clear(&reader->stacks);
     g_array_unref(reader->markers);
     g_array_unref(reader->statements);
     g_array_unref(reader->thread_events);
@@ -437,6 +467,7 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     reader->location = location;
     reader->report = report;
     reader->reported_progress = 0;
+    reader->has_entered = FALSE;
     reader->origin = WEFT_NONE;
     reader->first_life_event = 0;
     reader->open.n_steps = WEFT_ID_ABSENT;
@@ -464,6 +495,8 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     location->thread_events = weft_store_copy_array(store, WeftThreadEvent, reader->thread_events);
     g_array_set_size(reader->thread_events, 0);
     weft_series_builder_finish(&reader->series, location, store);
+    weft_stack_builder_finish(&reader->stacks, location, store);
+    location->has_sampled_calls = report->has_stack_samples;
     report->has_events = location->n_events > 0;
     report->has_skipped_receives = location->ends[WEFT_RECEIVES].skipped.width > 0;
     if (reader->tallies)

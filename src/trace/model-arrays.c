@@ -36,7 +36,8 @@ weft_model_list_arrays(WeftModel *model, WeftArray *arrays)
         ROWS(model->communicators, model->n_communicators), ROWS(model->members, model->n_members),
         ROWS(model->topologies, model->n_topologies), ROWS(model->dimensions, model->n_dimensions),
         ROWS(model->edges, model->n_edges), ROWS(model->sites, model->n_sites),
-        ROWS(model->open_files, model->n_open_files), ROWS(model->counters, model->n_counters));
+        ROWS(model->open_files, model->n_open_files), ROWS(model->counters, model->n_counters),
+        ROWS(model->frames, model->n_frames), ROWS(model->facts, model->n_facts));
     ADD(ROWS(model->collectives, model->n_collectives), of_column(&model->part_location),
         of_column(&model->part_row), of_index(&model->collective_index));
     ADD(ROWS(model->teams, model->n_teams), ROWS(model->team_members, model->n_team_members),
@@ -71,7 +72,8 @@ weft_location_list_arrays(WeftLocation *location, WeftArray *arrays)
     ADD(ROWS(location->accesses, location->n_accesses),
         ROWS(location->markers, location->n_markers), ROWS(location->views, location->n_views),
         ROWS(location->statements, location->n_statements),
-        ROWS(location->thread_events, location->n_thread_events));
+        ROWS(location->thread_events, location->n_thread_events),
+        ROWS(location->stacks, location->n_stacks));
     return count;
 }
 

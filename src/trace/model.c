@@ -76,6 +76,8 @@ add_location(WeftModel *model, const WeftLocation *location)
     totals->transfers += location->ends[WEFT_TRANSFERS].posted.length;
     totals->accesses += location->n_accesses;
     totals->markers += location->n_markers;
+    for (WeftRow row = 0; row < location->n_stacks; row++)
+        totals->stacks += location->stacks[row].ticks > 0;
     for (guint32 i = 0; i < location->n_series; i++)
         totals->samples += location->series[i].length;
     for (guint slot = 0; slot < location->calls.n_slots; slot++) {

@@ -5,9 +5,11 @@
  * start of the whole trace is known. */
 #pragma once
 
+#include "journal/facts.h"
 #include "trace/call-table.h"
 #include "trace/counter-types.h"
 #include "trace/span-index.h"
+#include "trace/stack-types.h"
 #include "trace/tally-types.h"
 #include "trace/thread-types.h"
 
@@ -18,7 +20,18 @@ typedef struct {
     WeftName name;
     WeftName kind;
     WeftNodeId parent;
+    guint32 n_cores; /* That the job had there; 0 if it is not known. */
+    WeftName cpus;   /* Those that it might use, as "0-3,8"; or WEFT_NO_FACT. */
 } WeftNode;
+
+#define WEFT_NO_FACT 0
+
+/* Something that the recorder noted of the launch. */
+typedef struct {
+    WeftName text;
+    WeftFactKind kind;
+    WeftRank rank; /* The first with it. */
+} WeftLaunchFact;
 
 typedef struct {
     WeftName name;
@@ -42,6 +55,7 @@ typedef struct {
     WeftName name;
     WeftCategory category;
     WeftTeamRole team_role;
+    gboolean is_sampled; /* Its producer knew it only from stacks. */
 } WeftRegion;
 
 typedef enum {
@@ -230,6 +244,10 @@ typedef enum {
     WEFT_PART_AWAITED = 1 << 11,    /* As for a message. */
 } WeftPartTraits;
 
+/* The bits of a part's operation from here on tell the persistent request that it is a start of.
+ * Members may start those in any order, so each has a sequence of its own. 0 is for all others. */
+#define WEFT_PART_LANE_SHIFT 32
+
 /* One location's parts in collectives, in the order in which they began. */
 typedef struct {
     WeftColumn start;
@@ -300,6 +318,11 @@ typedef struct {
     WeftRowRange links; /* Those that lead to it. */
     WeftSeries *series; /* Those that it samples. */
     guint32 n_series;
+    WeftStackSample *stacks;
+    WeftRow n_stacks;
+    gboolean has_sampled_calls; /* Its calls are made from those. */
+    WeftName cpus;              /* Where it might run, as for a node. */
+    WeftName numa;
     WeftTallies tallies; /* Empty unless the run kept only totals. */
 } WeftLocation;
 
@@ -316,6 +339,7 @@ typedef struct {
     guint64 markers;
     guint64 tasks;
     guint64 samples;     /* of counters */
+    guint64 stacks;      /* Samples of them that stand for some time. */
     guint64 trace_bytes; /* With only totals: what the events, which it counts too, would take. */
 } WeftTotals;
 
@@ -333,6 +357,7 @@ struct WeftModel {
     guint32 n_absent_ranks;
     gboolean are_times_reconstructed; /* from the summary in a packed run */
     gboolean has_only_totals;         /* trace/tally-types.h tells what it then has. */
+    gboolean is_windowed;             /* The recorder has left out its start or its end. */
     const char *names;
     gsize names_size;
     WeftName title;
@@ -368,6 +393,10 @@ struct WeftModel {
 
     WeftSite *sites;
     WeftSiteId n_sites;
+    WeftFrame *frames;
+    WeftFrameId n_frames;
+    WeftLaunchFact *facts;
+    guint32 n_facts;
     WeftOpenFile *open_files;
     WeftOpenFileId n_open_files;
 
@@ -414,6 +443,13 @@ static inline const char *
 weft_model_get_name(const WeftModel *model, WeftName name)
 {
     return model->names + name;
+}
+
+/* Empty for WEFT_NO_FACT. */
+static inline const char *
+weft_model_get_fact(const WeftModel *model, WeftName fact)
+{
+    return fact == WEFT_NO_FACT ? "" : model->names + fact;
 }
 
 static inline const char *

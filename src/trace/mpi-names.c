@@ -17,6 +17,7 @@ static const struct {
      "sendrecv_replace isendrecv* start startall "
      "pready* put get accumulate get_accumulate rput rget raccumulate rget_accumulate fetch_and_op "
      "compare_and_swap"},
+    {WEFT_CATEGORY_MPI_OTHER, "neighbor_*_init"},
     {WEFT_CATEGORY_COLLECTIVE, "barrier bcast gather gatherv scatter scatterv allgather allgatherv "
                                "alltoall alltoallv alltoallw reduce allreduce "
                                "reduce_scatter reduce_scatter_block scan exscan neighbor_* "

@@ -36,6 +36,15 @@ weft_omissions_get_added_latency(const WeftRegistry *omissions)
     return numbers ? (double)g_ascii_strtoull(numbers, NULL, 10) / 1e9 : 0;
 }
 
+gboolean
+weft_omissions_cut_time(const WeftRegistry *omissions)
+{
+    g_autofree char *window = dup_list(omissions, WEFT_OMISSION_WINDOW);
+    g_autofree char *oldest = dup_list(omissions, WEFT_OMISSION_OLDEST);
+
+    return window || oldest;
+}
+
 static void
 explain_slowing(const WeftRegistry *omissions, GPtrArray *sentences)
 {
@@ -90,6 +99,23 @@ weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
          N_("The program has too many names of phases; those that it used last count as unnamed.")},
         {WEFT_OMISSION_END,
          N_("Recording stopped before the program did; “weft info” says when and why.")},
+        {WEFT_OMISSION_WINDOW, N_("Only a window of the run was recorded.")},
+        {WEFT_OMISSION_OLDEST, N_("Only the newest events were kept.")},
+        {WEFT_OMISSION_CHANNELS,
+         N_("The dropped events had too many peers and tags to count them all, "
+            "so some messages may be paired wrongly.")},
+        {WEFT_OMISSION_EXCLUDED " ",
+         N_("These calls were left out, and their time counts for their callers: %s.")},
+        {WEFT_OMISSION_CALLERS,
+         N_("The samples have only the innermost function, because this Weft was "
+            "built without libunwind, or cannot load it.")},
+        {WEFT_OMISSION_SAMPLES,
+         N_("Some threads were not sampled, because the program uses SIGURG, "
+            "or no timer was to be had.")},
+        {WEFT_OMISSION_STACKS,
+         N_("The program has too many different call stacks to keep them all.")},
+        {WEFT_OMISSION_SCRATCH " ",
+         N_("This scratch folder could not be used, so another was: %s.")},
         {WEFT_OMISSION_RANKS, N_("Some ranks left no journal, and have no events.")},
         {WEFT_OMISSION_NOT_SLOWED,
          N_("The network was not slowed, because not every rank had the recorder.")},

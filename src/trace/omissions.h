@@ -10,3 +10,6 @@ void weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
 
 /* In seconds; 0 unless the network was slowed. */
 double weft_omissions_get_added_latency(const WeftRegistry *omissions);
+
+/* Whether the start or the end of the run was left out on purpose. */
+gboolean weft_omissions_cut_time(const WeftRegistry *omissions);

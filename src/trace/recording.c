@@ -4,6 +4,7 @@
 
 #include "journal/folder.h"
 #include "journal/reader.h"
+#include "journal/salvage.h"
 #include "trace/collection/staging.h"
 #include "trace/error.h"
 #include "trace/files.h"
@@ -118,13 +119,41 @@ weft_recording_is_owner_live(const char *folder, const char *owner)
     return FALSE;
 }
 
+static GPtrArray *
+list_journals(const char *folder, const char *owner)
+{
+    g_autofree char *journals_folder = dup_journals_folder(folder);
+
+    return weft_launches_list_files(journals_folder, owner, WEFT_JOURNAL_SUFFIX);
+}
+
+gboolean
+weft_recording_has_journals(const char *folder, const char *owner)
+{
+    g_autoptr(GPtrArray) journals = list_journals(folder, owner);
+
+    return journals->len > 0;
+}
+
+void
+weft_recording_salvage(const char *folder, const char *owner)
+{
+    g_autofree char *journals_folder = dup_journals_folder(folder);
+    g_autoptr(GPtrArray) staged =
+        strchr(owner, '/') ? NULL : weft_launches_find_staged(journals_folder);
+    g_autoptr(GPtrArray) journals = staged ? NULL : list_journals(folder, owner);
+
+    for (guint i = 0; journals && i < journals->len; i++)
+        weft_salvage_spool(journals->pdata[i]);
+}
+
 void
 weft_recording_discard_journals(const char *folder)
 {
     static const char *const suffixes[] = {
-        WEFT_JOURNAL_SUFFIX, WEFT_PART_SUFFIX,  WEFT_NOTE_SUFFIX, WEFT_CLOCKS_SUFFIX,
-        WEFT_PULSE_NAME,     WEFT_STAGING_NAME, WEFT_HOST_SUFFIX, WEFT_TREE_SUFFIX,
-        WEFT_SLOWED_SUFFIX,  WEFT_SPAN_SUFFIX};
+        WEFT_JOURNAL_SUFFIX, WEFT_PART_SUFFIX,  WEFT_NOTE_SUFFIX,   WEFT_CLOCKS_SUFFIX,
+        WEFT_PULSE_NAME,     WEFT_STAGING_NAME, WEFT_HOST_SUFFIX,   WEFT_TREE_SUFFIX,
+        WEFT_SLOWED_SUFFIX,  WEFT_SPAN_SUFFIX,  WEFT_PROGRESS_NAME, WEFT_HUNG_NAME};
     g_autofree char *journals = dup_journals_folder(folder);
 
     for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++) {
@@ -139,16 +168,22 @@ static char *
 explain_note(const char *word, const char *detail)
 {
     if (g_str_equal(word, WEFT_NOTE_UNKNOWN_MPI))
-        return g_strdup_printf(
-            _("The program’s MPI, “%s”, is neither Open MPI nor of the MPICH family."), detail);
+        return g_strdup_printf(_("The program’s MPI, “%s”, is neither Open MPI nor of the MPICH "
+                                 "family; add a recorder for it with: weft add-mpi mpicc"),
+                               detail);
     if (g_str_equal(word, WEFT_NOTE_NO_ADAPTER))
-        return g_strdup_printf(_("The program uses %s, but this Weft was built without it; install "
-                                 "that MPI’s development files, and build Weft again."),
+        return g_strdup_printf(_("The program uses %s, but this Weft was built without it; add a "
+                                 "recorder for it with: weft add-mpi mpicc"),
                                g_str_equal(detail, "openmpi") ? "Open MPI" : "MPICH");
     if (g_str_equal(word, WEFT_NOTE_BROKEN_ADAPTER))
         return g_strdup_printf(_("The recorder does not fit the program’s version of MPI (%s); "
-                                 "build Weft against that one."),
+                                 "add one that does with: weft add-mpi mpicc"),
                                detail);
+    if (g_str_equal(word, WEFT_NOTE_NO_SCRATCH))
+        return g_strdup_printf(
+            _("A process found no folder on its node to keep its journal in (%s); "
+              "name one with --scratch."),
+            detail);
     return g_strdup_printf(_("A process could not write its journal: %s."), detail);
 }
 

@@ -35,6 +35,11 @@ WeftPulse weft_recording_read_pulse(const char *folder);
 gboolean weft_recording_is_live(const char *folder);
 gboolean weft_recording_is_owner_live(const char *folder, const char *owner);
 
+gboolean weft_recording_has_journals(const char *folder, const char *owner);
+
+/* Drains what killed processes have left in the scratch folder of this host. */
+void weft_recording_salvage(const char *folder, const char *owner);
+
 /* Replaces the folder's archive, if there is anything to replace it with, and removes the
  * journals. After a failure they are still there. */
 WeftOutcome *weft_recording_finish(const char *folder, const WeftFinishing *finishing,

@@ -125,6 +125,9 @@ move_location(const Work *work, WeftLocationId id)
     for (WeftRow row = 0; row < location->n_thread_events; row++)
         location->thread_events[row].time =
             move_offset(work, id, location->thread_events[row].time);
+    location->stacks = COPY(work, location->stacks, location->n_stacks);
+    for (WeftRow row = 0; row < location->n_stacks; row++)
+        location->stacks[row].time = move_offset(work, id, location->stacks[row].time);
     location->series = COPY(work, location->series, location->n_series);
     for (WeftSeries *series = location->series; series < location->series + location->n_series;
          series++) {

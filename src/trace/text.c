@@ -55,3 +55,11 @@ weft_text_contains(const char *text, const char *part)
 
     return weft_text_matches(text, pattern);
 }
+
+char *
+weft_text_dup_for_shell(const char *text)
+{
+    const gsize n_plain = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-+=,:@%");
+
+    return n_plain > 0 && !text[n_plain] ? g_strdup(text) : g_shell_quote(text);
+}

@@ -11,3 +11,6 @@ gboolean weft_text_contains(const char *text, const char *part);
 
 /* The same for the whole of @text. */
 gboolean weft_text_matches(const char *text, const char *pattern);
+
+/* As one word that could be pasted into a shell. */
+char *weft_text_dup_for_shell(const char *text);

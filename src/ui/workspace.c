@@ -31,10 +31,10 @@ enum {
 
 /* From left to right. */
 static const WeftView *const panel_views[] = {
-    &weft_animation_view, &weft_topology_view,  &weft_pattern_view,    &weft_communicators_view,
-    &weft_matrix_view,    &weft_profile_view,   &weft_statistics_view, &weft_io_view,
-    &weft_graph_view,     &weft_counters_view,  &weft_iterations_view, &weft_logical_view,
-    &weft_hang_view,      &weft_comparison_view};
+    &weft_animation_view, &weft_topology_view, &weft_pattern_view,   &weft_communicators_view,
+    &weft_matrix_view,    &weft_profile_view,  &weft_flame_view,     &weft_statistics_view,
+    &weft_io_view,        &weft_graph_view,    &weft_counters_view,  &weft_iterations_view,
+    &weft_logical_view,   &weft_hang_view,     &weft_comparison_view};
 
 struct _WeftWorkspace {
     GtkBox parent;
@@ -163,6 +163,7 @@ offer_panels(WeftWorkspace *workspace, WeftSession *session)
                 model && (model->totals.accesses > 0 || model->categories & 1U << WEFT_CATEGORY_IO),
                 FALSE);
     offer_panel(workspace, &weft_counters_view, model && model->totals.samples > 0, FALSE);
+    offer_panel(workspace, &weft_flame_view, model && model->totals.stacks > 0, FALSE);
     offer_panel(workspace, &weft_hang_view,
                 diagnosis && (!diagnosis->hang.is_finished || diagnosis->unsafe_cycle),
                 diagnosis && weft_diagnosis_is_stuck(diagnosis));

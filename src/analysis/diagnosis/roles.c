@@ -43,9 +43,13 @@ weft_roles_list(const WeftModel *model)
         if (!g_str_has_prefix(name, prefix))
             continue;
         roles[region] = WEFT_ROLE_MPI;
+
+        /* A call for large counts is like the usual one. */
+        g_autofree char *stem = g_strdup(name + strlen(prefix));
+        if (g_str_has_suffix(stem, "_c"))
+            stem[strlen(stem) - strlen("_c")] = '\0';
         for (guint i = 0; i < G_N_ELEMENTS(names); i++)
-            roles[region] |=
-                g_str_equal(name + strlen(prefix), names[i].name) ? (guint8)names[i].role : 0;
+            roles[region] |= g_str_equal(stem, names[i].name) ? (guint8)names[i].role : 0;
     }
     return roles;
 }

@@ -2,6 +2,8 @@
 
 #include "instrument/mpi/call.h"
 
+#include "instrument/mpi/requests.h"
+
 #include <stdlib.h>
 
 WeftMpi weft_mpi;
@@ -19,14 +21,33 @@ weft_mpi_classify_error(int code)
     return error_class == MPI_SUCCESS ? MPI_ERR_UNKNOWN : error_class;
 }
 
+__attribute__((noinline)) void
+weft_mpi_call_pass_gate(WeftMpiCall *call, WeftNanoseconds time)
+{
+    call->is_paused = call->gate & WEFT_GATE_PAUSED || weft_is_excluded[call->function];
+    if (!call->is_paused && call->gate & WEFT_GATE_HAS_UNSEEN_RECEIVES && call->host_frame == 0)
+        weft_mpi_reveal_receives(call, time);
+}
+
+static WeftLeaveFlags
+get_leave_flags(const WeftMpiCall *call)
+{
+    if (!call->is_paused)
+        return 0;
+    return WEFT_LEAVE_IN_PAUSE | (weft_is_excluded[call->function] ? WEFT_LEAVE_IS_HIDDEN : 0U);
+}
+
 int
 weft_mpi_call_end(WeftMpiCall *call)
 {
     WeftThread *thread = call->thread;
-    const WeftTimeRecord leave = {
-        {.type = WEFT_RECORD_LEAVE, .small = call->is_paused, .value = (uint32_t)call->error_class},
-        call->end_time};
+    const WeftTimeRecord leave = {{.type = WEFT_RECORD_LEAVE,
+                                   .small = (uint16_t)get_leave_flags(call),
+                                   .value = (uint32_t)call->error_class},
+                                  call->end_time};
 
+    if (!call->is_fruitless)
+        weft_watchdog_note_progress();
     if (__builtin_expect(thread->counters != NULL, 0) && !call->is_paused && !call->is_fruitless)
         weft_counters_write_call(thread, &call->counted);
 
@@ -34,8 +55,8 @@ weft_mpi_call_end(WeftMpiCall *call)
     const bool is_at_hand = call->first_record && call->host_frame == 0 && thread->stream.segment &&
                             call->n_segments == thread->stream.n_segments;
 
-    if (is_at_hand && call->is_paused &&
-        weft_pause_absorb(&thread->stream, call->first_record, call->error_class != 0))
+    if (is_at_hand && call->is_paused && (weft_pause_is_on() || weft_is_excluded[call->function]) &&
+        weft_pause_absorb(thread, call->first_record, call->error_class != 0))
         thread->polls.end = NULL;
     else if (is_at_hand && call->is_fruitless)
         weft_polls_end(thread, call->first_record, &leave);
@@ -53,10 +74,13 @@ weft_mpi_call_post(WeftMpiCall *call)
     switch (call->posting.head.type) {
     case WEFT_RECORD_SEND:
     case WEFT_RECORD_RECEIVE:
+        weft_mpi_call_note_posting(call);
         weft_mpi_call_write(call, &call->posting.message);
         break;
     case WEFT_RECORD_COLLECTIVE:
-        weft_mpi_call_write(call, &call->posting.collective);
+        weft_mpi_call_note_posting(call);
+        if (!call->is_preparing)
+            weft_mpi_call_write(call, &call->posting.collective);
         break;
     case WEFT_RECORD_TRANSFER:
         weft_mpi_call_write(call, &call->posting.transfer);
@@ -105,7 +129,7 @@ weft_mpi_call_get_scratch(WeftMpiCall *call, size_t size)
 }
 
 uint64_t
-weft_mpi_get_type_size(int count, MPI_Datatype type)
+weft_mpi_get_type_size(MPI_Count count, MPI_Datatype type)
 {
     MPI_Count size = 0;
 

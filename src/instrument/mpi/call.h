@@ -6,6 +6,7 @@
 #include "instrument/pause.h"
 #include "instrument/polls.h"
 #include "instrument/repeats.h"
+#include "instrument/watchdog.h"
 
 #include <mpi.h>
 
@@ -40,8 +41,11 @@ typedef struct {
     uint32_t n_segments; /* that the stream had then */
     WeftMpiFunction function;
     uintptr_t host_frame; /* 0 unless a callback inside another call made it. */
-    bool is_paused;
-    bool is_fruitless; /* It is a poll that found nothing. */
+    WeftGate gate;        /* as it began */
+    bool is_paused;       /* or excluded */
+    bool is_preparing;    /* It makes a persistent collective, and so posts nothing yet. */
+    WeftRecord *shares;   /* Of that, in the scratch memory; or NULL. */
+    bool is_fruitless;    /* It is a poll that found nothing. */
     int result;
     int error_class; /* As recorded: 0 also where the call failed, but moved its data. */
     WeftNanoseconds end_time;
@@ -80,6 +84,9 @@ weft_mpi_call_unwind(WeftMpiCall *call)
     call->thread->is_in_callback = false;
 }
 
+/* For a call that begins while the gate is not 0. */
+void weft_mpi_call_pass_gate(WeftMpiCall *call, WeftNanoseconds time);
+
 static inline void
 weft_mpi_call_begin(WeftMpiCall *call, WeftMpiFunction function)
 {
@@ -97,8 +104,11 @@ weft_mpi_call_begin(WeftMpiCall *call, WeftMpiFunction function)
         weft_mpi_call_write_head(call, WEFT_RECORD_INNER, 0, 0);
     call->posting.head.type = WEFT_RECORD_NONE;
     call->n_claimed = 0;
-    call->is_paused = atomic_load_explicit(&weft_pause_is_on, memory_order_relaxed);
-    call->is_fruitless = false;
+    call->gate = weft_gate_get();
+    call->is_paused = call->is_preparing = call->is_fruitless = false;
+    call->shares = NULL;
+    if (__builtin_expect(call->gate != 0, 0))
+        weft_mpi_call_pass_gate(call, enter.time);
     call->first_record = weft_stream_writer_reserve(
         &call->thread->stream, call->is_paused ? WEFT_PAUSE_ROOM : sizeof enter);
     call->n_segments = call->thread->stream.n_segments;
@@ -123,6 +133,14 @@ weft_mpi_call_return(WeftMpiCall *call, int result)
 /* Returns what MPI did. */
 int weft_mpi_call_end(WeftMpiCall *call);
 
+/* For a send, receive or collective that is about to be written. */
+static inline void
+weft_mpi_call_note_posting(const WeftMpiCall *call)
+{
+    if (__builtin_expect(call->gate & WEFT_GATE_HAS_EXCLUSIONS, 0) && !call->is_paused)
+        weft_pause_note_recorded(call->posting.head.type, call->posting.head.value);
+}
+
 /* Writes the call's posting, if it has one. */
 void weft_mpi_call_post(WeftMpiCall *call);
 
@@ -133,7 +151,7 @@ uint64_t weft_mpi_get_status_bytes(const MPI_Status *status);
 void *weft_mpi_call_get_scratch(WeftMpiCall *call, size_t size);
 
 /* 0 if there is no element, or no type to ask about. */
-uint64_t weft_mpi_get_type_size(int count, MPI_Datatype type);
+uint64_t weft_mpi_get_type_size(MPI_Count count, MPI_Datatype type);
 
 /* Whether MPI may be asked: after its Init, and until its Finalize. */
 extern bool weft_mpi_is_running;

@@ -30,10 +30,12 @@ measure(WeftCollectiveRecord *record, const WeftData *data, int first, int end)
         bytes = type_size * (uint64_t)data->count * (uint64_t)(end - first);
     }
     for (int rank = first; data->counts && rank < end; rank++) {
+        const MPI_Count count = data->are_large ? ((const MPI_Count *)data->counts)[rank]
+                                                : ((const int *)data->counts)[rank];
+
         if (data->types || type_size == 0)
-            type_size = weft_mpi_get_type_size(data->counts[rank],
-                                               data->types ? data->types[rank] : data->type);
-        bytes += data->counts[rank] > 0 ? type_size * (uint64_t)data->counts[rank] : 0;
+            type_size = weft_mpi_get_type_size(count, data->types ? data->types[rank] : data->type);
+        bytes += count > 0 ? type_size * (uint64_t)count : 0;
     }
     if (record->type_size == 0 && !data->types && type_size <= UINT32_MAX)
         record->type_size = (uint32_t)type_size;
@@ -45,18 +47,23 @@ static void
 write_shares(WeftMpiCall *call, const WeftData *data, int n_peers)
 {
     const size_t size = sizeof(WeftRecord) + (size_t)n_peers * sizeof(uint64_t);
-    WeftRecord *record = data->counts && !call->is_paused
-                             ? weft_stream_writer_reserve(&call->thread->stream, size)
-                             : NULL;
+    const WeftRecord head = {.type = WEFT_RECORD_SHARES,
+                             .value = (uint32_t)(size / WEFT_JOURNAL_WORD)};
     WeftCollectiveRecord unused = {0};
+    WeftRecord *record = NULL;
 
+    if (data->counts && call->is_preparing)
+        record = call->shares = weft_mpi_call_get_scratch(call, size);
+    else if (data->counts && !call->is_paused)
+        record = weft_stream_writer_reserve(&call->thread->stream, size);
     if (!record)
         return;
     for (int peer = 0; peer < n_peers; peer++)
         ((uint64_t *)(void *)(record + 1))[peer] = measure(&unused, data, peer, peer + 1);
-    weft_stream_writer_commit(
-        &call->thread->stream,
-        (WeftRecord){.type = WEFT_RECORD_SHARES, .value = (uint32_t)(size / WEFT_JOURNAL_WORD)});
+    if (call->is_preparing)
+        *record = head;
+    else
+        weft_stream_writer_commit(&call->thread->stream, head);
 }
 
 void

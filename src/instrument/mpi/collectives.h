@@ -7,15 +7,19 @@
 /* What goes to or comes from each rank. */
 typedef struct {
     const void *buffer;
-    int count;
-    const int *counts; /* if set, instead of the count */
+    MPI_Count count;
+    const void
+        *counts; /* If set, instead of the count: of int, or of MPI_Count if they are large. */
+    bool are_large;
     MPI_Datatype type;
     const MPI_Datatype *types; /* if set, instead of the type */
 } WeftData;
 
-#define WEFT_EACH(buffer, count, type) (&(WeftData){buffer, count, NULL, type, NULL})
-#define WEFT_LISTED(buffer, counts, type) (&(WeftData){buffer, 0, counts, type, NULL})
-#define WEFT_TYPED(buffer, counts, types) (&(WeftData){buffer, 0, counts, MPI_DATATYPE_NULL, types})
+#define WEFT_COUNTS(counts) (counts), sizeof *(counts) > sizeof(int)
+#define WEFT_EACH(buffer, count, type) (&(WeftData){buffer, count, NULL, false, type, NULL})
+#define WEFT_LISTED(buffer, counts, type) (&(WeftData){buffer, 0, WEFT_COUNTS(counts), type, NULL})
+#define WEFT_TYPED(buffer, counts, types)                                                          \
+    (&(WeftData){buffer, 0, WEFT_COUNTS(counts), MPI_DATATYPE_NULL, types})
 
 /* One that moves no data. */
 void weft_mpi_post_operation(WeftMpiCall *call, WeftOperation operation, MPI_Comm handle);

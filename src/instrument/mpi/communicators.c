@@ -6,8 +6,13 @@
 #include "instrument/mpi/handle-map.h"
 #include "instrument/mpi/members.h"
 #include "instrument/mpi/topology.h"
+#include "instrument/placement.h"
 
 #include <stdlib.h>
+
+enum {
+    LONGEST_VERSION = 8192,
+};
 
 typedef struct {
     WeftHandleEntry entry;
@@ -24,6 +29,8 @@ static struct {
     WeftComm self;
     WeftHandleMap others;
     atomic_bool has_foreign;
+    uint32_t *n_lanes; /* by id */
+    size_t n_with_lanes;
     int key; /* of an attribute whose deletion tells that a handle is free */
 } table;
 
@@ -146,6 +153,21 @@ write_comm_event(WeftMpiCall *call, WeftRecordType type, WeftLocalComm comm)
         weft_mpi_call_write_head(call, type, 0, comm);
 }
 
+/* Its first line names it. The rest tells how it was built. */
+static void
+note_version(void)
+{
+    /* Libraries that share an ABI do not all have the same limit. */
+    char *version = calloc(MPI_MAX_LIBRARY_VERSION_STRING + LONGEST_VERSION, 1);
+    int length = 0;
+
+    if (version && weft_mpi.Get_library_version(version, &length) == MPI_SUCCESS) {
+        version[strcspn(version, ",\n")] = '\0';
+        weft_placement_note_mpi(version);
+    }
+    free(version);
+}
+
 void
 weft_mpi_start(WeftMpiCall *call)
 {
@@ -170,6 +192,7 @@ weft_mpi_start(WeftMpiCall *call)
     write_comm_event(call, WEFT_RECORD_COMM_CREATED, table.self.id);
     weft_mpi.Comm_get_parent(&parent);
     weft_mpi_find_comm(parent);
+    note_version();
 }
 
 void
@@ -221,4 +244,23 @@ weft_mpi_name_comm(WeftMpiCall *call, MPI_Comm handle, const char *name)
     memcpy(kept, name, strnlen(name, sizeof kept - 1));
     if (comm != WEFT_NO_COMM)
         weft_recorder_define_text(WEFT_RECORD_NAME_COMM, 0, comm, kept);
+}
+
+uint32_t
+weft_mpi_add_lane(WeftLocalComm comm)
+{
+    weft_mpi_lock();
+
+    uint32_t *n_lanes = comm < table.n_with_lanes
+                            ? table.n_lanes
+                            : realloc(table.n_lanes, ((size_t)comm + 1) * sizeof *n_lanes);
+    for (; n_lanes && table.n_with_lanes <= comm; table.n_with_lanes++)
+        n_lanes[table.n_with_lanes] = 0;
+    table.n_lanes = n_lanes ? n_lanes : table.n_lanes;
+
+    const uint32_t lane = n_lanes ? ++n_lanes[comm] : 0;
+    weft_mpi_unlock();
+    if (!n_lanes)
+        weft_recorder_stop(WEFT_STOP_NO_MEMORY);
+    return lane;
 }

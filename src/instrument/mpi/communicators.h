@@ -30,3 +30,6 @@ void weft_mpi_name_comm(WeftMpiCall *call, MPI_Comm handle, const char *name);
 
 /* For the recorder's own attributes: MPI's null function is a symbol that the adapter may lack. */
 MPI_Comm_copy_attr_function weft_mpi_refuse_copy;
+
+/* For a persistent collective: how many there have been on that communicator, with it. */
+uint32_t weft_mpi_add_lane(WeftLocalComm comm);

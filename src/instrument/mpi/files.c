@@ -195,7 +195,7 @@ find_offset(const File *file, MPI_File handle, const MPI_Offset *given, uint64_t
 /* Asking for the shared pointer would be a race with the other ranks. */
 void
 weft_mpi_post_access(WeftMpiCall *call, WeftFileFlags flags, MPI_File handle,
-                     const MPI_Offset *offset, int count, MPI_Datatype type)
+                     const MPI_Offset *offset, MPI_Count count, MPI_Datatype type)
 {
     File *file = find_file(handle);
 

@@ -20,7 +20,7 @@ void weft_mpi_seek_shared(MPI_File handle, MPI_Offset offset);
 
 /* @offset is NULL for an access at a file pointer. */
 void weft_mpi_post_access(WeftMpiCall *call, WeftFileFlags flags, MPI_File handle,
-                          const MPI_Offset *offset, int count, MPI_Datatype type);
+                          const MPI_Offset *offset, MPI_Count count, MPI_Datatype type);
 void weft_mpi_end_access(WeftMpiCall *call, const MPI_Status *status);
 void weft_mpi_begin_split_access(WeftMpiCall *call, MPI_File handle);
 void weft_mpi_end_split_access(WeftMpiCall *call, MPI_File handle, const MPI_Status *status);

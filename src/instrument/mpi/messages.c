@@ -5,8 +5,8 @@
 #include "instrument/mpi/communicators.h"
 
 void
-weft_mpi_describe_message(WeftMpiCall *call, WeftRecordType type, int count, MPI_Datatype datatype,
-                          int peer, int tag, MPI_Comm handle)
+weft_mpi_describe_message(WeftMpiCall *call, WeftRecordType type, MPI_Count count,
+                          MPI_Datatype datatype, int peer, int tag, MPI_Comm handle)
 {
     const WeftComm comm = weft_mpi_find_comm(handle);
     const bool is_any = type == WEFT_RECORD_RECEIVE && peer == MPI_ANY_SOURCE;
@@ -17,7 +17,12 @@ weft_mpi_describe_message(WeftMpiCall *call, WeftRecordType type, int count, MPI
         return;
     }
 
-    const uint64_t type_size = weft_mpi_get_type_size(count, datatype);
+    uint64_t type_size = weft_mpi_get_type_size(count, datatype);
+    /* More elements than the record can count are one large one. */
+    if (count > UINT32_MAX) {
+        type_size *= (uint64_t)count;
+        count = 1;
+    }
     call->posting.message = (WeftPostRecord){
         .head = {.type = (uint8_t)type, .small = (uint16_t)(type_size >> 32), .value = comm.id},
         .peer = is_any ? WEFT_ANY : peer,
@@ -28,7 +33,7 @@ weft_mpi_describe_message(WeftMpiCall *call, WeftRecordType type, int count, MPI
 }
 
 void
-weft_mpi_post_send(WeftMpiCall *call, int count, MPI_Datatype type, int peer, int tag,
+weft_mpi_post_send(WeftMpiCall *call, MPI_Count count, MPI_Datatype type, int peer, int tag,
                    MPI_Comm handle)
 {
     weft_mpi_describe_message(call, WEFT_RECORD_SEND, count, type, peer, tag, handle);
@@ -36,7 +41,7 @@ weft_mpi_post_send(WeftMpiCall *call, int count, MPI_Datatype type, int peer, in
 }
 
 void
-weft_mpi_post_receive(WeftMpiCall *call, int count, MPI_Datatype type, int peer, int tag,
+weft_mpi_post_receive(WeftMpiCall *call, MPI_Count count, MPI_Datatype type, int peer, int tag,
                       MPI_Comm handle)
 {
     weft_mpi_describe_message(call, WEFT_RECORD_RECEIVE, count, type, peer, tag, handle);

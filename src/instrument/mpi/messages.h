@@ -4,12 +4,12 @@
 #include "instrument/mpi/call.h"
 
 /* Sets the call's posting without writing it. */
-void weft_mpi_describe_message(WeftMpiCall *call, WeftRecordType type, int count,
+void weft_mpi_describe_message(WeftMpiCall *call, WeftRecordType type, MPI_Count count,
                                MPI_Datatype datatype, int peer, int tag, MPI_Comm handle);
 
-void weft_mpi_post_send(WeftMpiCall *call, int count, MPI_Datatype type, int peer, int tag,
+void weft_mpi_post_send(WeftMpiCall *call, MPI_Count count, MPI_Datatype type, int peer, int tag,
                         MPI_Comm handle);
-void weft_mpi_post_receive(WeftMpiCall *call, int count, MPI_Datatype type, int peer, int tag,
+void weft_mpi_post_receive(WeftMpiCall *call, MPI_Count count, MPI_Datatype type, int peer, int tag,
                            MPI_Comm handle);
 
 /* The status to pass to MPI: the recorder needs one even where the program does not. */

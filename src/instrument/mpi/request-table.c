@@ -17,6 +17,7 @@ weft_request_table_new_request(WeftRequestTable *table, const WeftPosting *posti
         table->spare = request->younger;
     request->id = 0;
     request->is_persistent = false;
+    request->shares = NULL;
     request->posting = *posting;
     return request;
 }
@@ -24,6 +25,8 @@ weft_request_table_new_request(WeftRequestTable *table, const WeftPosting *posti
 void
 weft_request_table_recycle(WeftRequestTable *table, WeftRequest *request)
 {
+    if (request->shares)
+        free(request->shares);
     request->younger = table->spare;
     table->spare = request;
 }

@@ -16,6 +16,7 @@ struct WeftRequest {
     WeftRequestId id;      /* 0 while nothing is under way */
     bool is_persistent;
     WeftPosting posting;
+    WeftRecord *shares; /* Of a persistent collective that lists its counts; else NULL. */
 };
 
 /* All zeros is empty. The caller holds the lock. */

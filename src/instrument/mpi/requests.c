@@ -2,9 +2,12 @@
 
 #include "instrument/mpi/requests.h"
 
+#include "instrument/mpi/communicators.h"
 #include "instrument/mpi/files.h"
 #include "instrument/mpi/messages.h"
 #include "instrument/mpi/request-table.h"
+
+#include <stdlib.h>
 
 static WeftRequestTable requests;
 static WeftRequestTable messages;
@@ -31,8 +34,17 @@ weft_mpi_start_request(WeftMpiCall *call)
     return id;
 }
 
+static inline void
+note_unseen(const WeftPosting *posting, WeftRequestId id)
+{
+    if (__builtin_expect((id & WEFT_REQUEST_UNSEEN) != 0, 0) &&
+        posting->head.type == WEFT_RECORD_RECEIVE &&
+        !(weft_gate_get() & WEFT_GATE_HAS_UNSEEN_RECEIVES))
+        weft_gate |= WEFT_GATE_HAS_UNSEEN_RECEIVES;
+}
+
 /* A request that moves nothing is kept too, as it takes its turn on a shared handle. */
-static void
+static WeftRequest *
 track(WeftRequestTable *table, WeftHandle handle, const WeftPosting *posting, WeftRequestId id,
       bool is_persistent)
 {
@@ -44,6 +56,8 @@ track(WeftRequestTable *table, WeftHandle handle, const WeftPosting *posting, We
         weft_request_table_add(table, handle, request);
     }
     weft_mpi_unlock();
+    note_unseen(posting, id);
+    return request;
 }
 
 void
@@ -53,8 +67,8 @@ weft_mpi_track_request(WeftMpiCall *call, const MPI_Request *handle)
 }
 
 void
-weft_mpi_prepare_send(WeftMpiCall *call, WeftSendMode mode, int count, MPI_Datatype type, int peer,
-                      int tag, MPI_Comm comm, const MPI_Request *handle)
+weft_mpi_prepare_send(WeftMpiCall *call, WeftSendMode mode, MPI_Count count, MPI_Datatype type,
+                      int peer, int tag, MPI_Comm comm, const MPI_Request *handle)
 {
     weft_mpi_describe_message(call, WEFT_RECORD_SEND, count, type, peer, tag, comm);
     call->posting.persistent_send.mode = mode;
@@ -62,11 +76,23 @@ weft_mpi_prepare_send(WeftMpiCall *call, WeftSendMode mode, int count, MPI_Datat
 }
 
 void
-weft_mpi_prepare_receive(WeftMpiCall *call, int count, MPI_Datatype type, int peer, int tag,
+weft_mpi_prepare_receive(WeftMpiCall *call, MPI_Count count, MPI_Datatype type, int peer, int tag,
                          MPI_Comm comm, const MPI_Request *handle)
 {
     weft_mpi_describe_message(call, WEFT_RECORD_RECEIVE, count, type, peer, tag, comm);
     track(&requests, WEFT_HANDLE(*handle), &call->posting, 0, true);
+}
+
+/* Ranks may start these in any order, so each pairs only with its own kind: its lane. */
+void
+weft_mpi_prepare_collective(WeftMpiCall *call, const MPI_Request *handle)
+{
+    if (call->posting.head.type == WEFT_RECORD_COLLECTIVE)
+        call->posting.collective.lane = weft_mpi_add_lane(call->posting.head.value);
+
+    WeftRequest *request = track(&requests, WEFT_HANDLE(*handle), &call->posting, 0, true);
+    if (request && call->shares && (request->shares = malloc(weft_record_get_size(call->shares))))
+        memcpy(request->shares, call->shares, weft_record_get_size(call->shares));
 }
 
 void
@@ -151,19 +177,34 @@ weft_mpi_release_requests(WeftMpiCall *call)
     release(call, NULL);
 }
 
+static void
+start_persistent(WeftMpiCall *call, WeftRequest *request)
+{
+    WeftStreamWriter *stream = &call->thread->stream;
+    const WeftRecord *shares = request->shares;
+
+    call->posting = request->posting;
+    if (shares && !call->is_paused)
+        weft_stream_writer_append_long(stream, shares, sizeof *shares, shares + 1,
+                                       weft_record_get_size(shares) - sizeof *shares);
+    if (call->posting.head.type == WEFT_RECORD_SEND &&
+        call->posting.persistent_send.mode != WEFT_SEND_STANDARD) {
+        weft_mpi_call_note_posting(call);
+        weft_stream_writer_append(stream, &call->posting.head,
+                                  sizeof call->posting.persistent_send);
+    } else {
+        weft_mpi_call_post(call);
+    }
+    request->id = weft_mpi_start_request(call);
+}
+
 void
 weft_mpi_start_requests(WeftMpiCall *call, const MPI_Request *handles)
 {
     for (int i = 0; i < call->n_claimed && call->result == MPI_SUCCESS; i++) {
         if (call->claimed[i]) {
-            call->posting = call->claimed[i]->posting;
-            if (call->posting.head.type == WEFT_RECORD_SEND &&
-                call->posting.persistent_send.mode != WEFT_SEND_STANDARD)
-                weft_stream_writer_append(&call->thread->stream, &call->posting.head,
-                                          sizeof call->posting.persistent_send);
-            else
-                weft_mpi_call_post(call);
-            call->claimed[i]->id = weft_mpi_start_request(call);
+            start_persistent(call, call->claimed[i]);
+            note_unseen(&call->posting, call->claimed[i]->id);
         }
     }
     release(call, handles);
@@ -359,35 +400,36 @@ weft_mpi_pass_message(WeftMpiCall *call, const MPI_Request *handle)
     release_message(call, handle);
 }
 
-/* Each receive that the pause has left pending keeps its place before those that follow. */
 static void
-reveal_receives(WeftMpiCall *call, const WeftRequestTable *table)
+reveal_receives(WeftMpiCall *call, const WeftRequestTable *table, WeftNanoseconds time)
 {
     for (size_t bucket = 0; table->map.buckets && bucket <= table->map.mask; bucket++) {
         for (WeftHandleEntry *entry = table->map.buckets[bucket]; entry; entry = entry->next) {
             WeftRequest *request = (WeftRequest *)entry;
+            const WeftPostRecord *post = &request->posting.message;
 
-            if (request->id & WEFT_REQUEST_UNSEEN &&
-                request->posting.head.type == WEFT_RECORD_RECEIVE) {
+            if (request->id & WEFT_REQUEST_UNSEEN && post->head.type == WEFT_RECORD_RECEIVE) {
                 request->id = ++call->thread->last_request;
 
-                WeftSkippedRecord record = {
-                    {.type = WEFT_RECORD_SKIPPED, .small = WEFT_RECORD_RECEIVE},
-                    .request = request->id};
-                weft_mpi_call_write(call, &record);
+                WeftTimedSkippedRecord record = {
+                    {{WEFT_RECORD_SKIPPED, 0, WEFT_RECORD_RECEIVE, post->head.value},
+                     post->peer,
+                     post->tag,
+                     .request = request->id},
+                    time};
+                weft_stream_writer_append(&call->thread->stream, &record.skipped.head,
+                                          sizeof record);
             }
         }
     }
 }
 
 void
-weft_mpi_control(WeftMpiCall *call, int level)
+weft_mpi_reveal_receives(WeftMpiCall *call, WeftNanoseconds time)
 {
-    if (level != 0 && call->is_paused) {
-        weft_mpi_lock();
-        reveal_receives(call, &requests);
-        reveal_receives(call, &messages);
-        weft_mpi_unlock();
-    }
-    weft_pause_set(&call->thread->stream, level == 0, call->end_time);
+    weft_mpi_lock();
+    weft_gate &= ~(unsigned)WEFT_GATE_HAS_UNSEEN_RECEIVES;
+    reveal_receives(call, &requests, time);
+    reveal_receives(call, &messages, time);
+    weft_mpi_unlock();
 }

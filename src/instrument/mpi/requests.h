@@ -9,10 +9,11 @@ WeftRequestId weft_mpi_start_request(WeftMpiCall *call);
 /* Makes a request of what the call posted. */
 void weft_mpi_track_request(WeftMpiCall *call, const MPI_Request *handle);
 
-void weft_mpi_prepare_send(WeftMpiCall *call, WeftSendMode mode, int count, MPI_Datatype type,
+void weft_mpi_prepare_send(WeftMpiCall *call, WeftSendMode mode, MPI_Count count, MPI_Datatype type,
                            int peer, int tag, MPI_Comm comm, const MPI_Request *handle);
-void weft_mpi_prepare_receive(WeftMpiCall *call, int count, MPI_Datatype type, int peer, int tag,
-                              MPI_Comm comm, const MPI_Request *handle);
+void weft_mpi_prepare_receive(WeftMpiCall *call, MPI_Count count, MPI_Datatype type, int peer,
+                              int tag, MPI_Comm comm, const MPI_Request *handle);
+void weft_mpi_prepare_collective(WeftMpiCall *call, const MPI_Request *handle);
 
 /* Each call that claims requests ends with one of the functions that release them. */
 void weft_mpi_claim_requests(WeftMpiCall *call, int count, const MPI_Request *handles);
@@ -40,5 +41,6 @@ void weft_mpi_claim_message(WeftMpiCall *call, const MPI_Message *handle);
 void weft_mpi_end_message(WeftMpiCall *call, const MPI_Status *status);
 void weft_mpi_pass_message(WeftMpiCall *call, const MPI_Request *handle);
 
-/* MPI_Pcontrol: level 0 pauses, and any other resumes. */
-void weft_mpi_control(WeftMpiCall *call, int level);
+/* Before a call that is recorded: each receive that was posted unseen and is still pending gets its
+ * place before those that follow. */
+void weft_mpi_reveal_receives(WeftMpiCall *call, WeftNanoseconds time);

@@ -61,7 +61,7 @@ weft_mpi_make_window(WeftMpiCall *call, MPI_Comm handle_of_comm, MPI_Win handle)
 }
 
 void
-weft_mpi_post_transfer(WeftMpiCall *call, WeftTransferKind kind, int count, MPI_Datatype type,
+weft_mpi_post_transfer(WeftMpiCall *call, WeftTransferKind kind, MPI_Count count, MPI_Datatype type,
                        bool only_fetches, int peer, MPI_Win handle)
 {
     const Window *window = find_window(handle);

@@ -9,8 +9,8 @@
 void weft_mpi_make_window(WeftMpiCall *call, MPI_Comm comm, MPI_Win handle);
 
 /* The data are those that leave, or with @only_fetches those that come back. */
-void weft_mpi_post_transfer(WeftMpiCall *call, WeftTransferKind kind, int count, MPI_Datatype type,
-                            bool only_fetches, int peer, MPI_Win handle);
+void weft_mpi_post_transfer(WeftMpiCall *call, WeftTransferKind kind, MPI_Count count,
+                            MPI_Datatype type, bool only_fetches, int peer, MPI_Win handle);
 
 /* @peer is WEFT_ANY for an action on all. */
 void weft_mpi_post_window_action(WeftMpiCall *call, WeftWindowAction action, int peer,

@@ -10,6 +10,8 @@
 #include "instrument/mpi/slow/launch.h"
 #include "instrument/mpi/slow/requests.h"
 #include "instrument/mpi/windows.h"
+#include "instrument/scratch.h"
+#include "instrument/time-window.h"
 
 #include "instrument/slowed.inc"
 #include "instrument/wrappers.inc"
@@ -36,6 +38,12 @@ weft_adapter_open(WeftFunctionFinder find)
     /* The assignment to a pointer of MPI's own type checks the table against mpi.h. */
 #define WEFT_FUNCTION(name, role, parameters, words, arguments)                                    \
     weft_mpi.name = (__typeof__(PMPI_##name) *)find("PMPI_" #name);
+#if MPI_VERSION >= 4
+#define WEFT_NEWER_FUNCTION(name, role, parameters, words, arguments)                              \
+    weft_mpi.name = (__typeof__(PMPI_##name) *)NULL;
+#else
+#define WEFT_NEWER_FUNCTION(name, role, parameters, words, arguments)
+#endif
 #define WEFT_HELPER(name, parameters)                                                              \
     WEFT_FUNCTION(name, , , , )                                                                    \
     has_helpers &= weft_mpi.name != NULL;

@@ -6,7 +6,9 @@
 #include "instrument/modules.h"
 #include "instrument/options.h"
 #include "instrument/pause.h"
+#include "instrument/placement.h"
 #include "instrument/seats.h"
+#include "instrument/watchdog.h"
 
 #include <errno.h>
 
@@ -58,7 +60,7 @@ enter(void)
     const WeftTeamPart *team = &weft_thread.team;
 
     return weft_options.has_openmp && weft_options.has_teams && !team->is_muted &&
-                   (team->code || !atomic_load_explicit(&weft_pause_is_on, memory_order_relaxed))
+                   (team->code || !weft_pause_is_on())
                ? weft_recorder_enter()
                : NULL;
 }
@@ -98,6 +100,7 @@ weft_openmp_fork(uintptr_t code, uint32_t n_requested)
     WeftThread *thread = enter();
     WeftFork fork = {code, .is_recorded = thread != NULL, .outer = weft_thread.team};
 
+    weft_watchdog_note_progress();
     if (thread) {
         fork.master = thread->stream.id - WEFT_FIRST_THREAD_STREAM;
         fork.fork = thread->totals.n_forks++;
@@ -123,6 +126,10 @@ weft_openmp_take_part(const WeftFork *fork, uint32_t number)
                                .value = find_code(thread, WEFT_CONSTRUCT_PARALLEL, fork->code)}},
                              fork->master,
                              fork->fork};
+    /* A runtime may bind a thread only now. */
+    thread->n_parts++;
+    if ((thread->n_parts & (thread->n_parts - 1)) == 0)
+        weft_placement_note_thread(thread);
     if (weft_options.keeps_totals)
         weft_seats_take(thread, &record);
     weft_counters_write(thread);

@@ -118,6 +118,12 @@ weft_details_describe_location(WeftDetails *details, WeftLocationId id, WeftTick
     if (node != WEFT_NONE)
         weft_details_take_fact(details, _("Host"),
                                g_strdup(weft_model_get_name(model, model->nodes[node].name)));
+    if (location->cpus != WEFT_NO_FACT)
+        weft_details_take_fact(details, _("CPUs"),
+                               g_strdup(weft_model_get_fact(model, location->cpus)));
+    if (location->numa != WEFT_NO_FACT)
+        weft_details_take_fact(details, _("NUMA node"),
+                               g_strdup(weft_model_get_fact(model, location->numa)));
 
     g_auto(WeftLattice) lattice =
         weft_lattice_begin(model, weft_lattice_choose(model, details->communicator));

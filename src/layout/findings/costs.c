@@ -29,7 +29,15 @@ get_culprit(const WeftWriter *writer, const WeftCause *cause)
 }
 
 static char *
-dup_reason(const WeftWriter *writer, const WeftCause *cause)
+dup_function(const WeftWriter *writer, const WeftCause *cause)
+{
+    g_autoptr(GArray) ranks = weft_phrases_list_leaders(&cause->culprits);
+
+    return weft_writer_dup_sampled(writer, weft_ledger_get_worst(&cause->culprits), ranks);
+}
+
+static char *
+dup_reason(const WeftWriter *writer, const WeftCause *cause, const char *function)
 {
     const WeftModel *model = writer->model;
     const guint8 *roles = writer->diagnosis->turns.roles;
@@ -44,6 +52,20 @@ dup_reason(const WeftWriter *writer, const WeftCause *cause)
     g_autofree char *place =
         weft_phrases_dup_place(model, landmark.location != WEFT_NONE ? landmark : culprit);
 
+    if (function && landmark.location != WEFT_NONE)
+        return g_strdup_printf(ngettext("%s computes longer in %s (sampled), before %s",
+                                        "%s compute longer in %s (sampled), before %s", count),
+                               who, function, place);
+    if (function && path->region != WEFT_NONE &&
+        !model->locations[culprit.location].has_sampled_calls && !g_str_has_prefix(place, function))
+        return g_strdup_printf(ngettext("%s computes longer in %s (sampled), within %s",
+                                        "%s compute longer in %s (sampled), within %s", count),
+                               who, function, place);
+    if (function &&
+        (model->locations[culprit.location].has_sampled_calls || path->region == WEFT_NONE))
+        return g_strdup_printf(ngettext("%s computes longer in %s (sampled)",
+                                        "%s compute longer in %s (sampled)", count),
+                               who, function);
     if (path->category != WEFT_CATEGORY_COMPUTE)
         return g_strdup_printf(ngettext("%s spends longer in %s", "%s spend longer in %s", count),
                                who, place);
@@ -77,7 +99,8 @@ add_work(const WeftWriter *writer, const WeftCause *cause)
     g_autofree char *places = cause->places.entries[0].ticks < NEARLY_ALL * cause->cost
                                   ? g_strdup_printf(_("%s and elsewhere"), place)
                                   : g_strdup(place);
-    g_autofree char *reason = dup_reason(writer, cause);
+    char *function = dup_function(writer, cause);
+    g_autofree char *reason = dup_reason(writer, cause, function);
     GString *text = g_string_new(NULL);
 
     if (spreads) {
@@ -104,7 +127,8 @@ add_work(const WeftWriter *writer, const WeftCause *cause)
                               cause->wait_kind == WEFT_WAIT_PROGRESS
                                   ? _("Spread that work more evenly, or call MPI_Test during it so "
                                       "that its messages move.")
-                                  : NULL});
+                                  : NULL,
+                              .function = function});
 }
 
 static void
@@ -252,7 +276,8 @@ static void
 add_scattered(const WeftWriter *writer, const WeftCause *dearest, double cost)
 {
     g_autofree char *amount = weft_writer_dup_cost(writer, cost, FALSE);
-    g_autofree char *reason = dup_reason(writer, dearest);
+    g_autofree char *function = dup_function(writer, dearest);
+    g_autofree char *reason = dup_reason(writer, dearest, function);
 
     weft_writer_add(
         writer,

@@ -2,6 +2,7 @@
 
 #include "layout/findings/writer.h"
 
+#include "analysis/diagnosis/sampled.h"
 #include "layout/findings/phrases.h"
 #include "layout/findings/totals.h"
 #include "layout/units.h"
@@ -86,6 +87,14 @@ static const struct {
     {"outliers", N_("Outliers among the ranks"),
      N_("If they have no more to do than the others, check their nodes for a slow or shared "
         "core.")},
+    {"pinned-threads", N_("Threads pinned to the same core"),
+     N_("Give each rank a core for each thread: srun --cpus-per-task=N, or mpirun --map-by "
+        "slot:PE=N; and check OMP_PLACES.")},
+    {"unused-cores", N_("Cores left unused"),
+     N_("Start more ranks or threads, bind them more widely, or ask for fewer cores.")},
+    {"slow-node", N_("A node is always slow"),
+     N_("Unless its ranks have more to do, run without that node, as with sbatch --exclude, and "
+        "tell the administrators.")},
 };
 
 const char *
@@ -126,10 +135,26 @@ weft_writer_dup_cost(const WeftWriter *writer, double cost, gboolean is_of_one)
                            time, share);
 }
 
+char *
+weft_writer_dup_sampled(const WeftWriter *writer, WeftInstance work, const GArray *ranks)
+{
+    const WeftRegionId region = weft_sampled_find_excess(&writer->diagnosis->turns, work, ranks);
+
+    return region == WEFT_NONE ? NULL : weft_phrases_dup_function(writer->model, region);
+}
+
+void
+weft_writer_tell_sampled(GString *text, const char *function)
+{
+    if (function)
+        weft_phrases_append(text, _("By the samples, the extra time is in %s."), function);
+}
+
 static void
 clear_finding(gpointer data)
 {
     g_free(((WeftFinding *)data)->text);
+    g_free(((WeftFinding *)data)->function);
 }
 
 static int
@@ -160,6 +185,7 @@ weft_findings_list(const WeftDiagnosis *diagnosis)
         if (diagnosis->hang.is_finished)
             weft_writer_add_outliers(&writer);
     }
+    weft_writer_add_placement(&writer);
     g_array_sort(writer.findings, compare_findings);
     for (guint i = writer.findings->len; i-- > MAX_FINDINGS;) {
         const WeftFinding *finding = &g_array_index(writer.findings, WeftFinding, i);

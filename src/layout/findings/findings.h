@@ -32,6 +32,9 @@ typedef enum {
     WEFT_FINDING_THREAD_OVERHEAD,
     WEFT_FINDING_SMALL_TEAMS,
     WEFT_FINDING_OUTLIERS,
+    WEFT_FINDING_PINNED_THREADS,
+    WEFT_FINDING_UNUSED_CORES,
+    WEFT_FINDING_SLOW_NODE,
     WEFT_N_FINDING_KINDS,
 } WeftFindingKind;
 
@@ -44,6 +47,7 @@ typedef struct {
     const char *advice;
     guint pattern;         /* The number, from 1, of the pattern that it is a fault of; or 0. */
     gboolean is_of_totals; /* Its instance names only a location. */
+    char *function;        /* That samples blame, or NULL. */
 } WeftFinding;
 
 /* An array of WeftFinding, the dearest first. The diagnosis must have all parts of a report. */

@@ -3,7 +3,7 @@
 
 #include "layout/animation/signs.h"
 #include "layout/caption.h"
-#include "layout/findings/phrases.h"
+#include "layout/findings/stacks.h"
 #include "layout/legend.h"
 
 #include <glib/gi18n.h>
@@ -178,7 +178,8 @@ add_node(const Graph *graph, const WeftSeat *own, WeftScene *scene)
     const double side = own->centre.x >= weft_box_get_centre(graph->area).x - 1 ? 1 : -1;
     const WeftPoint anchor = {own->centre.x + side * (own->radius + 6), own->centre.y};
     g_autofree char *number = g_strdup_printf("%u", own->process);
-    g_autofree char *place = has_call ? weft_phrases_dup_place(model, node->call) : NULL;
+    g_autofree char *place =
+        has_call ? weft_stacks_dup_whereabouts(graph->request->diagnosis, node->call) : NULL;
     WeftShape *disc = weft_scene_add_disc(scene, get_ink(node->state), own->centre, own->radius);
 
     disc->sign = WEFT_SIGN_RANK;

@@ -68,6 +68,9 @@ weft_writer_add_outliers(const WeftWriter *writer)
         weft_phrases_append(text, _("%s work longer than all others."), who);
     weft_phrases_append(text, _("%s spends %s outside MPI, %s. Most of that is in %s."),
                         ranks->len > 1 ? first : who, work, comparison, place);
+
+    char *function = weft_writer_dup_sampled(writer, instance, ranks);
+    weft_writer_tell_sampled(text, function);
     weft_writer_add(writer, (WeftFinding){WEFT_FINDING_OUTLIERS, 0, instance, instance,
-                                          g_string_free(text, FALSE)});
+                                          g_string_free(text, FALSE), .function = function});
 }

@@ -174,6 +174,12 @@ dup_without_parameters(const char *function)
 }
 
 char *
+weft_phrases_dup_function(const WeftModel *model, WeftRegionId region)
+{
+    return dup_without_parameters(weft_model_get_region_name(model, region));
+}
+
+char *
 weft_phrases_dup_place(const WeftModel *model, WeftInstance instance)
 {
     return weft_phrases_dup_path(model, weft_instance_get_path(model, instance));

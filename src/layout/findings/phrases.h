@@ -16,6 +16,8 @@ GArray *weft_phrases_list_leaders(const WeftLedger *ledger);
 /* "MPI_Recv at halo.c:88" */
 char *weft_phrases_dup_place(const WeftModel *model, WeftInstance instance);
 char *weft_phrases_dup_path(const WeftModel *model, const WeftPath *path);
+/* Its name without the types of its parameters. */
+char *weft_phrases_dup_function(const WeftModel *model, WeftRegionId region);
 char *weft_phrases_dup_rank_of(const WeftModel *model, WeftInstance instance);
 
 /* "38%" */

@@ -5,6 +5,7 @@
 
 #include "analysis/communicators.h"
 #include "layout/findings/phrases.h"
+#include "layout/findings/stacks.h"
 
 #include <glib/gi18n.h>
 
@@ -71,7 +72,7 @@ tell_whereabouts(GString *text, const WeftWriter *writer, WeftRank rank)
     if (stand->state == WEFT_STAND_FINISHED) {
         weft_phrases_append(text, _("%s has finished."), who);
     } else if (stand->call.location != WEFT_NONE) {
-        g_autofree char *place = weft_phrases_dup_place(writer->model, stand->call);
+        g_autofree char *place = weft_stacks_dup_whereabouts(writer->diagnosis, stand->call);
 
         weft_phrases_append(text,
                             stand->state == WEFT_STAND_RUNNING ? _("%s is still running, in %s.")

@@ -49,11 +49,13 @@ add_imbalance(const WeftWriter *writer, const WeftLoss *loss)
     g_autofree char *who = weft_model_dup_location_label(writer->model, culprit.location);
     g_autofree char *work =
         weft_phrases_dup_place(writer->model, weft_teamwork_find_construct(writer->model, culprit));
+    g_autofree char *function = weft_writer_dup_sampled(writer, culprit, NULL);
     GString *text = g_string_new(NULL);
 
     weft_phrases_append(
         text, _("Threads wait in %s, because another works longer in %s; at worst it is %s."),
         places, work, who);
+    weft_writer_tell_sampled(text, function);
     add(writer, WEFT_FINDING_THREAD_IMBALANCE, loss, weft_ledger_get_worst(&loss->places), text,
         loss->for_tasks > MOST * loss->cost
             ? _("Create tasks sooner, make them smaller, or loosen their dependences.")
@@ -110,6 +112,9 @@ add_serial(const WeftWriter *writer, const WeftLoss *loss)
                             part, place);
     else
         weft_phrases_append(text, _("The largest part is %s after the last of them."), part);
+
+    g_autofree char *function = weft_writer_dup_sampled(writer, work, NULL);
+    weft_writer_tell_sampled(text, function);
     add(writer, WEFT_FINDING_SERIAL_SECTION, loss, work, text, NULL);
 }
 

@@ -84,6 +84,8 @@ static const Field fields[] = {
     {"sort-reversed", CHOICE, AT(is_sort_reversed), WORDS("no", "yes")},
     {"folded-calls", IDS, AT(folded_calls)},
     {"first-region", NUMBER, AT(profile_rows.first), .most = MAX_NUMBER},
+    {"first-frame", NUMBER, AT(flame_rows.first), .most = MAX_NUMBER},
+    {"widened-frame", ORDINAL, AT(flame_focus)},
     {"folded-communicators", COMMUNICATORS, AT(folded_communicators)},
     {"listed-alike", COMMUNICATORS, AT(listed_alike)},
     {"first-communicator", NUMBER, AT(communicator_rows.first), .most = MAX_NUMBER},

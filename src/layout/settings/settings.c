@@ -66,6 +66,8 @@ static const struct {
     LIST(listed_alike, WEFT_CHANGE_PANELS),
     PART(communicator_rows, WEFT_CHANGE_PANELS),
     PART(member_ranks, WEFT_CHANGE_PANELS),
+    PART(flame_rows, WEFT_CHANGE_PANELS),
+    PART(flame_focus, WEFT_CHANGE_PANELS),
     PART(comparison_rows, WEFT_CHANGE_PANELS),
     LIST(unfolded_nodes, WEFT_CHANGE_GRAPH),
     LIST(unfolded_ranks, WEFT_CHANGE_GRAPH),

@@ -155,6 +155,8 @@ typedef struct {
     gboolean is_sort_reversed;
     WeftIdSet *folded_calls; /* In the call tree, by a hash of the names on their path. */
     WeftScroll profile_rows;
+    WeftScroll flame_rows;
+    guint flame_focus; /* 1 + the frame that fills the flame graph's width; or 0. */
     WeftIdSet *folded_communicators;
     WeftIdSet *listed_alike; /* Communicators that no longer stand for their alike siblings. */
     WeftScroll communicator_rows;

@@ -3,6 +3,9 @@
 
 #include "layout/stage/stage.h"
 
+#include "layout/caption.h"
+#include "layout/launch.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -12,6 +15,10 @@
 #define NAME_DROP 9.0
 #define MIN_NAMED_WIDTH 44.0
 #define CORNER_RADIUS 8.0
+#define MIN_BINDING_PITCH 70.0
+/* In pitches, below a seat's middle. */
+#define BINDING_DROP 0.47
+#define LINE_HEIGHT 15.0
 
 /* Fills in the houses, and for each seat its house and its place there. Returns the most in one. */
 static guint32
@@ -51,11 +58,65 @@ add_house(const WeftStage *stage, const WeftHouse *house, WeftScene *scene)
         weft_box_intersect(weft_box_grow(box, 2 * NAME_DROP), stage->area).height <= 0)
         return;
     weft_scene_add_outline(scene, WEFT_INK_GRID, box, 1)->box.corner_radius = CORNER_RADIUS;
+
+    const char *name = house->node == WEFT_NONE
+                           ? _("Unknown host")
+                           : weft_model_get_name(model, model->nodes[house->node].name);
+    g_autofree char *cores = weft_launch_dup_node(model, house->node);
+    g_autofree char *both = cores ? g_strdup_printf("%s: %s", name, cores) : NULL;
     weft_request_add_label(
         stage->request, scene, WEFT_INK_TEXT,
         (WeftPoint){box.x + CORNER_RADIUS / 2, box.y - NAME_DROP}, WEFT_ALIGN_LEFT, box.width,
-        house->node == WEFT_NONE ? _("Unknown host")
-                                 : weft_model_get_name(model, model->nodes[house->node].name));
+        both && weft_request_measure(stage->request, both, WEFT_TEXT_SMALL) <= box.width ? both
+                                                                                         : name);
+}
+
+static void
+add_bindings(const WeftStage *stage, WeftScene *scene)
+{
+    const WeftModel *model = stage->scope->model;
+
+    for (const WeftSeat *seat = stage->seats; seat < stage->seats + stage->n_seats; seat++) {
+        const WeftPoint anchor = {seat->centre.x, seat->centre.y + BINDING_DROP * stage->pitch};
+
+        if (!weft_box_contains(stage->area, anchor))
+            continue;
+
+        g_autofree char *whole = weft_launch_dup_binding(model, seat->process, FALSE);
+        g_autofree char *brief = weft_launch_dup_binding(model, seat->process, TRUE);
+        if (whole)
+            weft_request_add_label(stage->request, scene, WEFT_INK_DIM_TEXT, anchor,
+                                   WEFT_ALIGN_CENTRE, stage->pitch,
+                                   weft_request_measure(stage->request, whole, WEFT_TEXT_SMALL) <
+                                           stage->pitch - NAME_DROP
+                                       ? whole
+                                       : brief);
+    }
+}
+
+/* In a line at the bottom. Returns its height. */
+static double
+add_launch(const WeftStage *stage, WeftScene *scene)
+{
+    g_autoptr(WeftDetails) details = weft_details_new(stage->scope->model);
+    g_autoptr(GString) line = g_string_new(NULL);
+    const WeftBox area = stage->area;
+
+    weft_launch_describe(details);
+    for (guint i = details->facts->len; i-- > 0;) {
+        const WeftFact *fact = &g_array_index(details->facts, WeftFact, i);
+
+        g_string_append_printf(line, "%s%s%s%s", line->len ? " · " : "",
+                               g_ascii_isdigit(*fact->value) ? fact->label : "",
+                               g_ascii_isdigit(*fact->value) ? " " : "", fact->value);
+    }
+    if (line->len == 0)
+        return 0;
+    weft_request_add_label(
+        stage->request, scene, WEFT_INK_DIM_TEXT,
+        (WeftPoint){area.x + WEFT_MARGIN, area.y + area.height - LINE_HEIGHT / 2}, WEFT_ALIGN_LEFT,
+        area.width - 2 * WEFT_MARGIN, line->str);
+    return LINE_HEIGHT;
 }
 
 void
@@ -66,7 +127,7 @@ weft_stage_place_in_nodes(WeftStage *stage, WeftScene *scene)
     const guint32 most = move_in(stage, houses, places);
     const guint n_houses = stage->houses->len;
     const WeftBox area = {stage->area.x, stage->area.y + 2 * NAME_DROP, stage->area.width,
-                          stage->area.height - 2 * NAME_DROP};
+                          stage->area.height - 2 * NAME_DROP - add_launch(stage, scene)};
     const guint32 across = weft_stage_count_columns(n_houses == 1 ? area : (WeftBox){0, 0, 4, 3},
                                                     most, (WeftPoint){1, 1});
     const WeftPoint size = {across - 1 + 2 * PADDING,
@@ -97,4 +158,6 @@ weft_stage_place_in_nodes(WeftStage *stage, WeftScene *scene)
         house->box = (WeftBox){corner.x, corner.y, size.x * stage->pitch, size.y * stage->pitch};
         add_house(stage, house, scene);
     }
+    if (stage->pitch >= MIN_BINDING_PITCH)
+        add_bindings(stage, scene);
 }

@@ -102,7 +102,8 @@ add_in_tree_order(WeftProfileRows *rows, const GArray *table, GArray *sorted, gb
         const guint32 position = (guint32)(entry->row - &g_array_index(table, WeftProfileRow, 0));
 
         g_array_set_size(stack, stack->len - 1);
-        entry->key = (guint32)weft_id_hash(weft_id_pair(entry->key, g_str_hash(entry->name)));
+        entry->key = (guint32)weft_id_hash(
+            weft_id_pair(entry->key, g_str_hash(entry->name) + (guint)entry->row->is_sampled));
         entry->has_children = end_of_children[position] > 0;
         entry->is_folded =
             !is_whole && weft_id_set_contains(rows->request->settings.folded_calls, entry->key);
@@ -122,7 +123,7 @@ weft_profile_rows_arrange(const WeftRequest *request, const WeftScope *scope, gb
     g_autofree WeftRegionId *stand_ins =
         settings->profile_form == WEFT_PROFILE_GROUPS ? choose_stand_ins(request) : NULL;
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(WeftProfileEntry));
-    WeftProfileRows rows = {request, weft_profile_compute(scope, stand_ins),
+    WeftProfileRows rows = {request, weft_profile_estimate(scope, stand_ins),
                             settings->profile_form == WEFT_PROFILE_TREE, settings->sort_key,
                             g_array_new(FALSE, FALSE, sizeof(WeftProfileEntry))};
     const GArray *table = rows.is_tree ? rows.profile.tree : rows.profile.flat;
@@ -158,6 +159,8 @@ weft_profile_rows_write_table(const WeftRequest *request, const WeftScope *scope
     weft_csv_begin_header(
         csv, "region,depth,calls,inclusive_s,exclusive_s,least_s,mean_s,most_s,most_rank");
     weft_profile_write_counts(scope->model, counters, NULL, csv);
+    if (scope->model->totals.stacks > 0)
+        weft_csv_add_text(csv, "sampled");
     weft_csv_end_row(csv);
     for (guint i = 0; i < rows.entries->len; i++) {
         const WeftProfileEntry *entry = &g_array_index(rows.entries, WeftProfileEntry, i);
@@ -169,12 +172,15 @@ weft_profile_rows_write_table(const WeftRequest *request, const WeftScope *scope
         /* Not translated, like all CSV. */
         weft_csv_add_text(csv, row->region == WEFT_NONE ? "(outside recorded calls)" : entry->name);
         weft_csv_add_count(csv, row->depth);
-        weft_csv_add_number(csv, row->region == WEFT_NONE ? NAN
-                                                          : (double)(row->calls + row->more_polls));
+        weft_csv_add_number(csv, row->region == WEFT_NONE || (row->is_sampled && row->calls == 0)
+                                     ? NAN
+                                     : (double)(row->calls + row->more_polls));
         for (guint column = 0; column < G_N_ELEMENTS(seconds); column++)
             weft_csv_add_seconds(csv, seconds[column], TOTAL_DECIMALS);
         weft_csv_add_count(csv, spread->most_process);
         weft_profile_write_counts(scope->model, counters, row, csv);
+        if (scope->model->totals.stacks > 0)
+            weft_csv_add_count(csv, (guint64)row->is_sampled);
         weft_csv_end_row(csv);
     }
 }

@@ -153,7 +153,9 @@ plan_columns(Table *table)
 
     for (Column column = 0; column <= last; column++) {
         g_autofree char *heading = dup_heading(table, column);
-        const char *widest = get_gauge(table, column) ? "00.0 M" : columns[column].widest;
+        const char *plain = get_gauge(table, column) ? "00.0 M" : columns[column].widest;
+        g_autofree char *widest =
+            plain ? g_strconcat(request->model->totals.stacks > 0 ? "≈ " : "", plain, NULL) : NULL;
 
         if (widest)
             table->width[column] =
@@ -230,6 +232,14 @@ take_figure(const Table *table, Column column, double y, char *text)
         g_free(text);
 }
 
+/* Takes @text. */
+static void
+take_estimate(const Table *table, Column column, double y, const WeftProfileRow *row, char *text)
+{
+    take_figure(table, column, y, g_strconcat(row->is_sampled ? "≈ " : "", text, NULL));
+    g_free(text);
+}
+
 static void
 add_bars(const Table *table, const WeftSpread *spread, WeftInk ink, double y, WeftScene *scene)
 {
@@ -280,6 +290,12 @@ add_set(const Table *table, const WeftProfileEntry *entry, WeftScene *scene)
         entry->is_group || row->region == WEFT_NONE ? WEFT_QUERY_NOTHING : WEFT_QUERY_CALLS,
         table->scope);
 
+    if (row->is_sampled) {
+        g_autofree char *lines =
+            g_strjoin("\n", entry->name, _("Estimated from samples."), note, NULL);
+
+        return weft_scene_add_stop(scene, (WeftStop){.seconds = NAN}, lines);
+    }
     query.name = g_intern_string(entry->name);
     query.is_whole_name = TRUE;
     return weft_scene_add_set(
@@ -337,16 +353,18 @@ add_row(const Table *table, guint position, WeftScene *scene)
                            table->left[NAME] + table->width[NAME] - x, entry->name);
 
     add_bars(table, spread, ink, y, scene);
-    take_figure(table, SHARE, y,
-                g_strdup_printf("%.1f%%", 100 * spread->total /
-                                              MAX(table->rows->profile.total_s, G_MINDOUBLE)));
-    take_figure(table, EXCLUSIVE, y, weft_units_dup_duration(row->exclusive.total));
-    take_figure(table, INCLUSIVE, y, weft_units_dup_duration(row->inclusive.total));
+    take_estimate(table, SHARE, y, row,
+                  g_strdup_printf("%.1f%%", 100 * spread->total /
+                                                MAX(table->rows->profile.total_s, G_MINDOUBLE)));
+    take_estimate(table, EXCLUSIVE, y, row, weft_units_dup_duration(row->exclusive.total));
+    take_estimate(table, INCLUSIVE, y, row, weft_units_dup_duration(row->inclusive.total));
     if (row->region != WEFT_NONE)
-        take_figure(table, CALLS, y, weft_units_dup_count(row->calls + row->more_polls));
+        take_figure(table, CALLS, y,
+                    row->is_sampled ? g_strdup(_("sampled"))
+                                    : weft_units_dup_count(row->calls + row->more_polls));
     add_counts(table, row, y);
-    take_figure(table, LEAST, y, weft_units_dup_duration(spread->least));
-    take_figure(table, MOST, y, weft_units_dup_duration(spread->most));
+    take_estimate(table, LEAST, y, row, weft_units_dup_duration(spread->least));
+    take_estimate(table, MOST, y, row, weft_units_dup_duration(spread->most));
     take_figure(table, MOST_RANK, y,
                 weft_model_dup_process_label(request->model, spread->most_process));
 }

@@ -15,6 +15,8 @@
 #define MAX_BAND_HEIGHT 44.0
 #define MIN_LANE_HEIGHT 13.0
 #define MAX_LANE_HEIGHT 18.0
+#define STACK_HEIGHT 14.0
+#define MIN_DIVIDED_HEIGHT 6.0
 #define NATURAL_PITCH 64.0
 #define MAX_PITCH 120.0
 /* The share of the pitch that separates two rows. */
@@ -60,6 +62,20 @@ get_expanded_height(const WeftRows *rows, guint32 row)
     return count_lanes(rows, row) * EXPANDED_LANE_HEIGHT + EXPANDED_BAND_HEIGHT + EXPANDED_GAP;
 }
 
+static WeftSlot
+add_stack_lane(const WeftRows *rows, WeftSlot slot)
+{
+    const WeftModel *model = rows->request->model;
+
+    if (model->totals.stacks > 0 && slot.band_height >= MIN_DIVIDED_HEIGHT &&
+        !weft_rows_is_folded(rows, slot.first_row) &&
+        model->locations[get_location(rows, slot.first_row)].n_stacks > 0)
+        slot.stack_height = slot.band_height >= MIN_BAND_HEIGHT + STACK_HEIGHT - 1
+                                ? STACK_HEIGHT
+                                : floor(slot.band_height / 2);
+    return slot;
+}
+
 /* A plain row shows as many lanes as its height has room for. */
 static WeftSlot
 plan_slot(const WeftRows *rows, WeftRowRange range, double pitch, guint32 most_lanes)
@@ -73,7 +89,7 @@ plan_slot(const WeftRows *rows, WeftRowRange range, double pitch, guint32 most_l
         slot.lane_height = EXPANDED_LANE_HEIGHT;
         slot.band_height =
             MIN(slot.height - EXPANDED_GAP - slot.n_lanes * slot.lane_height, MAX_BAND_HEIGHT);
-        return slot;
+        return add_stack_lane(rows, slot);
     }
     while ((slot.end_row - first) * pitch < MIN_BAND_PITCH && slot.end_row < range.end &&
            !is_expanded(rows, slot.end_row))
@@ -88,7 +104,7 @@ plan_slot(const WeftRows *rows, WeftRowRange range, double pitch, guint32 most_l
     slot.n_lanes = MIN(n_lanes, count_lanes(rows, first));
     slot.lane_height = CLAMP(floor(room / (n_lanes + 1.5)), MIN_LANE_HEIGHT, MAX_LANE_HEIGHT);
     slot.band_height = MIN(room - slot.n_lanes * slot.lane_height, MAX_BAND_HEIGHT);
-    return slot;
+    return add_stack_lane(rows, slot);
 }
 
 /* A block is a part of a group or node, or several whole ones. @border is the next of those. */
@@ -352,7 +368,7 @@ weft_timeline_frame_get_box(const WeftTimelineFrame *frame, const WeftSlot *slot
 
     if (depth == WEFT_TRACK_INNERMOST) {
         box.y = round(top) + slot->n_lanes * slot->lane_height;
-        box.height = round(top + height) - box.y;
+        box.height = round(top + height) - box.y - slot->stack_height;
     } else {
         box.y = round(top) + (depth - 1) * slot->lane_height;
         box.height = slot->lane_height - 1;

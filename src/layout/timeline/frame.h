@@ -3,6 +3,7 @@
 
 #include "layout/colours.h"
 #include "layout/timeline/rows.h"
+#include "trace/track.h"
 
 #define WEFT_BOOKMARK_HEIGHT 17.0
 
@@ -17,6 +18,7 @@ typedef struct {
     double lane_height;
     double band_height;
     gboolean is_expanded;
+    double stack_height; /* Of the lane for samples, which takes the bottom of the band; or 0. */
 } WeftSlot;
 
 typedef struct {
@@ -105,6 +107,7 @@ guint32 weft_timeline_frame_count_visible(const WeftTimelineFrame *frame);
 double weft_timeline_measure_gutter(const WeftRows *rows, gboolean is_crowded, double *group_width);
 void weft_timeline_lay_out_gutter(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_calls(const WeftTimelineFrame *frame, WeftScene *scene);
+void weft_timeline_lay_out_stacks(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_hits(const WeftTimelineFrame *frame, WeftScene *scene);
 /* These two need a diagnosis. */
 void weft_timeline_lay_out_waits(const WeftTimelineFrame *frame, WeftScene *scene);

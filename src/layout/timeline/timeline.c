@@ -7,6 +7,7 @@
 #include "layout/counters/curve.h"
 #include "layout/crowd.h"
 #include "layout/ruler.h"
+#include "layout/sampled-inks.h"
 #include "layout/timeline/frame.h"
 #include "layout/units.h"
 
@@ -111,9 +112,16 @@ lay_out_legend(const WeftColours *colours, double top, const Tallies *tallies, W
         g_autofree char *duration =
             weft_units_dup_duration(weft_model_to_seconds(model, model->duration));
         g_autofree char *note = g_strdup_printf(
-            _("Most of the run’s %s is MPI starting or ending, out of view."), duration);
+            model->is_windowed ? _("The rest of the run’s %s was not recorded, and is out of view.")
+                               : _("Most of the run’s %s is MPI starting or ending, out of view."),
+            duration);
 
         weft_legend_add(&legend, WEFT_KEY_NONE, WEFT_INK_DIM_TEXT, note);
+    }
+    if (model->totals.stacks > 0) {
+        g_auto(WeftSampledInks) inks = weft_sampled_inks_choose(request);
+
+        weft_sampled_inks_add_to_legend(&inks, &legend);
     }
     return legend.area.height + 2 * LEGEND_PADDING;
 }
@@ -184,6 +192,8 @@ lay_out(const WeftRequest *request, const WeftScope *scope, WeftScene *scene)
     weft_ruler_lay_out(request, &scene->axis, WEFT_RULER_HEIGHT, scene);
     weft_timeline_lay_out_gutter(&frame, scene);
     weft_timeline_lay_out_calls(&frame, scene);
+    if (request->model->totals.stacks > 0)
+        weft_timeline_lay_out_stacks(&frame, scene);
     if (request->diagnosis && request->settings.shows_waits)
         weft_timeline_lay_out_waits(&frame, scene);
     if (request->settings.query.kind == WEFT_QUERY_CALLS)

@@ -4,6 +4,7 @@
 
 #include "layout/findings/figures.h"
 #include "layout/findings/findings.h"
+#include "layout/findings/stacks.h"
 #include "layout/findings/totals.h"
 #include "layout/patterns/pattern-view.h"
 #include "layout/patterns/words.h"
@@ -240,8 +241,8 @@ static void
 fill(Page *page, const WeftDiagnosis *diagnosis)
 {
     static void (*const describers[])(WeftDetails *, const WeftDiagnosis *) = {
-        weft_figures_describe_waits, weft_figures_describe_path, weft_figures_describe_loops,
-        weft_totals_describe_mpi};
+        weft_stacks_describe_last,  weft_stacks_describe_sampled, weft_figures_describe_waits,
+        weft_figures_describe_path, weft_figures_describe_loops,  weft_totals_describe_mpi};
 
     page->findings = weft_findings_list(diagnosis);
     add_doubts(page, diagnosis);

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 static void
-describe_send(WeftDelay *delay, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm)
+describe_send(WeftDelay *delay, MPI_Count count, MPI_Datatype type, int peer, int tag,
+              MPI_Comm comm)
 {
     delay->is_send = true;
     delay->destination =
@@ -19,7 +20,8 @@ describe_send(WeftDelay *delay, int count, MPI_Datatype type, int peer, int tag,
 }
 
 void
-weft_slow_send(WeftSlowCall *slow, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm)
+weft_slow_send(WeftSlowCall *slow, MPI_Count count, MPI_Datatype type, int peer, int tag,
+               MPI_Comm comm)
 {
     WeftDelay *delay = &slow->delay;
 
@@ -43,7 +45,7 @@ weft_slow_probe(WeftSlowCall *slow, int peer, MPI_Comm comm)
 }
 
 void
-weft_slow_prepare_send(WeftSlowCall *slow, int count, MPI_Datatype type, int peer, int tag,
+weft_slow_prepare_send(WeftSlowCall *slow, MPI_Count count, MPI_Datatype type, int peer, int tag,
                        MPI_Comm comm)
 {
     describe_send(&slow->delay, count, type, peer, tag, comm);

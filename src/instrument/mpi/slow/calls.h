@@ -26,12 +26,12 @@ weft_slow_keep_status(WeftSlowCall *slow, MPI_Status *status)
 }
 
 /* These come before MPI's function, and weft_slow_end after it. */
-void weft_slow_send(WeftSlowCall *slow, int count, MPI_Datatype type, int peer, int tag,
+void weft_slow_send(WeftSlowCall *slow, MPI_Count count, MPI_Datatype type, int peer, int tag,
                     MPI_Comm comm);
 void weft_slow_receive(WeftSlowCall *slow, int peer, MPI_Comm comm);
 void weft_slow_probe(WeftSlowCall *slow, int peer, MPI_Comm comm);
-void weft_slow_prepare_send(WeftSlowCall *slow, int count, MPI_Datatype type, int peer, int tag,
-                            MPI_Comm comm);
+void weft_slow_prepare_send(WeftSlowCall *slow, MPI_Count count, MPI_Datatype type, int peer,
+                            int tag, MPI_Comm comm);
 void weft_slow_prepare_receive(WeftSlowCall *slow, int peer, MPI_Comm comm);
 void weft_slow_collective(WeftSlowCall *slow, WeftOperation operation, int root, MPI_Comm comm);
 int weft_slow_end(WeftSlowCall *slow, int result);
