@@ -120,8 +120,9 @@ weft_stream_writer_append(WeftStreamWriter *stream, const WeftRecord *record, si
 }
 
 /* Copies a record that ends in an array. Its length is filled in here. */
-void weft_stream_writer_append_long(WeftStreamWriter *stream, const WeftRecord *record, size_t size,
-                                    const void *array, size_t array_size);
+__attribute__((visibility("default"))) void
+weft_stream_writer_append_long(WeftStreamWriter *stream, const WeftRecord *record, size_t size,
+                               const void *array, size_t array_size);
 
 /* Unwrites all from @start on, which lies in the current segment. */
 static inline void
