@@ -24,10 +24,19 @@ CLEANFILES += $(catalogues)
 locale/%/LC_MESSAGES/weft.mo: $(srcdir)/po/%.po
 	$(AM_V_GEN) $(MKDIR_P) $(@D) && $(MSGFMT) --check -o $@ $<
 
+installation_cppflags = -DWEFT_BINDIR='"$(bindir)"' \
+	-DWEFT_PKGLIBDIR='"$(pkglibdir)"' -DWEFT_LOCALEDIR='"$(localedir)"' \
+	-DWEFT_SCHEMADIR='"$(datadir)/glib-2.0/schemas"' -DWEFT_PKGDATADIR='"$(pkgdatadir)"'
+
+.PHONY: bench-programs lint lint-data
+
 include src/base/Makefile.inc
 include src/pack/Makefile.inc
 include src/journal/Makefile.inc
 include src/instrument/Makefile.inc
+if RECORDER_ONLY
+include src/bare/Makefile.inc
+else
 include src/trace/Makefile.inc
 include src/analysis/Makefile.inc
 include src/layout/Makefile.inc
@@ -39,12 +48,21 @@ include data/Makefile.inc
 include examples/Makefile.inc
 include bench/Makefile.inc
 include tests/Makefile.inc
+endif
+
+modulefilesdir = $(datadir)/modulefiles/weft
+modulefiles_DATA = data/modulefiles/$(VERSION)
+EXTRA_DIST += data/modulefile.in
+CLEANFILES += $(modulefiles_DATA)
+
+$(modulefiles_DATA): data/modulefile.in Makefile
+	$(AM_V_GEN) $(MKDIR_P) $(@D) && sed -e 's|@bindir[@]|$(bindir)|' -e 's|@libdir[@]|$(libdir)|' \
+		-e 's|@includedir[@]|$(includedir)|' $< >$@.new && mv $@.new $@
 
 c_files = $(shell cd $(srcdir) && find bench examples src tests -name '*.[ch]' ! -name 'resources.*')
 tidy_targets = $(addprefix tidy/,$(filter %.c,$(c_files)))
 
 # Every text that can be translated must be listed, and translated in every language.
-.PHONY: lint lint-data
 lint-data: all-am
 	cd $(srcdir) && grep -rlE '\b(N?_|ngettext)\(|translatable=' src data | LC_ALL=C sort | \
 		(! grep -vxFf po/POTFILES.in)
@@ -60,10 +78,10 @@ endif
 
 lint: $(tidy_targets) lint-data
 	cd $(srcdir) && clang-format --dry-run --Werror $(c_files)
-	cd $(srcdir) && shellcheck -x dev .ci/run bench/run bench/water bench/*.sh tests/run-tap
+	cd $(srcdir) && shellcheck -x dev .ci/run bench/run bench/water bench/*.sh tests/run-tap tests/instrument/programs/with-slurm
 
 # With the analyser's usual budget of steps for a function, this would take twice as long.
 tidy/%:
-	clang-tidy --quiet $(srcdir)/$* -- -I. -idirafter $(srcdir)/src/instrument $(AM_CPPFLAGS) $(test_cflags) $(GTK_CFLAGS) $(mpi_cflags) \
+	clang-tidy --quiet $(srcdir)/$* -- $(if $(filter src/bare/%,$*),-I$(srcdir)/src/bare) -I. -idirafter $(srcdir)/src/instrument $(AM_CPPFLAGS) $(test_cflags) $(GTK_CFLAGS) $(mpi_cflags) \
 		-DWEFT_PKGLIBDIR='""' -DWEFT_LOCALEDIR='""' -DWEFT_SCHEMADIR='""' -DWEFT_PKGDATADIR='""' -w -fno-caret-diagnostics \
 		-Xclang -analyzer-config -Xclang max-nodes=60000

@@ -28,10 +28,16 @@ AC_DEFINE([GLIB_VERSION_MAX_ALLOWED], [GLIB_VERSION_2_56], [Use nothing newer.])
 AC_DEFINE([GDK_VERSION_MIN_REQUIRED], [GDK_VERSION_3_22], [The oldest GTK.])
 AC_DEFINE([GDK_VERSION_MAX_ALLOWED], [GDK_VERSION_3_22], [Use nothing newer.])
 
-WEFT_REQUIRE([GLIB], [glib-2.0 >= 2.56 gio-2.0], [libglib2.0-dev])
-WEFT_REQUIRE([JSON], [json-glib-1.0 >= 1.2], [libjson-glib-dev])
-WEFT_REQUIRE([CAIRO], [pangocairo cairo-svg cairo-pdf libpng], [libpango1.0-dev])
-WEFT_REQUIRE([DW], [libdw], [libdw-dev])
+AC_ARG_ENABLE([recorder-only],
+  [AS_HELP_STRING([--enable-recorder-only],
+    [build only weft record, recover and add-mpi, which need no more than OTF2 and zstd])],
+  [], [enable_recorder_only=no])
+AM_CONDITIONAL([RECORDER_ONLY], [test "$enable_recorder_only" = yes])
+AS_IF([test "$enable_recorder_only" = yes], [enable_gui=no], [
+  WEFT_REQUIRE([GLIB], [glib-2.0 >= 2.56 gio-2.0], [libglib2.0-dev, or configure with --enable-recorder-only])
+  WEFT_REQUIRE([JSON], [json-glib-1.0 >= 1.2], [libjson-glib-dev])
+  WEFT_REQUIRE([CAIRO], [pangocairo cairo-svg cairo-pdf libpng], [libpango1.0-dev])
+  WEFT_REQUIRE([DW], [libdw], [libdw-dev])])
 WEFT_REQUIRE([ZSTD], [libzstd >= 1.4], [libzstd-dev])
 WEFT_FIND_OTF2
 
@@ -40,7 +46,7 @@ AC_ARG_ENABLE([gui], [AS_HELP_STRING([--disable-gui], [build without the window,
 AS_IF([test "$enable_gui" = yes], [
   WEFT_REQUIRE([GTK], [gtk+-3.0 >= 3.22], [libgtk-3-dev, or configure with --disable-gui])
   AC_PATH_PROG([GLIB_COMPILE_RESOURCES], [glib-compile-resources])])
-GLIB_GSETTINGS
+AS_IF([test "$enable_recorder_only" != yes], [GLIB_GSETTINGS])
 AM_CONDITIONAL([WITH_GUI], [test "$enable_gui" = yes])
 
 WEFT_FIND_MPI

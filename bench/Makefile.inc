@@ -9,7 +9,6 @@ bench_programs += bench/actions
 endif
 check_PROGRAMS += $(bench_programs)
 
-.PHONY: bench-programs
 bench-programs: $(bench_programs)
 
 bench_generate_SOURCES = bench/generate.c

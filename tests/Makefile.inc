@@ -96,6 +96,18 @@ tests_cli_test_sensing_CFLAGS = $(test_cflags)
 TESTS += tests/cli/test-totals
 tests_cli_test_totals_CFLAGS = $(test_cflags)
 
+TESTS += tests/instrument/test-batch
+tests_instrument_test_batch_CFLAGS = $(test_cflags)
+
+TESTS += tests/instrument/test-installing
+tests_instrument_test_installing_CFLAGS = $(test_cflags)
+
+TESTS += tests/instrument/test-long-runs
+tests_instrument_test_long_runs_CFLAGS = $(test_cflags)
+
+TESTS += tests/instrument/test-sampling
+tests_instrument_test_sampling_CFLAGS = $(test_cflags)
+
 TESTS += tests/instrument/test-collecting
 tests_instrument_test_collecting_CFLAGS = $(test_cflags)
 

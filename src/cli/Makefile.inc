@@ -1,9 +1,7 @@
 # Both programs find their files through this.
 noinst_LTLIBRARIES += libinstallation.la
 libinstallation_la_SOURCES = src/cli/installation.c src/cli/installation.h
-libinstallation_la_CPPFLAGS = $(AM_CPPFLAGS) -DWEFT_BINDIR='"$(bindir)"' \
-	-DWEFT_PKGLIBDIR='"$(pkglibdir)"' -DWEFT_LOCALEDIR='"$(localedir)"' \
-	-DWEFT_SCHEMADIR='"$(datadir)/glib-2.0/schemas"' -DWEFT_PKGDATADIR='"$(pkgdatadir)"'
+libinstallation_la_CPPFLAGS = $(AM_CPPFLAGS) $(installation_cppflags)
 libinstallation_la_CFLAGS = $(AM_CFLAGS) $(GLIB_CFLAGS)
 
 # The window takes these options too.

@@ -8,10 +8,16 @@
 #include <stdio.h>
 
 static const WeftCommand *const commands[] = {
+#ifdef WEFT_BARE
+    &weft_record_command,
+    &weft_recover_command,
+#else
     &weft_view_command,    &weft_record_command, &weft_recover_command, &weft_report_command,
     &weft_compare_command, &weft_index_command,  &weft_info_command,    &weft_dump_command,
     &weft_export_command,  &weft_pack_command,   &weft_unpack_command,  &weft_replay_command,
-    &weft_load_command,    &weft_sense_command,  &weft_predict_command, &weft_add_mpi_command,
+    &weft_load_command,    &weft_sense_command,  &weft_predict_command,
+#endif
+    &weft_add_mpi_command,
 };
 
 static const WeftCommand *
@@ -27,11 +33,15 @@ find_command(const char *name)
 static WeftExit
 print_help(void)
 {
+    const gboolean has_window = find_command("view") != NULL;
+
     printf("%s\n\n", _("Weft records MPI programs, and shows what they did."));
-    printf("%s\n  weft [TRACE]\n  weft COMMAND [OPTION…]\n\n%s\n", _("Usage:"), _("Commands:"));
+    printf("%s\n%s  weft COMMAND [OPTION…]\n\n%s\n", _("Usage:"),
+           has_window ? "  weft [TRACE]\n" : "", _("Commands:"));
     for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
         printf("  %-9s%s\n", commands[i]->name, _(commands[i]->summary));
-    printf("\n%s\n  %s\n  weft weft-trace\n\n", _("Example:"), weft_record_command.example);
+    printf("\n%s\n  %s\n%s\n", _("Example:"), weft_record_command.example,
+           has_window ? "  weft weft-trace\n" : "");
     printf("%s\n", _("“weft COMMAND --help” lists a command’s options."));
     return WEFT_EXIT_SUCCESS;
 }
@@ -52,12 +62,17 @@ dispatch(char **arguments)
         g_strcmp0(first, "help") == 0)
         return print_help();
 
+    if (!find_command("view"))
+        return weft_command_fail_usage(
+            _("This Weft has only the recorder, with the commands record, recover and "
+              "add-mpi; open traces with a full one."));
+
     /* A plain word that names no file was meant as a command. */
     if (first && first[0] != '-' && !strpbrk(first, "/.") &&
         !g_file_test(first, G_FILE_TEST_EXISTS))
         return weft_command_fail_usage(
             _("“%s” is neither a command nor a trace; “weft --help” lists the commands."), first);
-    return weft_view_command.run(&weft_view_command, arguments);
+    return commands[0]->run(commands[0], arguments);
 }
 
 int

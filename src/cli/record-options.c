@@ -240,6 +240,9 @@ weft_record_options_parse(WeftRecordOptions *options, const WeftCommand *command
         preload->packing = is_exact ? "exact" : "summary";
     if (options->summarises)
         preload->packing = "totals";
+#ifdef WEFT_BARE
+    options->defers |= preload->packing != NULL;
+#endif
     if (options->size_to_fit == 0)
         options->size_to_fit = preload->max_size;
     return TRUE;

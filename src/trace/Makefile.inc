@@ -165,6 +165,7 @@ libtrace_la_SOURCES = \
 	src/trace/stack-types.h \
 	src/trace/store.c \
 	src/trace/store.h \
+	src/trace/symbol-names.c \
 	src/trace/symbols.c \
 	src/trace/symbols.h \
 	src/trace/tally-builder.c \
@@ -174,6 +175,7 @@ libtrace_la_SOURCES = \
 	src/trace/tally-types.h \
 	src/trace/team-table.c \
 	src/trace/team-table.h \
+	src/trace/text-search.c \
 	src/trace/text.c \
 	src/trace/text.h \
 	src/trace/thread-links.c \

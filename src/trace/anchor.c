@@ -3,8 +3,8 @@
 #include "trace/anchor.h"
 
 #include "journal/folder.h"
+#include "pack/pack.h"
 #include "trace/error.h"
-#include "trace/packed/opening.h"
 #include "trace/trace-folder.h"
 
 #include <errno.h>
@@ -14,6 +14,19 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+gboolean
+weft_packed_is_file(const char *path)
+{
+    char head[sizeof WEFT_PACK_MAGIC - 1];
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    const gboolean matches = file && fread(head, sizeof head, 1, file) == 1 &&
+                             memcmp(head, WEFT_PACK_MAGIC, sizeof head) == 0;
+
+    if (file)
+        fclose(file);
+    return matches;
+}
 
 static void
 set_unreadable(GError **error, const char *path)

@@ -4,7 +4,6 @@
 
 #include "base/hash.h"
 
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
@@ -16,25 +15,6 @@ typedef struct {
     char *function;
     char *file;
 } Symbols;
-
-char *
-weft_symbols_dup_demangled(const char *name)
-{
-    static char *(*demangle)(const char *, char *, size_t *, int *);
-    static gsize is_looked_up;
-    int status = -1;
-
-    if (!g_str_has_prefix(name, "_Z"))
-        return NULL;
-    if (g_once_init_enter(&is_looked_up)) {
-        void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
-        void *symbol = library ? dlsym(library, "__cxa_demangle") : NULL;
-
-        memcpy(&demangle, &symbol, sizeof demangle);
-        g_once_init_leave(&is_looked_up, TRUE);
-    }
-    return demangle ? demangle(name, NULL, NULL, &status) : NULL;
-}
 
 /* libdw's own search would also ask the servers that DEBUGINFOD_URLS names, and could take minutes.
  */
@@ -179,16 +159,9 @@ resolve(WeftSiteResolver *resolver, const char *path, uint64_t stamp, uint64_t r
             ? dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL)
             : NULL;
 
-    if (name && offset < symbol.st_size) {
-        symbols->function = weft_symbols_dup_demangled(name);
-        symbols->function = symbols->function ? symbols->function : g_strdup(name);
-    }
-    if (!symbols->function) {
-        g_autofree char *base = g_path_get_basename(path);
-
+    if (!symbols->function)
         symbols->function =
-            g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", *path ? base : "", return_address);
-    }
+            weft_symbols_dup_name(offset < symbol.st_size ? name : NULL, path, return_address);
     return (WeftSiteName){symbols->function, symbols->file, line};
 }
 

@@ -2,7 +2,7 @@
 
 #include "ui/recent.h"
 
-#include "trace/packed/opening.h"
+#include "trace/anchor.h"
 
 #include "trace/text.h"
 #include "ui/form.h"

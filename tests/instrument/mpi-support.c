@@ -8,13 +8,25 @@
 
 #include <glib/gstdio.h>
 
-const WeftTestMpi weft_test_openmpi = {"openmpi", WEFT_OPENMPI_MPICC, WEFT_OPENMPI_MPIRUN, 5};
-const WeftTestMpi weft_test_mpich = {"mpich", WEFT_MPICH_MPICC, WEFT_MPICH_MPIRUN, 2};
+WeftTestMpi weft_test_openmpi = {"openmpi", WEFT_OPENMPI_MPICC, WEFT_OPENMPI_MPIRUN, 5};
+WeftTestMpi weft_test_mpich = {"mpich", WEFT_MPICH_MPICC, WEFT_MPICH_MPIRUN, 2};
 
 typedef struct {
     const WeftTestMpi *mpi;
     WeftMpiTest test;
 } Case;
+
+static void
+choose(WeftTestMpi *mpi, const char *prefix)
+{
+    g_autofree char *compiler = g_build_filename(prefix, "bin", "mpicc", NULL);
+    g_autofree char *launcher = g_build_filename(prefix, "bin", "mpirun", NULL);
+
+    if (prefix) {
+        mpi->compiler = g_intern_string(compiler);
+        mpi->launcher = g_intern_string(launcher);
+    }
+}
 
 void
 weft_test_init_mpi(int *argc, char ***argv)
@@ -32,6 +44,8 @@ weft_test_init_mpi(int *argc, char ***argv)
     };
 
     weft_test_init(argc, argv);
+    choose(&weft_test_openmpi, g_getenv("WEFT_TEST_OPENMPI"));
+    choose(&weft_test_mpich, g_getenv("WEFT_TEST_MPICH"));
     for (guint i = 0; i < G_N_ELEMENTS(settings); i++)
         g_setenv(settings[i][0], settings[i][1], TRUE);
 }

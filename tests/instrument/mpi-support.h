@@ -12,8 +12,9 @@ typedef struct {
     guint many_ranks; /* MPICH spins when it has more ranks than cores. */
 } WeftTestMpi;
 
-extern const WeftTestMpi weft_test_openmpi;
-extern const WeftTestMpi weft_test_mpich;
+/* WEFT_TEST_OPENMPI and WEFT_TEST_MPICH may name the prefixes of others than were configured. */
+extern WeftTestMpi weft_test_openmpi;
+extern WeftTestMpi weft_test_mpich;
 
 typedef void (*WeftMpiTest)(const WeftTestMpi *mpi);
 

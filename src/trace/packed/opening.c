@@ -15,19 +15,6 @@
 /* No model is smaller. */
 #define LEAST_BYTES_PER_EVENT 6
 
-gboolean
-weft_packed_is_file(const char *path)
-{
-    char head[sizeof WEFT_PACK_MAGIC - 1];
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
-    const gboolean matches = file && fread(head, sizeof head, 1, file) == 1 &&
-                             memcmp(head, WEFT_PACK_MAGIC, sizeof head) == 0;
-
-    if (file)
-        fclose(file);
-    return matches;
-}
-
 static gboolean
 explain(WeftPackStatus status, const char *path, GError **error)
 {

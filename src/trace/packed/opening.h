@@ -7,9 +7,6 @@
 #define WEFT_VARIABLE_MAX_EVENTS "WEFT_MAX_EVENTS"
 #define WEFT_USUAL_MAX_EVENTS G_GUINT64_CONSTANT(2000000000)
 
-/* Whether the file starts as a packed run does. */
-gboolean weft_packed_is_file(const char *path);
-
 /* For an archive that has only its anchor_path. */
 gboolean weft_packed_open(WeftArchive *archive, GError **error);
 

@@ -1,4 +1,5 @@
-/* The large counts and the persistent collectives of MPI 4. It exits with 77 without them. */
+/* The large counts and the persistent collectives of MPI 4. It exits with 77 without them, and
+ * with an argument does nothing else. */
 #include "ledger.h"
 
 #if MPI_VERSION < 4 && defined(OMPI_MAJOR_VERSION) && OMPI_MAJOR_VERSION < 5
@@ -73,6 +74,8 @@ use_persistent_collectives(void)
 int
 main(int argc, char **argv)
 {
+    if (argc > 1)
+        return 0;
     MPI_Init(&argc, &argv);
     open_ledger();
     use_large_counts();

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <libintl.h>
+#include <string.h>
+
+#define _(text) gettext(text)
+#define N_(text) (text)
