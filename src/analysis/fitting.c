@@ -11,6 +11,8 @@
 
 /* No two runs are the same, and definitions take room too. */
 #define MARGIN 0.85
+#define MESSAGE_CALLS                                                                              \
+    "MPI_*send*,MPI_*recv*,MPI_*probe,MPI_Start*,MPI_Wait*,MPI_Test*,MPI_Request_*"
 
 /* What is left out together. */
 typedef struct {
@@ -46,20 +48,15 @@ list_parts(const WeftModel *model)
     GArray *parts = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Part)), N_FIXED_PARTS);
 
     g_array_set_clear_func(parts, clear_part);
-    g_array_index(parts, Part, MESSAGES).names = g_string_new(NULL);
+    g_array_index(parts, Part, MESSAGES).names = g_string_new("," MESSAGE_CALLS);
     for (guint i = 0; i < rows->len; i++) {
         const WeftProfileRow *row = &g_array_index(rows, WeftProfileRow, i);
-        const WeftCategory category = model->regions[row->region].category;
         const char *name = weft_model_get_region_name(model, row->region);
         const gboolean is_mpi = g_str_has_prefix(name, "MPI_");
 
         if (g_str_has_prefix(name, "!$omp") || g_str_has_prefix(name, "omp_")) {
             g_array_index(parts, Part, OPENMP).bytes += row->trace_bytes;
-        } else if (is_mpi &&
-                   (category == WEFT_CATEGORY_POINT_TO_POINT ||
-                    category == WEFT_CATEGORY_WAITING) &&
-                   !g_str_has_suffix(name, "robe")) {
-            g_string_append_printf(g_array_index(parts, Part, MESSAGES).names, ",%s", name);
+        } else if (is_mpi && weft_exclusion_has_mpi(MESSAGE_CALLS, name)) {
             g_array_index(parts, Part, MESSAGES).bytes += row->trace_bytes;
         } else if (is_mpi ? weft_exclusion_has_mpi(name, name) : weft_exclusion_has(name, name)) {
             g_array_append_vals(

@@ -3,7 +3,7 @@
 #include "analysis/main-phase.h"
 
 enum {
-    MAX_OUTER_STEPS = 1024,
+    MAX_OUTER_STEPS = 8,
 };
 
 static WeftRegionId
@@ -47,24 +47,26 @@ find_call(const WeftCallTable *table, WeftRegionId region, gboolean from_end, We
     return FALSE;
 }
 
-/* The longest gap before the first communication, or after the last; or an empty span. */
+/* The steps in which nothing is recorded, if they begin among the first or the last few. */
 static WeftSpan
 find_outer_gap(const WeftCallTable *table, gboolean from_end)
 {
-    WeftSpan longest = {0};
+    WeftSpan gap = {0};
 
-    for (WeftRow i = 0; i < MIN(table->time.length, MAX_OUTER_STEPS); i++) {
+    for (WeftRow i = 0; i < table->time.length && (i < MAX_OUTER_STEPS || gap.start < gap.end);
+         i++) {
         const WeftRow step = from_end ? table->time.length - 1 - i : i;
         const WeftCategory category = weft_call_table_get_step_path(table, step)->category;
         const WeftSpan span = weft_call_table_get_step_span(table, step);
 
-        if (weft_category_is_mpi(category) && category != WEFT_CATEGORY_MPI_OTHER)
+        if (category == WEFT_CATEGORY_UNRECORDED)
+            gap = gap.start < gap.end
+                      ? (WeftSpan){MIN(gap.start, span.start), MAX(gap.end, span.end)}
+                      : span;
+        else if (gap.start < gap.end && span.start < span.end)
             break;
-        if (category == WEFT_CATEGORY_UNRECORDED &&
-            span.end - span.start > longest.end - longest.start)
-            longest = span;
     }
-    return longest;
+    return gap;
 }
 
 /* To the time that every rank has recorded. */
@@ -82,8 +84,9 @@ narrow_to_window(const WeftModel *model, WeftSpan phase)
 
         const WeftSpan before = find_outer_gap(&location->calls, FALSE);
         const WeftSpan after = find_outer_gap(&location->calls, TRUE);
-        window.start = MAX(window.start, MAX(before.end, location->calls.span.start));
-        if (after.start < after.end && after.start >= before.end)
+        if (before.start <= phase.start)
+            window.start = MAX(window.start, before.end);
+        if (after.start < after.end && after.start > phase.start)
             window.end = MIN(window.end, after.start);
     }
     return window.start < window.end ? window : phase;

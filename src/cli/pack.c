@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "cli/loading.h"
-#include "trace/packed/opening.h"
+#include "trace/anchor.h"
 #include "trace/packed/packing.h"
 #include "trace/recording.h"
 

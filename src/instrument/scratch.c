@@ -17,6 +17,8 @@
 #include <unistd.h>
 
 enum {
+    /* It doubles, so that a job that fails at once loses little. */
+    FIRST_INTERVAL_NS = 125000000,
     DRAIN_INTERVAL_NS = 2000000000,
     /* It must come back sooner than that, to see whether the program has ended. */
     MAX_WAIT_NS = 1000000000,
@@ -122,13 +124,15 @@ static WeftNanoseconds
 drain_in_time(WeftNanoseconds now)
 {
     static WeftNanoseconds due;
+    static WeftNanoseconds interval = FIRST_INTERVAL_NS;
     WeftJournalWriter *journal = scratch.journal;
     const bool has_backlog =
         weft_spool_await_backlog(journal->spool, due < now + MAX_WAIT_NS ? due : now + MAX_WAIT_NS);
 
     /* The parts of a packed journal make sense only together. */
     if (weft_now() >= due || (has_backlog && journal->header->packing)) {
-        due = weft_now() + DRAIN_INTERVAL_NS;
+        due = weft_now() + interval;
+        interval = 2 * interval < DRAIN_INTERVAL_NS ? 2 * interval : DRAIN_INTERVAL_NS;
         weft_spool_drain(journal->spool);
     } else if (has_backlog) {
         weft_spool_relieve(journal->spool);

@@ -447,39 +447,57 @@ get_saved_size(const Relic *relic)
     return weft_relic_is_count(relic) ? sizeof relic->tally : sizeof *relic;
 }
 
+/* Without a count of a communicator that is gone, older events of other ranks only lack a partner.
+ * Without any other, later ones get the wrong one. */
+static bool
+may_go(const WeftLegacy *legacy, const Relic *relic, bool spares_living)
+{
+    if (!spares_living)
+        return relic->request || weft_relic_is_count(relic);
+    return weft_relic_is_count(relic) &&
+           !find(legacy, make_key(WEFT_RECORD_COMM_CREATED, 0, relic->tally.head.value, 0));
+}
+
 static size_t
-measure(const WeftLegacy *legacy, WeftNanoseconds from)
+measure(const WeftLegacy *legacy, WeftNanoseconds from, bool spares_living)
 {
     size_t size = 0;
 
     for (const Relic *relic = legacy->relics; relic < legacy->relics + legacy->n_relics; relic++)
-        size += relic->end >= from || !(relic->request || weft_relic_is_count(relic))
-                    ? get_saved_size(relic)
-                    : 0;
+        size +=
+            relic->end >= from || !may_go(legacy, relic, spares_living) ? get_saved_size(relic) : 0;
     return size;
 }
 
-bool
-weft_legacy_settle(WeftLegacy *legacy, size_t size)
+/* The oldest go, until @size is left or none may. */
+static void
+shrink(WeftLegacy *legacy, size_t size, bool spares_living)
 {
     WeftNanoseconds early = 0;
     WeftNanoseconds late = legacy->until + 1;
 
-    make_room(legacy);
-    if (measure(legacy, 0) <= size)
-        return false;
-
-    /* Down to half, so that this is not needed again at once. */
     while (late - early > 1) {
         const WeftNanoseconds middle = early + (late - early) / 2;
 
-        *(measure(legacy, middle) > size / 2 ? &early : &late) = middle;
+        *(measure(legacy, middle, spares_living) > size ? &early : &late) = middle;
     }
     for (Relic *relic = legacy->relics; relic < legacy->relics + legacy->n_relics; relic++) {
-        if (relic->end < late && (relic->request || weft_relic_is_count(relic)))
+        if (relic->end < late && may_go(legacy, relic, spares_living))
             relic->item.type = WEFT_RECORD_NONE;
     }
     compact(legacy);
+}
+
+/* Down to half, so that this is not needed again at once. */
+bool
+weft_legacy_settle(WeftLegacy *legacy, size_t size)
+{
+    make_room(legacy);
+    if (measure(legacy, 0, false) > size)
+        shrink(legacy, size / 2, true);
+    if (measure(legacy, 0, false) <= size)
+        return false;
+    shrink(legacy, size / 2, false);
     return true;
 }
 

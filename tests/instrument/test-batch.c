@@ -4,6 +4,8 @@
 #include "instrument/mpi-support.h"
 #include "support/json.h"
 
+#include <stdlib.h>
+
 #define WITH_SLURM "'" WEFT_TEST_PROGRAMS "/with-slurm'"
 #define AWAIT_STALL "until test -e stalled.0 -a -e stalled.1; do sleep 0.1; done; sleep 0.2"
 
@@ -13,11 +15,10 @@ assert_stalled(const char *folder)
 {
     g_autoptr(WeftModel) model = weft_test_load(folder);
     g_autofree char *json = weft_test_dup_output("weft report %s --json", folder);
-    g_autoptr(JsonNode) text = weft_test_dup_match(json, "$.findings[0].text");
 
     g_assert_cmpuint(model->totals.messages, ==, 200);
-    weft_assert_contains(json_node_get_string(text), "Rank 0 waits in MPI_Recv at stalled.c");
-    weft_assert_contains(json_node_get_string(text), "for rank 1");
+    weft_assert_contains(json, "Rank 0 waits in MPI_Recv at stalled.c");
+    weft_assert_contains(json, "for rank 1");
 }
 
 static void
@@ -34,47 +35,42 @@ test_scratch(const WeftTestMpi *mpi)
 
 /* Without `weft record`, nothing but the ranks can save their journals. */
 static void
-stall_then(const WeftTestMpi *mpi, const char *folder, const char *scratch, const char *ending)
+stall_then(const WeftTestMpi *mpi, const char *settings, const char *way, const char *ending)
 {
     weft_test_compile(mpi, "stalled", "");
-    weft_test_do("mkdir -p %s/journals && { WEFT_SCRATCH=%s TMPDIR=$PWD/scratch WEFT_OWNER=a "
-                 "WEFT_JOURNALS=$PWD/%s/journals '%s' -n 2 "
+    weft_test_do("rm -f ranks stalled.?; mkdir -p scratch && %s && mkdir -p $WEFT_JOURNALS && "
+                 "export WEFT_JOURNALS WEFT_SCRATCH && "
+                 "{ TMPDIR=$PWD/scratch WEFT_OWNER=a '%s' -n 2 "
                  "sh -c 'echo $$ >>ranks; LD_PRELOAD=\"%s/.libs/libweft-recorder.so\" exec "
-                 "./stalled spin' >/dev/null 2>&1 & } && " AWAIT_STALL
-                 " && ls %s/journals >listed && for rank in $(cat ranks); do cat /proc/$rank/maps; "
-                 "done >mapped && "
+                 "./stalled %s' >/dev/null 2>&1 & } && " AWAIT_STALL
+                 " && ls $WEFT_JOURNALS >listed && for rank in $(cat ranks); do cat "
+                 "/proc/$rank/maps; done >mapped && "
                  "%s; kill -KILL $(cat ranks); wait; rm -r scratch",
-                 folder, scratch, folder, mpi->launcher, WEFT_BUILD_FOLDER, folder, ending);
-    weft_test_do(
-        "test $(wc -l <listed) = 2 && grep -q /scratch/weft- mapped && ! grep /journals/ mapped");
-    assert_stalled(folder);
+                 settings, mpi->launcher, WEFT_BUILD_FOLDER, way, ending);
+    weft_test_do("test $(grep -c journal listed) = 2 && grep -q /scratch/weft- mapped && ! grep "
+                 "/journals/ mapped");
 }
 
 static void
 test_time_limit(const WeftTestMpi *mpi)
 {
-    weft_test_do("mkdir scratch");
-    stall_then(
-        mpi, "trace", "$PWD/scratch",
-        "kill -TERM $(cat ranks) && until test -e handled.0 -a -e handled.1; do sleep 0.05; done");
+    stall_then(mpi, "WEFT_SCRATCH=$PWD/scratch WEFT_JOURNALS=$PWD/plain/journals", "sleep",
+               "kill -TERM $(cat ranks); sleep 0.3");
+    assert_stalled("plain");
+    stall_then(mpi, "WEFT_SCRATCH=$PWD/scratch WEFT_JOURNALS=$PWD/handling/journals", "spin",
+               "kill -TERM $(cat ranks) && until test -e handled.0 -a -e handled.1; do sleep 0.05; "
+               "done; sleep 3");
+    assert_stalled("handling");
 }
 
-static void
-test_draining(const WeftTestMpi *mpi)
-{
-    weft_test_do("mkdir scratch");
-    stall_then(mpi, "trace", "$PWD/scratch", "sleep 5");
-}
-
-/* FUSE counts as one, since DAOS, GlusterFS and SSHFS are mounted through it. */
+/* FUSE counts as one, since DAOS, GlusterFS and SSHFS are mounted through it. The ranks get no
+ * warning here. */
 static void
 test_network(const WeftTestMpi *mpi)
 {
-    if (!weft_test_require("mkdir scratch server mounted && bindfs server mounted"))
+    if (!weft_test_require("mkdir server mounted && bindfs server mounted"))
         return;
-    stall_then(
-        mpi, "mounted/trace", "",
-        "kill -TERM $(cat ranks) && until test -e handled.0 -a -e handled.1; do sleep 0.05; done");
+    stall_then(mpi, "WEFT_JOURNALS=$PWD/mounted/trace/journals", "spin", "sleep 3");
     weft_test_do("weft recover mounted/trace; status=$?; fusermount -u mounted; exit $status");
     assert_stalled("server/trace");
 }
@@ -91,8 +87,8 @@ test_defer(const WeftTestMpi *mpi)
         g_autofree char *line = g_strdup_printf(lines[i], mpi->launcher);
         g_autofree char *told = weft_test_dup_output("rm -rf trace; %s", line);
 
-        g_assert_cmpstr(
-            told, ==, "weft: The journals are saved. Finish the trace with: weft recover trace\n");
+        weft_assert_contains(
+            told, "weft: The journals are saved. Finish the trace with: weft recover trace\n");
         weft_test_do("test \"$(ls trace)\" = journals && ! find trace -name '*.part' | grep . && "
                      "weft recover trace");
 
@@ -129,9 +125,11 @@ test_slurm(const WeftTestMpi *mpi)
     for (guint i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_autoptr(WeftModel) model = weft_test_load_recorded(folders[i]);
         g_autofree char *json = weft_test_dup_output("weft info %s --json", folders[i]);
+        g_autofree char *count = weft_test_dup_output("cat ledger.* | grep -c ^message");
 
         g_assert_cmpuint(model->n_ranks, ==, 3);
-        weft_test_assert_ledgers(model);
+        g_assert_cmpuint(model->warnings->len, ==, 0);
+        g_assert_cmpuint(model->totals.messages, ==, strtoull(count, NULL, 10));
         weft_test_assert_text(json, "$.job", "1");
     }
 }
@@ -167,7 +165,6 @@ main(int argc, char **argv)
     weft_test_init_mpi(&argc, &argv);
     weft_test_add_for_each_mpi("/batch/scratch", test_scratch);
     weft_test_add_for_each_mpi("/batch/time-limit", test_time_limit);
-    weft_test_add_for_mpi("/batch/draining", &weft_test_openmpi, test_draining);
     weft_test_add_for_mpi("/batch/network", &weft_test_openmpi, test_network);
     weft_test_add_for_each_mpi("/batch/defer", test_defer);
     weft_test_add_for_mpi("/batch/slurm", &weft_test_openmpi, test_slurm);

@@ -12,7 +12,8 @@ install(void)
     if (g_file_test("../prefix", G_FILE_TEST_EXISTS))
         return;
     weft_test_do(
-        "mkdir ../build && cd ../build && mkdir packages && for package in libzstd otf2; do "
+        "mkdir ../build && cd ../build && mkdir packages && for package in libzstd otf2 "
+        "otf2-backend; do "
         "cp \"$(pkg-config --variable pcfiledir $package)/$package.pc\" packages || true; done && "
         "PKG_CONFIG_LIBDIR=$PWD/packages '%s/configure' --enable-recorder-only --enable-werror "
         "--without-mpi "
@@ -30,7 +31,7 @@ test_needs(const WeftTestMpi *mpi)
     g_autofree char *others = weft_test_dup_output(
         "readelf -d ../prefix/bin/* ../prefix/lib/weft/*.so | sed -n "
         "'s/.*NEEDED.*\\[\\(.*\\)\\.so.*/\\1/p' | "
-        "grep -vxE 'lib(c|m|dl|rt|pthread|zstd|otf2|open-trace-format2)|ld-.*' || true");
+        "grep -vxE 'lib(c|gcc_s|m|dl|rt|pthread|zstd|otf2|open-trace-format2)|ld-.*' || true");
     g_autoptr(WeftTestRun) run = weft_test_run(BARE "weft report trace");
     g_autoptr(WeftTestRun) wrong = weft_test_run(BARE "weft record --sampel 1 -- true");
     g_autofree char *help = weft_test_dup_output(BARE "weft record --help");

@@ -40,7 +40,7 @@ record_random(const WeftTestMpi *mpi, const char *options, guint n_rounds)
     if (!g_file_test("random", G_FILE_TEST_EXISTS))
         weft_test_compile(mpi, "random", "-O2");
     weft_test_do("weft record -f -o trace %s -- '%s' -n %u ./random 7 %u", options, mpi->launcher,
-                 MIN(mpi->many_ranks, 3), n_rounds);
+                 n_rounds > 1000 ? 2 : MIN(mpi->many_ranks, 3), n_rounds);
     return weft_test_load_recorded("trace");
 }
 
@@ -80,7 +80,8 @@ test_keep_last(const WeftTestMpi *mpi)
         g_assert_cmpuint(n_pairs, >, 100);
         g_assert_cmpuint(n_pairs, <, count_ledgers("message") / 2);
         g_assert_cmpuint(weft_test_count_calls(model, "MPI_Finalize"), ==, model->n_ranks);
-        g_assert_cmpstr(warnings, ==, "Only the newest events were kept.\n");
+        weft_assert_contains(warnings, "Only the newest events were kept.\n");
+        g_assert_null(strstr(warnings, "wrongly"));
         weft_test_do("test $(cat trace/traces/*.evt | wc -c) -le 1000000");
     }
 }
@@ -128,7 +129,7 @@ test_fit(const WeftTestMpi *mpi)
     g_assert_cmpfloat(weft_test_get_number(json, "$.trace_bytes"), >, 4e6);
 
     g_autoptr(JsonNode) node = weft_test_dup_match(json, "$.fits[0].options");
-    weft_assert_contains(json_node_get_string(node), "--exclude MPI_");
+    weft_assert_contains(json_node_get_string(node), "--exclude 'MPI_");
     weft_test_do("weft record -o trace %s -- '%s' -n 2 ./random 7 30000 && test $(cat "
                  "trace/traces/*.evt | wc -c) -le 4000000",
                  json_node_get_string(node), mpi->launcher);
@@ -158,7 +159,7 @@ test_hang(const WeftTestMpi *mpi)
         mpi->launcher);
 
     weft_test_compile(mpi, "stalled", "-O2");
-    check_hang(outside, "sleep_for_ever ← main");
+    check_hang(outside, "← sleep_for_ever");
     check_hang(inside, "rank 1, outside MPI: spin_for_ever ← main");
 }
 

@@ -64,7 +64,7 @@ test_facts(const WeftTestMpi *mpi)
 static void
 test_pinned(const WeftTestMpi *mpi)
 {
-    if (!weft_test_require("taskset -c 0,1 true && test $(nproc) -ge 2"))
+    if (!weft_test_require("taskset -c 0 true && taskset -c 1 true"))
         return;
     weft_test_compile(mpi, "hybrid", "-fopenmp");
     weft_test_do("OMP_NUM_THREADS=3 weft record -o trace -- '%s' -n 2 taskset -c 0 ./hybrid",
@@ -72,7 +72,7 @@ test_pinned(const WeftTestMpi *mpi)
 
     g_autofree char *json = weft_test_dup_output("weft report trace --json");
     weft_assert_contains(json, "\"pinned-threads\"");
-    weft_assert_contains(json, "threads of all ranks are pinned to one core, CPU 0 of ");
+    weft_assert_contains(json, "4 threads of ranks 0, 1 are pinned to one core, CPU 0 of ");
     weft_assert_contains(json, "\"unused-cores\"");
     g_assert_null(strstr(json, "imbalance\""));
 }

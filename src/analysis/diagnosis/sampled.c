@@ -6,6 +6,7 @@
 #include "analysis/stacks.h"
 
 #define MOST 0.5
+#define BETWEEN_POLLS_S 0.02
 
 enum {
     MAX_PEERS = 32,
@@ -127,6 +128,24 @@ weft_sampled_find_last(const WeftTurns *turns, WeftInstance last)
     return frame;
 }
 
+/* One that was caught between two polls belongs with those that were caught in one. */
+static WeftInstance
+prefer_poll(const WeftTurns *turns, WeftInstance last)
+{
+    const WeftModel *model = turns->model;
+    const WeftLocation *location = &model->locations[last.location];
+    const WeftInstance before = {last.location, last.step - 1};
+
+    return last.step > 0 && location->n_stacks > 0 && !is_in_mpi(turns, last) &&
+                   weft_roles_of_path(turns->roles, weft_instance_get_path(model, before)) &
+                       WEFT_ROLE_POLL &&
+                   location->calls.span.start + location->stacks[location->n_stacks - 1].time -
+                           weft_instance_get_span(model, last).start <
+                       weft_model_to_ticks(model, BETWEEN_POLLS_S)
+               ? before
+               : last;
+}
+
 static void
 clear_group(gpointer group)
 {
@@ -187,7 +206,7 @@ weft_sampled_group_last(const WeftTurns *turns, const WeftHang *hang)
         if (!stand || stand->state == WEFT_STAND_FINISHED || location->calls.time.length == 0)
             continue;
         if (stand->call.location == id)
-            join(groups, &positions, turns, stand->call, FALSE);
+            join(groups, &positions, turns, prefer_poll(turns, stand->call), FALSE);
         else if (weft_instance_get_path(model, last)->depth > 0)
             join(groups, &positions, turns, last, location->thread > 0);
     }

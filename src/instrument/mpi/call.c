@@ -21,11 +21,27 @@ weft_mpi_classify_error(int code)
     return error_class == MPI_SUCCESS ? MPI_ERR_UNKNOWN : error_class;
 }
 
+/* A collective neither posts a receive nor completes one. */
+static bool
+may_meet_receives(WeftMpiFunction function)
+{
+    static const WeftRole roles[] = {
+#define WEFT_FUNCTION(name, role, parameters, words, arguments) role,
+#define WEFT_HELPER(name, parameters)
+#include "instrument/functions.inc"
+#undef WEFT_FUNCTION
+#undef WEFT_HELPER
+    };
+
+    return roles[function] == WEFT_ROLE_FUNCTION || roles[function] == WEFT_ROLE_POINT_TO_POINT;
+}
+
 __attribute__((noinline)) void
 weft_mpi_call_pass_gate(WeftMpiCall *call, WeftNanoseconds time)
 {
     call->is_paused = call->gate & WEFT_GATE_PAUSED || weft_is_excluded[call->function];
-    if (!call->is_paused && call->gate & WEFT_GATE_HAS_UNSEEN_RECEIVES && call->host_frame == 0)
+    if (!call->is_paused && call->gate & WEFT_GATE_HAS_UNSEEN_RECEIVES && call->host_frame == 0 &&
+        may_meet_receives(call->function))
         weft_mpi_reveal_receives(call, time);
 }
 

@@ -138,8 +138,9 @@ takes_any(const WeftHang *hang, const WeftLastStand *stand)
 
 /* Of a rank that polls: the first receive that it has open. */
 static void
-tell_polled(GString *text, const WeftModel *model, WeftLocationId location)
+tell_polled(GString *text, const WeftWriter *writer, WeftLocationId location)
 {
+    const WeftModel *model = writer->model;
     const WeftMessageEnds *receives = &model->locations[location].ends[WEFT_RECEIVES];
 
     if (receives->n_wishes == 0 || receives->wishes[0].peer == WEFT_NONE)
@@ -148,6 +149,7 @@ tell_polled(GString *text, const WeftModel *model, WeftLocationId location)
     g_autofree char *who = weft_model_dup_location_label(model, location);
     g_autofree char *whom = weft_model_dup_process_label(model, receives->wishes[0].peer);
     weft_phrases_append(text, _("%s polls with a receive from %s open."), who, whom);
+    tell_whereabouts(text, writer, receives->wishes[0].peer);
 }
 
 static void
@@ -177,7 +179,7 @@ tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
         weft_phrases_append(text, ngettext("%s is in %s.", "%s are in %s.", alike->len), who,
                             place);
         if (get_roles(writer, stand) & WEFT_ROLE_POLL)
-            tell_polled(text, model, stand->call.location);
+            tell_polled(text, writer, stand->call.location);
         if (stand->state == WEFT_STAND_UNKNOWN)
             weft_phrases_append(text, "%s", _("The trace does not say what that call waits for."));
         return;

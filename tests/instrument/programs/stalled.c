@@ -1,5 +1,6 @@
 /* After 100 messages around a ring, the last rank stays outside MPI, and all others wait for it.
- * Each then makes the file stalled.RANK; on SIGTERM it makes handled.RANK, and stays.
+ * Each then makes the file stalled.RANK; on SIGTERM it makes handled.RANK, and stays, except with
+ * sleep.
  *
  *   stalled spin|sleep|poll|slow     with poll the others do; with slow it comes back, and they end
  */
@@ -52,7 +53,8 @@ main(int argc, char **argv)
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
     snprintf(handled, sizeof handled, "handled.%d", world_rank);
     snprintf(stalled, sizeof stalled, "stalled.%d", world_rank);
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    if (strcmp(argv[1], "sleep") != 0)
+        sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
     for (int round = 0; round < 100; round++)
         pass_on(0);
     close(creat(stalled, 0666));
