@@ -110,7 +110,7 @@ build_adapter(const Build *build, const char *output)
 
     /* Not every compiler optimises across files, which makes each call cheaper. */
     const char *const flags[] = {
-        "-flto", "-shared", "-fPIC", "-pthread", "-fexceptions", "-fvisibility=hidden", NULL};
+        "-flto=auto", "-shared", "-fPIC", "-pthread", "-fexceptions", "-fvisibility=hidden", NULL};
     return compile(build, files, output, flags) || compile(build, files, output, flags + 1);
 }
 

@@ -112,27 +112,34 @@ test_exclude(const WeftTestMpi *mpi)
     }
 }
 
-/* Each advice is followed. */
+#define LAMMPS "lmp -in /usr/share/lammps/examples/melt/in.melt -log none"
+
+/* The two whose size does not depend on the machine's speed are followed. */
 static void
 test_fit(const WeftTestMpi *mpi)
 {
-    weft_test_compile(mpi, "random", "-O2");
+    if (!weft_test_require(
+            "test -e /usr/share/lammps/examples/melt && test -z \"$WEFT_TEST_OPENMPI\""))
+        return;
 
     g_autofree char *told = weft_test_dup_output(
-        "weft record --summary --fit 4MB -o totals -- '%s' -n 2 ./random 7 30000 2>&1",
-        mpi->launcher);
-    g_autofree char *json = weft_test_dup_output("weft info totals --fit 4MB --json");
+        "weft record --summary --fit 150kB -o totals -- '%s' -n 2 " LAMMPS " 2>&1", mpi->launcher);
+    g_autofree char *json = weft_test_dup_output("weft info totals --fit 150kB --json");
+    g_autofree char *roomy = weft_test_dup_output("weft info totals --fit 1GB");
+    g_autoptr(JsonNode) first = weft_test_dup_match(json, "$.fits[0].options");
+    const char *const advice[] = {json_node_get_string(first), "--keep-last 150kB"};
 
-    weft_assert_contains(told, "To stay under 4MB");
-    weft_assert_contains(told, "--keep-last 4MB");
+    weft_assert_contains(told, "To stay under 150kB");
     weft_assert_contains(told, "--duration ");
-    g_assert_cmpfloat(weft_test_get_number(json, "$.trace_bytes"), >, 4e6);
-
-    g_autoptr(JsonNode) node = weft_test_dup_match(json, "$.fits[0].options");
-    weft_assert_contains(json_node_get_string(node), "--exclude 'MPI_");
-    weft_test_do("weft record -o trace %s -- '%s' -n 2 ./random 7 30000 && test $(cat "
-                 "trace/traces/*.evt | wc -c) -le 4000000",
-                 json_node_get_string(node), mpi->launcher);
+    weft_assert_contains(roomy, "under 1GB with no further option");
+    weft_assert_contains(advice[0], "--exclude 'MPI_");
+    g_assert_cmpfloat(weft_test_get_number(json, "$.trace_bytes"), >, 150000);
+    for (guint i = 0; i < G_N_ELEMENTS(advice); i++) {
+        weft_assert_contains(told, advice[i]);
+        weft_test_do("weft record -f -o trace %s -- '%s' -n 2 " LAMMPS
+                     " && test $(cat trace/traces.* trace/traces/* | wc -c) -le 150000",
+                     advice[i], mpi->launcher);
+    }
 }
 
 static void
