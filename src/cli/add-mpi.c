@@ -140,8 +140,10 @@ add(const Build *build)
     if (!lines)
         return WEFT_EXIT_FAILURE;
     lines[VERSION_LINE][strcspn(lines[VERSION_LINE], ",")] = '\0';
-    weft_command_tell(_("Building a recorder for %s, in “%s”…"),
-                      g_strdelimit(lines[VERSION_LINE], "\t", ' '), lines[LIBRARY]);
+    for (char *gap; (gap = strstr(g_strdelimit(lines[VERSION_LINE], "\t", ' '), "  "));)
+        memmove(gap, gap + 1, strlen(gap));
+    weft_command_tell(_("Building a recorder for %s, in “%s”…"), lines[VERSION_LINE],
+                      lines[LIBRARY]);
     if (!build_adapter(build, built))
         return weft_command_fail(_("“%s” cannot build the recorder."), build->compiler);
     if (!install(build, built, lines))

@@ -10,6 +10,14 @@ get_context(const WeftCatalog *catalog, guint32 position)
                            position);
 }
 
+/* Its code for reading clocks has no names, and counts for the function of libc that calls it. */
+static gboolean
+is_of_kernel(const WeftCatalog *catalog, WeftRegionId region)
+{
+    return g_str_has_prefix(catalog->names->str + catalog->model->regions[region].name,
+                            "linux-vdso");
+}
+
 static WeftFrameId
 get_frame(GArray *frames, WeftIdMap *known, WeftFrameId parent, WeftRegionId region)
 {
@@ -51,9 +59,11 @@ weft_catalog_add_frames(WeftCatalog *catalog)
             chain[length++] = at;
         }
         for (WeftFrameId frame = at == WEFT_NONE ? WEFT_NONE : catalog->frames[at]; length-- > 0;) {
-            frame = get_frame(
-                frames, &known, frame,
-                weft_catalog_find_region(catalog, get_context(catalog, chain[length])->region));
+            const OTF2_RegionRef region = get_context(catalog, chain[length])->region;
+
+            if (frame == WEFT_NONE ||
+                !is_of_kernel(catalog, weft_catalog_find_region(catalog, region)))
+                frame = get_frame(frames, &known, frame, weft_catalog_find_region(catalog, region));
             catalog->frames[chain[length]] = frame;
         }
     }

@@ -100,6 +100,12 @@ weft_test_require(const char *line)
     return run->status == 0;
 }
 
+gboolean
+weft_test_require_packaged(const char *line)
+{
+    return weft_test_require("test -z \"$WEFT_TEST_OPENMPI\"") && weft_test_require(line);
+}
+
 WeftModel *
 weft_test_load_recorded(const char *folder)
 {

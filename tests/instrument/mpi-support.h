@@ -30,6 +30,9 @@ void weft_test_compile(const WeftTestMpi *mpi, const char *name, const char *fla
 /* Skips the test, and returns FALSE, unless the line of shell succeeds. */
 gboolean weft_test_require(const char *line);
 
+/* The same for what needs the system's own Open MPI, as its packaged programs do. */
+gboolean weft_test_require_packaged(const char *line);
+
 /* Loads a recorded trace, which otf2-print must accept without a word. */
 WeftModel *weft_test_load_recorded(const char *folder);
 

@@ -100,9 +100,9 @@ test_defer(const WeftTestMpi *mpi)
 static gboolean
 has_slurm(void)
 {
-    return weft_test_require("command -v slurmctld slurmd && test $(id -u) = 0 && unshare --net "
-                             "--uts ip link set lo up && "
-                             "test -z \"$WEFT_TEST_OPENMPI\"");
+    return weft_test_require_packaged(
+        "command -v slurmctld slurmd && test $(id -u) = 0 && unshare --net "
+        "--uts ip link set lo up");
 }
 
 static void

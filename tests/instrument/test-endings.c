@@ -11,7 +11,8 @@ static void
 assert_died(const WeftModel *model, const char *open_calls)
 {
     g_assert_cmpuint(model->totals.messages, ==, 2 * 20);
-    weft_test_assert_rows("calls", "$6 == \"\" { printf \"%s %s; \", $1, $4 }", open_calls);
+    if (open_calls)
+        weft_test_assert_rows("calls", "$6 == \"\" { printf \"%s %s; \", $1, $4 }", open_calls);
 
     /* Rank 1 waited at least while rank 0 slept. */
     WeftCall call;
@@ -37,7 +38,11 @@ test_deaths(const WeftTestMpi *mpi)
             "while test -e trace/journals -o -e trace/journals.spent; do sleep 0.05; done");
 
         g_autoptr(WeftModel) model = weft_test_load_recorded("trace");
-        assert_died(model, cases[i / 2][1]);
+        g_autofree char *returned =
+            weft_test_dup_rows("calls", "$4 == \"MPI_Abort\" && $6 != \"\"");
+
+        /* In MPICH 5 it may return before the launcher has acted. */
+        assert_died(model, *returned ? NULL : cases[i / 2][1]);
     }
 }
 

@@ -158,6 +158,12 @@ test_fortran(const WeftTestMpi *mpi)
     g_autofree char *compiler = dup_compiler(mpi, "mpif90");
 
     for (guint i = 0; compiler && i < G_N_ELEMENTS(bindings); i++) {
+        g_autofree char *probe =
+            g_strdup_printf("printf 'use mpi\\nend\\n' >probe.f90 && '%s' -c probe.f90", compiler);
+
+        /* A module serves only the compiler that made it. */
+        if (i == 1 && !weft_test_require(probe))
+            return;
         weft_test_do(
             "'%s' -g -w -DBINDING=%d -o swap '%s/src/instrument/weft.f90' '%s/swap.F90' -ldl",
             compiler, bindings[i], WEFT_SOURCE_FOLDER, WEFT_TEST_PROGRAMS);
@@ -180,8 +186,8 @@ test_cxx(const WeftTestMpi *mpi)
 static void
 test_python(const WeftTestMpi *mpi)
 {
-    if (!weft_test_require("/usr/bin/python3 -c 'from mpi4py import MPI; assert "
-                           "MPI.get_vendor()[0] == \"Open MPI\"'"))
+    if (!weft_test_require_packaged("/usr/bin/python3 -c 'from mpi4py import MPI; assert "
+                                    "MPI.get_vendor()[0] == \"Open MPI\"'"))
         return;
     weft_test_do("weft record -o trace -- '%s' -n 2 /usr/bin/python3 -c 'from mpi4py.MPI import "
                  "COMM_WORLD as world'"

@@ -71,9 +71,10 @@ test_moved_installation(const WeftTestMpi *mpi)
     g_assert_cmpstr(preload, ==, "libweft-recorder.so:libm.so.6\n");
     assert_ranks("trace", 2);
 
-    g_autoptr(WeftTestRun) run = weft_test_run(
-        "rm my*/lib*/weft/weft-%s.so && my*/bin/weft record -o none -- '%s' -n 2 ./random 1 5",
-        mpi->name, mpi->launcher);
+    g_autoptr(WeftTestRun) run =
+        weft_test_run("rm my*/lib*/weft/weft-%s.so && XDG_DATA_HOME=$PWD my*/bin/weft record -o "
+                      "none -- '%s' -n 2 ./random 1 5",
+                      mpi->name, mpi->launcher);
     g_assert_cmpint(run->status, ==, 0);
     weft_assert_contains(run->err, "Nothing was recorded. The program uses");
 }
@@ -97,7 +98,7 @@ test_linked(const WeftTestMpi *mpi)
 {
     weft_test_compile(mpi, "random",
                       "-L'" WEFT_BUILD_FOLDER "/.libs' -Wl,-rpath,'" WEFT_BUILD_FOLDER
-                      "/.libs' -lweft-recorder");
+                      "/.libs' -lweft-recorder ${LD_RUN_PATH:+-Wl,-rpath,$LD_RUN_PATH}");
     weft_test_do("'%s' -n 2 ./random 1 20", mpi->launcher);
 
     g_autoptr(WeftModel) model = weft_test_load("weft-trace");
@@ -111,19 +112,21 @@ static void
 test_other_host(const WeftTestMpi *mpi)
 {
     const gboolean is_open_mpi = mpi == &weft_test_openmpi;
+    const char *options =
+        is_open_mpi ? "--mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo "
+                      "--mca plm_rsh_agent"
+                    : "-localhost 127.0.0.1 -launcher ssh -launcher-exec";
 
     weft_test_compile(mpi, "random", "");
     weft_test_do("printf '%%s\\n' '#!/bin/sh' 'while [ \"${1#-}\" != \"$1\" ]; do shift; done' "
                  "shift 'mkdir -p far' "
                  "'exec env -i PATH=\"$PATH\" HOME=\"$HOME\" TMPDIR=\"$PWD/far\" sh -c \"$*\"' "
                  ">ssh && chmod +x ssh");
+    if (is_open_mpi && g_getenv("WEFT_TEST_OPENMPI"))
+        options = "--mca btl self,tcp --mca btl_tcp_if_include lo --prtemca plm_ssh_agent";
     weft_test_do(
         "weft record -o trace -- '%s' %s \"$PWD/ssh\" %s localhost,far-away -n 2 ./random 1 20",
-        mpi->launcher,
-        is_open_mpi ? "--mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo "
-                      "--mca plm_rsh_agent"
-                    : "-localhost 127.0.0.1 -launcher ssh -launcher-exec",
-        is_open_mpi ? "-x HOME -H" : "-hosts");
+        mpi->launcher, options, is_open_mpi ? "-x HOME -H" : "-hosts");
     weft_test_do("test -d far");
     assert_ranks("trace", 2);
 }

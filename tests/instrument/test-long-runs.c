@@ -118,8 +118,7 @@ test_exclude(const WeftTestMpi *mpi)
 static void
 test_fit(const WeftTestMpi *mpi)
 {
-    if (!weft_test_require(
-            "test -e /usr/share/lammps/examples/melt && test -z \"$WEFT_TEST_OPENMPI\""))
+    if (!weft_test_require_packaged("test -e /usr/share/lammps/examples/melt"))
         return;
 
     g_autofree char *told = weft_test_dup_output(
@@ -147,11 +146,14 @@ check_hang(const char *line, const char *stack)
 {
     g_autoptr(WeftTestRun) run = weft_test_run("rm -rf trace; %s", line);
 
-    g_assert_cmpint(run->status, ==, 124);
+    /* A launcher may tell of the ranks that it has killed instead. */
+    g_assert_true(run->status == 124 || (run->status != 0 && !g_str_has_prefix(line, "weft")));
     weft_assert_contains(run->err, "No rank made progress for 1s");
     weft_assert_contains(run->err, stack);
 
-    g_autofree char *json = weft_test_dup_output("weft report trace --json");
+    g_autofree char *json =
+        weft_test_dup_output("while test -e trace/journals -o -e trace/journals.spent; do sleep "
+                             "0.05; done; weft report trace --json");
     g_assert_cmpfloat(weft_test_get_number(json, "$.last_stacks[0].ranks[0]"), ==, 1);
     g_assert_cmpfloat(weft_test_get_number(json, "$.last_stacks[1].ranks[0]"), ==, 0);
 }

@@ -54,8 +54,8 @@ test_examples(const WeftTestMpi *mpi)
 static void
 test_lammps(const WeftTestMpi *mpi)
 {
-    if (!weft_test_require("ldd \"$(command -v lmp)\" | grep -q libmpi.so.40 && cp "
-                           "/usr/share/lammps/examples/melt/in.melt ."))
+    if (!weft_test_require_packaged("ldd \"$(command -v lmp)\" | grep -q libmpi.so.40 && cp "
+                                    "/usr/share/lammps/examples/melt/in.melt ."))
         return;
     weft_test_do("weft record -o trace -- '%s' -n 4 lmp -in in.melt -log none", mpi->launcher);
     weft_test_assert_round_trips("trace/traces.otf2");

@@ -163,7 +163,7 @@ test_one_opens(const WeftTestMpi *mpi)
 static void
 test_fortran(const WeftTestMpi *mpi)
 {
-    if (!weft_test_require("mpif90.openmpi --version"))
+    if (!weft_test_require_packaged("mpif90.openmpi --version"))
         return;
     weft_test_do("mpif90.openmpi -o declare '" WEFT_SOURCE_FOLDER
                  "/src/instrument/weft.f90' '" WEFT_TEST_PROGRAMS "/declare.f90' -ldl && "
@@ -188,8 +188,9 @@ test_fortran(const WeftTestMpi *mpi)
 static void
 test_lammps(const WeftTestMpi *mpi)
 {
-    if (!weft_test_require("ldd \"$(command -v lmp)\" | grep -q libmpi.so.40 && sed 's/^run.*/run "
-                           "20/' /usr/share/lammps/examples/melt/in.melt >in.melt"))
+    if (!weft_test_require_packaged(
+            "ldd \"$(command -v lmp)\" | grep -q libmpi.so.40 && sed 's/^run.*/run "
+            "20/' /usr/share/lammps/examples/melt/in.melt >in.melt"))
         return;
     for (guint n_ranks = 8; n_ranks <= 12; n_ranks += 4) {
         g_autofree char *printed = weft_test_dup_output(

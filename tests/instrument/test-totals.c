@@ -74,8 +74,9 @@ test_ledgers(const WeftTestMpi *mpi)
 static void
 test_lammps(const WeftTestMpi *mpi)
 {
-    if (!weft_test_require("ldd \"$(command -v lmp)\" | grep -q libmpi.so.40 && sed 's/^run.*/run "
-                           "40/' /usr/share/lammps/examples/melt/in.melt >in.melt"))
+    if (!weft_test_require_packaged(
+            "ldd \"$(command -v lmp)\" | grep -q libmpi.so.40 && sed 's/^run.*/run "
+            "40/' /usr/share/lammps/examples/melt/in.melt >in.melt"))
         return;
     record(mpi, "--summary -o totals", 4,
            "--mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 --mca "

@@ -41,8 +41,8 @@ test_example(const WeftTestMpi *mpi)
 static void
 test_lammps(const WeftTestMpi *mpi)
 {
-    if (!weft_test_require("ldd \"$(command -v lmp)\" | grep -q libmpi.so.40 && cp "
-                           "/usr/share/lammps/examples/melt/in.melt ."))
+    if (!weft_test_require_packaged("ldd \"$(command -v lmp)\" | grep -q libmpi.so.40 && cp "
+                                    "/usr/share/lammps/examples/melt/in.melt ."))
         return;
     weft_test_do("weft record -o trace -- '%s' -n 4 --mca pml_monitoring_enable 2 --mca "
                  "pml_monitoring_enable_output 3 "

@@ -18,6 +18,7 @@
 #define MIN_BINDING_PITCH 70.0
 /* In pitches, below a seat's middle. */
 #define BINDING_DROP 0.47
+#define MAX_BINDING_GAP 42.0
 #define LINE_HEIGHT 15.0
 
 /* Fills in the houses, and for each seat its house and its place there. Returns the most in one. */
@@ -77,7 +78,9 @@ add_bindings(const WeftStage *stage, WeftScene *scene)
     const WeftModel *model = stage->scope->model;
 
     for (const WeftSeat *seat = stage->seats; seat < stage->seats + stage->n_seats; seat++) {
-        const WeftPoint anchor = {seat->centre.x, seat->centre.y + BINDING_DROP * stage->pitch};
+        const WeftPoint anchor = {
+            seat->centre.x,
+            seat->centre.y + MIN(BINDING_DROP * stage->pitch, seat->radius + MAX_BINDING_GAP)};
 
         if (!weft_box_contains(stage->area, anchor))
             continue;

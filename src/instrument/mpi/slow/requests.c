@@ -3,6 +3,7 @@
 #include "instrument/mpi/slow/requests.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define NEXT(slow, name) ((__typeof__(weft_mpi.name))(slow)->next)
 
@@ -113,6 +114,23 @@ finish(const Claims *claims, int position, const MPI_Status *status)
     return delay->due;
 }
 
+/* After 4.0, MPICH makes a persistent request inactive when it is only asked about it. */
+static bool
+is_spoilt_by_asking(const WeftDelay *delay)
+{
+    static atomic_int answer = -1;
+
+    if (delay->is_persistent && answer < 0) {
+        char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+        int length;
+
+        weft_mpi.Get_library_version(version, &length);
+        answer = !strstr(version, "Open MPI") &&
+                 strverscmp(version + strcspn(version, "0123456789"), "4.1") >= 0;
+    }
+    return delay->is_persistent && answer;
+}
+
 /* Whether the program may learn of its completion. That also keeps MPI going. */
 static bool
 is_due(const Claims *claims, int position)
@@ -121,6 +139,8 @@ is_due(const Claims *claims, int position)
     MPI_Status status = {.MPI_SOURCE = MPI_PROC_NULL};
     int is_complete = 0;
 
+    if (delay && is_spoilt_by_asking(delay))
+        return delay->due <= weft_link_now();
     if (!delay || weft_mpi.Request_get_status(claims->requests[position], &is_complete, &status) !=
                       MPI_SUCCESS)
         return true;
@@ -164,13 +184,15 @@ reveal(const Claims *claims)
     }
 }
 
-/* For one that was found due. */
+/* For one that was found due, as far as that could be told. */
 static void
-deactivate(const Claims *claims, int position)
+deactivate(const Claims *claims, int position, const MPI_Status *status)
 {
     WeftDelay *delay = get_active(claims, position);
 
-    if (delay)
+    if (delay && status && is_spoilt_by_asking(delay))
+        weft_link_hold(finish(claims, position, status));
+    else if (delay)
         delay->is_active = delay->awaits_stamp = false;
 }
 
@@ -294,7 +316,7 @@ weft_slow_any(WeftSlowCall *slow, int count, MPI_Request *requests, int *positio
         }
     } while (!flag && !own_flag && result == MPI_SUCCESS);
     if (position && *is_done)
-        deactivate(&claims, *position);
+        deactivate(&claims, *position, status == MPI_STATUS_IGNORE ? NULL : status);
     release(&claims);
     return result;
 }
@@ -319,7 +341,7 @@ weft_slow_some(WeftSlowCall *slow, int count, MPI_Request *requests, int *n_done
         }
     } while (waits && result == MPI_SUCCESS && *n_done == 0);
     for (int i = 0; result == MPI_SUCCESS && i < *n_done; i++)
-        deactivate(&claims, positions[i]);
+        deactivate(&claims, positions[i], statuses == MPI_STATUSES_IGNORE ? NULL : &statuses[i]);
     release(&claims);
     return result;
 }
