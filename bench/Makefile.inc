@@ -1,6 +1,6 @@
 EXTRA_DIST += bench/run bench/mpi-environment.sh bench/regions.c bench/self.c \
 	bench/exchange.c bench/stencil.c bench/water bench/collection.sh bench/indexing.sh \
-	bench/packing.sh bench/prediction.sh bench/ranks.sh bench/sensitivity.sh bench/totals.sh
+	bench/cluster.sh bench/packing.sh bench/prediction.sh bench/ranks.sh bench/sensitivity.sh bench/totals.sh
 
 bench_programs = bench/generate bench/read-otf2 bench/frames bench/summaries bench/animation \
 	bench/diagnose bench/collect

@@ -168,6 +168,9 @@ tests_layout_test_patterns_CFLAGS = $(test_cflags)
 TESTS += tests/layout/test-rows
 tests_layout_test_rows_CFLAGS = $(test_cflags)
 
+TESTS += tests/layout/test-stacks
+tests_layout_test_stacks_CFLAGS = $(test_cflags)
+
 TESTS += tests/layout/test-summaries
 tests_layout_test_summaries_CFLAGS = $(test_cflags)
 
