@@ -86,7 +86,7 @@ assert_same(const char *line)
     "Id)?)"                                                                                        \
     ": [0-9]+//; s/\"[^\"]*\\/[^\"]*\"/FILE/' | sort -s -k2,2n"
 
-#define COMMUNICATORS "weft info $t --json | sed -n '/\"communicators\"/,/\"parallel_regions\"/p'"
+#define COMMUNICATORS "weft info $t --json | sed -n '/\"communicators\"/,/\"reconstructed_times\"/p'"
 #define CALLS                                                                                      \
     "weft dump $t --table regions | cut -d, -f1,2 | grep ^MPI_ | grep -vE '" POLLS "' | sort"
 
