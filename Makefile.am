@@ -13,7 +13,7 @@ pkglib_LTLIBRARIES =
 noinst_DATA =
 BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST = LICENSE README.md dev docs
+EXTRA_DIST = LICENSE README.md debian dev docs
 
 # Programs that run from the build folder find their translations there.
 translations = $(wildcard $(srcdir)/po/*.po)
@@ -50,14 +50,7 @@ include bench/Makefile.inc
 include tests/Makefile.inc
 endif
 
-modulefilesdir = $(datadir)/modulefiles/weft
-modulefiles_DATA = data/modulefiles/$(VERSION)
-EXTRA_DIST += data/modulefile.in
-CLEANFILES += $(modulefiles_DATA)
-
-$(modulefiles_DATA): data/modulefile.in Makefile
-	$(AM_V_GEN) $(MKDIR_P) $(@D) && sed -e 's|@bindir[@]|$(bindir)|' -e 's|@libdir[@]|$(libdir)|' \
-		-e 's|@includedir[@]|$(includedir)|' $< >$@.new && mv $@.new $@
+include data/Makefile.common.inc
 
 c_files = $(shell cd $(srcdir) && find bench examples src tests -name '*.[ch]' ! -name 'resources.*')
 tidy_targets = $(addprefix tidy/,$(filter %.c,$(c_files)))
@@ -78,7 +71,7 @@ endif
 
 lint: $(tidy_targets) lint-data
 	cd $(srcdir) && clang-format --dry-run --Werror $(c_files)
-	cd $(srcdir) && shellcheck -x dev .ci/run bench/run bench/water bench/*.sh tests/run-tap tests/instrument/programs/with-slurm
+	cd $(srcdir) && shellcheck -x data/weft.bash dev .ci/run bench/run bench/water bench/*.sh tests/run-tap tests/instrument/programs/with-slurm
 
 # With the analyser's usual budget of steps for a function, this would take twice as long.
 tidy/%:

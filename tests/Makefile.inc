@@ -75,6 +75,9 @@ tests_cli_test_figures_CFLAGS = $(test_cflags)
 TESTS += tests/cli/test-films
 tests_cli_test_films_CFLAGS = $(test_cflags)
 
+TESTS += tests/cli/test-fitting-in
+tests_cli_test_fitting_in_CFLAGS = $(test_cflags)
+
 TESTS += tests/cli/test-indexing
 tests_cli_test_indexing_CFLAGS = $(test_cflags)
 

@@ -5,6 +5,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/amounts.h \
 	src/analysis/bounds.c \
 	src/analysis/bounds.h \
+	src/analysis/chrome-trace.c \
+	src/analysis/chrome-trace.h \
 	src/analysis/communicators.c \
 	src/analysis/communicators.h \
 	src/analysis/counters/counts.c \

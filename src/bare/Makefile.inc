@@ -42,6 +42,7 @@ bare_weft_SOURCES = \
 	src/trace/error.c \
 	src/trace/files.c \
 	src/trace/id-map.c \
+	src/trace/impostors.c \
 	src/trace/launches.c \
 	src/trace/omissions.c \
 	src/trace/recording.c \

@@ -44,6 +44,8 @@ weft_SOURCES = \
 	src/cli/dump-timing.c \
 	src/cli/dump-timing.h \
 	src/cli/dump.c \
+	src/cli/export-run.c \
+	src/cli/export-run.h \
 	src/cli/export.c \
 	src/cli/finishing.c \
 	src/cli/finishing.h \

@@ -2,8 +2,7 @@
 #include "config.h"
 
 #include "analysis/diagnosis/stored.h"
-#include "cli/excerpt-options.h"
-#include "cli/loading.h"
+#include "cli/export-run.h"
 #include "layout/settings/fields.h"
 #include "layout/settings/saved-view.h"
 #include "layout/totals.h"
@@ -92,7 +91,8 @@ parse_options(const WeftCommand *command, char **arguments, Options *options)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
          N_("The file to write: .png, .svg or .pdf; .csv for a view’s figures; .dot for the graph; "
             ".gif, .mp4 or .webm "
-            "for a film, or .frames for a folder of its frames"),
+            "for a film, or .frames for a folder of its frames; .json for Perfetto; "
+            "DIR/traces.otf2 for a smaller archive"),
          N_("FILE")},
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings,
          N_("A saved view, which the other options then change"), N_("FILE")},
@@ -183,6 +183,17 @@ warn_of_idle_options(const Options *options, const WeftView *view, WeftFormat fo
                                   view->name);
         }
     }
+}
+
+static void
+warn_of_view_options(const Options *options)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (options->values[i] && !has_word(" from to ranks ", keys[i].key))
+            weft_command_warn(_("--%s has an effect on views only."), keys[i].key);
+    }
+    if (options->settings)
+        weft_command_warn(_("--%s has an effect on views only."), "settings");
 }
 
 /* All that can be told before the trace is loaded. */
@@ -319,6 +330,14 @@ run(const WeftCommand *command, char **arguments)
     if (!path)
         return WEFT_EXIT_USAGE;
 
+    g_auto(WeftExcerptOptions)
+        part = {g_strdup(get_value(&options, "ranks")), g_strdup(get_value(&options, "from")),
+                g_strdup(get_value(&options, "to"))};
+    if (weft_export_run_is_meant(options.output)) {
+        warn_of_view_options(&options);
+        return weft_export_run(path, options.output, &part, options.fixes_clocks);
+    }
+
     g_autoptr(WeftSavedView) saved =
         options.settings ? weft_saved_view_read(options.settings, &error) : NULL;
     if (error)
@@ -328,9 +347,6 @@ run(const WeftCommand *command, char **arguments)
     if (!weft_export_check(options.output, figure.view, &error))
         return weft_command_fail("%s", error->message);
 
-    g_auto(WeftExcerptOptions)
-        part = {g_strdup(get_value(&options, "ranks")), g_strdup(get_value(&options, "from")),
-                g_strdup(get_value(&options, "to"))};
     WeftExcerpt excerpt = WEFT_WHOLE_RUN;
     if (options.cuts && !weft_excerpt_options_parse(&part, &excerpt, &error))
         return weft_command_fail_usage("%s", error->message);
@@ -342,7 +358,7 @@ run(const WeftCommand *command, char **arguments)
 const WeftCommand weft_export_command = {
     .name = "export",
     .operands = N_("TRACE -o FILE"),
-    .summary = N_("Write a picture or a film of a trace, with no display needed"),
+    .summary = N_("Write a picture, a film or a part of a trace, with no display needed"),
     .example = "weft export weft-trace --from 1s --to 1.2s -o timeline.png",
     .run = run,
     .reads_traces = TRUE,

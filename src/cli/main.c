@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/installation.h"
+#include "trace/text.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -46,6 +47,22 @@ print_help(void)
     return WEFT_EXIT_SUCCESS;
 }
 
+static WeftExit
+refuse_word(const char *word)
+{
+    const char *names[G_N_ELEMENTS(commands) + 1] = {0};
+
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+        names[i] = commands[i]->name;
+
+    const char *nearest = weft_text_find_nearest(word, names);
+    if (nearest)
+        return weft_command_fail_usage(
+            _("“%s” is neither a command nor a trace; did you mean “weft %s”?"), word, nearest);
+    return weft_command_fail_usage(
+        _("“%s” is neither a command nor a trace; “weft --help” lists the commands."), word);
+}
+
 static int
 dispatch(char **arguments)
 {
@@ -70,8 +87,7 @@ dispatch(char **arguments)
     /* A plain word that names no file was meant as a command. */
     if (first && first[0] != '-' && !strpbrk(first, "/.") &&
         !g_file_test(first, G_FILE_TEST_EXISTS))
-        return weft_command_fail_usage(
-            _("“%s” is neither a command nor a trace; “weft --help” lists the commands."), first);
+        return refuse_word(first);
     return commands[0]->run(commands[0], arguments);
 }
 

@@ -3,11 +3,10 @@
 
 #include "cli/loading.h"
 #include "journal/folder.h"
-#include "trace/packed/unpacking.h"
+#include "trace/copy/copying.h"
 #include "trace/recording.h"
 
 #include <glib/gi18n.h>
-#include <signal.h>
 
 static gboolean
 has_archive(const char *folder)
@@ -18,17 +17,6 @@ has_archive(const char *folder)
 
     return g_file_test(anchor, G_FILE_TEST_EXISTS) ||
            g_file_test(definitions, G_FILE_TEST_EXISTS) || g_file_test(events, G_FILE_TEST_EXISTS);
-}
-
-/* A signal handler can reach nothing else. */
-static WeftWatch watch;
-static volatile sig_atomic_t interruption;
-
-static void
-interrupt(int number)
-{
-    interruption = number;
-    weft_progress_cancel(&watch.progress);
 }
 
 static int
@@ -51,12 +39,10 @@ unpack(const char *path, const char *folder, gboolean force)
             folder);
 
     /* What is half written may be large, and is removed first. */
-    weft_command_catch_endings(interrupt);
+    WeftWatch watch = {.delays_signals = TRUE};
     weft_watch_start(&watch, _("Unpacking…"));
-    weft_unpacking_run(archive, folder, &watch.progress, notes, &error);
+    weft_copying_run(archive, NULL, NULL, folder, &watch.progress, notes, &error);
     weft_watch_stop(&watch);
-    if (interruption && signal(interruption, SIG_DFL) != SIG_ERR)
-        raise(interruption);
     if (error)
         return weft_command_fail("%s", error->message);
     for (guint i = 0; i < notes->len; i++)

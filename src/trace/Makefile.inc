@@ -57,6 +57,14 @@ libtrace_la_SOURCES = \
 	src/trace/column.h \
 	src/trace/communicator-table.c \
 	src/trace/communicator-table.h \
+	src/trace/copy/copying.c \
+	src/trace/copy/copying.h \
+	src/trace/copy/definition-writer.c \
+	src/trace/copy/definition-writer.h \
+	src/trace/copy/sieve.c \
+	src/trace/copy/sieve.h \
+	src/trace/copy/verdicts.c \
+	src/trace/copy/verdicts.h \
 	src/trace/counter-types.h \
 	src/trace/decoder.c \
 	src/trace/decoder.h \
@@ -81,6 +89,8 @@ libtrace_la_SOURCES = \
 	src/trace/handover.h \
 	src/trace/id-map.c \
 	src/trace/id-map.h \
+	src/trace/impostors.c \
+	src/trace/impostors.h \
 	src/trace/index/builder.c \
 	src/trace/index/builder.h \
 	src/trace/index/crew.c \
@@ -133,8 +143,6 @@ libtrace_la_SOURCES = \
 	src/trace/omissions.h \
 	src/trace/packed/call-timing.c \
 	src/trace/packed/call-timing.h \
-	src/trace/packed/definition-writer.c \
-	src/trace/packed/definition-writer.h \
 	src/trace/packed/opening.c \
 	src/trace/packed/opening.h \
 	src/trace/packed/packing.c \
@@ -145,8 +153,6 @@ libtrace_la_SOURCES = \
 	src/trace/packed/refolding.h \
 	src/trace/packed/schedule.c \
 	src/trace/packed/schedule.h \
-	src/trace/packed/unpacking.c \
-	src/trace/packed/unpacking.h \
 	src/trace/process-order.c \
 	src/trace/process-order.h \
 	src/trace/progress.h \

@@ -5,6 +5,7 @@
 #include "journal/folder.h"
 #include "pack/pack.h"
 #include "trace/error.h"
+#include "trace/impostors.h"
 #include "trace/trace-folder.h"
 
 #include <errno.h>
@@ -39,6 +40,8 @@ set_unreadable(GError **error, const char *path)
 static void
 set_not_a_trace(GError **error, const char *path)
 {
+    if (weft_impostors_explain_file(path, error))
+        return;
     if (g_str_has_suffix(path, WEFT_PACK_SUFFIX))
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_A_TRACE,
                     _("“%s” is not a packed run, or its start is damaged."), path);
@@ -72,7 +75,7 @@ explain_missing_anchor(const char *folder, GError **error)
     if (g_file_test(journals, G_FILE_TEST_IS_DIR))
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_A_TRACE,
                     _("Nothing has been recorded in “%s” so far."), folder);
-    else
+    else if (!weft_impostors_explain_folder(folder, error))
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_NOT_A_TRACE,
                     _("The folder “%s” holds no OTF2 trace: it has no file ending in .otf2."),
                     folder);

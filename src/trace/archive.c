@@ -6,6 +6,7 @@
 #include "trace/anchor.h"
 #include "trace/chunk-file.h"
 #include "trace/error.h"
+#include "trace/impostors.h"
 #include "trace/packed/opening.h"
 
 #include <errno.h>
@@ -185,7 +186,7 @@ weft_archive_check_file(const char *path, GError **error)
                         read(descriptor, tail, sizeof tail) == sizeof tail &&
                         memmem(tail, sizeof tail, ending, sizeof ending);
     close(descriptor);
-    if (!is_whole)
+    if (!is_whole && !weft_impostors_explain_file(path, error))
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_DAMAGED, _("“%s” is cut short or damaged."),
                     path);
     return is_whole;

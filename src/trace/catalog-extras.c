@@ -127,6 +127,18 @@ find_last_pause(const WeftCallTable *table)
                                     : 0);
 }
 
+/* So that nothing is claimed of how the run ended. */
+static void
+mark_as_part(WeftModel *model)
+{
+    model->is_excerpt = TRUE;
+    model->excerpt = (WeftSpan){0, model->duration};
+    for (const WeftProcess *process = model->processes; process < model->processes + model->n_ranks;
+         process++)
+        model->n_absent_ranks +=
+            process->n_locations == 0 || model->locations[process->first_location].n_events == 0;
+}
+
 void
 weft_catalog_warn_of_recording(const WeftCatalog *catalog)
 {
@@ -165,6 +177,8 @@ weft_catalog_warn_of_recording(const WeftCatalog *catalog)
         }
     }
     weft_omissions_explain(&omissions, model->warnings);
+    if (definitions->is_part)
+        mark_as_part(model);
     model->is_windowed = weft_omissions_cut_time(&omissions);
     model->added_latency_s = weft_omissions_get_added_latency(&omissions);
     weft_registry_clear(&omissions);

@@ -192,6 +192,14 @@ weft_definition_reader_run(const WeftArchive *archive, WeftDefinitionSink *sink,
     g_autofree char *path = weft_archive_dup_definitions_path(archive);
     Reading reading = {sink};
 
+    if (archive->is_plain && !g_file_test(path, G_FILE_TEST_EXISTS) &&
+        !g_file_test(archive->stem, G_FILE_TEST_IS_DIR)) {
+        g_set_error(
+            error, WEFT_ERROR, WEFT_ERROR_UNREADABLE,
+            _("“%s” is only the anchor of a trace; copy the whole folder, with “%s” and “%s/”."),
+            archive->anchor_path, path, archive->stem);
+        return FALSE;
+    }
     if (archive->is_plain && !weft_archive_check_file(path, error))
         return FALSE;
     if (archive->pack ? !weft_definitions_unfold(archive->pack->definitions, sink)

@@ -69,9 +69,8 @@ cut_rows(gconstpointer rows, WeftRow *count, gsize size, WeftSpan offsets, WeftS
     return weft_store_copy(store, kept.bulk.bytes, kept.size);
 }
 
-/* Members count their teams, so a cut must not fall inside one. */
-static WeftSpan
-widen_to_teams(const WeftModel *source, const WeftProcess *process, WeftSpan span)
+WeftSpan
+weft_excerpt_widen_to_teams(const WeftModel *source, const WeftProcess *process, WeftSpan span)
 {
     for (WeftLocationId id = process->first_location;
          id < process->first_location + process->n_locations; id++) {
@@ -167,8 +166,8 @@ cut_processes(WeftTasks *tasks, gpointer shared)
         const WeftProcess *process = &cutter->model->processes[id];
         const WeftSpan of_teams =
             process->n_locations > 0
-                ? widen_to_teams(cutter->source, &cutter->source->processes[id],
-                                 cutter->model->excerpt)
+                ? weft_excerpt_widen_to_teams(cutter->source, &cutter->source->processes[id],
+                                              cutter->model->excerpt)
                 : (WeftSpan){0};
 
         for (guint32 thread = 0; thread < process->n_locations; thread++)
@@ -202,6 +201,7 @@ choose_locations(WeftModel *model, const WeftModel *source, const WeftExcerpt *e
 {
     model->n_locations = 0;
     model->duration = 0;
+    model->n_absent_ranks = 0;
     for (WeftProcessId id = 0; id < model->n_processes; id++) {
         WeftProcess *process = &model->processes[id];
         const gboolean is_chosen = weft_excerpt_has_process(excerpt, id);

@@ -32,6 +32,10 @@ weft_excerpt_is_whole(const WeftExcerpt *excerpt)
 gboolean weft_excerpt_has_process(const WeftExcerpt *excerpt, WeftProcessId process);
 WeftSpan weft_excerpt_get_span(const WeftExcerpt *excerpt, const WeftModel *model);
 
+/* Members count their teams, so a cut must not fall inside one. */
+WeftSpan weft_excerpt_widen_to_teams(const WeftModel *source, const WeftProcess *process,
+                                     WeftSpan span);
+
 /* The steps of @table during @span, which counts from its start, in a table that is not indexed. */
 WeftCallTable weft_excerpt_cut_calls(const WeftCallTable *table, WeftSpan span, WeftStore *store);
 

@@ -101,7 +101,7 @@ weft_files_write(const char *path, const char *bytes, gsize length, GError **err
 }
 
 gboolean
-weft_files_write_parts(const char *path, const WeftFilePart *parts, gsize n_parts, GError **error)
+weft_draft_open(WeftDraft *draft, const char *path, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *temporary = g_build_filename(folder, ".weft-XXXXXX", NULL);
@@ -110,20 +110,38 @@ weft_files_write_parts(const char *path, const WeftFilePart *parts, gsize n_part
         return FALSE;
 
     const int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, FILE_MODE);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
-    if (!file)
+    *draft = (WeftDraft){descriptor < 0 ? NULL : fdopen(descriptor, "wb"), path};
+    if (!draft->file)
         return weft_files_fail_to_write(path, g_strerror(errno), error);
+    draft->temporary = g_steal_pointer(&temporary);
+    return TRUE;
+}
 
-    int error_number = 0;
-    for (const WeftFilePart *part = parts; part < parts + n_parts && error_number == 0; part++)
-        error_number =
-            part->length == 0 || fwrite(part->bytes, part->length, 1, file) == 1 ? 0 : errno;
-    if (fclose(file) != 0 && error_number == 0)
+gboolean
+weft_draft_close(WeftDraft *draft, int error_number, GError **error)
+{
+    g_autofree char *temporary = draft->temporary;
+
+    if (fclose(draft->file) != 0 && error_number == 0)
         error_number = errno;
-    if (error_number == 0 && rename(temporary, path) != 0)
+    if (error_number == 0 && rename(temporary, draft->path) != 0)
         error_number = errno;
     if (error_number == 0)
         return TRUE;
     unlink(temporary);
-    return weft_files_fail_to_write(path, g_strerror(error_number), error);
+    return weft_files_fail_to_write(draft->path, g_strerror(error_number), error);
+}
+
+gboolean
+weft_files_write_parts(const char *path, const WeftFilePart *parts, gsize n_parts, GError **error)
+{
+    WeftDraft draft;
+    int error_number = 0;
+
+    if (!weft_draft_open(&draft, path, error))
+        return FALSE;
+    for (const WeftFilePart *part = parts; part < parts + n_parts && error_number == 0; part++)
+        error_number =
+            part->length == 0 || fwrite(part->bytes, part->length, 1, draft.file) == 1 ? 0 : errno;
+    return weft_draft_close(&draft, error_number, error);
 }

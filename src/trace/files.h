@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
 
 /* The sorted paths of the files in @folder whose names begin and end so. Empty if it is none. */
 GPtrArray *weft_files_list(const char *folder, const char *prefix, const char *suffix);
@@ -23,6 +24,18 @@ typedef struct {
 gboolean weft_files_write_parts(const char *path, const WeftFilePart *parts, gsize n_parts,
                                 GError **error);
 gboolean weft_files_write(const char *path, const char *bytes, gsize length, GError **error);
+
+/* Such a file, for what is too large to hold. */
+typedef struct {
+    FILE *file;
+    const char *path;
+    char *temporary;
+} WeftDraft;
+
+gboolean weft_draft_open(WeftDraft *draft, const char *path, GError **error);
+
+/* With the @error_number of a write that has failed, it is discarded. */
+gboolean weft_draft_close(WeftDraft *draft, int error_number, GError **error);
 
 /* Sets the error for a file that cannot be written, and returns FALSE. */
 gboolean weft_files_fail_to_write(const char *path, const char *cause, GError **error);

@@ -240,6 +240,9 @@ take(WeftDefinitionSink *sink, const WeftDefinition *given)
         field[i] = (guint32)given->field[i];
     if (given->kind == WEFT_DEFINITION_CLOCK)
         definitions->ticks_per_second = given->field[0];
+    else if (given->kind == WEFT_DEFINITION_ANCHOR &&
+             g_str_has_prefix(given->text, WEFT_PROPERTY_PART "="))
+        definitions->is_part = TRUE;
     else if (given->kind == WEFT_DEFINITION_ANCHOR)
         definitions->are_times_reconstructed |=
             g_str_equal(given->text, WEFT_PROPERTY_TIMES "=" WEFT_TIMES_RECONSTRUCTED);

@@ -7,6 +7,9 @@
 #include "trace/archive.h"
 #include "trace/id-map.h"
 
+/* In the anchor of an archive that was cut from a larger one. */
+#define WEFT_PROPERTY_PART "WEFT::PART"
+
 /* Records of one kind, in the order of their first definition. */
 typedef struct {
     GArray *records;
@@ -160,6 +163,7 @@ typedef enum {
 typedef struct {
     guint64 ticks_per_second;
     gboolean are_times_reconstructed; /* from the summary in a packed run */
+    gboolean is_part;
     WeftDefinitionList lists[WEFT_N_DEFINED];
     GArray *ids; /* of guint64: what each WeftIdRun points into */
     GArray *properties;

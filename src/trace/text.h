@@ -14,3 +14,6 @@ gboolean weft_text_matches(const char *text, const char *pattern);
 
 /* As one word that could be pasted into a shell. */
 char *weft_text_dup_for_shell(const char *text);
+
+/* The one of @words, which end in NULL, that @typed is most likely a slip for; or NULL. */
+const char *weft_text_find_nearest(const char *typed, const char *const *words);

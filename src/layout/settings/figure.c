@@ -4,6 +4,7 @@
 
 #include "analysis/values.h"
 #include "trace/error.h"
+#include "trace/text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -57,8 +58,13 @@ set_view(WeftFigure *figure, const char *name, GError **error)
     }
     for (const WeftView *const *view = weft_views; *view; view++)
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*view)->name);
+
+    g_auto(GStrv) words = g_strsplit(names->str, ", ", -1);
+    const char *nearest = weft_text_find_nearest(name, (const char *const *)words);
     g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
-                _("There is no view “%s”; the views are: %s."), name, names->str);
+                nearest ? _("There is no view “%s”; did you mean “%s”?")
+                        : _("There is no view “%s”; the views are: %s."),
+                name, nearest ? nearest : names->str);
     return FALSE;
 }
 

@@ -1,16 +1,24 @@
 #include "config.h"
 
-#include "trace/packed/definition-writer.h"
+#include "trace/copy/definition-writer.h"
 
 #include "journal/attributes.h"
 #include "journal/event-file.h"
-#include "pack/definition.h"
+#include "trace/definition-reader.h"
+#include "trace/global-definitions.h"
 
 #include <string.h>
 
 enum {
     MAX_ITEM_BYTES = 10,
     MAX_FIXED_BYTES = 256,
+};
+
+enum {
+    CLOCK_RESOLUTION,
+    CLOCK_OFFSET,
+    CLOCK_LENGTH,
+    CLOCK_DATE,
 };
 
 typedef struct {
@@ -20,7 +28,7 @@ typedef struct {
 
 typedef struct {
     WeftDefinitionSink sink;
-    const WeftPack *pack;
+    const WeftCopyFacts *facts;
     OTF2_Archive *archive;
     OTF2_GlobalDefWriter *writer;
 } Writing;
@@ -35,11 +43,11 @@ measure(WeftDefinitionSink *sink, const WeftDefinition *definition)
 }
 
 guint64
-weft_definition_writer_measure(const WeftPack *pack)
+weft_definition_writer_measure(const WeftArchive *source)
 {
     Measure self = {{measure}};
 
-    weft_definitions_unfold(pack->definitions, &self.sink);
+    weft_definition_reader_run(source, &self.sink, NULL, NULL);
     return MIN(((self.largest + MAX_FIXED_BYTES) / OTF2_CHUNK_SIZE_MIN + 1) * OTF2_CHUNK_SIZE_MIN,
                OTF2_CHUNK_SIZE_MAX);
 }
@@ -116,10 +124,18 @@ write_definition(WeftDefinitionSink *sink, const WeftDefinition *given)
     guint64 *field = definition.field;
 
     if (definition.kind == WEFT_DEFINITION_LOCATION) {
-        const gsize position = weft_pack_find_location(writing->pack, field[0]);
+        const guint64 count = weft_id_map_lookup(&writing->facts->n_events, field[0]);
 
-        field[WEFT_LOCATION_EVENTS_FIELD] =
-            position == SIZE_MAX ? 0 : writing->pack->locations[position].n_events;
+        field[WEFT_LOCATION_EVENTS_FIELD] = count == WEFT_ID_ABSENT ? 0 : count;
+    } else if (definition.kind == WEFT_DEFINITION_CLOCK && writing->facts->is_shorter) {
+        const guint64 first = MAX(writing->facts->first_time, field[CLOCK_OFFSET]);
+
+        if (field[CLOCK_DATE] != OTF2_UNDEFINED_TIMESTAMP && field[CLOCK_RESOLUTION] > 0)
+            field[CLOCK_DATE] += (guint64)MIN((double)(first - field[CLOCK_OFFSET]) * 1e9 /
+                                                  (double)field[CLOCK_RESOLUTION],
+                                              (double)G_MAXINT64);
+        field[CLOCK_OFFSET] = writing->facts->first_time;
+        field[CLOCK_LENGTH] = writing->facts->last_time - writing->facts->first_time;
     }
     switch (definition.kind) {
 #define WEFT_DEFINITION_KIND(Name, KIND, number, n_fields, fields)                                 \
@@ -149,13 +165,17 @@ write_definition(WeftDefinitionSink *sink, const WeftDefinition *given)
 }
 
 void
-weft_definition_writer_run(const WeftPack *pack, OTF2_Archive *archive)
+weft_definition_writer_run(const WeftArchive *source, const WeftCopyFacts *facts,
+                           OTF2_Archive *archive)
 {
-    Writing writing = {{write_definition}, pack, archive, OTF2_Archive_GetGlobalDefWriter(archive)};
+    Writing writing = {
+        {write_definition}, facts, archive, OTF2_Archive_GetGlobalDefWriter(archive)};
 
-    OTF2_Archive_SetCreator(archive, pack->creator);
-    if (!pack->is_exact)
+    OTF2_Archive_SetCreator(archive, source->creator);
+    if (source->pack && !source->pack->is_exact)
         OTF2_Archive_SetProperty(archive, WEFT_PROPERTY_TIMES, WEFT_TIMES_RECONSTRUCTED, true);
+    if (facts->is_part)
+        OTF2_Archive_SetProperty(archive, WEFT_PROPERTY_PART, "true", true);
     if (writing.writer)
-        weft_definitions_unfold(pack->definitions, &writing.sink);
+        weft_definition_reader_run(source, &writing.sink, NULL, NULL);
 }

@@ -1,0 +1,11 @@
+/* `weft export` for outputs that hold the run itself, and no view of it. */
+#pragma once
+
+#include "cli/excerpt-options.h"
+#include "cli/loading.h"
+
+/* By its ending. */
+gboolean weft_export_run_is_meant(const char *output);
+
+WeftExit weft_export_run(const char *path, const char *output, WeftExcerptOptions *part,
+                         gboolean fixes_clocks);
