@@ -109,8 +109,7 @@ print_json(const WeftModel *model, guint64 size_to_fit)
         weft_json_add_count(json, "events", totals->events);
     else
         weft_json_add_number(json, "events", NAN);
-    json_builder_set_member_name(json, "duration_s");
-    json_builder_add_double_value(json, get_length(model));
+    weft_json_add_number(json, "duration_s", get_length(model));
     weft_json_add_count(json, "messages", totals->messages);
     weft_json_add_count(json, "message_bytes", totals->message_bytes);
     weft_json_add_count(json, "unmatched_sends", totals->unmatched[WEFT_SENDS]);

@@ -275,7 +275,11 @@ weft_record_options_warn(const WeftRecordOptions *options)
     g_auto(GStrv) patterns = g_strsplit(list, ",", -1);
 
     for (GStrv pattern = patterns; *pattern; pattern++) {
-        if (g_ascii_strncasecmp(*pattern, "MPI_", strlen("MPI_")) == 0 && !excludes_any(*pattern))
+        const gboolean means_mpi =
+            g_ascii_strncasecmp(*pattern, "MPI_", strlen("MPI_")) == 0 ||
+            (**pattern && weft_exclusion_has("Init,Init_thread,Finalize", *pattern));
+
+        if (means_mpi && !excludes_any(*pattern))
             weft_command_warn(
                 _("--exclude: “%s” names no call that is recorded and can be left out."), *pattern);
     }

@@ -90,7 +90,7 @@ weft_report_print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *eff
         range ? g_strdup_printf(_("Efficiency, %s"), range) : g_strdup(_("Efficiency"));
     g_autoptr(WeftDetails) shares = weft_details_new(model);
 
-    printf(model->is_excerpt
+    printf(model->is_excerpt || model->is_windowed
                ? ngettext("%s: a part with %u rank, %s\n", "%s: a part with %u ranks, %s\n", count)
            : model->n_ranks ? ngettext("%s: %u rank, %s after MPI_Init\n",
                                        "%s: %u ranks, %s after MPI_Init\n", count)

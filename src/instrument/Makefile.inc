@@ -75,6 +75,8 @@ libweft_recorder_la_SOURCES = \
 	src/instrument/sampling/sampler.h \
 	src/instrument/sampling/stacks.c \
 	src/instrument/sampling/stacks.h \
+	src/instrument/sampling/waits.c \
+	src/instrument/sampling/waits.h \
 	src/instrument/scratch.c \
 	src/instrument/scratch.h \
 	src/instrument/seats.c \

@@ -33,6 +33,7 @@ struct WeftAbsorbed {
 atomic_uint weft_gate;
 bool weft_is_excluded[WEFT_N_MPI_FUNCTIONS];
 
+static _Atomic WeftNanoseconds last_change;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* The sum of these two changes when a count may no longer rise. */
 static atomic_uint n_changes;
@@ -52,6 +53,7 @@ weft_pause_set(WeftGate reason, bool is_on, WeftNanoseconds time)
         weft_gate &= ~(unsigned)reason;
     if (weft_pause_is_on() != was_on) {
         n_changes++;
+        last_change = time;
         weft_recorder_define(&record.head, sizeof record, NULL, 0);
         if (weft_options.packing)
             weft_packing_note_pause(&record);
@@ -159,6 +161,9 @@ weft_pause_absorb(WeftThread *thread, char *start, bool has_failed)
     const WeftNanoseconds time = WEFT_RECORD_AS(WeftTimeRecord, start)->time;
     const bool keeps_accesses = weft_gate_get() & WEFT_GATE_PAUSED_BY_PROGRAM;
 
+    /* A whole window may have come and gone during the call. */
+    if (time < atomic_load_explicit(&last_change, memory_order_relaxed))
+        return false;
     for (const WeftRecord *record = (const void *)start; record < end; record = skip(record)) {
         if (must_stay(record, keeps_accesses))
             return false;

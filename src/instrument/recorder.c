@@ -166,8 +166,8 @@ forget_journal(void)
     weft_recorder_is_wanted = false;
     process.journal.header = NULL;
     process.journal.is_stopped = true;
-    process.journal.spool = NULL;
     weft_scratch_disown();
+    process.journal.spool = NULL;
     weft_sampler_disown();
     weft_thread.stream = (WeftStreamWriter){.journal = &process.journal};
     weft_thread.polls.end = NULL;

@@ -151,12 +151,15 @@ weft_ring_close(WeftRing *ring, WeftSegmentHeader *segment, uint64_t shortened)
 {
     const bool is_kept =
         segment->stream == WEFT_DEFINITIONS_STREAM || segment->stream == WEFT_LEGACY_STREAM;
+    /* The ends of a worker's parts become events without having records. */
+    const bool is_of_worker =
+        segment->stream > WEFT_FIRST_THREAD_STREAM && segment->stream < WEFT_SAMPLES_STREAM;
 
     FOR_EACH_SLOT(ring, slot)
     {
         if (slot->segment == segment)
             *slot = (Slot){segment, is_kept ? SLOT_KEPT : SLOT_CLOSED, weft_now(),
-                           segment->size + shortened};
+                           segment->size + shortened + (is_of_worker ? segment->size / 2 : 0)};
         else if (slot->state == SLOT_HELD && slot->segment->stream == segment->stream)
             slot->state = SLOT_CLOSED;
     }

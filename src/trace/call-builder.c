@@ -234,6 +234,13 @@ weft_call_builder_set_paused(WeftCallBuilder *builder, WeftTicks time, gboolean 
 }
 
 void
+weft_call_builder_show_last(WeftCallBuilder *builder)
+{
+    if (builder->is_paused)
+        weft_column_builder_set(&builder->path, builder->path.column.length - 1, builder->current);
+}
+
+void
 weft_call_builder_begin_copy(WeftCallBuilder *builder, WeftTicks time)
 {
     const guint64 key = weft_id_pair(builder->current, WEFT_NONE);

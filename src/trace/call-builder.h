@@ -44,6 +44,9 @@ void weft_call_builder_finish(WeftCallBuilder *builder, WeftCallTable *table, We
 void weft_call_builder_set_outside(WeftCallBuilder *builder, WeftCategory outside);
 void weft_call_builder_set_paused(WeftCallBuilder *builder, WeftTicks time, gboolean is_paused);
 
+/* The call that the events end in is known, even in a pause. */
+void weft_call_builder_show_last(WeftCallBuilder *builder);
+
 /* For an Enter with attributes. */
 void weft_call_builder_enter_described(WeftCallBuilder *builder, WeftTicks time,
                                        guint64 archive_region, WeftEventValues values);

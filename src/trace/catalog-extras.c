@@ -127,6 +127,21 @@ find_last_pause(const WeftCallTable *table)
                                     : 0);
 }
 
+/* But for each first step, which has no length, and each last. */
+static gboolean
+is_all_paused(const WeftModel *model)
+{
+    for (const WeftLocation *location = model->locations;
+         location < model->locations + model->n_locations; location++) {
+        for (WeftRow step = 1; step + 1 < location->calls.time.length; step++) {
+            if (weft_call_table_get_step_path(&location->calls, step)->category !=
+                WEFT_CATEGORY_UNRECORDED)
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 /* So that nothing is claimed of how the run ended. */
 static void
 mark_as_part(WeftModel *model)
@@ -180,6 +195,11 @@ weft_catalog_warn_of_recording(const WeftCatalog *catalog)
     if (definitions->is_part)
         mark_as_part(model);
     model->is_windowed = weft_omissions_cut_time(&omissions);
+    if (model->is_windowed && !model->has_only_totals && is_all_paused(model))
+        weft_model_warn(model,
+                        _("The run ended after %.3f s, before its window began, so it has no "
+                          "events but the last."),
+                        weft_model_to_seconds(model, model->duration));
     model->added_latency_s = weft_omissions_get_added_latency(&omissions);
     weft_registry_clear(&omissions);
     if (first_cause)

@@ -228,6 +228,7 @@ take_stuck_call(WeftLocationReader *reader)
 {
     const OpenCall *open = &reader->open;
 
+    weft_call_builder_show_last(&reader->calls);
     g_array_sort(open->awaited, compare_runs);
     weft_message_builder_mark_awaited(reader->messages, open->awaited);
     weft_collective_builder_mark_stuck(reader->collectives, open->is_collective, open->awaited);
@@ -356,6 +357,7 @@ take_event(WeftLocationReader *reader, const WeftEvent *event, WeftEventValues v
         weft_call_builder_leave_context(&reader->calls, time, event->context.id);
         break;
     case WEFT_EVENT_MEASUREMENT_ON_OFF:
+        reader->open.n_steps += (WeftRow)is_in_open_call(reader);
         weft_call_builder_set_paused(&reader->calls, time,
                                      event->measurement_mode == OTF2_MEASUREMENT_OFF);
         break;

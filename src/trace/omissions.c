@@ -105,7 +105,8 @@ weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
          N_("The dropped events had too many peers and tags to count them all, "
             "so some messages may be paired wrongly.")},
         {WEFT_OMISSION_EXCLUDED " ",
-         N_("These calls were left out, and their time counts for their callers: %s.")},
+         N_("These calls were left out, so their time counts as computation, and waits in them or "
+            "for them are not found: %s.")},
         {WEFT_OMISSION_CALLERS,
          N_("The samples have only the innermost function, because this Weft was "
             "built without libunwind, or cannot load it.")},
@@ -115,7 +116,7 @@ weft_omissions_explain(const WeftRegistry *omissions, GPtrArray *sentences)
         {WEFT_OMISSION_STACKS,
          N_("The program has too many different call stacks to keep them all.")},
         {WEFT_OMISSION_SCRATCH " ",
-         N_("This scratch folder could not be used, so another was: %s.")},
+         N_("The scratch folder %s could not be used, so a temporary folder of the node was.")},
         {WEFT_OMISSION_RANKS, N_("Some ranks left no journal, and have no events.")},
         {WEFT_OMISSION_NOT_SLOWED,
          N_("The network was not slowed, because not every rank had the recorder.")},

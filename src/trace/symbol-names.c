@@ -7,6 +7,9 @@
 #include <pthread.h>
 #include <string.h>
 
+/* gfortran puts it between a module and its procedure. */
+#define FORTRAN_MARK "_MOD_"
+
 static char *(*demangle)(const char *, char *, size_t *, int *);
 
 static void
@@ -49,6 +52,11 @@ weft_symbols_dup_name(const char *symbol, const char *path, guint64 address)
         if (mark && mark > plain)
             *mark = '\0';
     }
+
+    const char *in_module = g_str_has_prefix(plain, "__") ? strstr(plain + 2, FORTRAN_MARK) : NULL;
+    if (in_module)
+        return g_strdup_printf("%.*s::%s", (int)(in_module - plain - 2), plain + 2,
+                               in_module + strlen(FORTRAN_MARK));
 
     char *demangled = weft_symbols_dup_demangled(plain);
     return demangled ? demangled : g_steal_pointer(&plain);

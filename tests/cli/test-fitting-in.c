@@ -44,6 +44,15 @@ test_chrome(void)
 }
 
 static void
+test_round_numbers(void)
+{
+    g_autofree char *folder = weft_script_write(1, "0: 0 enter a; 10 leave a");
+    g_autofree char *json = weft_test_dup_output("weft info %s --json", folder);
+
+    g_assert_cmpfloat(ABS(weft_test_get_number(json, "$.duration_s") - 1e-8), <, 1e-20);
+}
+
+static void
 test_cut(void)
 {
     g_autofree char *folder = weft_script_write(2, RELAY);
@@ -211,6 +220,7 @@ main(int argc, char **argv)
 {
     weft_test_init_mpi(&argc, &argv);
     g_test_add_func("/fitting-in/chrome", test_chrome);
+    g_test_add_func("/fitting-in/round-numbers", test_round_numbers);
     g_test_add_func("/fitting-in/cut", test_cut);
     weft_test_add_for_mpi("/fitting-in/cut-recorded", &weft_test_openmpi, test_cut_recorded);
     weft_test_add_for_mpi("/fitting-in/python", &weft_test_openmpi, test_python);

@@ -173,6 +173,33 @@ test_hang(const WeftTestMpi *mpi)
 }
 
 static void
+test_hang_outside_window(const WeftTestMpi *mpi)
+{
+    static const char *const windows[] = {"--start-after 1h", "--duration 300ms"};
+
+    weft_test_compile(mpi, "stalled", "");
+    for (guint i = 0; i < G_N_ELEMENTS(windows); i++) {
+        g_autofree char *line =
+            g_strdup_printf("weft record -o trace --hang-after 1s %s -- '%s' -n 2 ./stalled sleep",
+                            windows[i], mpi->launcher);
+
+        check_hang(line, "rank 0: MPI_Recv at stalled.c");
+        weft_test_do("weft report trace --json | grep -q 'Rank 0 waits in MPI_Recv.* for rank 1'");
+    }
+}
+
+static void
+test_call_around_window(const WeftTestMpi *mpi)
+{
+    weft_test_compile(mpi, "stalled", "");
+    weft_test_do(
+        "weft record -o trace --start-after 1s --duration 100ms -- '%s' -n 2 ./stalled late",
+        mpi->launcher);
+    weft_test_assert_rows("calls", "$4 == \"MPI_Recv\" { print $1 }", "0\n");
+    weft_test_do("! weft report trace --json | grep '\"kind\" : \"transfer\"'");
+}
+
+static void
 test_no_hang(const WeftTestMpi *mpi)
 {
     weft_test_compile(mpi, "stalled", "");
@@ -245,6 +272,10 @@ main(int argc, char **argv)
     weft_test_add_for_each_mpi("/long-runs/exclude", test_exclude);
     weft_test_add_for_mpi("/long-runs/fit", &weft_test_openmpi, test_fit);
     weft_test_add_for_each_mpi("/long-runs/hang", test_hang);
+    weft_test_add_for_mpi("/long-runs/hang-outside-window", &weft_test_openmpi,
+                          test_hang_outside_window);
+    weft_test_add_for_mpi("/long-runs/call-around-window", &weft_test_openmpi,
+                          test_call_around_window);
     weft_test_add_for_mpi("/long-runs/no-hang", &weft_test_openmpi, test_no_hang);
     g_test_add_func("/long-runs/bad-options", test_bad_options);
     g_test_add_func("/long-runs/spellings", test_spellings);

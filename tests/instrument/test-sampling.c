@@ -42,6 +42,15 @@ test_shares(const WeftTestMpi *mpi)
 }
 
 static void
+test_manners(const WeftTestMpi *mpi)
+{
+    weft_test_compile(mpi, "manners", "");
+    weft_test_do("weft record -o trace --sample 100Hz --scratch scratch --keep-last 1MB "
+                 "--hang-after 1h -- '%s' -n 1 ./manners",
+                 mpi->launcher);
+}
+
+static void
 test_facts(const WeftTestMpi *mpi)
 {
     weft_test_compile(mpi, "random", "");
@@ -104,6 +113,7 @@ main(int argc, char **argv)
 {
     weft_test_init_mpi(&argc, &argv);
     weft_test_add_for_each_mpi("/sampling/shares", test_shares);
+    weft_test_add_for_each_mpi("/sampling/manners", test_manners);
     weft_test_add_for_each_mpi("/placement/facts", test_facts);
     weft_test_add_for_mpi("/placement/pinned", &weft_test_openmpi, test_pinned);
     weft_test_add_for_each_mpi("/newer/calls", test_newer);

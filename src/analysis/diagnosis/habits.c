@@ -125,6 +125,22 @@ measure_gap(const Survey *survey, WeftRow step)
     return weft_model_to_seconds(model, gap.end - gap.start) < MAX_GAP_S ? gap.end - gap.start : 0;
 }
 
+/* Its call began or ended in a pause, so what it waited for is not known. */
+static gboolean
+is_cut_by_pause(const WeftCallTable *table, WeftRow step)
+{
+    const WeftPath *path = weft_call_table_get_step_path(table, step);
+    const WeftPath *neighbours[] = {weft_call_table_get_step_path(table, step - (step > 0)),
+                                    weft_call_table_get_step_path(table, step + 1)};
+
+    for (guint i = 0; i < G_N_ELEMENTS(neighbours); i++) {
+        if (neighbours[i]->category == WEFT_CATEGORY_UNRECORDED &&
+            neighbours[i]->depth == path->depth)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* A last call that never returns is the hang's. */
 static void
 sum_calls(const Survey *survey)
@@ -140,7 +156,8 @@ sum_calls(const Survey *survey)
         const WeftRoles roles = weft_roles_of_path(survey->turns->roles, path);
 
         if ((!roles && path->category != WEFT_CATEGORY_IO) ||
-            roles & (WEFT_ROLE_INIT | WEFT_ROLE_FINALIZE) || step + 1 == table->time.length)
+            roles & (WEFT_ROLE_INIT | WEFT_ROLE_FINALIZE) || step + 1 == table->time.length ||
+            (survey->turns->model->is_windowed && is_cut_by_pause(table, step)))
             continue;
 
         const WeftSpan span = weft_call_table_get_step_span(table, step);

@@ -125,12 +125,18 @@ weft_sampled_find_last(const WeftTurns *turns, WeftInstance last)
     for (WeftFrameId at = frame; at != WEFT_NONE && is_in_mpi(turns, last);
          at = model->frames[at].parent)
         frame = is_of_mpi(model, at) ? model->frames[at].parent : frame;
+
+    /* A run of polls also covers what the program does between them. */
+    const WeftPath *path = weft_instance_get_path(model, last);
+    while (weft_roles_of_path(turns->roles, path) & WEFT_ROLE_POLL && frame != WEFT_NONE &&
+           (path->site >= model->n_sites ||
+            model->regions[model->frames[frame].region].name != model->sites[path->site].function))
+        frame = model->frames[frame].parent;
     return frame;
 }
 
-/* One that was caught between two polls belongs with those that were caught in one. */
-static WeftInstance
-prefer_poll(const WeftTurns *turns, WeftInstance last)
+WeftInstance
+weft_sampled_prefer_poll(const WeftTurns *turns, WeftInstance last)
 {
     const WeftModel *model = turns->model;
     const WeftLocation *location = &model->locations[last.location];
@@ -206,7 +212,7 @@ weft_sampled_group_last(const WeftTurns *turns, const WeftHang *hang)
         if (!stand || stand->state == WEFT_STAND_FINISHED || location->calls.time.length == 0)
             continue;
         if (stand->call.location == id)
-            join(groups, &positions, turns, prefer_poll(turns, stand->call), FALSE);
+            join(groups, &positions, turns, weft_sampled_prefer_poll(turns, stand->call), FALSE);
         else if (weft_instance_get_path(model, last)->depth > 0)
             join(groups, &positions, turns, last, location->thread > 0);
     }

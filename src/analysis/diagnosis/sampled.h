@@ -18,6 +18,9 @@ typedef struct {
     gboolean is_of_workers; /* These are not their main threads. */
 } WeftStackGroup;
 
+/* A location that was caught between two polls counts as in the first. */
+WeftInstance weft_sampled_prefer_poll(const WeftTurns *turns, WeftInstance last);
+
 /* The stack that a location has in its last step, as for a group. */
 WeftFrameId weft_sampled_find_last(const WeftTurns *turns, WeftInstance last);
 

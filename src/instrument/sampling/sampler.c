@@ -7,6 +7,7 @@
 #include "instrument/pause.h"
 #include "instrument/sampling/capture.h"
 #include "instrument/sampling/stacks.h"
+#include "instrument/sampling/waits.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -88,6 +89,22 @@ take_signal(int number, siginfo_t *signal, void *context)
     } else if (!is_sample) {
         pass_on(number, signal, context);
     }
+    errno = program_errno;
+}
+
+/* One that is the program's is sent again. */
+static void
+discard_pending(void)
+{
+    const int program_errno = errno;
+    siginfo_t signal;
+    sigset_t set;
+
+    sigemptyset(&set);
+    sigaddset(&set, SAMPLING_SIGNAL);
+    if (syscall(SYS_rt_sigtimedwait, &set, &signal, &(struct timespec){0}, NSIG / CHAR_BIT) > 0 &&
+        !(signal.si_code == SI_TIMER && signal.si_value.sival_ptr == &sampler))
+        syscall(SYS_rt_tgsigqueueinfo, getpid(), get_own_task(), SAMPLING_SIGNAL, &signal);
     errno = program_errno;
 }
 
@@ -242,6 +259,8 @@ weft_sampler_start(WeftJournalWriter *journal)
         !(take_over_signal() && weft_attendant_start("weft-sampler", attend))) {
         sampler.journal = NULL;
         weft_recorder_note_omission(WEFT_OMISSION_SAMPLES, NULL);
+    } else if (weft_options.sample_period > 0) {
+        weft_waits_divert(discard_pending);
     }
 }
 

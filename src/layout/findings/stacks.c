@@ -20,9 +20,10 @@ char *
 weft_stacks_dup_whereabouts(const WeftDiagnosis *diagnosis, WeftInstance last)
 {
     const WeftModel *model = diagnosis->model;
+    const WeftPath *path = weft_instance_get_path(model, last);
     const gboolean computes =
-        (WEFT_COMPUTING_CATEGORIES & 1U << weft_instance_get_path(model, last)->category) != 0 &&
-        !weft_roles_of_path(diagnosis->turns.roles, weft_instance_get_path(model, last));
+        (WEFT_COMPUTING_CATEGORIES | 1U << WEFT_CATEGORY_UNRECORDED) & 1U << path->category &&
+        !weft_roles_of_path(diagnosis->turns.roles, path);
     const WeftFrameId frame =
         computes ? weft_sampled_find_last(&diagnosis->turns, last) : WEFT_NONE;
 
@@ -109,7 +110,7 @@ weft_stacks_describe_sampled(WeftDetails *details, const WeftDiagnosis *diagnosi
 
     for (guint i = 0; functions && i < functions->len; i++)
         whole += g_array_index(functions, WeftSampledFunction, i).ticks;
-    if (whole == 0)
+    if (!functions || whole == 0)
         return;
     weft_details_take_title(details, g_strdup(_("Computation, estimated from samples")));
     for (guint i = 0; i < MIN(functions->len, MAX_FUNCTIONS); i++) {

@@ -9,13 +9,21 @@
 
 #include <glib/gi18n.h>
 
+#define SILENCE_S 0.01
+
+static WeftInstance
+get_call(const WeftWriter *writer, const WeftLastStand *stand)
+{
+    return weft_sampled_prefer_poll(&writer->diagnosis->turns, stand->call);
+}
+
 static WeftRoles
 get_roles(const WeftWriter *writer, const WeftLastStand *stand)
 {
     return stand->call.location == WEFT_NONE
                ? 0
                : weft_roles_of_path(writer->diagnosis->turns.roles,
-                                    weft_instance_get_path(writer->model, stand->call));
+                                    weft_instance_get_path(writer->model, get_call(writer, stand)));
 }
 
 /* In its last call, even if that may yet return. */
@@ -63,6 +71,15 @@ find_worst(const WeftWriter *writer)
     return worst;
 }
 
+/* Weft's recorder tells until when a rank was alive. */
+static gboolean
+has_vanished(const WeftModel *model, const WeftLastStand *stand)
+{
+    return model->n_facts > 0 &&
+           model->duration - model->locations[stand->call.location].calls.span.end >
+               weft_model_to_ticks(model, SILENCE_S);
+}
+
 static void
 tell_whereabouts(GString *text, const WeftWriter *writer, WeftRank rank)
 {
@@ -72,11 +89,15 @@ tell_whereabouts(GString *text, const WeftWriter *writer, WeftRank rank)
     if (stand->state == WEFT_STAND_FINISHED) {
         weft_phrases_append(text, _("%s has finished."), who);
     } else if (stand->call.location != WEFT_NONE) {
-        g_autofree char *place = weft_stacks_dup_whereabouts(writer->diagnosis, stand->call);
+        g_autofree char *place =
+            weft_stacks_dup_whereabouts(writer->diagnosis, get_call(writer, stand));
 
         weft_phrases_append(text,
-                            stand->state == WEFT_STAND_RUNNING ? _("%s is still running, in %s.")
-                                                               : _("%s is in %s."),
+                            get_roles(writer, stand) & WEFT_ROLE_POLL ? _("%s polls in %s.")
+                            : stand->state != WEFT_STAND_RUNNING      ? _("%s is in %s.")
+                            : has_vanished(writer->model, stand)
+                                ? _("%s has crashed or exited, in %s.")
+                                : _("%s is still running, in %s."),
                             who, place);
     }
 }
@@ -158,7 +179,7 @@ tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
     const WeftModel *model = writer->model;
     const WeftHang *hang = &writer->diagnosis->hang;
     const WeftWant *want = get_want(hang, stand);
-    const guint64 key = weft_place_of_path(weft_instance_get_path(model, stand->call));
+    const guint64 key = weft_place_of_path(weft_instance_get_path(model, get_call(writer, stand)));
     g_autoptr(GArray) alike = g_array_new(FALSE, FALSE, sizeof(WeftRank));
     g_autofree guint8 *is_listed = g_new0(guint8, model->n_ranks + 1);
     g_autoptr(GArray) peers = list_peers(hang, stand, is_listed, NULL);
@@ -168,13 +189,13 @@ tell_wait(GString *text, const WeftWriter *writer, const WeftLastStand *stand)
         const WeftWant *its = get_want(hang, other);
 
         if (other->state == stand->state && other->call.location != WEFT_NONE &&
-            weft_place_of_path(weft_instance_get_path(model, other->call)) == key &&
+            weft_place_of_path(weft_instance_get_path(model, get_call(writer, other))) == key &&
             (!want || (its && its->peer == want->peer && its->absent == want->absent)))
             g_array_append_val(alike, rank);
     }
 
     g_autofree char *who = weft_phrases_dup_group(model, alike);
-    g_autofree char *place = weft_phrases_dup_place(model, stand->call);
+    g_autofree char *place = weft_phrases_dup_place(model, get_call(writer, stand));
     if (peers->len == 0) {
         weft_phrases_append(text, ngettext("%s is in %s.", "%s are in %s.", alike->len), who,
                             place);
@@ -335,7 +356,11 @@ weft_writer_add_hang(const WeftWriter *writer)
         finding.advice = _("Check that every receive has its send, and that all ranks take the "
                            "same way through the program.");
 
-    if (worst->state <= WEFT_STAND_UNKNOWN)
+    if (worst->state == WEFT_STAND_RUNNING && get_roles(writer, worst) & WEFT_ROLE_POLL)
+        finding.advice =
+            _("If the job had hung, check that what the ranks poll for is sent: polling for "
+              "each other is a deadlock too.");
+    else if (worst->state <= WEFT_STAND_UNKNOWN)
         finding.advice =
             _("The job was stopped or is still running, or its recorder left out the end.");
 

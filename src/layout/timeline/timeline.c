@@ -112,7 +112,7 @@ lay_out_legend(const WeftColours *colours, double top, const Tallies *tallies, W
         g_autofree char *duration =
             weft_units_dup_duration(weft_model_to_seconds(model, model->duration));
         g_autofree char *note = g_strdup_printf(
-            model->is_windowed ? _("The rest of the run’s %s was not recorded, and is out of view.")
+            model->is_windowed ? _("This is the recorded part of a run of %s.")
                                : _("Most of the run’s %s is MPI starting or ending, out of view."),
             duration);
 

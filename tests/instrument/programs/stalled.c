@@ -2,7 +2,7 @@
  * Each then makes the file stalled.RANK; on SIGTERM it makes handled.RANK, and stays, except with
  * sleep.
  *
- *   stalled spin|sleep|poll|slow     with poll the others do; with slow it comes back, and they end
+ *   stalled spin|sleep|poll|late|slow     with poll the others do; with late or slow the run ends
  */
 #include "ledger.h"
 
@@ -64,6 +64,10 @@ main(int argc, char **argv)
             usleep(300000);
             pass_on(1);
         }
+    } else if (world_rank == world_size - 1 && strcmp(argv[1], "late") == 0) {
+        sleep(2);
+        for (int rank = 0; rank < world_rank; rank++)
+            MPI_Send(&value, 1, MPI_INT, rank, 7, MPI_COMM_WORLD);
     } else if (world_rank == world_size - 1) {
         (strcmp(argv[1], "sleep") == 0 ? sleep_for_ever : spin_for_ever)();
     } else if (strcmp(argv[1], "poll") == 0) {
