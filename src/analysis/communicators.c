@@ -96,7 +96,9 @@ weft_communicator_dup_topology(const WeftModel *model, WeftCommunicatorId id,
     if (n_periodic == topology->n_dimensions)
         return g_strdup_printf(_("%s torus"), sizes->str);
     if (n_periodic > 0 && tells_periods)
-        return g_strdup_printf(_("%s grid, periodic in dimension %s"), sizes->str, periodic->str);
+        return g_strdup_printf(ngettext("%s grid, periodic in dimension %s",
+                                        "%s grid, periodic in dimensions %s", n_periodic),
+                               sizes->str, periodic->str);
     return g_strdup_printf(_("%s grid"), sizes->str);
 }
 

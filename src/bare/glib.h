@@ -66,14 +66,23 @@ typedef guint (*GHashFunc)(gconstpointer key);
 /* Memory */
 
 gpointer weft_bare_check(gpointer memory);
+
+/* For no bytes, malloc may give NULL. */
+static inline gsize
+weft_bare_at_least_one(gsize count)
+{
+    return count ? count : 1;
+}
+
 gpointer weft_bare_steal(gpointer address);
 void weft_bare_free_at(gpointer address);
 
 #define g_free free
 #define g_try_malloc malloc
-#define g_malloc(size) weft_bare_check(malloc(MAX(size, 1)))
-#define g_malloc0(size) weft_bare_check(calloc(MAX(size, 1), 1))
-#define g_new0(Type, count) ((Type *)weft_bare_check(calloc(MAX(count, 1), sizeof(Type))))
+#define g_malloc(size) weft_bare_check(malloc(weft_bare_at_least_one(size)))
+#define g_malloc0(size) weft_bare_check(calloc(weft_bare_at_least_one(size), 1))
+#define g_new0(Type, count)                                                                        \
+    ((Type *)weft_bare_check(calloc(weft_bare_at_least_one(count), sizeof(Type))))
 #define g_new g_new0
 #define g_steal_pointer(address) ((__typeof__(*(address)))weft_bare_steal(address))
 #define g_clear_pointer(address, destroy) (*(address) ? destroy(g_steal_pointer(address)) : (void)0)

@@ -53,6 +53,7 @@ weft_SOURCES = \
 	src/cli/info-placement.c \
 	src/cli/info-placement.h \
 	src/cli/info.c \
+	src/cli/json-number.h \
 	src/cli/json.c \
 	src/cli/json.h \
 	src/cli/keeper.c \

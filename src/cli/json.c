@@ -2,6 +2,8 @@
 
 #include "cli/json.h"
 
+#include "cli/json-number.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -40,25 +42,12 @@ weft_json_begin_object(JsonBuilder *json, const char *key)
     json_builder_begin_object(json);
 }
 
-/* JSON-GLib 1.6 would write "1e-08.0". The next double has a point of its own. */
-static double
-make_writable(double number)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-    g_ascii_dtostr(text, sizeof text, number);
-    return strchr(text, 'e') && !strchr(text, '.') ? make_writable(nextafter(number, 0)) : number;
-}
-
 void
 weft_json_add_number(JsonBuilder *json, const char *key, double number)
 {
     if (key)
         json_builder_set_member_name(json, key);
-    if (isfinite(number))
-        json_builder_add_double_value(json, make_writable(number));
-    else
-        json_builder_add_null_value(json);
+    weft_json_put_number(json, number);
 }
 
 void

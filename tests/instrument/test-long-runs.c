@@ -128,13 +128,14 @@ test_fit(const WeftTestMpi *mpi)
     g_autoptr(JsonNode) first = weft_test_dup_match(json, "$.fits[0].options");
     const char *const advice[] = {json_node_get_string(first), "--keep-last 150kB"};
 
+    g_assert_nonnull(advice[0]);
     weft_assert_contains(told, "To stay under 150kB");
     weft_assert_contains(told, "--duration ");
     weft_assert_contains(roomy, "under 1GB with no further option");
     weft_assert_contains(advice[0], "--exclude 'MPI_");
     g_assert_cmpfloat(weft_test_get_number(json, "$.trace_bytes"), >, 150000);
     for (guint i = 0; i < G_N_ELEMENTS(advice); i++) {
-        weft_assert_contains(told, advice[i]);
+        g_assert_true(g_strstr_len(told, -1, advice[i]));
         weft_test_do("weft record -f -o trace %s -- '%s' -n 2 " LAMMPS
                      " && test $(cat trace/traces.* trace/traces/* | wc -c) -le 150000",
                      advice[i], mpi->launcher);

@@ -137,11 +137,11 @@ find_stack(const WeftCapture *capture)
 {
     uint32_t found[WEFT_MAX_STACK_DEPTH];
     size_t inner = 0;
-    size_t outer = capture->depth;
+    size_t outer = 0;
     WeftLocalFrame frame = 0;
 
-    for (size_t i = 0; i < capture->depth; i++)
-        found[i] = find_function(capture->addresses[i]);
+    for (; outer < capture->depth; outer++)
+        found[outer] = find_function(capture->addresses[outer]);
     while (capture->is_in_call && inner < outer &&
            (stacks.functions[found[inner]].kind == FUNCTION_OF_MPI ||
             stacks.functions[found[inner]].kind == FUNCTION_OF_RECORDER))

@@ -92,13 +92,13 @@ tell_whereabouts(GString *text, const WeftWriter *writer, WeftRank rank)
         g_autofree char *place =
             weft_stacks_dup_whereabouts(writer->diagnosis, get_call(writer, stand));
 
-        weft_phrases_append(text,
-                            get_roles(writer, stand) & WEFT_ROLE_POLL ? _("%s polls in %s.")
-                            : stand->state != WEFT_STAND_RUNNING      ? _("%s is in %s.")
-                            : has_vanished(writer->model, stand)
-                                ? _("%s has crashed or exited, in %s.")
-                                : _("%s is still running, in %s."),
-                            who, place);
+        weft_phrases_append(
+            text,
+            get_roles(writer, stand) & WEFT_ROLE_POLL ? _("%s polls in %s.")
+            : stand->state != WEFT_STAND_RUNNING      ? ngettext("%s is in %s.", "%s are in %s.", 1)
+            : has_vanished(writer->model, stand)      ? _("%s has crashed or exited, in %s.")
+                                                      : _("%s is still running, in %s."),
+            who, place);
     }
 }
 

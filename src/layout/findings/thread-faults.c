@@ -163,7 +163,7 @@ add_halt(const WeftWriter *writer, const WeftHalt *halt)
         g_autofree char *who = weft_model_dup_location_label(writer->model, stands[i].location);
         g_autofree char *place = weft_phrases_dup_place(writer->model, stands[i]);
 
-        weft_phrases_append(text, _("%s is in %s."), who, place);
+        weft_phrases_append(text, ngettext("%s is in %s.", "%s are in %s.", 1), who, place);
     }
     weft_writer_add(
         writer,

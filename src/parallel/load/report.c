@@ -2,6 +2,7 @@
 
 #include "parallel/load/report.h"
 
+#include "cli/json-number.h"
 #include "parallel/world.h"
 
 #include <glib/gi18n.h>
@@ -26,11 +27,7 @@ static const struct {
 static void
 add_number(JsonBuilder *json, const char *key, double number)
 {
-    json_builder_set_member_name(json, key);
-    if (isfinite(number))
-        json_builder_add_double_value(json, number);
-    else
-        json_builder_add_null_value(json);
+    weft_json_put_number(json_builder_set_member_name(json, key), number);
 }
 
 static void

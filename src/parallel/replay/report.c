@@ -2,6 +2,7 @@
 
 #include "parallel/replay/report.h"
 
+#include "cli/json-number.h"
 #include "parallel/guard.h"
 #include "trace/text.h"
 
@@ -60,7 +61,7 @@ list_warnings(const WeftPlan *plan, const WeftReplayTotals *totals)
 static void
 add_number(JsonBuilder *json, const char *key, double number)
 {
-    json_builder_add_double_value(json_builder_set_member_name(json, key), number);
+    weft_json_put_number(json_builder_set_member_name(json, key), number);
 }
 
 static void
