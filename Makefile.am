@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I m4
 SUBDIRS = . po
 
 AM_CPPFLAGS = -I$(srcdir)/src -I$(builddir)/src
-AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-math-errno $(WARNING_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-math-errno $(WARNING_CFLAGS) $(TRAP_CFLAGS)
 
 # Each layer is a library that sees only the headers and libraries that it may use.
 bin_PROGRAMS =

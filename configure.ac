@@ -73,10 +73,26 @@ CFLAGS=$saved_CFLAGS
 AC_MSG_RESULT([${LTO_CFLAGS:-no}])
 AC_SUBST([LTO_CFLAGS])
 
+# The recorder is loaded into programs that have no sanitizer, so it can only trap.
+AC_ARG_ENABLE([sanitizers],
+  [AS_HELP_STRING([--enable-sanitizers=LIST], [for tests: address,undefined or thread])],
+  [], [enable_sanitizers=no])
+AS_IF([test "$enable_sanitizers" = yes], [enable_sanitizers=address,undefined])
+AS_IF([test "$enable_sanitizers" != no],
+  [SANITIZER_CFLAGS="-fsanitize=$enable_sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AS_CASE([$enable_sanitizers], [*undefined*], [
+  TRAP_CFLAGS="-fsanitize=undefined -fsanitize-undefined-trap-on-error"
+  SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fno-sanitize-undefined-trap-on-error"])
+AC_SUBST([SANITIZER_CFLAGS])
+AC_SUBST([TRAP_CFLAGS])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla \
 -Wmissing-prototypes -Wstrict-prototypes -Wwrite-strings -Wno-unused-parameter \
 -Wno-missing-field-initializers -Wno-format-nonliteral"
+# Clang also objects where an enumeration becomes a number, and to what is only there to be freed.
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [[return __clang__;]])],
+  [WARNING_CFLAGS="$WARNING_CFLAGS -Wno-sign-conversion -Wno-enum-float-conversion -Wno-unused-variable"])
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 

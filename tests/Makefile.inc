@@ -2,7 +2,7 @@ LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver
 LOG_COMPILER = $(SHELL) $(top_srcdir)/tests/run-tap
 TESTS =
 check_PROGRAMS += $(TESTS)
-EXTRA_DIST += tests/run-tap tests/data tests/instrument/programs tests/parallel/programs
+EXTRA_DIST += tests/run-tap tests/leaks.supp tests/data tests/cli/programs tests/instrument/programs tests/parallel/programs
 
 check_LTLIBRARIES = libtest-support.la
 test_cflags = $(render_cflags) $(JSON_CFLAGS) -I$(srcdir)/tests \
@@ -81,6 +81,9 @@ tests_cli_test_fitting_in_CFLAGS = $(test_cflags)
 TESTS += tests/cli/test-indexing
 tests_cli_test_indexing_CFLAGS = $(test_cflags)
 
+TESTS += tests/cli/test-limits
+tests_cli_test_limits_CFLAGS = $(test_cflags)
+
 TESTS += tests/cli/test-other-producers
 tests_cli_test_other_producers_CFLAGS = $(test_cflags)
 
@@ -96,8 +99,27 @@ tests_cli_test_report_CFLAGS = $(test_cflags)
 TESTS += tests/cli/test-sensing
 tests_cli_test_sensing_CFLAGS = $(test_cflags)
 
+TESTS += tests/cli/test-surroundings
+tests_cli_test_surroundings_CFLAGS = $(test_cflags)
+
 TESTS += tests/cli/test-totals
 tests_cli_test_totals_CFLAGS = $(test_cflags)
+
+fuzz_sources = \
+	tests/fuzz/exercise.c \
+	tests/fuzz/exercise.h \
+	tests/fuzz/inputs.c \
+	tests/fuzz/targets.c \
+	tests/fuzz/targets.h
+
+TESTS += tests/fuzz/test-findings
+tests_fuzz_test_findings_SOURCES = tests/fuzz/test-findings.c $(fuzz_sources)
+tests_fuzz_test_findings_CFLAGS = $(test_cflags) $(ZSTD_CFLAGS)
+
+EXTRA_PROGRAMS = tests/fuzz/fuzzer
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c $(fuzz_sources)
+tests_fuzz_fuzzer_CFLAGS = $(test_cflags) $(ZSTD_CFLAGS)
+tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
 
 TESTS += tests/instrument/test-batch
 tests_instrument_test_batch_CFLAGS = $(test_cflags)
@@ -143,6 +165,9 @@ tests_instrument_test_traffic_CFLAGS = $(test_cflags)
 
 TESTS += tests/journal/test-format
 tests_journal_test_format_CFLAGS = $(test_cflags)
+
+TESTS += tests/journal/test-stored
+tests_journal_test_stored_CFLAGS = $(test_cflags)
 
 TESTS += tests/layout/test-collectives
 tests_layout_test_collectives_CFLAGS = $(test_cflags)
@@ -204,6 +229,9 @@ tests_parallel_test_load_CFLAGS = $(test_cflags)
 TESTS += tests/render/test-painter
 tests_render_test_painter_CFLAGS = $(test_cflags)
 
+TESTS += tests/trace/test-absurdities
+tests_trace_test_absurdities_CFLAGS = $(test_cflags)
+
 TESTS += tests/trace/test-collection
 tests_trace_test_collection_CFLAGS = $(test_cflags)
 
@@ -224,6 +252,13 @@ tests_trace_test_matching_CFLAGS = $(test_cflags)
 
 TESTS += tests/trace/test-oddities
 tests_trace_test_oddities_CFLAGS = $(test_cflags)
+
+# It links no more than the loader, so that `./dev races` has little to build.
+TESTS += tests/trace/test-races
+tests_trace_test_races_SOURCES = tests/trace/test-races.c tests/support/script.c \
+	tests/support/script-threads.c tests/support/support.c
+tests_trace_test_races_CFLAGS = $(test_cflags)
+tests_trace_test_races_LDADD = libtrace.la
 
 if WITH_GUI
 check_LTLIBRARIES += libtest-driver.la

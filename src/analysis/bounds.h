@@ -50,12 +50,6 @@ void weft_id_set_toggle(WeftIdSet **set, guint64 id);
 /* "0-7,12" */
 char *weft_id_set_dup_text(const WeftIdSet *set);
 
-static inline WeftIdSet *
-weft_id_set_ref(WeftIdSet *set)
-{
-    return set ? g_array_ref(set) : NULL;
-}
-
 static inline void
 weft_id_set_take(WeftIdSet **set, WeftIdSet *other)
 {

@@ -100,6 +100,11 @@ weft_csv_add_seconds(WeftCsv *csv, double seconds, guint decimals)
 {
     guint64 unit = 1;
 
+    /* Only a damaged trace gives such a time. */
+    if (!(seconds >= 0 && seconds < (double)G_MAXINT64)) {
+        weft_csv_add_empty(csv);
+        return;
+    }
     for (guint i = 0; i < decimals; i++)
         unit *= 10;
 

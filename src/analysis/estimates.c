@@ -18,7 +18,7 @@ WeftEstimates
 weft_estimates_make(const WeftScope *scope, WeftLocationId location, const WeftTicks *measured)
 {
     const WeftCallTable *table = &scope->model->locations[location].calls;
-    WeftEstimates estimates = {g_array_new(FALSE, FALSE, sizeof(WeftEstimate)),
+    WeftEstimates estimates = {g_array_new(FALSE, FALSE, sizeof(WeftSampledShare)),
                                g_new0(WeftTicks, table->n_paths)};
     g_autofree double *sampled = g_new0(double, table->n_paths);
     WeftStackWalk walk = weft_stack_walk_begin(scope->model, location, scope->span);
@@ -34,16 +34,17 @@ weft_estimates_make(const WeftScope *scope, WeftLocationId location, const WeftT
             weft_id_map_insert(&positions, weft_id_pair(path, frame), position);
             g_array_append_vals(
                 estimates.shares,
-                &(WeftEstimate){path, frame, find_caller(scope->model, frame, &table->paths[path])},
+                &(WeftSampledShare){path, frame,
+                                    find_caller(scope->model, frame, &table->paths[path])},
                 1);
         }
 
-        WeftEstimate *share = &g_array_index(estimates.shares, WeftEstimate, position);
+        WeftSampledShare *share = &g_array_index(estimates.shares, WeftSampledShare, position);
         share->ticks = MIN(share->ticks + MIN(sample->ticks, WEFT_MAX_TICKS), WEFT_MAX_TICKS);
         sampled[path] += (double)sample->ticks;
     }
     for (guint i = 0; i < estimates.shares->len; i++) {
-        WeftEstimate *share = &g_array_index(estimates.shares, WeftEstimate, i);
+        WeftSampledShare *share = &g_array_index(estimates.shares, WeftSampledShare, i);
 
         share->ticks = (WeftTicks)((double)share->ticks *
                                    MIN((double)measured[share->path] / sampled[share->path], 1));

@@ -9,10 +9,10 @@ typedef struct {
     WeftFrameId
         caller; /* From this one outwards, its frames are the path's own calls; or WEFT_NONE. */
     WeftTicks ticks;
-} WeftEstimate;
+} WeftSampledShare;
 
 typedef struct {
-    GArray *shares;   /* of WeftEstimate */
+    GArray *shares;   /* of WeftSampledShare */
     WeftTicks *ticks; /* By path: the sum of its shares. */
 } WeftEstimates;
 

@@ -38,7 +38,7 @@ weft_operation_walk_begin(const WeftModel *model, WeftLocationId location, WeftS
 /* A blocking receive is recorded as it ends. */
 static inline void
 find_steps(const WeftCallTable *table, WeftSpan span, gboolean is_receive, WeftRow near,
-           WeftOperation *operation)
+           WeftCallOperation *operation)
 {
     const gboolean is_instant = span.start == span.end;
 
@@ -50,11 +50,11 @@ find_steps(const WeftCallTable *table, WeftSpan span, gboolean is_receive, WeftR
             : weft_call_table_find_step_of_event(table, span.end, TRUE, operation->posting_step);
 }
 
-static inline WeftOperation
+static inline WeftCallOperation
 get_end(const WeftModel *model, WeftMessageEnd end, WeftRow near)
 {
-    WeftOperation operation = {weft_subject_for_end(end),
-                               weft_message_table_get_channel(model, end).communicator};
+    WeftCallOperation operation = {weft_subject_for_end(end),
+                                   weft_message_table_get_channel(model, end).communicator};
 
     find_steps(&model->locations[end.location].calls, weft_message_table_get_request(model, end),
                end.side == WEFT_RECEIVES, near, &operation);
@@ -62,7 +62,7 @@ get_end(const WeftModel *model, WeftMessageEnd end, WeftRow near)
 }
 
 static gboolean
-take_end(const WeftOperationWalk *walk, WeftRow row, WeftOperation *operation)
+take_end(const WeftOperationWalk *walk, WeftRow row, WeftCallOperation *operation)
 {
     const WeftMessageEnd end = {walk->location, walk->table, row};
 
@@ -74,7 +74,7 @@ take_end(const WeftOperationWalk *walk, WeftRow row, WeftOperation *operation)
 }
 
 static gboolean
-take_part(const WeftOperationWalk *walk, WeftRow row, WeftOperation *operation)
+take_part(const WeftOperationWalk *walk, WeftRow row, WeftCallOperation *operation)
 {
     const WeftLocation *location = &walk->model->locations[walk->location];
     const WeftCollectiveParts *parts = &location->parts;
@@ -84,15 +84,15 @@ take_part(const WeftOperationWalk *walk, WeftRow row, WeftOperation *operation)
     if (span.end < walk->span.start || communicator == 0 ||
         weft_column_get(&parts->skipped, row) > 0)
         return FALSE;
-    *operation =
-        (WeftOperation){{WEFT_SUBJECT_COLLECTIVE, .row = weft_column_get(&parts->collective, row)},
-                        (WeftCommunicatorId)communicator - 1};
+    *operation = (WeftCallOperation){
+        {WEFT_SUBJECT_COLLECTIVE, .row = weft_column_get(&parts->collective, row)},
+        (WeftCommunicatorId)communicator - 1};
     find_steps(&location->calls, span, FALSE, walk->near, operation);
     return TRUE;
 }
 
 gboolean
-weft_operation_walk_next(WeftOperationWalk *walk, WeftOperation *operation)
+weft_operation_walk_next(WeftOperationWalk *walk, WeftCallOperation *operation)
 {
     for (;;) {
         while (walk->rows.first < walk->rows.end) {
@@ -109,7 +109,7 @@ weft_operation_walk_next(WeftOperationWalk *walk, WeftOperation *operation)
     }
 }
 
-WeftOperation
+WeftCallOperation
 weft_operation_for_end(const WeftModel *model, WeftMessageEnd end)
 {
     return get_end(model, end, 0);
@@ -138,7 +138,7 @@ weft_operations_find_foreign_steps(const WeftModel *model, WeftLocationId locati
     WeftOperationWalk walk = weft_operation_walk_begin_steps(model, location, steps);
     guint8 *uses = g_new0(guint8, count + 1);
 
-    for (WeftOperation operation; weft_operation_walk_next(&walk, &operation);) {
+    for (WeftCallOperation operation; weft_operation_walk_next(&walk, &operation);) {
         const WeftRow touched[] = {operation.posting_step, operation.completing_step};
 
         for (guint i = 0; i < G_N_ELEMENTS(touched) && operation.communicator != WEFT_NONE; i++) {

@@ -9,7 +9,7 @@ typedef struct {
     WeftCommunicatorId communicator; /* WEFT_NONE for one that moved nothing */
     WeftRow posting_step;
     WeftRow completing_step; /* The same, unless it is non-blocking and was seen to complete. */
-} WeftOperation;
+} WeftCallOperation;
 
 /* Steps through the operations of a location that are under way during a span, table by table. */
 typedef struct {
@@ -25,7 +25,7 @@ WeftOperationWalk weft_operation_walk_begin(const WeftModel *model, WeftLocation
                                             WeftSpan span);
 WeftOperationWalk weft_operation_walk_begin_steps(const WeftModel *model, WeftLocationId location,
                                                   WeftRowRange steps);
-gboolean weft_operation_walk_next(WeftOperationWalk *walk, WeftOperation *operation);
+gboolean weft_operation_walk_next(WeftOperationWalk *walk, WeftCallOperation *operation);
 
 /* For each of @steps, whether it is in an MPI call that works on other communicators, and not on
  * @communicator. NULL if that is WEFT_NONE. */
@@ -33,4 +33,4 @@ guint8 *weft_operations_find_foreign_steps(const WeftModel *model, WeftLocationI
                                            WeftRowRange steps, WeftCommunicatorId communicator);
 
 /* Of a send, a receive or a transfer. Its location must have steps. */
-WeftOperation weft_operation_for_end(const WeftModel *model, WeftMessageEnd end);
+WeftCallOperation weft_operation_for_end(const WeftModel *model, WeftMessageEnd end);

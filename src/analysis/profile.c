@@ -330,7 +330,7 @@ add_estimates(const WeftModel *model, const WeftEstimates *estimates, const guin
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(WeftRegionId));
 
     for (guint i = 0; i < estimates->shares->len; i++) {
-        const WeftEstimate *share = &g_array_index(estimates->shares, WeftEstimate, i);
+        const WeftSampledShare *share = &g_array_index(estimates->shares, WeftSampledShare, i);
         guint32 node = nodes[share->path];
 
         g_array_set_size(stack, 0);

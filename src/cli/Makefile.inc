@@ -65,6 +65,8 @@ weft_SOURCES = \
 	src/cli/parallel.h \
 	src/cli/patterns-json.c \
 	src/cli/patterns-json.h \
+	src/cli/plot.c \
+	src/cli/plot.h \
 	src/cli/predict-output.c \
 	src/cli/predict-output.h \
 	src/cli/predict.c \

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 
 #include "cli/guest.h"
+#include "cli/installation.h"
 #include "trace/text.h"
 
 #include <glib/gi18n.h>
@@ -83,6 +84,10 @@ weft_command_parse(const WeftCommand *command, char **arguments, const GOptionEn
         else
             weft_command_fail_usage("%s", error->message);
         return NULL;
+    }
+    for (const GOptionEntry *option = options; option && option->long_name; option++) {
+        if (g_str_equal(option->long_name, "json") && *(gboolean *)option->arg_data)
+            weft_installation_leave_locale();
     }
     return g_strdupv(rest + (g_strcmp0(rest[1], "--") == 0 ? 2 : 1));
 }

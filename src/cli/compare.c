@@ -4,6 +4,7 @@
 #include "analysis/values.h"
 #include "cli/compare-output.h"
 #include "cli/loading.h"
+#include "cli/plot.h"
 #include "render/export.h"
 #include "trace/text.h"
 
@@ -36,22 +37,6 @@ add_runs(WeftComparison *comparison, char **paths, gboolean fixes_clocks)
     }
     weft_comparison_finish(comparison);
     return model;
-}
-
-static gboolean
-draw(const WeftComparison *comparison, const WeftModel *model, const char *path, GError **error)
-{
-    const WeftFigure figure = {&weft_comparison_view};
-    g_auto(WeftSettings) settings = weft_settings_for_whole_run(model);
-    WeftRequest request =
-        weft_export_plan(&figure, &(WeftRequest){model, settings, .comparison = comparison});
-    g_autofree char *empty_reason = NULL;
-
-    if (!weft_export_write(&figure, &request, path, &empty_reason, error))
-        return FALSE;
-    if (empty_reason)
-        weft_command_warn(_("nothing to show. %s"), empty_reason);
-    return TRUE;
 }
 
 static int
@@ -97,7 +82,9 @@ run(const WeftCommand *command, char **arguments)
         weft_command_warn(
             "%s", _("All runs have the same number of ranks, so they say nothing of scaling."));
     (wants_json ? weft_compare_print_json : weft_compare_print_text)(comparison);
-    if (output && !draw(comparison, model, output, &error))
+    if (output &&
+        !weft_command_plot(&weft_comparison_view, (WeftRequest){model, .comparison = comparison},
+                           output, &error))
         return weft_command_fail("%s", error->message);
     return WEFT_EXIT_SUCCESS;
 }

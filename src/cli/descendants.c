@@ -2,6 +2,8 @@
 
 #include "cli/descendants.h"
 
+#include "trace/id-map.h"
+
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,8 +37,10 @@ read_parents(void)
     return parents;
 }
 
-guint
-weft_descendants_signal(int signal)
+/* Sends a signal to every living process below this one, and returns their number. With
+ * PR_SET_CHILD_SUBREAPER, orphans stay below it. */
+static guint
+signal_all(int signal)
 {
     g_auto(WeftIdMap) parents = read_parents();
     const guint64 self = (guint64)getpid();
@@ -55,8 +59,9 @@ weft_descendants_signal(int signal)
     return count;
 }
 
-void
-weft_descendants_signal_children(int signal, WeftIdMap *told)
+/* Only to its own children, and to those only if they are not in @told yet. */
+static void
+signal_children(int signal, WeftIdMap *told)
 {
     g_auto(WeftIdMap) parents = read_parents();
     gsize position = 0;
@@ -77,9 +82,9 @@ weft_descendants_end(void)
     const gint64 deadline = g_get_monotonic_time() + GRACE_US;
     g_auto(WeftIdMap) told = {0};
 
-    while (weft_descendants_signal(g_get_monotonic_time() < deadline ? 0 : SIGKILL) > 0 &&
+    while (signal_all(g_get_monotonic_time() < deadline ? 0 : SIGKILL) > 0 &&
            g_get_monotonic_time() < deadline + GRACE_US) {
-        weft_descendants_signal_children(SIGTERM, &told);
+        signal_children(SIGTERM, &told);
         g_usleep(NAP_US);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/diagnosis/stored.h"
 #include "cli/export-run.h"
+#include "cli/installation.h"
 #include "layout/settings/fields.h"
 #include "layout/settings/saved-view.h"
 #include "layout/totals.h"
@@ -329,6 +330,10 @@ run(const WeftCommand *command, char **arguments)
 
     if (!path)
         return WEFT_EXIT_USAGE;
+
+    if (options.output &&
+        g_regex_match_simple("\\.(csv|json)$", options.output, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        weft_installation_leave_locale();
 
     g_auto(WeftExcerptOptions)
         part = {g_strdup(get_value(&options, "ranks")), g_strdup(get_value(&options, "from")),

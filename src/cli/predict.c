@@ -3,6 +3,7 @@
 
 #include "analysis/values.h"
 #include "cli/loading.h"
+#include "cli/plot.h"
 #include "cli/predict-output.h"
 #include "cli/summary.h"
 #include "layout/prediction/latency-plot.h"
@@ -108,22 +109,6 @@ predict(const WeftModel *model, const Options *options)
     return prediction;
 }
 
-static gboolean
-draw(const WeftPrediction *prediction, const WeftModel *model, const char *path, GError **error)
-{
-    const WeftFigure figure = {&weft_latency_plot_view};
-    g_auto(WeftSettings) settings = weft_settings_for_whole_run(model);
-    const WeftRequest request =
-        weft_export_plan(&figure, &(WeftRequest){model, settings, .prediction = prediction});
-    g_autofree char *empty_reason = NULL;
-
-    if (!weft_export_write(&figure, &request, path, &empty_reason, error))
-        return FALSE;
-    if (empty_reason)
-        weft_command_warn(_("nothing to show. %s"), empty_reason);
-    return TRUE;
-}
-
 static int
 run(const WeftCommand *command, char **arguments)
 {
@@ -155,7 +140,9 @@ run(const WeftCommand *command, char **arguments)
     if (prediction.caveats & 1U << WEFT_CAVEAT_CLOCKS && !options.fixes_clocks)
         weft_command_warn(_("The clocks of “%s” disagree; --fix-clocks mends them."), path);
     (options.wants_json ? weft_predict_print_json : weft_predict_print_text)(&prediction);
-    if (options.output && !draw(&prediction, model, options.output, &error))
+    if (options.output &&
+        !weft_command_plot(&weft_latency_plot_view, (WeftRequest){model, .prediction = &prediction},
+                           options.output, &error))
         return weft_command_fail("%s", error->message);
     return WEFT_EXIT_SUCCESS;
 }

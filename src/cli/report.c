@@ -10,7 +10,6 @@
 #include "layout/units.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -77,11 +76,6 @@ run(const WeftCommand *command, char **arguments)
     const double times[] = {cuts ? NAN : excerpt.from_s, cuts ? NAN : excerpt.to_s};
     if (!cuts)
         excerpt.from_s = excerpt.to_s = NAN;
-    /* Its sentences are part of the JSON. */
-    if (wants_json) {
-        setlocale(LC_MESSAGES, "C");
-        setlocale(LC_NUMERIC, "C");
-    }
 
     g_autoptr(WeftModel) model = weft_command_load(path, fixes_clocks, &excerpt);
     if (!model || ((part.from || part.to) && weft_summary_refuse(model, path)))

@@ -4,6 +4,7 @@
 #include "analysis/values.h"
 #include "cli/installation.h"
 #include "cli/loading.h"
+#include "cli/plot.h"
 #include "cli/preload.h"
 #include "cli/sense/design.h"
 #include "cli/sense/jobs.h"
@@ -40,19 +41,15 @@ show(const GPtrArray *experiments, const Output *output)
     g_autoptr(GPtrArray) programs =
         g_ptr_array_new_with_free_func((GDestroyNotify)weft_sensitivity_free);
     g_autoptr(WeftModel) no_trace = weft_model_new();
-    g_auto(WeftSettings) settings = weft_settings_for_whole_run(no_trace);
-    const WeftFigure figure = {&weft_sensitivity_view};
 
     for (guint i = 0; i < experiments->len; i++)
         g_ptr_array_add(programs, weft_sensitivity_new(experiments->pdata[i]));
     (output->wants_json ? weft_sense_print_json : weft_sense_print_text)(programs);
     for (char **path = output->exports; path && *path; path++) {
-        const WeftRequest request = weft_export_plan(
-            &figure, &(WeftRequest){no_trace, settings, .sensitivities = programs});
-        g_autofree char *empty_reason = NULL;
         g_autoptr(GError) error = NULL;
 
-        if (!weft_export_write(&figure, &request, *path, &empty_reason, &error))
+        if (!weft_command_plot(&weft_sensitivity_view,
+                               (WeftRequest){no_trace, .sensitivities = programs}, *path, &error))
             return weft_command_fail("%s", error->message);
     }
     return WEFT_EXIT_SUCCESS;
@@ -156,10 +153,10 @@ conduct(WeftExperiment *experiment, const char *folder, double timeout_s, gboole
         return weft_command_fail("%s", error->message);
 
     g_autofree char *absolute = realpath(folder, NULL);
-    const WeftBench bench = {experiment, absolute ? absolute : folder, library, weft, timeout_s};
+    const WeftTestbed bench = {experiment, absolute ? absolute : folder, library, weft, timeout_s};
     g_autoptr(GPtrArray) experiments = g_ptr_array_new();
 
-    weft_jobs_prepare();
+    weft_sense_jobs_prepare();
     if (weft_runner_run(&bench, experiment, &error) &&
         weft_experiment_write(experiment, folder, &error)) {
         g_ptr_array_add(experiments, experiment);
@@ -171,7 +168,7 @@ conduct(WeftExperiment *experiment, const char *folder, double timeout_s, gboole
     if (experiment->trials->len > 0)
         weft_command_tell(
             _("The finished runs are kept in “%s”; the same command goes on from there."), folder);
-    return error ? WEFT_EXIT_FAILURE : STATUS_SIGNALLED + weft_jobs_get_interruption();
+    return error ? WEFT_EXIT_FAILURE : STATUS_SIGNALLED + weft_sense_jobs_get_interruption();
 }
 
 static WeftExit

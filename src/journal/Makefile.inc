@@ -89,5 +89,5 @@ libjournal_la_SOURCES = \
 	src/journal/site-resolver.h \
 	src/journal/unrolling.c \
 	src/journal/unrolling.h
-libjournal_la_CFLAGS = $(AM_CFLAGS) $(OTF2_CFLAGS)
+libjournal_la_CFLAGS = $(AM_CFLAGS) $(SANITIZER_CFLAGS) $(OTF2_CFLAGS)
 libjournal_la_LIBADD = libjournal-writer.la libpack.la $(OTF2_LIBS)

@@ -15,8 +15,13 @@
 #include <unistd.h>
 
 enum {
-    /* Far more than any machine has. It keeps a damaged header from costing memory. */
-    MAX_WORLD_SIZE = 1 << 24,
+    /* As many as a trace may have. It keeps a damaged header from costing memory. */
+    MAX_WORLD_SIZE = 1 << 22,
+    /* Threads with a number and no segment: they were only sampled, or a ring has dropped all. Most
+     * have left a record. */
+    FREE_IDLE_THREADS = 256,
+    BYTES_PER_IDLE_THREAD = 32,
+    MAX_IDLE_THREADS = 1 << 16,
 };
 
 const uint8_t weft_record_sizes[UINT8_MAX + 1] = {
@@ -190,11 +195,19 @@ get_owner(const WeftJournal *journal, uint32_t stream)
     return journal->header.packing ? stream % WEFT_EVEN_CHECKPOINT_STREAM : stream;
 }
 
+size_t
+weft_journal_get_most_threads(const WeftJournal *journal)
+{
+    const size_t n_idle = journal->header.traits ? journal->size / BYTES_PER_IDLE_THREAD : 0;
+
+    return journal->size / journal->header.first_segment + FREE_IDLE_THREADS +
+           (n_idle < MAX_IDLE_THREADS ? n_idle : MAX_IDLE_THREADS);
+}
+
 static void
 list_segments(WeftJournal *journal, int descriptor)
 {
-    const size_t most_streams = WEFT_FIRST_THREAD_STREAM + WEFT_MAX_IDLE_THREADS +
-                                journal->size / journal->header.first_segment;
+    const size_t most_streams = WEFT_FIRST_THREAD_STREAM + weft_journal_get_most_threads(journal);
     WeftSegmentHeader header;
 
     for (size_t offset = journal->header.first_segment; offset + sizeof header <= journal->size;

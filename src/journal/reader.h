@@ -5,12 +5,6 @@
 #include "journal/failure.h"
 #include "journal/thread-format.h"
 
-enum {
-    /* Those that have a number and no segment: they were only sampled, or a ring has dropped all.
-     */
-    WEFT_MAX_IDLE_THREADS = 1 << 16,
-};
-
 typedef struct {
     uint32_t stream;
     uint32_t generation;
@@ -61,6 +55,8 @@ weft_journal_header_get_start(const WeftJournalHeader *header)
 
 bool weft_journal_read_header(const char *path, WeftJournalHeader *header, WeftFailure *failure);
 bool weft_journal_open(WeftJournal *journal, const char *path, WeftFailure *failure);
+/* How many threads it can have, by its size. A higher number is damage. */
+size_t weft_journal_get_most_threads(const WeftJournal *journal);
 void weft_journal_close(WeftJournal *journal);
 
 /* Whether the process that writes it still lives. */

@@ -17,7 +17,7 @@ find_next(WeftStream *stream)
 WeftThreadSamples *
 weft_journal_list_samples(WeftJournal *journal)
 {
-    const uint64_t most = (uint64_t)journal->n_threads + WEFT_MAX_IDLE_THREADS;
+    const uint64_t most = weft_journal_get_most_threads(journal);
     WeftStream stream = weft_journal_get_stream(journal, WEFT_SAMPLES_STREAM);
     WeftStream again = stream;
 

@@ -43,5 +43,5 @@ libpack_la_SOURCES = \
 	src/pack/unfolder.h \
 	src/pack/vocabulary.c \
 	src/pack/vocabulary.h
-libpack_la_CFLAGS = $(AM_CFLAGS) $(ZSTD_CFLAGS)
+libpack_la_CFLAGS = $(AM_CFLAGS) $(SANITIZER_CFLAGS) $(ZSTD_CFLAGS)
 libpack_la_LIBADD = libpacker.la $(ZSTD_LIBS)

@@ -271,3 +271,14 @@ weft_world_take_mail(WeftMail *mail)
         WEFT_HIDDEN(MPI_Wait(&requests[i], MPI_STATUS_IGNORE));
     return incoming;
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* MPI leaks from modules that it has unloaded by then, and that cannot be suppressed by name. */
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void);
+
+int
+__lsan_is_turned_off(void)
+{
+    return 1;
+}
+#endif

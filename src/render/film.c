@@ -187,7 +187,8 @@ gboolean
 weft_film_write(const WeftFigure *figure, const WeftRequest *request, WeftFormat format,
                 const char *path, char **empty_reason, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *target = weft_files_dup_target(path);
+    g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *scratch = g_build_filename(folder, ".weft-XXXXXX", NULL);
     g_autoptr(WeftMemo) memo = weft_memo_new();
     g_autoptr(GError) cause = NULL;
@@ -205,7 +206,7 @@ weft_film_write(const WeftFigure *figure, const WeftRequest *request, WeftFormat
     film.request.memo = memo;
     plan(&film, format);
 
-    const gboolean is_made = make(&film, format, path, &cause);
+    const gboolean is_made = make(&film, format, target, &cause);
     weft_files_remove_tree(scratch);
     weft_tempo_clear(&film.tempo);
     cairo_surface_destroy(film.image);

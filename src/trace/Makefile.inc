@@ -1,5 +1,5 @@
 noinst_LTLIBRARIES += libtrace.la
-trace_cflags = $(AM_CFLAGS) $(GLIB_CFLAGS) $(OTF2_CFLAGS)
+trace_cflags = $(AM_CFLAGS) $(SANITIZER_CFLAGS) $(GLIB_CFLAGS) $(OTF2_CFLAGS)
 
 libtrace_la_SOURCES = \
 	src/trace/access-builder.c \
@@ -119,6 +119,7 @@ libtrace_la_SOURCES = \
 	src/trace/launches.h \
 	src/trace/library-reader.c \
 	src/trace/library-reader.h \
+	src/trace/limits.h \
 	src/trace/loader.c \
 	src/trace/loader.h \
 	src/trace/local-definitions.c \
@@ -153,6 +154,8 @@ libtrace_la_SOURCES = \
 	src/trace/packed/refolding.h \
 	src/trace/packed/schedule.c \
 	src/trace/packed/schedule.h \
+	src/trace/plausibility.c \
+	src/trace/plausibility.h \
 	src/trace/process-order.c \
 	src/trace/process-order.h \
 	src/trace/progress.h \

@@ -2,6 +2,8 @@
 
 #include "trace/access-builder.h"
 
+#include "trace/plausibility.h"
+
 void
 weft_access_builder_init(WeftAccessBuilder *builder, const WeftCatalog *catalog)
 {
@@ -61,13 +63,14 @@ begin(WeftAccessBuilder *builder, const WeftEvent *event, WeftEventValues values
       WeftSiteId site)
 {
     const WeftCatalog *catalog = builder->catalog;
+    const guint64 bytes = weft_plausible_bytes(event->access.bytes, builder->report);
     WeftAccess access = {
         .start = time,
         .end = -1,
         .offset =
             weft_catalog_get_attribute(catalog, values, WEFT_ATTRIBUTE_OFFSET, WEFT_NO_OFFSET),
-        .requested = event->access.bytes,
-        .bytes = event->access.bytes,
+        .requested = bytes,
+        .bytes = bytes,
         .file = weft_global_definitions_find(catalog->definitions, WEFT_DEFINED_IO_HANDLES,
                                              event->access.handle),
         .is_write = event->access.mode == OTF2_IO_OPERATION_MODE_WRITE,
@@ -108,9 +111,7 @@ weft_access_builder_take(WeftAccessBuilder *builder, const WeftEvent *event, Wef
         WeftAccess *access = &g_array_index(builder->accesses, WeftAccess, row);
 
         access->end = time;
-        /* All ones is how OTF2 says that it failed. */
-        access->bytes =
-            is_complete && event->field[1] != OTF2_UNDEFINED_UINT64 ? event->field[1] : 0;
+        access->bytes = is_complete ? weft_plausible_bytes(event->field[1], builder->report) : 0;
     }
 }
 

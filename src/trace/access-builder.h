@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/catalog.h"
+#include "trace/report.h"
 
 typedef struct {
     const WeftCatalog *catalog;
@@ -10,6 +11,7 @@ typedef struct {
     GArray *views;
     WeftIdMap view_of_file;
     WeftIdMap type_size_of_site;
+    WeftReport *report; /* of the location that is being read */
 } WeftAccessBuilder;
 
 void weft_access_builder_init(WeftAccessBuilder *builder, const WeftCatalog *catalog);

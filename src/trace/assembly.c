@@ -6,10 +6,12 @@
 #include "trace/collective-table.h"
 #include "trace/communicator-table.h"
 #include "trace/error.h"
+#include "trace/limits.h"
 #include "trace/location-reader.h"
 #include "trace/matcher.h"
 #include "trace/message-table.h"
 #include "trace/packed/opening.h"
+#include "trace/plausibility.h"
 #include "trace/tally-table.h"
 #include "trace/team-table.h"
 #include "trace/workers.h"
@@ -147,13 +149,14 @@ add_to_batch(Batch *batch, WeftLocation *location)
 
 typedef struct {
     WeftEventSink sink;
+    const WeftModel *model;
     WeftReport *report;
 } Peek;
 
 static gboolean
 take_first(WeftEventSink *sink, const WeftEventBatch *batch)
 {
-    ((Peek *)sink)->report->first_time = batch->events[0].time;
+    ((Peek *)sink)->report->first_time = weft_plausible_start(((Peek *)sink)->model, batch);
     ((Peek *)sink)->report->has_events = TRUE;
     return FALSE;
 }
@@ -167,7 +170,7 @@ peek_at_locations(WeftTasks *tasks, gpointer shared)
 
     for (gsize id; weft_tasks_take(tasks, &id) && !has_stopped(assembly);)
         weft_event_source_read(source, assembly->model->locations[id].archive_id,
-                               &(Peek){{take_first}, &assembly->reports[id]}.sink);
+                               &(Peek){{take_first}, assembly->model, &assembly->reports[id]}.sink);
 }
 
 /* Times count from the first event of all, also of the ranks that are left out. */
@@ -253,11 +256,16 @@ weft_assembly_read(WeftAssembly *assembly, GError **error)
     if (!weft_excerpt_is_whole(&assembly->excerpt))
         step.origin = find_origin(&step);
     weft_workers_run(step.locations.end - step.locations.first, read_locations, &step);
-    /* Unlike an archive, a packed run is one file, which is good as a whole or not at all. */
-    for (WeftLocationId id = 0; assembly->archive->pack && id < assembly->model->n_locations;
-         id++) {
-        if (assembly->reports[id].read.events == WEFT_READ_DAMAGED)
+    for (WeftLocationId id = 0; id < assembly->model->n_locations; id++) {
+        /* Unlike an archive, a packed run is one file, which is good as a whole or not at all. */
+        if (assembly->archive->pack && assembly->reports[id].read.events == WEFT_READ_DAMAGED)
             return weft_packed_fail(assembly->archive, error);
+        if (assembly->reports[id].is_too_deep) {
+            g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNREADABLE,
+                        _("“%s” has calls that are nested deeper than the limit of %d."),
+                        assembly->archive->anchor_path, WEFT_MAX_NESTING);
+            return FALSE;
+        }
     }
     return end_step(assembly, error);
 }

@@ -2,6 +2,8 @@
 
 #include "trace/call-builder.h"
 
+#include "trace/limits.h"
+
 enum {
     FIRST_PATHS = 64,
     /* A return looks this far down the stack for its call, so that stray ones stay cheap. */
@@ -199,6 +201,7 @@ weft_call_builder_add_child(WeftCallBuilder *builder, guint64 archive_region)
         .category = (guint8)builder->catalog->model->regions[region].category,
     };
 
+    builder->report->is_too_deep |= path.depth > WEFT_MAX_NESTING;
     /* Some producers label a kernel as any other function. */
     if (builder->is_device && path.category <= WEFT_CATEGORY_DEVICE)
         path.category = WEFT_CATEGORY_KERNEL;

@@ -2,6 +2,8 @@
 
 #include "trace/collective-builder.h"
 
+#include "trace/plausibility.h"
+
 enum {
     START,
     DURATION,
@@ -113,8 +115,10 @@ complete(WeftCollectiveBuilder *builder, WeftRow row, const WeftEvent *event, We
                                                                          << WEFT_PART_LANE_SHIFT;
     weft_column_builder_set(&columns[OPERATION], row, operation | traits);
     weft_column_builder_set(&columns[ROOT], row, root == WEFT_NONE ? 0 : (guint64)root + 1);
-    weft_column_builder_set(&columns[SENT], row, event->collective.sent);
-    weft_column_builder_set(&columns[RECEIVED], row, event->collective.received);
+    weft_column_builder_set(&columns[SENT], row,
+                            weft_plausible_bytes(event->collective.sent, builder->report));
+    weft_column_builder_set(&columns[RECEIVED], row,
+                            weft_plausible_bytes(event->collective.received, builder->report));
 }
 
 void

@@ -105,8 +105,9 @@ weft_column_builder_extend(WeftColumnBuilder *builder, WeftRow length)
         weft_column_builder_append(builder, 0);
 }
 
-void
-weft_column_builder_reset(WeftColumnBuilder *builder)
+/* Empties the builder. It keeps its memory for the next column. */
+static void
+reset(WeftColumnBuilder *builder)
 {
     builder->column.length = 0;
     builder->column.width = 0;
@@ -121,7 +122,7 @@ weft_column_builder_commit(WeftColumnBuilder *builder, WeftStore *store)
 
     if (column.width > 0)
         memcpy(column.bytes, builder->column.bytes, column.length * column.width);
-    weft_column_builder_reset(builder);
+    reset(builder);
     return column;
 }
 

@@ -137,9 +137,6 @@ weft_column_builder_set(WeftColumnBuilder *builder, WeftRow row, guint64 value)
 /* Appends zeros up to @length. That is free while all values are. */
 void weft_column_builder_extend(WeftColumnBuilder *builder, WeftRow length);
 
-/* Empties the builder. It keeps its memory for the next column. */
-void weft_column_builder_reset(WeftColumnBuilder *builder);
-
 /* Copies the values into @store, and resets the builder. */
 WeftColumn weft_column_builder_commit(WeftColumnBuilder *builder, WeftStore *store);
 

@@ -105,8 +105,8 @@ unfold(WeftEventSource *source, gsize position, WeftEventSink *sink)
         for (const WeftEventValue *value = unfolded->values.first; value < unfolded->values.end;
              value++)
             weft_event_batch_add_value(batch, value->attribute, value->type, value->bits);
+        n_events++;
         if (++batch->length == WEFT_EVENT_BATCH_SIZE) {
-            n_events += batch->length;
             batch->progress = (double)n_events / (double)location->n_events;
             is_wanted = weft_event_batch_flush(batch, sink);
         }

@@ -17,6 +17,8 @@ enum {
 typedef struct {
     WeftEvent events[WEFT_EVENT_BATCH_SIZE];
     guint length;
+    /* So many more follow them, and come again in the next batch. Their time is another. */
+    guint n_ahead;
     GArray *values;  /* of WeftEventValue, in the order of their events */
     double progress; /* The share of the location read so far, or 0 if that is not known. */
 } WeftEventBatch;
@@ -53,5 +55,6 @@ void weft_event_batch_free(WeftEventBatch *batch);
 void weft_event_batch_add_value(WeftEventBatch *batch, OTF2_AttributeRef attribute, OTF2_Type type,
                                 guint64 bits);
 
-/* Hands the batch to @sink and empties it. Returns FALSE if the sink wants no more. */
+/* Hands the batch to @sink, and empties it but for the last events of a full one. Returns FALSE if
+ * the sink wants no more. */
 gboolean weft_event_batch_flush(WeftEventBatch *batch, WeftEventSink *sink);

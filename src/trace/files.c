@@ -10,10 +10,12 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     MAX_OPEN_FOLDERS = 8,
+    MAX_LINKS = 40,
     FILE_MODE = 0666,
     BYTE_ORDER_MARK = 0xFEFF,
 };
@@ -83,11 +85,15 @@ weft_files_fail_to_write(const char *path, const char *cause, GError **error)
 gboolean
 weft_files_check_target(const char *path, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *target = weft_files_dup_target(path);
+    g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *inside = g_build_filename(folder, ".", NULL);
 
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return weft_files_fail_to_write(path, g_strerror(EISDIR), error);
+    /* Renaming would replace a device or a pipe. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return weft_files_fail_to_write(path, _("It is not a regular file"), error);
     /* Renaming would replace a file that its owner has protected. */
     if (access(inside, W_OK) != 0 || (access(path, W_OK) != 0 && errno != ENOENT))
         return weft_files_fail_to_write(path, g_strerror(errno), error);
@@ -100,20 +106,68 @@ weft_files_write(const char *path, const char *bytes, gsize length, GError **err
     return weft_files_write_parts(path, &(WeftFilePart){(const guint8 *)bytes, length}, 1, error);
 }
 
+static char *
+dup_link(int descriptor)
+{
+    return g_strdup_printf("/proc/self/fd/%d", descriptor);
+}
+
+int
+weft_files_open_nameless(const char *folder)
+{
+    return access("/proc/self/fd", X_OK) == 0
+               ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, FILE_MODE)
+               : -1;
+}
+
+int
+weft_files_give_name(int descriptor, const char *path)
+{
+    g_autofree char *link = dup_link(descriptor);
+
+    return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
+}
+
+char *
+weft_files_dup_target(const char *path)
+{
+    g_autofree char *target = g_strdup(path);
+
+    for (guint i = 0; i < MAX_LINKS; i++) {
+        g_autofree char *next = g_file_read_link(target, NULL);
+        g_autofree char *folder = g_path_get_dirname(target);
+
+        if (!next)
+            break;
+        g_free(target);
+        target = g_build_filename(g_path_is_absolute(next) ? "" : folder, next, NULL);
+    }
+    return g_steal_pointer(&target);
+}
+
 gboolean
 weft_draft_open(WeftDraft *draft, const char *path, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *temporary = g_build_filename(folder, ".weft-XXXXXX", NULL);
+    g_autofree char *target = weft_files_dup_target(path);
+    g_autofree char *folder = g_path_get_dirname(target);
+    g_autofree char *name = g_strdup_printf(".weft-%08x%08x", g_random_int(), g_random_int());
+    g_autofree char *temporary = g_build_filename(folder, name, NULL);
+    struct stat earlier;
 
     if (!weft_files_check_target(path, error))
         return FALSE;
 
-    const int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, FILE_MODE);
-    *draft = (WeftDraft){descriptor < 0 ? NULL : fdopen(descriptor, "wb"), path};
+    int descriptor = weft_files_open_nameless(folder);
+    const gboolean has_name = descriptor < 0;
+    if (has_name)
+        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
+    *draft = (WeftDraft){descriptor < 0 ? NULL : fdopen(descriptor, "wb"), path, has_name};
     if (!draft->file)
         return weft_files_fail_to_write(path, g_strerror(errno), error);
+    if (stat(target, &earlier) == 0)
+        fchmod(descriptor, earlier.st_mode & ACCESSPERMS);
     draft->temporary = g_steal_pointer(&temporary);
+    draft->target = g_steal_pointer(&target);
     return TRUE;
 }
 
@@ -121,10 +175,15 @@ gboolean
 weft_draft_close(WeftDraft *draft, int error_number, GError **error)
 {
     g_autofree char *temporary = draft->temporary;
+    g_autofree char *target = draft->target;
 
+    if (fflush(draft->file) != 0 && error_number == 0)
+        error_number = errno;
+    if (error_number == 0 && !draft->has_name)
+        error_number = weft_files_give_name(fileno(draft->file), temporary);
     if (fclose(draft->file) != 0 && error_number == 0)
         error_number = errno;
-    if (error_number == 0 && rename(temporary, draft->path) != 0)
+    if (error_number == 0 && rename(temporary, target) != 0)
         error_number = errno;
     if (error_number == 0)
         return TRUE;

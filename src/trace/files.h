@@ -12,6 +12,14 @@ void weft_files_remove_tree(const char *path);
 /* The text of a small file, as UTF-8 without a byte order mark. The error gives only the cause. */
 char *weft_files_read_text(const char *path, gsize most_bytes, GError **error);
 
+/* What a write to @path goes to: itself, or where its symbolic links lead. */
+char *weft_files_dup_target(const char *path);
+
+/* A file in @folder that not even a kill leaves behind, or -1 where the system has none. The second
+ * returns 0 or an errno. */
+int weft_files_open_nameless(const char *folder);
+int weft_files_give_name(int descriptor, const char *path);
+
 /* Fails now with the error that writing to @path would end in, so that no long work is wasted. */
 gboolean weft_files_check_target(const char *path, GError **error);
 
@@ -29,7 +37,9 @@ gboolean weft_files_write(const char *path, const char *bytes, gsize length, GEr
 typedef struct {
     FILE *file;
     const char *path;
+    gboolean has_name;
     char *temporary;
+    char *target;
 } WeftDraft;
 
 gboolean weft_draft_open(WeftDraft *draft, const char *path, GError **error);

@@ -4,8 +4,11 @@
 
 #include "journal/attributes.h"
 #include "trace/definition-reader.h"
+#include "trace/error.h"
+#include "trace/limits.h"
 #include "trace/types.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,6 +20,8 @@ enum {
 typedef struct {
     WeftDefinitionSink sink;
     WeftGlobalDefinitions *definitions;
+    const char *refusal; /* A format for the file's name and the limit that it has passed. */
+    int limit;
 } Reading;
 
 /* No record has padding, so two are equal if their bytes are. */
@@ -230,12 +235,29 @@ take_other(WeftGlobalDefinitions *definitions, const WeftDefinition *given, cons
     }
 }
 
+static gboolean
+is_within_limits(Reading *reading, const WeftDefinition *given)
+{
+    if (given->kind == WEFT_DEFINITION_STRING && strlen(given->text) > WEFT_MAX_NAME_BYTES) {
+        reading->refusal = _("“%s” has a name that is longer than the limit of %d bytes.");
+        reading->limit = WEFT_MAX_NAME_BYTES;
+    } else if (given->kind == WEFT_DEFINITION_LOCATION &&
+               weft_global_definitions_count(reading->definitions, WEFT_DEFINED_LOCATIONS) ==
+                   WEFT_MAX_LOCATIONS) {
+        reading->refusal = _("“%s” has more locations than the limit of %d.");
+        reading->limit = WEFT_MAX_LOCATIONS;
+    }
+    return !reading->refusal;
+}
+
 static void
 take(WeftDefinitionSink *sink, const WeftDefinition *given)
 {
     WeftGlobalDefinitions *definitions = ((Reading *)sink)->definitions;
     guint32 field[WEFT_DEFINITION_MAX_FIELDS];
 
+    if (!is_within_limits((Reading *)sink, given))
+        return;
     for (guint i = 0; i < WEFT_DEFINITION_MAX_FIELDS; i++)
         field[i] = (guint32)given->field[i];
     if (given->kind == WEFT_DEFINITION_CLOCK)
@@ -271,6 +293,11 @@ weft_global_definitions_read(const WeftArchive *archive, GError **error)
 
     if (!weft_definition_reader_run(archive, &reading.sink, NULL, error))
         return NULL;
+    if (reading.refusal) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNREADABLE, reading.refusal, archive->anchor_path,
+                    reading.limit);
+        return NULL;
+    }
     return g_steal_pointer(&definitions);
 }
 

@@ -12,6 +12,11 @@
 
 #include <glib/gi18n.h>
 
+enum {
+    /* Where journals differ on the number of ranks, one that claims more than this is damaged. */
+    MAX_RANKS_PER_JOURNAL = 1024,
+};
+
 typedef struct {
     const char *path;
     const WeftJournalHeader *header;
@@ -150,6 +155,21 @@ add_journal(GPtrArray *launches, const Journal *journal, const GPtrArray *staged
     launch->hosts[rank] = weft_hash_text(WEFT_HASH_START, header->host);
 }
 
+static guint64
+find_most_ranks(const WeftReadHeader *headers, guint count)
+{
+    guint32 earlier = 0;
+
+    for (guint i = 0; i < count; i++) {
+        if (!headers[i].is_read || headers[i].header.is_without_mpi)
+            continue;
+        if (earlier != 0 && headers[i].header.world_size != earlier)
+            return (guint64)count * MAX_RANKS_PER_JOURNAL;
+        earlier = headers[i].header.world_size;
+    }
+    return G_MAXUINT64;
+}
+
 GPtrArray *
 weft_launches_find(const char *journals_folder, const WeftSquad *squad, GPtrArray *notes,
                    GError **error)
@@ -158,14 +178,16 @@ weft_launches_find(const char *journals_folder, const WeftSquad *squad, GPtrArra
     g_autoptr(GArray) journals = g_array_new(FALSE, FALSE, sizeof(Journal));
     g_autoptr(GPtrArray) staged = read_seals(journals_folder);
     g_autofree WeftReadHeader *headers = weft_squad_read_headers(squad, paths);
+    const guint64 most_ranks = find_most_ranks(headers, paths->len);
 
     for (guint i = 0; i < paths->len; i++) {
         const Journal journal = {paths->pdata[i], &headers[i].header};
         WeftFailure failure;
 
-        if (headers[i].is_read) {
+        if (headers[i].is_read &&
+            weft_journal_header_get_world_size(journal.header) <= most_ranks) {
             g_array_append_val(journals, journal);
-        } else if (headers[i].failure == WEFT_FAILURE_NOT_A_JOURNAL) {
+        } else if (headers[i].is_read || headers[i].failure == WEFT_FAILURE_NOT_A_JOURNAL) {
             g_ptr_array_add(notes,
                             g_strdup_printf(_("The journal “%s” is damaged."), journal.path));
         } else {

@@ -6,6 +6,7 @@
 #include "trace/call-builder.h"
 #include "trace/collective-builder.h"
 #include "trace/message-builder.h"
+#include "trace/plausibility.h"
 #include "trace/series-builder.h"
 #include "trace/stack-builder.h"
 #include "trace/tally-builder.h"
@@ -56,16 +57,6 @@ report_progress(WeftLocationReader *reader, double progress)
     weft_progress_add(reader->progress, (progress - reader->reported_progress) * READING_SHARE /
                                             reader->catalog->model->n_locations);
     reader->reported_progress = progress;
-}
-
-static __attribute__((noinline)) WeftTicks
-mend_time(WeftReport *report, WeftTicks time, WeftTicks latest)
-{
-    if (time > WEFT_MAX_TICKS)
-        return WEFT_MAX_TICKS;
-    report->oddities[WEFT_ODDITY_BACKWARD_TIME]++;
-    report->earliest = CLAMP(time, -WEFT_MAX_TICKS, report->earliest);
-    return latest;
 }
 
 static void
@@ -379,10 +370,12 @@ static gboolean
 take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
 {
     WeftLocationReader *reader = (WeftLocationReader *)sink;
+    const WeftModel *model = reader->catalog->model;
+    const guint64 usual_step = (guint64)weft_plausible_step(model);
     WeftReport *report = reader->report;
 
     if (reader->location->n_events == 0)
-        report->first_time = batch->events[0].time;
+        report->first_time = weft_plausible_start(model, batch);
     reader->location->n_events += batch->length;
 
     const OTF2_TimeStamp first_time = report->first_time;
@@ -394,8 +387,8 @@ take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
          event++) {
         WeftTicks time = (WeftTicks)(event->time - first_time);
 
-        if (G_UNLIKELY(time < latest || time > WEFT_MAX_TICKS))
-            time = mend_time(report, time, latest);
+        if (G_UNLIKELY((guint64)time - (guint64)latest > usual_step || time > WEFT_MAX_TICKS))
+            time = weft_plausible_time(model, batch, event, latest, report);
         latest = time;
 
         for (values.first = values.end;
@@ -418,7 +411,7 @@ take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
 
     if (batch->progress > reader->reported_progress + PROGRESS_STEP)
         report_progress(reader, batch->progress);
-    return !weft_progress_is_cancelled(reader->progress);
+    return !weft_progress_is_cancelled(reader->progress) && !report->is_too_deep;
 }
 
 WeftLocationReader *
@@ -478,6 +471,7 @@ weft_location_reader_read(WeftLocationReader *reader, WeftLocation *location, We
     weft_call_builder_begin(&reader->calls, location->kind, report);
     weft_message_builder_begin(reader->messages, location->process, report);
     weft_collective_builder_begin(reader->collectives, location->process, report);
+    reader->accesses.report = report;
 
     report->read = weft_event_source_read(reader->source, location->archive_id, &reader->sink);
     if (report->read.events == WEFT_READ_WHOLE && reader->calls.current != 0 &&

@@ -2,6 +2,8 @@
 
 #include "trace/message-builder.h"
 
+#include "trace/plausibility.h"
+
 typedef struct {
     GArray *channels;
     WeftIdMap channel_numbers; /* By the archive's communicator and rank. */
@@ -123,7 +125,8 @@ add_end(WeftMessageBuilder *builder, WeftSide which, const WeftEvent *event, Wef
     Side *side = &builder->sides[which];
 
     if (which != WEFT_RECEIVES)
-        weft_column_builder_append(&side->bytes, event->message.bytes);
+        weft_column_builder_append(&side->bytes,
+                                   weft_plausible_bytes(event->message.bytes, builder->report));
     return add_row(side, time, get_channel(builder, side, event), event->message.tag);
 }
 
@@ -353,7 +356,9 @@ weft_message_builder_take_transfer(WeftMessageBuilder *builder, const WeftEvent 
             .communicator =
                 *WEFT_DEFINITION(definitions, WEFT_DEFINED_WINDOWS, OTF2_CommRef, window),
             .tag = event->kind == WEFT_EVENT_RMA_PUT ? WEFT_PUT : WEFT_GET,
-            .bytes = is_atomic ? MAX(event->field[3], event->field[4]) : event->field[2],
+            .bytes = weft_plausible_bytes(is_atomic ? MAX(event->field[3], event->field[4])
+                                                    : event->field[2],
+                                          builder->report),
             .request = event->field[is_atomic ? 5 : 3] ^ weft_id_hash(window),
         }};
     if (is_atomic)

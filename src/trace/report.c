@@ -22,6 +22,8 @@ static const char *const oddity_texts[WEFT_N_ODDITIES] = {
     [WEFT_ODDITY_UNKNOWN_COMMUNICATOR] =
         N_("Collectives on a communicator that the trace does not define, left out"),
     [WEFT_ODDITY_UNKNOWN_RECORD] = N_("Records of an unknown kind, skipped"),
+    [WEFT_ODDITY_ABSURD_TIME] = N_("Events with an absurd time, shown at that of their neighbour"),
+    [WEFT_ODDITY_ABSURD_SIZE] = N_("Absurd sizes, counted as no bytes"),
 };
 
 static void

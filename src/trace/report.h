@@ -16,6 +16,8 @@ typedef enum {
     WEFT_ODDITY_UNKNOWN_PEER,
     WEFT_ODDITY_UNKNOWN_COMMUNICATOR,
     WEFT_ODDITY_UNKNOWN_RECORD,
+    WEFT_ODDITY_ABSURD_TIME,
+    WEFT_ODDITY_ABSURD_SIZE,
     WEFT_N_ODDITIES,
 } WeftOddity;
 
@@ -53,8 +55,9 @@ typedef struct {
     guint64 n_forks;
     gboolean has_stack_samples;
     gboolean has_skipped_receives;
-    GArray *loose_ends;  /* of WeftLooseEnd; NULL for the only location of a process */
-    GArray *life_events; /* of WeftLifeEvent, or NULL */
+    gboolean is_too_deep; /* for WEFT_MAX_NESTING, so that the reading has stopped */
+    GArray *loose_ends;   /* of WeftLooseEnd; NULL for the only location of a process */
+    GArray *life_events;  /* of WeftLifeEvent, or NULL */
 } WeftReport;
 
 /* Adds the warnings for @reports, one per location, and for the model's unmatched messages. */

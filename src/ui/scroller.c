@@ -24,8 +24,8 @@ limit(WeftCanvas *canvas, double first)
     return CLAMP(first, 0, scene->n_rows - scene->scroll.n_visible);
 }
 
-gboolean
-weft_scroller_move_to(WeftCanvas *canvas, double first)
+static gboolean
+move_to(WeftCanvas *canvas, double first)
 {
     if (!can_scroll(canvas))
         return FALSE;
@@ -42,7 +42,7 @@ weft_scroller_move_by(WeftCanvas *canvas, double rows)
     WeftSettings settings = *weft_session_get_settings(weft_canvas_get_session(canvas));
 
     return can_scroll(canvas) &&
-           weft_scroller_move_to(
+           move_to(
                canvas,
                limit(canvas, weft_view_get_scroll(weft_canvas_get_view(canvas), &settings)->first) +
                    rows);
@@ -88,14 +88,14 @@ weft_scroller_press_key(WeftCanvas *canvas, const GdkEventKey *event)
             canvas, scene->scroll.n_visible *
                         (event->keyval == GDK_KEY_Page_Up ? -PAGE_SHARE : PAGE_SHARE));
     if (has_control && (event->keyval == GDK_KEY_Home || event->keyval == GDK_KEY_End))
-        return weft_scroller_move_to(canvas, event->keyval == GDK_KEY_Home ? 0 : scene->n_rows);
+        return move_to(canvas, event->keyval == GDK_KEY_Home ? 0 : scene->n_rows);
     return FALSE;
 }
 
 static gboolean
 on_bar_moved(WeftCanvas *canvas, GtkScrollType type, double value)
 {
-    weft_scroller_move_to(canvas, value);
+    move_to(canvas, value);
     return GDK_EVENT_PROPAGATE;
 }
 

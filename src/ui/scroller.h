@@ -6,8 +6,7 @@
 /* The canvas, beside a scroll bar that shows while it has more rows than fit. */
 GtkWidget *weft_scroller_wrap(WeftCanvas *canvas);
 
-/* Both keep within the rows. FALSE if they all fit, or the view has none. */
-gboolean weft_scroller_move_to(WeftCanvas *canvas, double first);
+/* It keeps within the rows. FALSE if they all fit, or the view has none. */
 gboolean weft_scroller_move_by(WeftCanvas *canvas, double rows);
 
 /* How far a scroll event goes, in clicks of a wheel. */

@@ -50,6 +50,21 @@ test_without_computation(const WeftTestMpi *mpi)
     weft_assert_contains(run->out, "\"messages\" : 2,");
 }
 
+/* Rank 1's events end in its second receive, while rank 0 has two more rounds. */
+static void
+test_uneven_ends(const WeftTestMpi *mpi)
+{
+    g_autoptr(WeftTestRun) run =
+        replay(mpi, "--json",
+               "0: 0 send 1 1 0 4; 3 recv 1 1 0 4; 4 send 1 1 0 4; 7 recv 1 1 0 4; 8 send 1 1 0 4;"
+               "11 recv 1 1 0 4; 12 enter MPI_Recv\n"
+               "1: 1 recv 0 1 0 4; 2 send 0 1 0 4; 3 enter MPI_Recv");
+
+    g_assert_cmpint(run->status, ==, 0);
+    weft_assert_contains(run->out, "\"messages\" : 2,");
+    weft_assert_contains(run->out, "\"complete\" : false");
+}
+
 /* Each rank receives what the other sends only afterwards. */
 static void
 test_cycle(const WeftTestMpi *mpi)
@@ -66,10 +81,10 @@ static void
 test_huge_sizes(const WeftTestMpi *mpi)
 {
     g_autoptr(WeftTestRun) message =
-        replay(mpi, "", "0: 0 send 1 1 0 9000000000000000\n1: 0 recv 0 1 0 9000000000000000");
+        replay(mpi, "", "0: 0 send 1 1 0 900000000000000\n1: 0 recv 0 1 0 900000000000000");
     g_autoptr(WeftTestRun) collective = replay(
         mpi, "",
-        "0: 0 begin; 1 end 11 1 -1 9000000000000000\n1: 0 begin; 1 end 11 1 -1 9000000000000000");
+        "0: 0 begin; 1 end 11 1 -1 900000000000000\n1: 0 begin; 1 end 11 1 -1 900000000000000");
 
     g_assert_cmpint(message->status, ==, 1);
     weft_assert_contains(message->err, "more than this machine can give");
@@ -83,6 +98,7 @@ main(int argc, char **argv)
     weft_test_init_mpi(&argc, &argv);
     weft_test_add_for_each_mpi("/odd-traces/other-producer", test_other_producer);
     weft_test_add_for_each_mpi("/odd-traces/without-computation", test_without_computation);
+    weft_test_add_for_mpi("/odd-traces/uneven-ends", &weft_test_mpich, test_uneven_ends);
     weft_test_add_for_mpi("/odd-traces/cycle", &weft_test_mpich, test_cycle);
     weft_test_add_for_mpi("/odd-traces/huge-sizes", &weft_test_mpich, test_huge_sizes);
     return weft_test_finish();

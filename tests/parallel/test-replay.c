@@ -86,7 +86,8 @@ assert_same(const char *line)
     "Id)?)"                                                                                        \
     ": [0-9]+//; s/\"[^\"]*\\/[^\"]*\"/FILE/' | sort -s -k2,2n"
 
-#define COMMUNICATORS "weft info $t --json | sed -n '/\"communicators\"/,/\"reconstructed_times\"/p'"
+#define COMMUNICATORS                                                                              \
+    "weft info $t --json | sed -n '/\"communicators\"/,/\"reconstructed_times\"/p'"
 #define CALLS                                                                                      \
     "weft dump $t --table regions | cut -d, -f1,2 | grep ^MPI_ | grep -vE '" POLLS "' | sort"
 
@@ -263,13 +264,12 @@ test_killed(const WeftTestMpi *mpi)
     g_assert_cmpint(get_count(report, "writes"), ==, 2);
     weft_test_do("! ls -d weft-replay-*");
 
-    /* The last rank sends ten messages, and each in the ring after it gets one round further. */
+    /* Of twenty rounds, the last rank is paused in ten, which takes ten messages from each side. */
     record(mpi, mpi->many_ranks, "awkward", "uneven");
 
     g_autoptr(JsonNode) uneven = replay(mpi, mpi->many_ranks, "exact");
     g_assert_false(is_complete(uneven));
-    g_assert_cmpint(get_count(uneven, "messages"), ==,
-                    10 * n_ranks + (n_ranks - 1) * (n_ranks - 2) / 2);
+    g_assert_cmpint(get_count(uneven, "messages"), ==, 20 * n_ranks - 2 * 10);
 }
 
 static void

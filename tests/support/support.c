@@ -66,6 +66,8 @@ G_GNUC_PRINTF(1, 0) static WeftTestRun *run_line(const char *format, va_list arg
     run->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     if (*run->err)
         g_printerr("%s", run->err);
+    /* Beside ASan, GCC's UBSan writes no log. */
+    g_assert_null(g_strstr_len(run->err, -1, ": runtime error: "));
     return run;
 }
 
@@ -90,6 +92,19 @@ weft_test_dup_output(const char *format, ...)
     va_end(arguments);
     g_assert_cmpint(run->status, ==, 0);
     return g_steal_pointer(&run->out);
+}
+
+void
+weft_test_assert_fails(int status, const char *part, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autoptr(WeftTestRun) run = run_line(format, arguments);
+    va_end(arguments);
+    g_assert_cmpint(run->status, ==, status);
+    g_assert_cmpstr(run->out, ==, "");
+    weft_assert_contains(run->err, part);
 }
 
 void

@@ -24,6 +24,17 @@ void weft_test_run_free(WeftTestRun *run);
 char *weft_test_dup_output(const char *format, ...) G_GNUC_PRINTF(1, 2);
 #define weft_test_do(...) g_free(weft_test_dup_output(__VA_ARGS__))
 
+/* Starts a line of shell that may take little memory and time. */
+#ifdef __SANITIZE_ADDRESS__
+#define WEFT_TEST_CAPS "ulimit -t 120; ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=3000; "
+#else
+#define WEFT_TEST_CAPS "ulimit -t 30; ulimit -d 1500000; "
+#endif
+
+/* The line must exit with @status, print nothing, and have @part in its complaint. */
+void weft_test_assert_fails(int status, const char *part, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
 /* It must load. */
 WeftModel *weft_test_load(const char *path);
 

@@ -3,7 +3,13 @@
 
 #include "ui/driver.h"
 
+#include "ui/job.h"
+
+#include <malloc.h>
 #include <math.h>
+
+/* GCC has the function, but not its header. */
+size_t __sanitizer_get_current_allocated_bytes(void);
 
 #define SCRIPT                                                                                     \
     "0: 0 enter main; 500000000 enter MPI_Wait; 900000000 leave MPI_Wait; 1000000000 leave main\n" \
@@ -99,6 +105,60 @@ test_open_and_fail(WeftFixture *fixture, gconstpointer data)
     weft_window_open(fixture->window, "run/traces/0.evt/x");
     WAIT_UNTIL(weft_drive_find_label("Not a directory"));
     g_assert_true(gtk_widget_get_mapped(GTK_WIDGET(fixture->timeline)));
+}
+
+static gsize
+measure_heap(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    return __sanitizer_get_current_allocated_bytes();
+#else
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+#endif
+}
+
+static guint
+count_lines(const char *command)
+{
+    g_autofree char *count = weft_test_dup_output("cd /proc/%d && %s | wc -l", getpid(), command);
+
+    return (guint)g_ascii_strtoull(count, NULL, 10);
+}
+
+/* The first rounds fill the caches of fonts and styles. */
+static void
+test_no_growth(WeftFixture *fixture, gconstpointer data)
+{
+    enum {
+        N_FIRST = 20,
+        N_ROUNDS = 100,
+        MOST_BYTES_A_ROUND = 2000,
+    };
+    gsize heap = 0;
+    guint n_descriptors = 0;
+    guint n_mappings = 0;
+
+    weft_test_do("generate plain 8 20000 && cp -R plain indexed && weft index indexed && "
+                 "weft pack plain -o packed");
+    for (guint round = 0; round < N_FIRST + N_ROUNDS; round++) {
+        const char *name = (const char *[]){"plain", "indexed", "packed", "run"}[round % 4];
+        const WeftModel *model;
+
+        weft_window_open(fixture->window, name);
+        WAIT_UNTIL((model = weft_session_get_model(fixture->session)) &&
+                   g_str_equal(weft_model_get_name(model, model->title), name) &&
+                   weft_job_count() == 0);
+        if (round + 1 == N_FIRST) {
+            weft_drive_settle();
+            n_descriptors = count_lines("ls fd");
+            n_mappings = count_lines("cat maps");
+            heap = measure_heap();
+        }
+    }
+    weft_drive_settle();
+    g_assert_cmpuint(measure_heap(), <, heap + N_ROUNDS * MOST_BYTES_A_ROUND);
+    g_assert_cmpuint(count_lines("ls fd"), <=, n_descriptors);
+    g_assert_cmpuint(count_lines("cat maps"), <, n_mappings + N_ROUNDS / 4);
 }
 
 static void
@@ -223,6 +283,7 @@ main(int argc, char **argv)
     weft_drive_add("/window/accessible-and-small", test_accessible_and_small);
     g_test_add("/window/open-and-fail", WeftFixture, NULL, weft_drive_set_up_empty,
                test_open_and_fail, weft_drive_tear_down);
+    weft_drive_add("/window/no-growth", test_no_growth);
     g_test_add("/window/cancel", WeftFixture, NULL, weft_drive_set_up_empty, test_cancel,
                weft_drive_tear_down);
     g_test_add_func("/window/command", test_command);

@@ -35,7 +35,7 @@ interrupt(int signal)
 }
 
 void
-weft_jobs_prepare(void)
+weft_sense_jobs_prepare(void)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL);
@@ -43,7 +43,7 @@ weft_jobs_prepare(void)
 }
 
 int
-weft_jobs_get_interruption(void)
+weft_sense_jobs_get_interruption(void)
 {
     return interruption;
 }
@@ -67,17 +67,17 @@ set_up_child(gpointer data)
 }
 
 gboolean
-weft_job_start(WeftJob *job, GStrv command, GStrv environment, int log, gboolean is_load,
-               GError **error)
+weft_sense_job_start(WeftSenseJob *job, GStrv command, GStrv environment, int log, gboolean is_load,
+                     GError **error)
 {
     g_autoptr(GError) cause = NULL;
 
-    *job = (WeftJob){.output = -1};
+    *job = (WeftSenseJob){.output = -1};
     if (!g_spawn_async_with_pipes(NULL, command, environment,
                                   G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, set_up_child,
                                   &(Setup){log, is_load}, &job->process, NULL,
                                   is_load ? &job->output : NULL, NULL, &cause)) {
-        *job = (WeftJob){0};
+        *job = (WeftSenseJob){0};
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_FAILED, _("Cannot run “%s”: %s."), command[0],
                     cause->code == G_SPAWN_ERROR_NOENT   ? g_strerror(ENOENT)
                     : cause->code == G_SPAWN_ERROR_ACCES ? g_strerror(EACCES)
@@ -91,7 +91,7 @@ weft_job_start(WeftJob *job, GStrv command, GStrv environment, int log, gboolean
 
 /* A launcher may put a label in front. */
 static void
-take_line(WeftJob *job)
+take_line(WeftSenseJob *job)
 {
     const char *word = strstr(job->line->str, WEFT_LOAD_PROGRESS_WORD " ");
     WeftLoadMark mark = {g_get_real_time()};
@@ -106,7 +106,7 @@ take_line(WeftJob *job)
 }
 
 static void
-read_output(WeftJob *job)
+read_output(WeftSenseJob *job)
 {
     char bytes[MAX_LINE];
     const ssize_t length = read(job->output, bytes, sizeof bytes);
@@ -124,7 +124,7 @@ read_output(WeftJob *job)
 }
 
 void
-weft_jobs_watch(WeftJob *jobs, guint n_jobs)
+weft_sense_jobs_watch(WeftSenseJob *jobs, guint n_jobs)
 {
     struct pollfd outputs[MAX_JOBS] = {{0}};
     int status = 0;
@@ -138,7 +138,7 @@ weft_jobs_watch(WeftJob *jobs, guint n_jobs)
             read_output(&jobs[i]);
     }
     for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-        for (WeftJob *job = jobs; job < jobs + n_jobs; job++) {
+        for (WeftSenseJob *job = jobs; job < jobs + n_jobs; job++) {
             if (job->process != ended)
                 continue;
             job->has_ended = TRUE;
@@ -149,9 +149,9 @@ weft_jobs_watch(WeftJob *jobs, guint n_jobs)
 }
 
 static gboolean
-has_running_load(const WeftJob *jobs, guint n_jobs)
+has_running_load(const WeftSenseJob *jobs, guint n_jobs)
 {
-    for (const WeftJob *job = jobs; job < jobs + n_jobs; job++) {
+    for (const WeftSenseJob *job = jobs; job < jobs + n_jobs; job++) {
         if (job->process && !job->has_ended && job->marks->len > 0)
             return TRUE;
     }
@@ -160,7 +160,7 @@ has_running_load(const WeftJob *jobs, guint n_jobs)
 
 /* Launchers pass SIGUSR1 on, so a load can end in order, which is also the quickest. */
 void
-weft_jobs_end(WeftJob *jobs, guint n_jobs)
+weft_sense_jobs_end(WeftSenseJob *jobs, guint n_jobs)
 {
     const gint64 deadline = g_get_monotonic_time() + COURTESY_US;
 
@@ -169,18 +169,18 @@ weft_jobs_end(WeftJob *jobs, guint n_jobs)
             kill(jobs[i].process, SIGUSR1);
     }
     while (has_running_load(jobs, n_jobs) && g_get_monotonic_time() < deadline)
-        weft_jobs_watch(jobs, n_jobs);
+        weft_sense_jobs_watch(jobs, n_jobs);
     weft_descendants_end();
     while (waitpid(-1, NULL, WNOHANG) > 0)
         continue;
-    for (WeftJob *job = jobs; job < jobs + n_jobs; job++) {
+    for (WeftSenseJob *job = jobs; job < jobs + n_jobs; job++) {
         if (!job->process)
             continue;
         if (job->output >= 0)
             close(job->output);
         g_string_free(job->line, TRUE);
         g_array_unref(job->marks);
-        *job = (WeftJob){0};
+        *job = (WeftSenseJob){0};
     }
 }
 
@@ -206,7 +206,7 @@ find_rounds(const GArray *marks, gint64 time)
 }
 
 double
-weft_job_find_rate(const WeftJob *load, gint64 from, gint64 to)
+weft_sense_job_find_rate(const WeftSenseJob *load, gint64 from, gint64 to)
 {
     if (load->marks->len < 2 || to <= from)
         return NAN;

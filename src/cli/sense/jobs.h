@@ -17,23 +17,23 @@ typedef struct {
     int output; /* For a load, which tells its progress there; else -1. */
     GString *line;
     GArray *marks;
-} WeftJob;
+} WeftSenseJob;
 
 /* Once, before any job. From then on the signals that end a process only interrupt. */
-void weft_jobs_prepare(void);
+void weft_sense_jobs_prepare(void);
 
 /* That signal, or 0. */
-int weft_jobs_get_interruption(void);
+int weft_sense_jobs_get_interruption(void);
 
 /* What it prints goes to @log, apart from a load's progress. It has no input. */
-gboolean weft_job_start(WeftJob *job, GStrv command, GStrv environment, int log, gboolean is_load,
-                        GError **error);
+gboolean weft_sense_job_start(WeftSenseJob *job, GStrv command, GStrv environment, int log,
+                              gboolean is_load, GError **error);
 
 /* Waits a moment, and takes in what they have to say. Those that were not started are all zeros. */
-void weft_jobs_watch(WeftJob *jobs, guint n_jobs);
+void weft_sense_jobs_watch(WeftSenseJob *jobs, guint n_jobs);
 
 /* Ends them and whatever they have started, and makes them all zeros. */
-void weft_jobs_end(WeftJob *jobs, guint n_jobs);
+void weft_sense_jobs_end(WeftSenseJob *jobs, guint n_jobs);
 
 /* The rounds a second of a load between two times, or NAN if it told too little of that stretch. */
-double weft_job_find_rate(const WeftJob *load, gint64 from, gint64 to);
+double weft_sense_job_find_rate(const WeftSenseJob *load, gint64 from, gint64 to);

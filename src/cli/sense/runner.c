@@ -65,7 +65,7 @@ end_progress(void)
 
 /* Keeps its output under a name of its own. */
 static char *
-dup_complaint(const WeftBench *bench, const WeftTrial *trial, guint number)
+dup_complaint(const WeftTestbed *bench, const WeftTrial *trial, guint number)
 {
     g_autofree char *log = weft_bench_dup_log_path(bench);
     g_autofree char *kept = g_strdup_printf("%s/failed-%u.log", bench->folder, number);
@@ -86,7 +86,7 @@ is_hopeless(const WeftExperiment *experiment, const WeftTrial *trial, guint n_fa
 }
 
 gboolean
-weft_runner_run(const WeftBench *bench, WeftExperiment *experiment, GError **error)
+weft_runner_run(const WeftTestbed *bench, WeftExperiment *experiment, GError **error)
 {
     for (guint n_failures = 0;;) {
         g_autoptr(GArray) plan = weft_experiment_plan(experiment);

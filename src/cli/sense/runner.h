@@ -4,4 +4,4 @@
 #include "cli/sense/trial.h"
 
 /* It adds to @experiment, which is that of @bench. FALSE without an error if it was interrupted. */
-gboolean weft_runner_run(const WeftBench *bench, WeftExperiment *experiment, GError **error);
+gboolean weft_runner_run(const WeftTestbed *bench, WeftExperiment *experiment, GError **error);

@@ -42,9 +42,9 @@ enum {
 };
 
 typedef struct {
-    const WeftBench *bench;
+    const WeftTestbed *bench;
     WeftTrial *trial;
-    WeftJob jobs[N_JOBS];
+    WeftSenseJob jobs[N_JOBS];
     int log;
     char *journals;
     gint64 from; /* When the program, or its stand-in, was at work. */
@@ -60,13 +60,13 @@ to_microseconds(double seconds)
 static gboolean
 goes_on(const Run *run)
 {
-    return !run->trial->failure && !weft_jobs_get_interruption();
+    return !run->trial->failure && !weft_sense_jobs_get_interruption();
 }
 
 static void
 watch(Run *run)
 {
-    weft_jobs_watch(run->jobs, N_JOBS);
+    weft_sense_jobs_watch(run->jobs, N_JOBS);
     if (run->jobs[LOAD].has_ended && !run->trial->failure)
         run->trial->failure = g_strdup(WEFT_FAILURE_LOAD);
 }
@@ -82,7 +82,7 @@ pass_time(Run *run, double seconds)
 
 /* Until it has told of its progress once more, or failed. */
 static void
-await_mark(Run *run, const WeftJob *load)
+await_mark(Run *run, const WeftSenseJob *load)
 {
     const gint64 deadline = g_get_monotonic_time() + to_microseconds(LOAD_PATIENCE_S);
 
@@ -101,8 +101,8 @@ add_words(GPtrArray *command, const char *const *words)
 }
 
 static gboolean
-start_load(Run *run, WeftJob *job, GStrv launcher, const char *const *options, double intensity,
-           GError **error)
+start_load(Run *run, WeftSenseJob *job, GStrv launcher, const char *const *options,
+           double intensity, GError **error)
 {
     g_autofree char *level = weft_values_dup_number(intensity);
     g_autofree char *seed = g_strdup_printf("%u", run->bench->experiment->seed + run->trial->round);
@@ -113,7 +113,7 @@ start_load(Run *run, WeftJob *job, GStrv launcher, const char *const *options, d
                                         "--intensity", level, "--seed", seed, NULL});
     add_words(command, options);
     g_ptr_array_add(command, NULL);
-    if (!weft_job_start(job, (GStrv)command->pdata, NULL, run->log, TRUE, error))
+    if (!weft_sense_job_start(job, (GStrv)command->pdata, NULL, run->log, TRUE, error))
         return FALSE;
     await_mark(run, job);
     return TRUE;
@@ -188,7 +188,7 @@ await_program(Run *run)
     const double timeout = run->bench->timeout_s > 0 ? run->bench->timeout_s
                                                      : LEAST_TIMEOUT_S + TIMEOUT_FACTOR * quiet;
     const gint64 start = g_get_monotonic_time();
-    const WeftJob *program = &run->jobs[PROGRAM];
+    const WeftSenseJob *program = &run->jobs[PROGRAM];
     g_autoptr(WeftEnergyMeter) meter = weft_energy_meter_new();
 
     for (gint64 metered = start; goes_on(run) && !program->has_ended;) {
@@ -235,7 +235,7 @@ run_program(Run *run, GError **error)
     g_auto(GStrv) environment = weft_preload_dup_environment(&preload, command, error);
 
     if (!environment ||
-        !weft_job_start(&run->jobs[PROGRAM], command, environment, run->log, FALSE, error))
+        !weft_sense_job_start(&run->jobs[PROGRAM], command, environment, run->log, FALSE, error))
         return FALSE;
     await_program(run);
     return TRUE;
@@ -263,7 +263,7 @@ static gboolean
 run_beside_reference(Run *run, GError **error)
 {
     static const char *const reference[] = {"--pattern", "ping-pong", "--size", "16KiB", NULL};
-    const WeftJob *load = &run->jobs[LOAD];
+    const WeftSenseJob *load = &run->jobs[LOAD];
 
     if (!start_load(run, &run->jobs[LOAD], run->bench->experiment->load_launcher, reference, 1,
                     error))
@@ -281,8 +281,8 @@ run_beside_reference(Run *run, GError **error)
     await_mark(run, load);
     await_mark(run, load);
     if (goes_on(run))
-        run->trial->reference_slowdown =
-            weft_job_find_rate(load, start, end) / weft_job_find_rate(load, run->from, run->to);
+        run->trial->reference_slowdown = weft_sense_job_find_rate(load, start, end) /
+                                         weft_sense_job_find_rate(load, run->from, run->to);
     return TRUE;
 }
 
@@ -305,13 +305,13 @@ run_jobs(Run *run, GError **error)
 }
 
 char *
-weft_bench_dup_log_path(const WeftBench *bench)
+weft_bench_dup_log_path(const WeftTestbed *bench)
 {
     return g_build_filename(bench->folder, "latest.log", NULL);
 }
 
 gboolean
-weft_trial_run(const WeftBench *bench, WeftTrial *trial, GError **error)
+weft_trial_run(const WeftTestbed *bench, WeftTrial *trial, GError **error)
 {
     g_autofree char *log_path = weft_bench_dup_log_path(bench);
     g_autofree char *journals = g_build_filename(bench->folder, ".journals", NULL);
@@ -326,12 +326,12 @@ weft_trial_run(const WeftBench *bench, WeftTrial *trial, GError **error)
     const gboolean is_tried = run.log >= 0
                                   ? run_jobs(&run, error)
                                   : weft_files_fail_to_write(log_path, g_strerror(errno), error);
-    weft_jobs_end(run.jobs, N_JOBS);
+    weft_sense_jobs_end(run.jobs, N_JOBS);
     weft_files_remove_tree(journals);
     if (run.log >= 0)
         close(run.log);
     trial->whole_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     if (trial->failure)
         trial->seconds = trial->joules = NAN;
-    return is_tried && !weft_jobs_get_interruption();
+    return is_tried && !weft_sense_jobs_get_interruption();
 }

@@ -9,7 +9,7 @@ typedef struct {
     const char *library;
     const char *weft;
     double timeout_s; /* 0 for a multiple of the quiet runs' time. */
-} WeftBench;
+} WeftTestbed;
 
 /* The words for WeftTrial.failure, besides "status N". */
 #define WEFT_FAILURE_TIMEOUT "timeout"
@@ -18,7 +18,7 @@ typedef struct {
 
 /* Fills in its figures or its failure. FALSE if it could not be tried, or was interrupted, which
  * sets no error. Nothing that it started is left. */
-gboolean weft_trial_run(const WeftBench *bench, WeftTrial *trial, GError **error);
+gboolean weft_trial_run(const WeftTestbed *bench, WeftTrial *trial, GError **error);
 
 /* Where the output of the latest run is. */
-char *weft_bench_dup_log_path(const WeftBench *bench);
+char *weft_bench_dup_log_path(const WeftTestbed *bench);

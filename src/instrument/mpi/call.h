@@ -32,7 +32,7 @@ typedef union {
     WeftAccessRecord access;
 } WeftPosting;
 
-typedef struct WeftRequest WeftRequest;
+typedef struct WeftMpiRequest WeftMpiRequest;
 
 typedef struct {
     WeftThread *thread;
@@ -51,8 +51,8 @@ typedef struct {
     WeftNanoseconds end_time;
     WeftPosting posting; /* The latest. */
     int n_claimed;
-    WeftRequest **claimed; /* By position; NULL for a request that is not known. */
-    WeftRequest *only_claimed;
+    WeftMpiRequest **claimed; /* By position; NULL for a request that is not known. */
+    WeftMpiRequest *only_claimed;
     bool has_status;
     MPI_Status status;
     WeftCountersRecord counted; /* At its start, if the thread has counters. */

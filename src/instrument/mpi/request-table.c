@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-WeftRequest *
+WeftMpiRequest *
 weft_request_table_new_request(WeftRequestTable *table, const WeftPosting *posting)
 {
-    WeftRequest *request = table->spare ? table->spare : malloc(sizeof *request);
+    WeftMpiRequest *request = table->spare ? table->spare : malloc(sizeof *request);
 
     if (!request) {
         weft_recorder_stop(WEFT_STOP_NO_MEMORY);
@@ -23,7 +23,7 @@ weft_request_table_new_request(WeftRequestTable *table, const WeftPosting *posti
 }
 
 void
-weft_request_table_recycle(WeftRequestTable *table, WeftRequest *request)
+weft_request_table_recycle(WeftRequestTable *table, WeftMpiRequest *request)
 {
     if (request->shares)
         free(request->shares);
@@ -32,17 +32,17 @@ weft_request_table_recycle(WeftRequestTable *table, WeftRequest *request)
 }
 
 static void
-make_oldest(WeftRequestTable *table, WeftRequest *request, WeftRequest *youngest)
+make_oldest(WeftRequestTable *table, WeftMpiRequest *request, WeftMpiRequest *youngest)
 {
     request->youngest = youngest;
     if (!weft_handle_map_add(&table->map, &request->entry))
         weft_recorder_stop(WEFT_STOP_NO_MEMORY);
 }
 
-WeftRequest *
+WeftMpiRequest *
 weft_request_table_take(WeftRequestTable *table, WeftHandle handle)
 {
-    WeftRequest *oldest = (WeftRequest *)weft_handle_map_remove(&table->map, handle);
+    WeftMpiRequest *oldest = (WeftMpiRequest *)weft_handle_map_remove(&table->map, handle);
 
     if (oldest && oldest->younger)
         make_oldest(table, oldest->younger, oldest->youngest);
@@ -50,26 +50,26 @@ weft_request_table_take(WeftRequestTable *table, WeftHandle handle)
 }
 
 void
-weft_request_table_put_back(WeftRequestTable *table, WeftRequest *request)
+weft_request_table_put_back(WeftRequestTable *table, WeftMpiRequest *request)
 {
-    request->younger = (WeftRequest *)weft_handle_map_remove(&table->map, request->entry.handle);
+    request->younger = (WeftMpiRequest *)weft_handle_map_remove(&table->map, request->entry.handle);
     make_oldest(table, request, request->younger ? request->younger->youngest : request);
 }
 
 /* A receive has a status of its own, and so a handle of its own. */
 static bool
-may_share_handle(const WeftRequest *request)
+may_share_handle(const WeftMpiRequest *request)
 {
     return !request->is_persistent && request->posting.head.type != WEFT_RECORD_RECEIVE;
 }
 
 void
-weft_request_table_add(WeftRequestTable *table, WeftHandle handle, WeftRequest *request)
+weft_request_table_add(WeftRequestTable *table, WeftHandle handle, WeftMpiRequest *request)
 {
-    WeftRequest *oldest;
+    WeftMpiRequest *oldest;
 
     /* What cannot share the handle has ended where the recorder did not see it. */
-    while ((oldest = (WeftRequest *)weft_handle_map_find(&table->map, handle)) &&
+    while ((oldest = (WeftMpiRequest *)weft_handle_map_find(&table->map, handle)) &&
            !(may_share_handle(oldest) && may_share_handle(request)))
         weft_request_table_recycle(table, weft_request_table_take(table, handle));
 

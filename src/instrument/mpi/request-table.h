@@ -9,11 +9,11 @@
 #include "instrument/mpi/call.h"
 #include "instrument/mpi/handle-map.h"
 
-struct WeftRequest {
+struct WeftMpiRequest {
     WeftHandleEntry entry; /* Only the oldest of a handle is in the map. */
-    WeftRequest *younger;
-    WeftRequest *youngest; /* kept in the oldest */
-    WeftRequestId id;      /* 0 while nothing is under way */
+    WeftMpiRequest *younger;
+    WeftMpiRequest *youngest; /* kept in the oldest */
+    WeftRequestId id;         /* 0 while nothing is under way */
     bool is_persistent;
     WeftPosting posting;
     WeftRecord *shares; /* Of a persistent collective that lists its counts; else NULL. */
@@ -22,16 +22,16 @@ struct WeftRequest {
 /* All zeros is empty. The caller holds the lock. */
 typedef struct {
     WeftHandleMap map;
-    WeftRequest *spare;
+    WeftMpiRequest *spare;
 } WeftRequestTable;
 
 /* NULL after stopping the recording, if there is no memory. */
-WeftRequest *weft_request_table_new_request(WeftRequestTable *table, const WeftPosting *posting);
-void weft_request_table_recycle(WeftRequestTable *table, WeftRequest *request);
+WeftMpiRequest *weft_request_table_new_request(WeftRequestTable *table, const WeftPosting *posting);
+void weft_request_table_recycle(WeftRequestTable *table, WeftMpiRequest *request);
 
 /* For a handle that MPI has just given out. */
-void weft_request_table_add(WeftRequestTable *table, WeftHandle handle, WeftRequest *request);
+void weft_request_table_add(WeftRequestTable *table, WeftHandle handle, WeftMpiRequest *request);
 
 /* The oldest of that handle, or NULL. */
-WeftRequest *weft_request_table_take(WeftRequestTable *table, WeftHandle handle);
-void weft_request_table_put_back(WeftRequestTable *table, WeftRequest *request);
+WeftMpiRequest *weft_request_table_take(WeftRequestTable *table, WeftHandle handle);
+void weft_request_table_put_back(WeftRequestTable *table, WeftMpiRequest *request);

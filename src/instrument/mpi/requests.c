@@ -44,12 +44,12 @@ note_unseen(const WeftPosting *posting, WeftRequestId id)
 }
 
 /* A request that moves nothing is kept too, as it takes its turn on a shared handle. */
-static WeftRequest *
+static WeftMpiRequest *
 track(WeftRequestTable *table, WeftHandle handle, const WeftPosting *posting, WeftRequestId id,
       bool is_persistent)
 {
     weft_mpi_lock();
-    WeftRequest *request = weft_request_table_new_request(&requests, posting);
+    WeftMpiRequest *request = weft_request_table_new_request(&requests, posting);
     if (request) {
         request->id = id;
         request->is_persistent = is_persistent;
@@ -90,7 +90,7 @@ weft_mpi_prepare_collective(WeftMpiCall *call, const MPI_Request *handle)
     if (call->posting.head.type == WEFT_RECORD_COLLECTIVE)
         call->posting.collective.lane = weft_mpi_add_lane(call->posting.head.value);
 
-    WeftRequest *request = track(&requests, WEFT_HANDLE(*handle), &call->posting, 0, true);
+    WeftMpiRequest *request = track(&requests, WEFT_HANDLE(*handle), &call->posting, 0, true);
     if (request && call->shares && (request->shares = malloc(weft_record_get_size(call->shares))))
         memcpy(request->shares, call->shares, weft_record_get_size(call->shares));
 }
@@ -102,10 +102,10 @@ weft_mpi_claim_requests(WeftMpiCall *call, int count, const MPI_Request *handles
         return;
 
     /* The scratch memory also has room for a status for each. */
-    call->claimed = count == 1
-                        ? &call->only_claimed
-                        : weft_mpi_call_get_scratch(
-                              call, (size_t)count * (sizeof(WeftRequest *) + sizeof(MPI_Status)));
+    call->claimed =
+        count == 1 ? &call->only_claimed
+                   : weft_mpi_call_get_scratch(
+                         call, (size_t)count * (sizeof(WeftMpiRequest *) + sizeof(MPI_Status)));
     if (!call->claimed)
         return;
 
@@ -155,7 +155,7 @@ release(WeftMpiCall *call, const MPI_Request *handles)
 {
     weft_mpi_lock();
     for (int i = call->n_claimed; i-- > 0;) {
-        WeftRequest *request = call->claimed[i];
+        WeftMpiRequest *request = call->claimed[i];
 
         if (!request)
             continue;
@@ -178,7 +178,7 @@ weft_mpi_release_requests(WeftMpiCall *call)
 }
 
 static void
-start_persistent(WeftMpiCall *call, WeftRequest *request)
+start_persistent(WeftMpiCall *call, WeftMpiRequest *request)
 {
     WeftStreamWriter *stream = &call->thread->stream;
     const WeftRecord *shares = request->shares;
@@ -217,7 +217,7 @@ weft_mpi_expect_cancellations(void)
 }
 
 static bool
-is_cancelled(const WeftRequest *request, const MPI_Status *status)
+is_cancelled(const WeftMpiRequest *request, const MPI_Status *status)
 {
     int flag = 0;
 
@@ -229,7 +229,7 @@ is_cancelled(const WeftRequest *request, const MPI_Status *status)
 }
 
 static void
-complete(WeftMpiCall *call, WeftRequest *request, const MPI_Status *status, int error_class)
+complete(WeftMpiCall *call, WeftMpiRequest *request, const MPI_Status *status, int error_class)
 {
     if (!request || request->id == 0)
         return;
@@ -321,7 +321,7 @@ weft_mpi_claim_for_freeing(WeftMpiCall *call, const MPI_Request *handle)
 /* MPI will never say when such a request completes. It counts as complete now, because the later
  * messages of its channel would pair wrongly without it. */
 static void
-complete_unseen(WeftMpiCall *call, const WeftRequest *request)
+complete_unseen(WeftMpiCall *call, const WeftMpiRequest *request)
 {
     const WeftPostRecord *post = &request->posting.message;
 
@@ -405,7 +405,7 @@ reveal_receives(WeftMpiCall *call, const WeftRequestTable *table, WeftNanosecond
 {
     for (size_t bucket = 0; table->map.buckets && bucket <= table->map.mask; bucket++) {
         for (WeftHandleEntry *entry = table->map.buckets[bucket]; entry; entry = entry->next) {
-            WeftRequest *request = (WeftRequest *)entry;
+            WeftMpiRequest *request = (WeftMpiRequest *)entry;
             const WeftPostRecord *post = &request->posting.message;
 
             if (request->id & WEFT_REQUEST_UNSEEN && post->head.type == WEFT_RECORD_RECEIVE) {

@@ -44,7 +44,7 @@ add_access(WeftDetails *details, const WeftLocation *location, WeftSpan span)
 }
 
 static void
-link_operation(WeftDetails *details, WeftSubject call, const WeftOperation *operation,
+link_operation(WeftDetails *details, WeftSubject call, const WeftCallOperation *operation,
                WeftSubject posting, WeftSubject completing)
 {
     const gboolean is_receive =
@@ -72,7 +72,7 @@ add_operations(WeftDetails *details, WeftSubject subject, const WeftCall *call)
     const WeftModel *model = details->model;
     WeftOperationWalk walk = weft_operation_walk_begin(model, subject.location, call->span);
     WeftSubject last = {WEFT_SUBJECT_NONE};
-    WeftOperation operation;
+    WeftCallOperation operation;
     guint count = 0;
 
     for (guint i = 0; i < MAX_WALKED_OPERATIONS && weft_operation_walk_next(&walk, &operation);

@@ -180,7 +180,7 @@ link_calls(WeftDetails *details, WeftMessageEnd end, gboolean is_listed)
     if (model->locations[end.location].calls.time.length == 0)
         return (WeftSubject){WEFT_SUBJECT_NONE};
 
-    const WeftOperation operation = weft_operation_for_end(model, end);
+    const WeftCallOperation operation = weft_operation_for_end(model, end);
     const WeftSubject posting =
         weft_subject_for_step(model, end.location, operation.posting_step, 0);
     const WeftSubject completing =

@@ -56,8 +56,8 @@ weft_topic_get_key(WeftTopic topic)
     return topics[topic].key;
 }
 
-const char *
-weft_differences_get_region_label(const char *name)
+static const char *
+get_region_label(const char *name)
 {
     return *name ? name : _("Outside all calls");
 }
@@ -67,7 +67,7 @@ weft_difference_dup_label(const WeftDifference *difference)
 {
     if (difference->topic >= WEFT_TOPIC_COMPUTING)
         return g_strdup_printf(_("rank %u"), difference->id);
-    return g_strdup(difference->name ? weft_differences_get_region_label(difference->name)
+    return g_strdup(difference->name ? get_region_label(difference->name)
                                      : weft_wait_kind_get_label(difference->id));
 }
 
@@ -104,7 +104,7 @@ dup_laggard(const WeftLaggard *laggard)
 
     return g_strdup_printf(
         _("%s stops scaling at %u ranks: in the largest run it takes %s a rank, not %s."),
-        weft_differences_get_region_label(laggard->name), laggard->from_ranks, time, ideal);
+        get_region_label(laggard->name), laggard->from_ranks, time, ideal);
 }
 
 GPtrArray *

@@ -10,7 +10,6 @@ const char *weft_topic_get_title(WeftTopic topic);
 /* For JSON and CSV: never translated. */
 const char *weft_topic_get_key(WeftTopic topic);
 
-const char *weft_differences_get_region_label(const char *name);
 char *weft_difference_dup_label(const WeftDifference *difference);
 
 /* "+1.2 ms (+30%)" */

@@ -66,8 +66,9 @@ weft_figures_describe_waits(WeftDetails *details, const WeftDiagnosis *diagnosis
                                                       : _("Waiting, summed over ranks")));
 }
 
-const char *
-weft_figures_get_region_label(const WeftModel *model, WeftRegionId region)
+/* The name of a region, or of the time outside all. */
+static const char *
+get_region_label(const WeftModel *model, WeftRegionId region)
 {
     return region == WEFT_NONE ? _("Outside all calls") : weft_model_get_region_name(model, region);
 }
@@ -109,8 +110,7 @@ weft_figures_describe_path(WeftDetails *details, const WeftDiagnosis *diagnosis)
     weft_details_add_sentence(details,
                               ranks.length > 1 ? _("And by region:") : _("Most of it by region:"));
     for (guint i = 0; i < MIN(path->by_region.length, MAX_LISTED); i++)
-        add_part(details,
-                 weft_figures_get_region_label(model, (WeftRegionId)path->by_region.entries[i].key),
+        add_part(details, get_region_label(model, (WeftRegionId)path->by_region.entries[i].key),
                  path->by_region.entries[i].ticks, path->length);
 }
 

@@ -10,6 +10,3 @@ void weft_figures_describe_efficiency(WeftDetails *details, const char *title,
 void weft_figures_describe_waits(WeftDetails *details, const WeftDiagnosis *diagnosis);
 void weft_figures_describe_path(WeftDetails *details, const WeftDiagnosis *diagnosis);
 void weft_figures_describe_loops(WeftDetails *details, const WeftDiagnosis *diagnosis);
-
-/* The name of a region, or of the time outside all. */
-const char *weft_figures_get_region_label(const WeftModel *model, WeftRegionId region);

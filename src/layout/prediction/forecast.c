@@ -92,8 +92,9 @@ is_overridden(const WeftScenario *scenario, guint position)
     return FALSE;
 }
 
-char *
-weft_forecast_dup_scenario(const WeftScenario *scenario)
+/* "latency +20 µs, solve at 2× speed"; NULL if it changes nothing. */
+static char *
+dup_scenario(const WeftScenario *scenario)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *latency = weft_units_dup_duration(fabs(scenario->latency_s));
@@ -128,7 +129,7 @@ weft_forecast_dup_scenario(const WeftScenario *scenario)
 char *
 weft_forecast_dup_verdict(const WeftPrediction *prediction)
 {
-    g_autofree char *scenario = weft_forecast_dup_scenario(&prediction->scenario);
+    g_autofree char *scenario = dup_scenario(&prediction->scenario);
     g_autofree char *recorded = weft_units_dup_duration(prediction->recorded_s);
     g_autofree char *predicted = weft_units_dup_duration(prediction->predicted.time_s);
     g_autofree char *change =

@@ -12,9 +12,6 @@ char *weft_forecast_dup_bandwidth(double bytes_per_second);
 /* "+12.5%" */
 char *weft_forecast_dup_change(double from_s, double to_s);
 
-/* "latency +20 µs, solve at 2× speed"; NULL if it changes nothing. */
-char *weft_forecast_dup_scenario(const WeftScenario *scenario);
-
 /* The sentence that answers the question. */
 char *weft_forecast_dup_verdict(const WeftPrediction *prediction);
 

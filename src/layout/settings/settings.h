@@ -78,7 +78,7 @@ typedef enum {
 typedef enum {
     WEFT_PACE_TIME,
     WEFT_PACE_EVENTS,
-} WeftPace;
+} WeftFilmPace;
 
 typedef enum {
     WEFT_LAYOUT_DECLARED, /* Without a declared topology, by traffic. */
@@ -171,7 +171,7 @@ typedef struct {
     WeftCounterForm counter_form;
     gboolean shows_counters; /* under the timeline */
 
-    WeftPace pace;
+    WeftFilmPace pace;
     double speed;
     gboolean is_looping;
     gboolean follows_selected_rank; /* Steps and the history keep to it. */

@@ -147,7 +147,7 @@ arrange_space(Grid *grid)
                                  grid->lattice->n_places, grid->margin);
 }
 
-static WeftPlan
+static WeftFloorPlan
 arrange(Grid *grid)
 {
     const WeftLattice *lattice = grid->lattice;
@@ -388,7 +388,7 @@ weft_stage_place_on_grid(WeftStage *stage, WeftScene *scene)
     g_autofree double *depths = g_new0(double, lattice->n_places);
     Grid grid = {stage, lattice, stage->area, points, depths};
     const double rest_pitch = seat_the_rest(&grid, scene);
-    const WeftPlan plan = arrange(&grid);
+    const WeftFloorPlan plan = arrange(&grid);
 
     for (WeftSeat *seat = stage->seats; seat < stage->seats + stage->n_seats; seat++) {
         const guint32 place = lattice->place_of_process[seat->process];

@@ -110,7 +110,7 @@ weft_stage_see(const WeftStage *stage, WeftPoint point)
 }
 
 void
-weft_stage_finish(WeftStage *stage, WeftPlan plan, double pitch)
+weft_stage_finish(WeftStage *stage, WeftFloorPlan plan, double pitch)
 {
     stage->plan = plan;
     stage->pitch = pitch * stage->camera.zoom;

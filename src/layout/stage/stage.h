@@ -32,7 +32,7 @@ typedef enum {
     WEFT_PLAN_SPACE, /* A grid of three dimensions, seen from a side. */
     WEFT_PLAN_GRAPH,
     WEFT_PLAN_HARDWARE,
-} WeftPlan;
+} WeftFloorPlan;
 
 typedef struct {
     const WeftRequest *request;
@@ -46,7 +46,7 @@ typedef struct {
     guint32 n_seats;
     guint32 *seat_of_location; /* WEFT_NONE for those that are not shown. */
 
-    WeftPlan plan;
+    WeftFloorPlan plan;
     double pitch; /* How far neighbours lie apart. */
     double radius;
     gboolean is_dense; /* Seats are too small for single messages. */
@@ -100,7 +100,7 @@ weft_stage_is_stray(const WeftStage *stage, guint32 from, guint32 to)
 WeftPoint weft_stage_see(const WeftStage *stage, WeftPoint point);
 
 /* Shows the placed seats through the camera, and sizes them for that @pitch. */
-void weft_stage_finish(WeftStage *stage, WeftPlan plan, double pitch);
+void weft_stage_finish(WeftStage *stage, WeftFloorPlan plan, double pitch);
 
 /* Each fills @points, and returns their pitch. With @is_winding, every other row runs backwards. */
 double weft_stage_arrange_ring(WeftBox area, guint32 count, WeftPoint *points);

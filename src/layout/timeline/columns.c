@@ -205,7 +205,7 @@ colour_steps(WeftMixer *mixer, WeftLocationId location, WeftRowRange steps)
     mixer->first_step = steps.first;
     g_byte_array_set_size(mixer->step_inks, (guint)MIN(steps.end - steps.first, G_MAXINT));
     memset(mixer->step_inks->data, NO_INK, mixer->step_inks->len);
-    for (WeftOperation operation; weft_operation_walk_next(&walk, &operation);) {
+    for (WeftCallOperation operation; weft_operation_walk_next(&walk, &operation);) {
         if (operation.communicator == WEFT_NONE)
             continue;
 

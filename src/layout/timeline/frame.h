@@ -45,12 +45,12 @@ typedef struct {
     guint64 drawn;
     guint64 present; /* 0 if it is not known */
     gboolean is_thinned;
-} WeftTally;
+} WeftFrameCounts;
 
 typedef struct {
-    WeftTally teams;
-    WeftTally locks;
-    WeftTally tasks;
+    WeftFrameCounts teams;
+    WeftFrameCounts locks;
+    WeftFrameCounts tasks;
 } WeftThreadTallies;
 
 WeftTimelineFrame weft_timeline_frame_plan(const WeftRequest *request, const WeftScope *scope,
@@ -114,11 +114,11 @@ void weft_timeline_lay_out_waits(const WeftTimelineFrame *frame, WeftScene *scen
 void weft_timeline_lay_out_critical_path(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_markers(const WeftTimelineFrame *frame, WeftScene *scene);
 void weft_timeline_lay_out_bookmarks(const WeftTimelineFrame *frame, WeftScene *scene);
-WeftTally weft_timeline_lay_out_collectives(const WeftTimelineFrame *frame, WeftScene *scene);
+WeftFrameCounts weft_timeline_lay_out_collectives(const WeftTimelineFrame *frame, WeftScene *scene);
 WeftThreadTallies weft_timeline_lay_out_threads(const WeftTimelineFrame *frame, WeftScene *scene);
 /* Of one table: the sends or the transfers. With @match, only those of it, as selected. */
-WeftTally weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
-                                         const WeftMatch *match, WeftScene *scene);
+WeftFrameCounts weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
+                                               const WeftMatch *match, WeftScene *scene);
 /* One message or collective. */
 void weft_timeline_lay_out_selected_link(const WeftTimelineFrame *frame, WeftSubject subject,
                                          WeftScene *scene);

@@ -203,7 +203,7 @@ draw_collective(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *s
 
 /* How much ink a link takes is known only once it is drawn, so a first try that takes too much is
  * taken back, and tells how many fit. */
-static WeftTally
+static WeftFrameCounts
 draw_within(const WeftTimelineFrame *frame, const WeftThinning *thinning, Drawer draw,
             double ink_share, WeftScene *scene)
 {
@@ -217,7 +217,7 @@ draw_within(const WeftTimelineFrame *frame, const WeftThinning *thinning, Drawer
 
     for (;;) {
         g_autoptr(GArray) chosen = weft_thinning_choose(thinning, budget);
-        WeftTally tally = {.is_thinned = chosen->len < thinning->n_rows};
+        WeftFrameCounts tally = {.is_thinned = chosen->len < thinning->n_rows};
         const double allowed =
             is_few ? INFINITY : sample_ink * (tally.is_thinned ? 1 : WHOLE_ALLOWANCE);
         double ink = 0;
@@ -262,7 +262,7 @@ highlight(WeftScene *scene, guint first_shape, double width)
     }
 }
 
-WeftTally
+WeftFrameCounts
 weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
                                const WeftMatch *match, WeftScene *scene)
 {
@@ -290,8 +290,8 @@ weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
             weft_thinning_add_messages(&thinning, location, WEFT_RECEIVES);
     }
 
-    WeftTally tally = draw_within(frame, &thinning, draw_message,
-                                  MESSAGE_INK / (match ? SET_WIDTH * SET_WIDTH : 1), scene);
+    WeftFrameCounts tally = draw_within(frame, &thinning, draw_message,
+                                        MESSAGE_INK / (match ? SET_WIDTH * SET_WIDTH : 1), scene);
     if (match)
         highlight(scene, first_shape, SET_WIDTH);
     tally.is_thinned |= stride > 1;
@@ -303,7 +303,7 @@ weft_timeline_lay_out_messages(const WeftTimelineFrame *frame, WeftSide side,
     return tally;
 }
 
-WeftTally
+WeftFrameCounts
 weft_timeline_lay_out_collectives(const WeftTimelineFrame *frame, WeftScene *scene)
 {
     const WeftFilter *filter = frame->scope->filter;
@@ -311,7 +311,7 @@ weft_timeline_lay_out_collectives(const WeftTimelineFrame *frame, WeftScene *sce
 
     weft_thinning_add_collectives(&thinning);
 
-    WeftTally tally = draw_within(frame, &thinning, draw_collective, COLLECTIVE_INK, scene);
+    WeftFrameCounts tally = draw_within(frame, &thinning, draw_collective, COLLECTIVE_INK, scene);
     if (shows_every_row(frame) && !filter->ranks && !filter->row_name)
         tally.present = thinning.n_rows;
     return tally;

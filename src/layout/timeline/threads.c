@@ -79,7 +79,8 @@ add_team(const WeftTimelineFrame *frame, const WeftTeam *team, WeftScene *scene)
 }
 
 static void
-add_teams(const WeftTimelineFrame *frame, WeftLocationId master, WeftTally *tally, WeftScene *scene)
+add_teams(const WeftTimelineFrame *frame, WeftLocationId master, WeftFrameCounts *tally,
+          WeftScene *scene)
 {
     const WeftModel *model = frame->request->model;
     const WeftSpan span = frame->scope->span;

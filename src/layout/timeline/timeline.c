@@ -21,10 +21,10 @@
 #define LEAST_SEEN_PITCH 4.0
 
 typedef struct {
-    WeftTally collectives;
-    WeftTally transfers;
-    WeftTally messages;
-    WeftTally selected;
+    WeftFrameCounts collectives;
+    WeftFrameCounts transfers;
+    WeftFrameCounts messages;
+    WeftFrameCounts selected;
     WeftThreadTallies threads;
     guint n_outliers;
     guint32 block; /* as in the frame */
@@ -32,7 +32,8 @@ typedef struct {
 } Tallies;
 
 static void
-add_link_entry(WeftLegend *legend, WeftKey key, WeftInk ink, const char *name, WeftTally tally)
+add_link_entry(WeftLegend *legend, WeftKey key, WeftInk ink, const char *name,
+               WeftFrameCounts tally)
 {
     g_autofree char *drawn = weft_units_dup_count(tally.drawn);
     g_autofree char *present = weft_units_dup_count(tally.present);
@@ -135,7 +136,7 @@ measure_legend(const WeftColours *colours, const WeftScope *scope)
     const guint64 most_drawn = 8888;
     const guint64 n_messages = colours->request->model->totals.messages;
     const guint64 n_collectives = colours->request->model->n_collectives;
-    const WeftTally messages = {MIN(n_messages, most_drawn), n_messages + 1, TRUE};
+    const WeftFrameCounts messages = {MIN(n_messages, most_drawn), n_messages + 1, TRUE};
     const Tallies longest = {{MIN(n_collectives, most_drawn), n_collectives + 1, TRUE},
                              {most_drawn, 0, TRUE},
                              messages,

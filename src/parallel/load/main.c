@@ -22,7 +22,7 @@ parse(char **arguments, WeftLoadOptions *options)
 }
 
 static gboolean
-load(const WeftLoadOptions *options, WeftPart *part, GError **error)
+load(const WeftLoadOptions *options, WeftReplayPart *part, GError **error)
 {
     g_autoptr(WeftLoadTraffic) traffic = weft_load_traffic_new(options, part, error);
     g_autofree WeftLoadOutcome *outcome = g_new0(WeftLoadOutcome, 1);
@@ -38,7 +38,7 @@ int
 main(int argc, char **argv)
 {
     g_auto(WeftLoadOptions) options = {0};
-    g_autoptr(WeftPart) part = NULL;
+    g_autoptr(WeftReplayPart) part = NULL;
     g_autoptr(GError) error = NULL;
 
     weft_installation_set_up_locale();

@@ -21,7 +21,7 @@ enum {
 
 struct WeftLoadTraffic {
     const WeftLoadOptions *options;
-    WeftPart *part;
+    WeftReplayPart *part;
     int rank;
     int n_ranks;
     int size;
@@ -69,7 +69,7 @@ count_incoming(const WeftLoadTraffic *traffic)
 }
 
 WeftLoadTraffic *
-weft_load_traffic_new(const WeftLoadOptions *options, WeftPart *part, GError **error)
+weft_load_traffic_new(const WeftLoadOptions *options, WeftReplayPart *part, GError **error)
 {
     g_autoptr(WeftLoadTraffic) traffic = g_new(WeftLoadTraffic, 1);
 

@@ -14,7 +14,7 @@ typedef struct {
 } WeftLoadRound;
 
 /* Both are collective, and so are their errors. @part is for a replay, and else NULL. */
-WeftLoadTraffic *weft_load_traffic_new(const WeftLoadOptions *options, WeftPart *part,
+WeftLoadTraffic *weft_load_traffic_new(const WeftLoadOptions *options, WeftReplayPart *part,
                                        GError **error);
 gboolean weft_load_traffic_do_round(WeftLoadTraffic *traffic, WeftLoadRound *round, GError **error);
 void weft_load_traffic_free(WeftLoadTraffic *traffic);

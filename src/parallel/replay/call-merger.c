@@ -25,7 +25,7 @@ advance(Thread *thread)
 }
 
 WeftCallMerger *
-weft_call_merger_new(WeftPart *part, const GArray *locations)
+weft_call_merger_new(WeftReplayPart *part, const GArray *locations)
 {
     WeftCallMerger *merger = g_new0(WeftCallMerger, 1);
 

@@ -9,7 +9,7 @@
 typedef struct WeftCallMerger WeftCallMerger;
 
 /* @locations is an array of WeftLocationId. */
-WeftCallMerger *weft_call_merger_new(WeftPart *part, const GArray *locations);
+WeftCallMerger *weft_call_merger_new(WeftReplayPart *part, const GArray *locations);
 void weft_call_merger_free(WeftCallMerger *merger);
 
 gboolean weft_call_merger_next(WeftCallMerger *merger, WeftReplayCall *call);

@@ -30,7 +30,7 @@ struct WeftCallParser {
 };
 
 WeftCallParser *
-weft_call_parser_new(WeftPart *part, WeftLocationId location)
+weft_call_parser_new(WeftReplayPart *part, WeftLocationId location)
 {
     WeftCallParser *parser = g_new0(WeftCallParser, 1);
     const WeftPack *pack = part->archive->pack;
@@ -126,7 +126,7 @@ finish(WeftCallParser *parser, Ending ending, WeftReplayCall *call)
 static gboolean
 enter(WeftCallParser *parser, const WeftUnfolded *item, WeftReplayCall *call)
 {
-    const WeftPart *part = parser->translator.part;
+    const WeftReplayPart *part = parser->translator.part;
     const WeftReplayFunction function =
         part->functions[weft_catalog_find_region(part->catalog, item->event.region)];
     WeftCallDraft *open = parser->depth > 0 ? &parser->drafts[parser->depth - 1] : NULL;

@@ -12,7 +12,7 @@ enum {
     WEFT_ACTION_BITS = 22,
 };
 
-WeftCallParser *weft_call_parser_new(WeftPart *part, WeftLocationId location);
+WeftCallParser *weft_call_parser_new(WeftReplayPart *part, WeftLocationId location);
 void weft_call_parser_free(WeftCallParser *parser);
 
 /* Fills in @call, or returns FALSE at the end. Requests still have the trace's own ids. */

@@ -73,7 +73,7 @@ keep_far(WeftSurvey *survey, guint64 request, const WeftAction *outcome)
 }
 
 static gboolean
-calls_mpi(WeftPart *part, WeftLocationId location)
+calls_mpi(WeftReplayPart *part, WeftLocationId location)
 {
     g_autoptr(WeftCallParser) parser = weft_call_parser_new(part, location);
     g_auto(WeftReplayCall) call = {0};
@@ -131,7 +131,7 @@ look_through(WeftSurvey *survey)
 }
 
 WeftSurvey *
-weft_survey_new(WeftPart *part, GError **error)
+weft_survey_new(WeftReplayPart *part, GError **error)
 {
     g_autoptr(WeftSurvey) survey = g_new0(WeftSurvey, 1);
     const WeftProcess *process = &part->model->processes[part->rank];

@@ -9,7 +9,7 @@
 #include "parallel/replay/part.h"
 
 typedef struct {
-    WeftPart *part;
+    WeftReplayPart *part;
     GArray *locations;      /* of WeftLocationId: those that call MPI */
     WeftIdMap far_requests; /* to their positions in the next */
     GArray *far_outcomes;   /* of WeftAction */
@@ -18,7 +18,7 @@ typedef struct {
     guint64 duration;
 } WeftSurvey;
 
-WeftSurvey *weft_survey_new(WeftPart *part, GError **error);
+WeftSurvey *weft_survey_new(WeftReplayPart *part, GError **error);
 void weft_survey_free(WeftSurvey *survey);
 
 typedef struct WeftCallReader WeftCallReader;

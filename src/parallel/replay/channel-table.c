@@ -133,7 +133,7 @@ weft_channel_table_rewind(WeftChannelTable *table)
 
 /* @pair is room for the list, should it have two sides. */
 static WeftRankList
-list_partners(WeftPart *part, const WeftChannelKey *key, WeftRank pair[2])
+list_partners(WeftReplayPart *part, const WeftChannelKey *key, WeftRank pair[2])
 {
     WeftCommunicatorId communicator = key->object;
 
@@ -171,7 +171,7 @@ read_note(const GArray *letter, gsize *position)
 }
 
 static WeftMail *
-send_tallies(WeftChannelTable *table, WeftPart *part)
+send_tallies(WeftChannelTable *table, WeftReplayPart *part)
 {
     WeftMail *mail = weft_mail_new();
     GHashTableIter channels;
@@ -246,7 +246,7 @@ join_gaps(GArray *gaps)
 }
 
 static void
-conclude(Summary *summary, WeftPart *part, const guint8 *end_early)
+conclude(Summary *summary, WeftReplayPart *part, const guint8 *end_early)
 {
     const WeftChannelKind kind = summary->key.kind;
     WeftChannelVerdict *verdict = &summary->verdict;
@@ -275,7 +275,7 @@ conclude(Summary *summary, WeftPart *part, const guint8 *end_early)
 }
 
 static WeftMail *
-send_verdicts(const WeftMail *tallies, WeftPart *part, const guint8 *end_early)
+send_verdicts(const WeftMail *tallies, WeftReplayPart *part, const guint8 *end_early)
 {
     g_autoptr(GHashTable) summaries =
         g_hash_table_new_full(hash_key, are_keys_equal, NULL, free_summary);
@@ -301,7 +301,7 @@ send_verdicts(const WeftMail *tallies, WeftPart *part, const guint8 *end_early)
 }
 
 gboolean
-weft_channel_table_settle(WeftChannelTable *table, WeftPart *part, const guint8 *end_early)
+weft_channel_table_settle(WeftChannelTable *table, WeftReplayPart *part, const guint8 *end_early)
 {
     g_autoptr(WeftMail) tallies = send_tallies(table, part);
     g_autoptr(WeftMail) verdicts = send_verdicts(tallies, part, end_early);

@@ -59,7 +59,7 @@ WeftSharedChannel *weft_channel_table_get(WeftChannelTable *table, const WeftCha
 
 /* Collective. @end_early tells for each rank whether its trace does. Returns whether every
  * operation of this rank has its partners. */
-gboolean weft_channel_table_settle(WeftChannelTable *table, WeftPart *part,
+gboolean weft_channel_table_settle(WeftChannelTable *table, WeftReplayPart *part,
                                    const guint8 *end_early);
 
 void weft_channel_table_rewind(WeftChannelTable *table);

@@ -28,7 +28,7 @@ is_among_neighbours(const WeftAction *action)
 }
 
 static gboolean
-is_root(const WeftMembership *membership, const WeftAction *action)
+is_root(const WeftReplayMembership *membership, const WeftAction *action)
 {
     return action->peer == (membership->is_inter ? WEFT_ROOT_SELF : membership->rank);
 }
@@ -45,8 +45,8 @@ weft_collective_sizes_are_listed(const WeftAction *action)
 
 /* Of a rooted operation, from what this rank has as a member and as the root. */
 static guint64
-find_rooted_block(const WeftMembership *membership, const WeftAction *action, guint64 as_member,
-                  guint64 as_root)
+find_rooted_block(const WeftReplayMembership *membership, const WeftAction *action,
+                  guint64 as_member, guint64 as_root)
 {
     /* It moves nothing. But an MPI may skip a call without data, and lose count of its calls. */
     if (action->peer == WEFT_ROOT_IN_OWN_GROUP)
@@ -56,7 +56,7 @@ find_rooted_block(const WeftMembership *membership, const WeftAction *action, gu
 }
 
 WeftBlocks
-weft_collective_sizes_get_blocks(const WeftMembership *membership, const WeftAction *action)
+weft_collective_sizes_get_blocks(const WeftReplayMembership *membership, const WeftAction *action)
 {
     const guint32 n_peers = membership->peers.length;
     const guint64 both = weft_size_add(action->bytes, action->received);
@@ -103,14 +103,14 @@ weft_collective_sizes_get_blocks(const WeftMembership *membership, const WeftAct
 }
 
 static gboolean
-has_common_size(const WeftMembership *membership, const WeftAction *action)
+has_common_size(const WeftReplayMembership *membership, const WeftAction *action)
 {
     return !membership->is_inter && !is_among_neighbours(action) &&
            action->operation != WEFT_OPERATION_BARRIER && !weft_collective_sizes_are_listed(action);
 }
 
 guint64
-weft_collective_sizes_get_common(const WeftMembership *membership, const WeftAction *action)
+weft_collective_sizes_get_common(const WeftReplayMembership *membership, const WeftAction *action)
 {
     return has_common_size(membership, action)
                ? weft_collective_sizes_get_blocks(membership, action).sent
@@ -118,7 +118,8 @@ weft_collective_sizes_get_common(const WeftMembership *membership, const WeftAct
 }
 
 WeftSizePartners
-weft_collective_sizes_list_partners(const WeftMembership *membership, const WeftAction *action)
+weft_collective_sizes_list_partners(const WeftReplayMembership *membership,
+                                    const WeftAction *action)
 {
     const WeftRankList peers = membership->peers;
     const WeftRankList nobody = {NULL, 0};
@@ -144,7 +145,7 @@ weft_collective_sizes_list_partners(const WeftMembership *membership, const Weft
 }
 
 void
-weft_collective_sizes_list_own(const WeftMembership *membership, const WeftReplayCall *call,
+weft_collective_sizes_list_own(const WeftReplayMembership *membership, const WeftReplayCall *call,
                                const WeftAction *action, guint64 *sizes, guint32 count)
 {
     const WeftOperation operation = weft_collective_sizes_get_operation(action);
@@ -167,7 +168,7 @@ weft_collective_sizes_list_own(const WeftMembership *membership, const WeftRepla
 }
 
 guint32
-weft_collective_sizes_count_blocks(const WeftMembership *membership, const WeftAction *action)
+weft_collective_sizes_count_blocks(const WeftReplayMembership *membership, const WeftAction *action)
 {
     if (weft_collective_sizes_are_listed(action))
         return 1;

@@ -23,21 +23,22 @@ weft_collective_sizes_get_operation(const WeftAction *action)
 }
 
 gboolean weft_collective_sizes_are_listed(const WeftAction *action);
-WeftBlocks weft_collective_sizes_get_blocks(const WeftMembership *membership,
+WeftBlocks weft_collective_sizes_get_blocks(const WeftReplayMembership *membership,
                                             const WeftAction *action);
 
 /* The size that all members must agree on, or 0 if there is none. If they may not, as in some
  * producers' traces, one of them tells the others. */
-guint64 weft_collective_sizes_get_common(const WeftMembership *membership,
+guint64 weft_collective_sizes_get_common(const WeftReplayMembership *membership,
                                          const WeftAction *action);
 
-WeftSizePartners weft_collective_sizes_list_partners(const WeftMembership *membership,
+WeftSizePartners weft_collective_sizes_list_partners(const WeftReplayMembership *membership,
                                                      const WeftAction *action);
 
 /* Fills in @count sizes: those that this rank tells. */
-void weft_collective_sizes_list_own(const WeftMembership *membership, const WeftReplayCall *call,
-                                    const WeftAction *action, guint64 *sizes, guint32 count);
+void weft_collective_sizes_list_own(const WeftReplayMembership *membership,
+                                    const WeftReplayCall *call, const WeftAction *action,
+                                    guint64 *sizes, guint32 count);
 
 /* How many blocks this rank's larger buffer holds. */
-guint32 weft_collective_sizes_count_blocks(const WeftMembership *membership,
+guint32 weft_collective_sizes_count_blocks(const WeftReplayMembership *membership,
                                            const WeftAction *action);

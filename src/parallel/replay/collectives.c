@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const WeftAction *action;
-    const WeftMembership *membership;
+    const WeftReplayMembership *membership;
     MPI_Comm comm;
     MPI_Request *request; /* NULL if it blocks. */
     const void *out;
@@ -172,7 +172,7 @@ static gpointer
 make_lists(WeftPlayer *player, Job *job, const WeftReplayCall *call, WeftSizePartners partners,
            const guint64 *heard)
 {
-    const WeftMembership *membership = job->membership;
+    const WeftReplayMembership *membership = job->membership;
     const WeftNeighbourOrder *order =
         job->action->operation & WEFT_OPERATION_AMONG_NEIGHBOURS && membership->topology->is_graph
             ? weft_topologies_get_order(player, job->action->object)
@@ -200,7 +200,7 @@ make_lists(WeftPlayer *player, Job *job, const WeftReplayCall *call, WeftSizePar
 void
 weft_collectives_issue(WeftPlayer *player, const WeftReplayCall *call, const WeftAction *action)
 {
-    const WeftMembership *membership = weft_part_get_membership(player->part, action->object);
+    const WeftReplayMembership *membership = weft_part_get_membership(player->part, action->object);
     const WeftSizePartners partners = weft_collective_sizes_list_partners(membership, action);
     static const guint64 silence = 0;
     const guint64 *heard = partners.heard.length > 0

@@ -39,7 +39,7 @@ make_among(const WeftPlayer *player, MPI_Comm parent, WeftRankList members)
 }
 
 static MPI_Comm
-join_groups(const WeftPlayer *player, MPI_Comm local, const WeftMembership *membership)
+join_groups(const WeftPlayer *player, MPI_Comm local, const WeftReplayMembership *membership)
 {
     MPI_Comm made;
 
@@ -67,7 +67,7 @@ set_name(const WeftPlayer *player, WeftCommunicatorId id)
 static MPI_Comm
 make_first(WeftPlayer *player, WeftCommunicatorId id)
 {
-    const WeftMembership *membership = weft_part_get_membership(player->part, id);
+    const WeftReplayMembership *membership = weft_part_get_membership(player->part, id);
     MPI_Comm made = make_among(player, MPI_COMM_WORLD, membership->group);
 
     if (membership->is_inter) {
@@ -137,7 +137,7 @@ weft_communicators_split(WeftPlayer *player, MPI_Comm parent, WeftCommunicatorId
 }
 
 static MPI_Comm
-split_by_host(MPI_Comm parent, const WeftMembership *wanted)
+split_by_host(MPI_Comm parent, const WeftReplayMembership *wanted)
 {
     MPI_Comm made;
 
@@ -148,7 +148,7 @@ split_by_host(MPI_Comm parent, const WeftMembership *wanted)
 
 /* Whether the hosts divide the ranks as they did in the recorded run. */
 static gboolean
-has_same_hosts(const WeftPlayer *player, MPI_Comm parent, const WeftMembership *wanted)
+has_same_hosts(const WeftPlayer *player, MPI_Comm parent, const WeftReplayMembership *wanted)
 {
     int likeness = MPI_IDENT;
 
@@ -172,7 +172,7 @@ has_same_hosts(const WeftPlayer *player, MPI_Comm parent, const WeftMembership *
 }
 
 static MPI_Comm
-make_from_group(const WeftPlayer *player, MPI_Comm parent, const WeftMembership *wanted)
+make_from_group(const WeftPlayer *player, MPI_Comm parent, const WeftReplayMembership *wanted)
 {
     MPI_Group group = wanted ? make_group(player, parent, wanted->group) : MPI_GROUP_EMPTY;
     MPI_Comm made;
@@ -197,8 +197,8 @@ get_parent_or_world(const WeftPlayer *player, WeftCommunicatorId id)
 static void
 make_for_all(WeftPlayer *player, WeftReplayFunction function, const WeftAction *action)
 {
-    const WeftMembership *wanted = weft_part_get_membership(player->part, action->made);
-    const WeftMembership *source = weft_part_get_membership(player->part, action->object);
+    const WeftReplayMembership *wanted = weft_part_get_membership(player->part, action->made);
+    const WeftReplayMembership *source = weft_part_get_membership(player->part, action->object);
     MPI_Comm parent = player->communicators[action->object];
     MPI_Comm *made = &player->communicators[action->made];
 
@@ -221,7 +221,7 @@ make_for_all(WeftPlayer *player, WeftReplayFunction function, const WeftAction *
 static MPI_Comm
 make_for_some(WeftPlayer *player, WeftReplayFunction function, const WeftAction *action)
 {
-    const WeftMembership *wanted =
+    const WeftReplayMembership *wanted =
         action->made == WEFT_NONE ? NULL : weft_part_get_membership(player->part, action->made);
     MPI_Comm parent = player->communicators[action->object];
 

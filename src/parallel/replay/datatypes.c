@@ -26,8 +26,9 @@ make(guint64 size)
     return type;
 }
 
-MPI_Datatype
-weft_datatypes_get(WeftDatatypes *datatypes, guint64 size)
+/* One element of that size. It is valid until the next trim. */
+static MPI_Datatype
+get_type(WeftDatatypes *datatypes, guint64 size)
 {
     /* MPI has faster paths for its own types, and the program's were mostly such. */
     if (size > 0 && weft_datatypes_find_unit(size) == size)
@@ -53,7 +54,7 @@ weft_datatypes_describe(WeftDatatypes *datatypes, guint64 bytes, guint32 type_si
 
     if (bytes / size > G_MAXINT)
         size = bytes;
-    return (WeftElements){(int)(bytes / size), weft_datatypes_get(datatypes, size)};
+    return (WeftElements){(int)(bytes / size), get_type(datatypes, size)};
 }
 
 void

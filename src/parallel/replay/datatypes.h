@@ -15,9 +15,6 @@ typedef struct {
     GArray *types;
 } WeftDatatypes;
 
-/* One element of that size. It is valid until the next trim. */
-MPI_Datatype weft_datatypes_get(WeftDatatypes *datatypes, guint64 size);
-
 /* In elements of @type_size, if that is known and fits. */
 WeftElements weft_datatypes_describe(WeftDatatypes *datatypes, guint64 bytes, guint32 type_size);
 

@@ -17,7 +17,7 @@ typedef struct {
 } WeftCallDraft;
 
 typedef struct {
-    WeftPart *part;
+    WeftReplayPart *part;
     WeftIdMap type_sizes; /* The last of each site, for receives and for all else. */
 } WeftEventTranslator;
 

@@ -18,7 +18,7 @@ free_open_file(gpointer data)
 }
 
 WeftFileNeeds *
-weft_file_needs_new(WeftPart *part)
+weft_file_needs_new(WeftReplayPart *part)
 {
     WeftFileNeeds *needs = g_new(WeftFileNeeds, 1);
 
@@ -148,7 +148,7 @@ weft_file_needs_combine(WeftFileNeeds *needs)
     guint64 *sums = (gpointer)needs->volumes;
 
     for (gsize i = 0; i < n_sums; i++)
-        sums[i] = MIN(sums[i], G_MAXINT64 / weft_world_get_size());
+        sums[i] = MIN(sums[i], (guint64)G_MAXINT64 / weft_world_get_size());
     weft_world_combine(sums, n_sums, WEFT_COMBINE_SUM);
     weft_world_combine((gpointer)needs->reaches, n_files * sizeof(WeftFileReach) / sizeof(guint64),
                        WEFT_COMBINE_MAX);

@@ -24,13 +24,13 @@ typedef struct {
 } WeftFileVolume;
 
 typedef struct {
-    WeftPart *part;
+    WeftReplayPart *part;
     WeftFileReach *reaches; /* by file */
     WeftFileVolume *volumes;
     GHashTable *open_files;
 } WeftFileNeeds;
 
-WeftFileNeeds *weft_file_needs_new(WeftPart *part);
+WeftFileNeeds *weft_file_needs_new(WeftReplayPart *part);
 void weft_file_needs_free(WeftFileNeeds *needs);
 
 void weft_file_needs_add(WeftFileNeeds *needs, const WeftReplayCall *call,

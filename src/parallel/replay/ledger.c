@@ -26,9 +26,9 @@ typedef struct {
     guint64 is_doubtful;
 } PairTally;
 
-struct WeftLedger {
+struct WeftReplayLedger {
     const WeftSurvey *survey;
-    WeftPart *part;
+    WeftReplayPart *part;
     gboolean is_only_io;
     WeftCallNumber cut;               /* The first call that is left out, or WEFT_NO_CALL. */
     PairTally (*pairs)[WEFT_N_SIDES]; /* by the other rank */
@@ -42,7 +42,7 @@ struct WeftLedger {
 };
 
 static WeftReplayCall *
-read_call(WeftLedger *ledger)
+read_call(WeftReplayLedger *ledger)
 {
     WeftReplayCall *call = weft_call_reader_next(ledger->reader);
 
@@ -50,7 +50,7 @@ read_call(WeftLedger *ledger)
 }
 
 void
-weft_ledger_rewind(WeftLedger *ledger)
+weft_replay_ledger_rewind(WeftReplayLedger *ledger)
 {
     g_clear_pointer(&ledger->reader, weft_call_reader_free);
     ledger->reader = weft_call_reader_new(ledger->survey);
@@ -66,7 +66,7 @@ is_message(const WeftAction *action)
 
 /* Whether it happened, as far as the trace tells with whom, and the replay is about such things. */
 static gboolean
-counts(const WeftLedger *ledger, const WeftAction *action)
+counts(const WeftReplayLedger *ledger, const WeftAction *action)
 {
     if (action->kind >= WEFT_ACTION_COMPLETE || action->object == WEFT_NONE ||
         action->fate == WEFT_FATE_CANCELLED ||
@@ -76,20 +76,20 @@ counts(const WeftLedger *ledger, const WeftAction *action)
 }
 
 static WeftRank
-get_world_peer(WeftLedger *ledger, const WeftAction *action)
+get_world_peer(WeftReplayLedger *ledger, const WeftAction *action)
 {
     return weft_part_get_membership(ledger->part, action->object)->peers.ranks[action->peer];
 }
 
 static PairTally *
-get_pair(WeftLedger *ledger, const WeftAction *action)
+get_pair(WeftReplayLedger *ledger, const WeftAction *action)
 {
     return &ledger->pairs[get_world_peer(ledger, action)]
                          [action->kind == WEFT_ACTION_SEND ? WEFT_SENDS : WEFT_RECEIVES];
 }
 
 static WeftSharedChannel *
-get_sided(WeftLedger *ledger, WeftChannelKind kind, const WeftAction *action, WeftRank other,
+get_sided(WeftReplayLedger *ledger, WeftChannelKind kind, const WeftAction *action, WeftRank other,
           gboolean is_destination)
 {
     const WeftRank self = ledger->part->rank;
@@ -102,7 +102,7 @@ get_sided(WeftLedger *ledger, WeftChannelKind kind, const WeftAction *action, We
 
 /* NULL where the pair's digests agree. */
 static WeftSharedChannel *
-get_envelope(WeftLedger *ledger, const WeftAction *action)
+get_envelope(WeftReplayLedger *ledger, const WeftAction *action)
 {
     if (!get_pair(ledger, action)->is_doubtful)
         return NULL;
@@ -111,14 +111,14 @@ get_envelope(WeftLedger *ledger, const WeftAction *action)
 }
 
 static WeftSharedChannel *
-get_common(WeftLedger *ledger, WeftChannelKind kind, guint32 object)
+get_common(WeftReplayLedger *ledger, WeftChannelKind kind, guint32 object)
 {
     return weft_channel_table_get(ledger->channels, &(WeftChannelKey){kind, object});
 }
 
 /* Those of anything but a message. Returns their number. */
 static guint
-list_channels(WeftLedger *ledger, const WeftReplayCall *call, const WeftAction *action,
+list_channels(WeftReplayLedger *ledger, const WeftReplayCall *call, const WeftAction *action,
               WeftSharedChannel *channels[MAX_CHANNELS])
 {
     WeftChannelKind kind = WEFT_CHANNEL_FILE_CALLS;
@@ -172,7 +172,7 @@ list_channels(WeftLedger *ledger, const WeftReplayCall *call, const WeftAction *
 
 /* How many operations it holds the place of without being one that can be issued. */
 static guint64
-measure_gap(WeftLedger *ledger, const WeftReplayCall *call, const WeftAction *action)
+measure_gap(WeftReplayLedger *ledger, const WeftReplayCall *call, const WeftAction *action)
 {
     if (action->n_paused > 0 || action->kind != WEFT_ACTION_COLLECTIVE)
         return action->n_paused;
@@ -185,7 +185,7 @@ measure_gap(WeftLedger *ledger, const WeftReplayCall *call, const WeftAction *ac
 }
 
 static void
-count_in_pair(WeftLedger *ledger, const WeftAction *action)
+count_in_pair(WeftReplayLedger *ledger, const WeftAction *action)
 {
     PairTally *pair = get_pair(ledger, action);
 
@@ -198,7 +198,7 @@ count_in_pair(WeftLedger *ledger, const WeftAction *action)
 }
 
 static void
-count_in_channel(WeftLedger *ledger, const WeftReplayCall *call, const WeftAction *action,
+count_in_channel(WeftReplayLedger *ledger, const WeftReplayCall *call, const WeftAction *action,
                  WeftSharedChannel *channel)
 {
     const guint64 gap = measure_gap(ledger, call, action);
@@ -221,14 +221,14 @@ count_in_channel(WeftLedger *ledger, const WeftReplayCall *call, const WeftActio
 }
 
 static void
-count_all_but_envelopes(WeftLedger *ledger)
+count_all_but_envelopes(WeftReplayLedger *ledger)
 {
     WeftSharedChannel *channels[MAX_CHANNELS];
 
     memset(ledger->pairs, 0, ledger->part->model->n_ranks * sizeof *ledger->pairs);
     g_hash_table_remove_all(ledger->channels);
     ledger->n_pauses = 0;
-    weft_ledger_rewind(ledger);
+    weft_replay_ledger_rewind(ledger);
     for (const WeftReplayCall *call; (call = read_call(ledger));) {
         WEFT_EACH_ACTION (action, call) {
             ledger->n_pauses += action->kind == WEFT_ACTION_PAUSE;
@@ -244,7 +244,7 @@ count_all_but_envelopes(WeftLedger *ledger)
 
 /* Returns whether there is any doubt. */
 static gboolean
-compare_pairs(WeftLedger *ledger)
+compare_pairs(WeftReplayLedger *ledger)
 {
     const guint32 n_ranks = ledger->part->model->n_ranks;
     WeftMail *outgoing = weft_mail_new();
@@ -276,9 +276,9 @@ compare_pairs(WeftLedger *ledger)
 }
 
 static void
-count_envelopes(WeftLedger *ledger)
+count_envelopes(WeftReplayLedger *ledger)
 {
-    weft_ledger_rewind(ledger);
+    weft_replay_ledger_rewind(ledger);
     for (const WeftReplayCall *call; (call = read_call(ledger));) {
         WEFT_EACH_ACTION (action, call) {
             WeftSharedChannel *channel =
@@ -304,7 +304,7 @@ find_dependent_call(const WeftReplayCall *call, const WeftAction *action)
 }
 
 static void
-judge_in_channel(WeftLedger *ledger, const WeftReplayCall *call, WeftAction *action,
+judge_in_channel(WeftReplayLedger *ledger, const WeftReplayCall *call, WeftAction *action,
                  WeftSharedChannel *channel)
 {
     action->is_live &= weft_shared_channel_is_live(channel);
@@ -315,7 +315,7 @@ judge_in_channel(WeftLedger *ledger, const WeftReplayCall *call, WeftAction *act
 }
 
 static void
-judge_message(WeftLedger *ledger, const WeftReplayCall *call, WeftAction *action)
+judge_message(WeftReplayLedger *ledger, const WeftReplayCall *call, WeftAction *action)
 {
     WeftSharedChannel *channel = get_envelope(ledger, action);
 
@@ -333,7 +333,7 @@ judge_message(WeftLedger *ledger, const WeftReplayCall *call, WeftAction *action
 /* A probe is live if it is certain to find a message. Where a trace ends early, two ranks may agree
  * on all their messages, and both lack the one that it found. */
 static gboolean
-judge_probe(WeftLedger *ledger, const WeftReplayCall *call, const WeftAction *probe)
+judge_probe(WeftReplayLedger *ledger, const WeftReplayCall *call, const WeftAction *probe)
 {
     WeftSharedChannel *channel =
         probe->peer >= 0 && probe->tag >= 0 ? get_envelope(ledger, probe) : NULL;
@@ -347,7 +347,7 @@ judge_probe(WeftLedger *ledger, const WeftReplayCall *call, const WeftAction *pr
 }
 
 static void
-judge(WeftLedger *ledger, const WeftReplayCall *call, WeftAction *action)
+judge(WeftReplayLedger *ledger, const WeftReplayCall *call, WeftAction *action)
 {
     WeftSharedChannel *channels[MAX_CHANNELS];
 
@@ -363,7 +363,7 @@ judge(WeftLedger *ledger, const WeftReplayCall *call, WeftAction *action)
 }
 
 WeftReplayCall *
-weft_ledger_next(WeftLedger *ledger)
+weft_replay_ledger_next(WeftReplayLedger *ledger)
 {
     WeftReplayCall *call = read_call(ledger);
 
@@ -374,10 +374,10 @@ weft_ledger_next(WeftLedger *ledger)
 
 /* Returns whether any rank had to end sooner, which takes partners from others in turn. */
 static gboolean
-settle_once(WeftLedger *ledger)
+settle_once(WeftReplayLedger *ledger)
 {
     g_autofree guint8 *end_early = g_new(guint8, ledger->part->model->n_ranks);
-    const guint8 ends_early = weft_ledger_ends_early(ledger) != FALSE;
+    const guint8 ends_early = weft_replay_ledger_ends_early(ledger) != FALSE;
 
     weft_world_gather(&ends_early, end_early, sizeof ends_early);
     ledger->has_early_end = memchr(end_early, TRUE, ledger->part->model->n_ranks) != NULL;
@@ -388,8 +388,8 @@ settle_once(WeftLedger *ledger)
         count_envelopes(ledger);
 
     const gboolean is_whole = weft_channel_table_settle(ledger->channels, ledger->part, end_early);
-    weft_ledger_rewind(ledger);
-    while (!is_whole && weft_ledger_next(ledger))
+    weft_replay_ledger_rewind(ledger);
+    while (!is_whole && weft_replay_ledger_next(ledger))
         continue;
 
     const gboolean has_moved = ledger->wanted_cut < ledger->cut;
@@ -398,18 +398,18 @@ settle_once(WeftLedger *ledger)
     return weft_world_any(has_moved);
 }
 
-WeftLedger *
-weft_ledger_new(const WeftSurvey *survey, gboolean is_only_io, GError **error)
+WeftReplayLedger *
+weft_replay_ledger_new(const WeftSurvey *survey, gboolean is_only_io, GError **error)
 {
-    g_autoptr(WeftLedger) ledger = g_new(WeftLedger, 1);
+    g_autoptr(WeftReplayLedger) ledger = g_new(WeftReplayLedger, 1);
     const guint32 n_ranks = survey->part->model->n_ranks;
 
-    *ledger = (WeftLedger){survey,
-                           survey->part,
-                           is_only_io,
-                           WEFT_NO_CALL,
-                           g_malloc_n(n_ranks, sizeof *ledger->pairs),
-                           .channels = weft_channel_table_new()};
+    *ledger = (WeftReplayLedger){survey,
+                                 survey->part,
+                                 is_only_io,
+                                 WEFT_NO_CALL,
+                                 g_malloc_n(n_ranks, sizeof *ledger->pairs),
+                                 .channels = weft_channel_table_new()};
     for (guint64 round = 0; round < (guint64)ROUNDS_PER_RANK * n_ranks + SPARE_ROUNDS; round++) {
         if (!settle_once(ledger))
             return g_steal_pointer(&ledger);
@@ -420,7 +420,7 @@ weft_ledger_new(const WeftSurvey *survey, gboolean is_only_io, GError **error)
 }
 
 void
-weft_ledger_free(WeftLedger *ledger)
+weft_replay_ledger_free(WeftReplayLedger *ledger)
 {
     g_clear_pointer(&ledger->reader, weft_call_reader_free);
     g_hash_table_unref(ledger->channels);
@@ -429,13 +429,13 @@ weft_ledger_free(WeftLedger *ledger)
 }
 
 gboolean
-weft_ledger_ends_early(const WeftLedger *ledger)
+weft_replay_ledger_ends_early(const WeftReplayLedger *ledger)
 {
     return ledger->survey->ends_early || ledger->cut != WEFT_NO_CALL;
 }
 
 gboolean
-weft_ledger_is_faithful(const WeftLedger *ledger)
+weft_replay_ledger_is_faithful(const WeftReplayLedger *ledger)
 {
     return ledger->is_faithful;
 }

@@ -7,22 +7,23 @@
 
 #include "parallel/replay/call-reader.h"
 
-typedef struct WeftLedger WeftLedger;
+typedef struct WeftReplayLedger WeftReplayLedger;
 
 /* Collective. With @is_only_io, nothing is live but what is done to files. */
-WeftLedger *weft_ledger_new(const WeftSurvey *survey, gboolean is_only_io, GError **error);
-void weft_ledger_free(WeftLedger *ledger);
+WeftReplayLedger *weft_replay_ledger_new(const WeftSurvey *survey, gboolean is_only_io,
+                                         GError **error);
+void weft_replay_ledger_free(WeftReplayLedger *ledger);
 
 /* Starts a walk through the calls that are replayed. */
-void weft_ledger_rewind(WeftLedger *ledger);
+void weft_replay_ledger_rewind(WeftReplayLedger *ledger);
 
 /* The next of them with its verdicts, or NULL. It is valid until the next is asked for. */
-WeftReplayCall *weft_ledger_next(WeftLedger *ledger);
+WeftReplayCall *weft_replay_ledger_next(WeftReplayLedger *ledger);
 
 /* Whether this rank's replay stops before MPI_Finalize. */
-gboolean weft_ledger_ends_early(const WeftLedger *ledger);
+gboolean weft_replay_ledger_ends_early(const WeftReplayLedger *ledger);
 
 /* Whether no rank has anything left out, or reordered. */
-gboolean weft_ledger_is_faithful(const WeftLedger *ledger);
+gboolean weft_replay_ledger_is_faithful(const WeftReplayLedger *ledger);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftLedger, weft_ledger_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftReplayLedger, weft_replay_ledger_free)

@@ -36,7 +36,10 @@ main(int argc, char **argv)
         return WEFT_WORLD_EXIT_USAGE;
     }
 
-    g_autoptr(WeftPart) part = weft_replay_session_start(path, &error);
+    if (options.wants_json)
+        weft_installation_leave_locale();
+
+    g_autoptr(WeftReplayPart) part = weft_replay_session_start(path, &error);
     if (part)
         weft_replay_session_run(part, &options, TRUE, &(WeftReplayOutcome){{0}}, &error);
     return weft_world_conclude(error);

@@ -40,7 +40,7 @@ find_world(const WeftModel *model)
 
 /* Files are the same if their paths are. That is all that a replay does with a path. */
 static void
-number_files(WeftPart *part)
+number_files(WeftReplayPart *part)
 {
     const WeftModel *model = part->model;
 
@@ -53,10 +53,10 @@ number_files(WeftPart *part)
     }
 }
 
-WeftPart *
+WeftReplayPart *
 weft_part_open(const char *path, GError **error)
 {
-    g_autoptr(WeftPart) part = g_new0(WeftPart, 1);
+    g_autoptr(WeftReplayPart) part = g_new0(WeftReplayPart, 1);
 
     part->archive = weft_archive_open(path, error);
     if (part->archive && !part->archive->pack) {
@@ -92,7 +92,7 @@ weft_part_open(const char *path, GError **error)
 }
 
 static void
-forget_memberships(WeftPart *part)
+forget_memberships(WeftReplayPart *part)
 {
     for (gsize id = 0; part->memberships && id <= part->model->n_communicators; id++) {
         g_free((gpointer)part->memberships[id].sources.ranks);
@@ -103,19 +103,19 @@ forget_memberships(WeftPart *part)
 }
 
 void
-weft_part_set_rank(WeftPart *part, WeftRank rank)
+weft_part_set_rank(WeftReplayPart *part, WeftRank rank)
 {
     const WeftModel *model = part->model;
 
     forget_memberships(part);
     part->rank = rank;
-    part->memberships = g_new0(WeftMembership, (gsize)model->n_communicators + 1);
+    part->memberships = g_new0(WeftReplayMembership, (gsize)model->n_communicators + 1);
     for (guint32 i = 0; i < model->n_topologies; i++)
         part->memberships[model->topologies[i].communicator].topology = &model->topologies[i];
 }
 
 void
-weft_part_free(WeftPart *part)
+weft_part_free(WeftReplayPart *part)
 {
     forget_memberships(part);
     g_free(part->functions);
@@ -138,7 +138,7 @@ fills_grid(const WeftModel *model, const WeftTopology *grid, guint32 n_members)
 }
 
 static WeftRankList
-list_grid_neighbours(const WeftModel *model, const WeftMembership *membership)
+list_grid_neighbours(const WeftModel *model, const WeftReplayMembership *membership)
 {
     const WeftTopology *grid = membership->topology;
     WeftRank *ranks = g_new(WeftRank, 2 * (gsize)grid->n_dimensions);
@@ -163,7 +163,7 @@ list_grid_neighbours(const WeftModel *model, const WeftMembership *membership)
 }
 
 static WeftRankList
-list_graph_neighbours(const WeftPart *part, const WeftTopology *graph, gboolean are_sources)
+list_graph_neighbours(const WeftReplayPart *part, const WeftTopology *graph, gboolean are_sources)
 {
     GArray *ranks = g_array_new(FALSE, FALSE, sizeof(WeftRank));
 
@@ -179,7 +179,7 @@ list_graph_neighbours(const WeftPart *part, const WeftTopology *graph, gboolean 
 }
 
 static void
-find_neighbours(const WeftPart *part, WeftMembership *membership)
+find_neighbours(const WeftReplayPart *part, WeftReplayMembership *membership)
 {
     const WeftTopology *topology = membership->topology;
 
@@ -197,7 +197,7 @@ find_neighbours(const WeftPart *part, WeftMembership *membership)
 
 /* Its place among the members, or WEFT_NONE; also if one of them is no rank, or is there twice. */
 static guint32
-find_own_place(const WeftPart *part, WeftRankList members)
+find_own_place(const WeftReplayPart *part, WeftRankList members)
 {
     g_autofree guint8 *is_seen = g_new0(guint8, part->model->n_ranks);
     guint32 place = WEFT_NONE;
@@ -211,7 +211,7 @@ find_own_place(const WeftPart *part, WeftRankList members)
 }
 
 static void
-describe(WeftPart *part, WeftCommunicatorId id, WeftMembership *membership)
+describe(WeftReplayPart *part, WeftCommunicatorId id, WeftReplayMembership *membership)
 {
     const WeftModel *model = part->model;
     const WeftCommunicator *communicator =
@@ -238,10 +238,10 @@ describe(WeftPart *part, WeftCommunicatorId id, WeftMembership *membership)
                            : (gint32)(is_in_second ? place - first.length : place);
 }
 
-WeftMembership *
-weft_part_get_membership(WeftPart *part, WeftCommunicatorId communicator)
+WeftReplayMembership *
+weft_part_get_membership(WeftReplayPart *part, WeftCommunicatorId communicator)
 {
-    WeftMembership *membership = &part->memberships[communicator];
+    WeftReplayMembership *membership = &part->memberships[communicator];
 
     if (G_UNLIKELY(!membership->is_known)) {
         membership->is_known = TRUE;
@@ -253,9 +253,9 @@ weft_part_get_membership(WeftPart *part, WeftCommunicatorId communicator)
 }
 
 gint32
-weft_part_locate(WeftPart *part, WeftCommunicatorId communicator, WeftRank rank)
+weft_part_locate(WeftReplayPart *part, WeftCommunicatorId communicator, WeftRank rank)
 {
-    WeftMembership *membership = weft_part_get_membership(part, communicator);
+    WeftReplayMembership *membership = weft_part_get_membership(part, communicator);
     const WeftRankList peers = membership->peers;
 
     if (rank < peers.length && peers.ranks[rank] == rank)
@@ -268,13 +268,13 @@ weft_part_locate(WeftPart *part, WeftCommunicatorId communicator, WeftRank rank)
 }
 
 static gboolean
-is_member(WeftPart *part, WeftCommunicatorId id)
+is_member(WeftReplayPart *part, WeftCommunicatorId id)
 {
     return id != WEFT_NONE && weft_part_get_membership(part, id)->rank != WEFT_NOBODY;
 }
 
 WeftCommunicatorId
-weft_part_find_communicator(WeftPart *part, guint64 id)
+weft_part_find_communicator(WeftReplayPart *part, guint64 id)
 {
     const WeftCommunicatorId communicator = weft_catalog_find_communicator(part->catalog, id);
 
@@ -282,7 +282,7 @@ weft_part_find_communicator(WeftPart *part, guint64 id)
 }
 
 gint32
-weft_part_find_peer(WeftPart *part, WeftCommunicatorId communicator, guint64 peer)
+weft_part_find_peer(WeftReplayPart *part, WeftCommunicatorId communicator, guint64 peer)
 {
     if (communicator == WEFT_NONE || peer > G_MAXINT32)
         return WEFT_NOBODY;
@@ -294,7 +294,7 @@ weft_part_find_peer(WeftPart *part, WeftCommunicatorId communicator, guint64 pee
 }
 
 guint32
-weft_part_find_window(WeftPart *part, guint64 id)
+weft_part_find_window(WeftReplayPart *part, guint64 id)
 {
     const guint32 window =
         weft_global_definitions_find(part->definitions, WEFT_DEFINED_WINDOWS, id);
@@ -305,7 +305,7 @@ weft_part_find_window(WeftPart *part, guint64 id)
 }
 
 WeftOpenFileId
-weft_part_find_open_file(WeftPart *part, guint64 id)
+weft_part_find_open_file(WeftReplayPart *part, guint64 id)
 {
     const WeftOpenFileId file =
         weft_global_definitions_find(part->definitions, WEFT_DEFINED_IO_HANDLES, id);
@@ -316,7 +316,7 @@ weft_part_find_open_file(WeftPart *part, guint64 id)
 }
 
 guint32
-weft_part_find_file(const WeftPart *part, OTF2_StringRef path)
+weft_part_find_file(const WeftReplayPart *part, OTF2_StringRef path)
 {
     g_autofree char *name =
         weft_text_dup_printable(weft_global_definitions_get_string(part->definitions, path));
@@ -325,7 +325,7 @@ weft_part_find_file(const WeftPart *part, OTF2_StringRef path)
 }
 
 WeftCommunicatorId
-weft_part_get_window_communicator(const WeftPart *part, guint32 window)
+weft_part_get_window_communicator(const WeftReplayPart *part, guint32 window)
 {
     return weft_catalog_find_communicator(
         part->catalog,
@@ -333,7 +333,7 @@ weft_part_get_window_communicator(const WeftPart *part, guint32 window)
 }
 
 WeftCommunicatorId
-weft_part_get_file_communicator(const WeftPart *part, WeftOpenFileId open_file)
+weft_part_get_file_communicator(const WeftReplayPart *part, WeftOpenFileId open_file)
 {
     const WeftCommunicatorId communicator = part->model->open_files[open_file].communicator;
 
@@ -341,7 +341,7 @@ weft_part_get_file_communicator(const WeftPart *part, WeftOpenFileId open_file)
 }
 
 guint32
-weft_part_get_file(const WeftPart *part, WeftOpenFileId open_file)
+weft_part_get_file(const WeftReplayPart *part, WeftOpenFileId open_file)
 {
     const char *path = weft_model_get_name(part->model, part->model->open_files[open_file].name);
 

@@ -52,7 +52,7 @@ WeftSendMode
 weft_plan_get_send_mode(const WeftPlan *plan, const WeftAction *send)
 {
     /* What made sure that its receive was posted may be among the calls that are left out. */
-    if (send->mode == WEFT_SEND_READY && !weft_ledger_is_faithful(plan->ledger))
+    if (send->mode == WEFT_SEND_READY && !weft_replay_ledger_is_faithful(plan->ledger))
         return WEFT_SEND_STANDARD;
     return send->mode == WEFT_SEND_STANDARD && plan->options->buffers_sends ? WEFT_SEND_BUFFERED
                                                                             : send->mode;
@@ -246,8 +246,8 @@ scan_calls(WeftPlan *plan, GError **error)
 {
     Scan scan = {plan, {plan->part, plan->tape}};
 
-    weft_ledger_rewind(plan->ledger);
-    for (const WeftReplayCall *call; (call = weft_ledger_next(plan->ledger));) {
+    weft_replay_ledger_rewind(plan->ledger);
+    for (const WeftReplayCall *call; (call = weft_replay_ledger_next(plan->ledger));) {
         WEFT_EACH_ACTION (action, call)
             note(&scan, call, action);
     }
@@ -272,7 +272,7 @@ scan_calls(WeftPlan *plan, GError **error)
 }
 
 WeftPlan *
-weft_plan_new(WeftPart *part, const WeftReplayOptions *options, GError **error)
+weft_plan_new(WeftReplayPart *part, const WeftReplayOptions *options, GError **error)
 {
     g_autoptr(WeftPlan) plan = g_new(WeftPlan, 1);
 
@@ -289,14 +289,14 @@ weft_plan_new(WeftPart *part, const WeftReplayOptions *options, GError **error)
     if (!weft_world_agree(error))
         return NULL;
     set_timeout(plan);
-    plan->ledger = weft_ledger_new(plan->survey, options->is_only_io, error);
+    plan->ledger = weft_replay_ledger_new(plan->survey, options->is_only_io, error);
     return plan->ledger && scan_calls(plan, error) ? g_steal_pointer(&plan) : NULL;
 }
 
 void
 weft_plan_free(WeftPlan *plan)
 {
-    g_clear_pointer(&plan->ledger, weft_ledger_free);
+    g_clear_pointer(&plan->ledger, weft_replay_ledger_free);
     g_clear_pointer(&plan->survey, weft_survey_free);
     weft_size_tape_free(plan->tape);
     weft_file_needs_free(plan->files);

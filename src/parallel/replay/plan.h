@@ -12,10 +12,10 @@ typedef enum {
 } WeftCommTraits;
 
 typedef struct {
-    WeftPart *part;
+    WeftReplayPart *part;
     const WeftReplayOptions *options;
     WeftSurvey *survey;
-    WeftLedger *ledger;
+    WeftReplayLedger *ledger;
     WeftSizeTape *tape; /* What peers send in each collective whose sizes this rank had to hear. */
     WeftFileNeeds *files;
 
@@ -37,7 +37,7 @@ typedef struct {
 } WeftPlan;
 
 /* Collective; so is the error. */
-WeftPlan *weft_plan_new(WeftPart *part, const WeftReplayOptions *options, GError **error);
+WeftPlan *weft_plan_new(WeftReplayPart *part, const WeftReplayOptions *options, GError **error);
 void weft_plan_free(WeftPlan *plan);
 
 WeftSendMode weft_plan_get_send_mode(const WeftPlan *plan, const WeftAction *send);

@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     WeftPlan *plan;
-    WeftPart *part;
+    WeftReplayPart *part;
     const WeftScratch *scratch;
     WeftReplayTotals totals;
     /* All sends share one buffer, and all receives another. */

@@ -169,22 +169,22 @@ static WeftReplayTimes
 play(Replay *replay)
 {
     WeftPlayer *player = &replay->player;
-    WeftLedger *ledger = player->plan->ledger;
+    WeftReplayLedger *ledger = player->plan->ledger;
     WeftReplayTimes times = {0};
 
-    weft_ledger_rewind(ledger);
+    weft_replay_ledger_rewind(ledger);
 
-    const WeftReplayCall *call = weft_ledger_next(ledger);
+    const WeftReplayCall *call = weft_replay_ledger_next(ledger);
     const gboolean has_init = call && weft_replay_call_get_family(call) == WEFT_FAMILY_INIT;
     const OTF2_TimeStamp origin = has_init ? call->end : call ? call->start : 0;
     OTF2_TimeStamp time = origin;
     guint64 computed = 0; /* since the last call that was issued */
     guint64 in_calls = 0;
-    call = has_init ? weft_ledger_next(ledger) : call;
+    call = has_init ? weft_replay_ledger_next(ledger) : call;
 
     weft_world_meet();
     const gint64 start = replay->pacer.mark = weft_pacer_read_clock();
-    for (; call; call = weft_ledger_next(ledger)) {
+    for (; call; call = weft_replay_ledger_next(ledger)) {
         const OTF2_TimeStamp call_start = MAX(call->start, time);
 
         computed += call_start - time;
@@ -259,7 +259,7 @@ gboolean
 weft_replay_run(WeftPlan *plan, const WeftScratch *scratch, WeftReplayOutcome *outcome,
                 GError **error)
 {
-    WeftPart *part = plan->part;
+    WeftReplayPart *part = plan->part;
     const double tick = NANOSECONDS_PER_SECOND / (double)part->model->ticks_per_second;
     Replay replay = {
         {plan, part, scratch, .orders = g_hash_table_new_full(NULL, NULL, NULL, g_free),
@@ -282,7 +282,7 @@ weft_replay_run(WeftPlan *plan, const WeftScratch *scratch, WeftReplayOutcome *o
         outcome->times = play(&replay);
         tidy_up(player);
         outcome->totals = player->totals;
-        outcome->totals.unfinished = weft_ledger_ends_early(plan->ledger) != FALSE;
+        outcome->totals.unfinished = weft_replay_ledger_ends_early(plan->ledger) != FALSE;
         weft_world_combine((gpointer)&outcome->totals, sizeof outcome->totals / sizeof(guint64),
                            WEFT_COMBINE_SUM);
         weft_world_combine((gpointer)&outcome->times, sizeof outcome->times / sizeof(guint64),

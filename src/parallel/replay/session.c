@@ -12,7 +12,7 @@
 
 /* This rank is not known before MPI has started, so rank 0 speaks for all. */
 static gboolean
-asks_for_threads(WeftPart *part)
+asks_for_threads(WeftReplayPart *part)
 {
     const WeftProcess *process = &part->model->processes[0];
     g_autoptr(WeftCallParser) parser =
@@ -23,7 +23,7 @@ asks_for_threads(WeftPart *part)
 }
 
 static void
-check_ranks(const WeftPart *part, const char *path, GError **error)
+check_ranks(const WeftReplayPart *part, const char *path, GError **error)
 {
     const guint32 n_ranks = part->model->n_ranks;
 
@@ -37,10 +37,10 @@ check_ranks(const WeftPart *part, const char *path, GError **error)
                     path, n_ranks, weft_world_get_size(), n_ranks);
 }
 
-WeftPart *
+WeftReplayPart *
 weft_replay_session_start(const char *path, GError **error)
 {
-    g_autoptr(WeftPart) part = weft_part_open(path, error);
+    g_autoptr(WeftReplayPart) part = weft_part_open(path, error);
 
     weft_world_start(part && asks_for_threads(part));
     if (part) {
@@ -51,7 +51,7 @@ weft_replay_session_start(const char *path, GError **error)
 }
 
 gboolean
-weft_replay_session_run(WeftPart *part, const WeftReplayOptions *options, gboolean reports,
+weft_replay_session_run(WeftReplayPart *part, const WeftReplayOptions *options, gboolean reports,
                         WeftReplayOutcome *outcome, GError **error)
 {
     g_autoptr(WeftPlan) plan = weft_plan_new(part, options, error);
@@ -62,7 +62,8 @@ weft_replay_session_run(WeftPart *part, const WeftReplayOptions *options, gboole
 
     const gboolean is_done =
         weft_scratch_make(&scratch, options->scratch ? options->scratch : ".", plan->files,
-                          options->is_only_io || !weft_ledger_is_faithful(plan->ledger), error) &&
+                          options->is_only_io || !weft_replay_ledger_is_faithful(plan->ledger),
+                          error) &&
         weft_replay_run(plan, &scratch, outcome, error);
     if (is_done && reports && part->rank == 0)
         weft_replay_report_print(plan, outcome, scratch.is_kept ? scratch.folder : NULL);

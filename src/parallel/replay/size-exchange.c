@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    const WeftMembership *membership;
+    const WeftReplayMembership *membership;
     WeftAction action;
     WeftSizePartners partners;
     guint64 *sizes; /* Those that are told, and then those that are heard. */
@@ -102,7 +102,8 @@ void
 weft_size_exchange_add(WeftSizeExchange *exchange, const WeftReplayCall *call,
                        const WeftAction *action)
 {
-    const WeftMembership *membership = weft_part_get_membership(exchange->part, action->object);
+    const WeftReplayMembership *membership =
+        weft_part_get_membership(exchange->part, action->object);
     const WeftSizePartners partners = weft_collective_sizes_list_partners(membership, action);
     const gsize count = (gsize)partners.told.length + partners.heard.length;
     const WeftBlocks blocks = weft_collective_sizes_get_blocks(membership, action);

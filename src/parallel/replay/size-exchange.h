@@ -7,7 +7,7 @@
 
 /* It starts with only the first two set. */
 typedef struct {
-    WeftPart *part;
+    WeftReplayPart *part;
     WeftSizeTape *tape;
     GQueue under_way;
     guint64 largest_buffer; /* that any of the collectives needs */

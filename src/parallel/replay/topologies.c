@@ -28,9 +28,9 @@ make_grid(const WeftModel *model, MPI_Comm parent, const WeftTopology *grid)
 }
 
 static MPI_Comm
-make_graph(WeftPart *part, MPI_Comm parent, WeftCommunicatorId id)
+make_graph(WeftReplayPart *part, MPI_Comm parent, WeftCommunicatorId id)
 {
-    const WeftMembership *membership = weft_part_get_membership(part, id);
+    const WeftReplayMembership *membership = weft_part_get_membership(part, id);
     const WeftRowRange rows = membership->topology->edges;
     const guint32 n_nodes = membership->group.length;
     g_autofree int *ends = new_numbers(n_nodes);
@@ -53,7 +53,7 @@ make_graph(WeftPart *part, MPI_Comm parent, WeftCommunicatorId id)
 }
 
 static int *
-locate_all(WeftPart *part, WeftCommunicatorId id, WeftRankList ranks)
+locate_all(WeftReplayPart *part, WeftCommunicatorId id, WeftRankList ranks)
 {
     int *places = new_numbers(ranks.length);
 
@@ -63,11 +63,12 @@ locate_all(WeftPart *part, WeftCommunicatorId id, WeftRankList ranks)
 }
 
 static MPI_Comm
-make_distributed_graph(WeftPart *part, MPI_Comm parent, WeftCommunicatorId id, gboolean is_adjacent)
+make_distributed_graph(WeftReplayPart *part, MPI_Comm parent, WeftCommunicatorId id,
+                       gboolean is_adjacent)
 {
     /* It is an address that gcc takes for an array which is too short. */
     static int *volatile unweighted;
-    const WeftMembership *membership = weft_part_get_membership(part, id);
+    const WeftReplayMembership *membership = weft_part_get_membership(part, id);
     g_autofree int *sources = locate_all(part, id, membership->sources);
     g_autofree int *destinations = locate_all(part, id, membership->destinations);
     const int degree = (int)membership->destinations.length;
@@ -86,7 +87,8 @@ make_distributed_graph(WeftPart *part, MPI_Comm parent, WeftCommunicatorId id, g
 
 /* The members of @id must be the first ranks of @parent, in order. */
 static MPI_Comm
-make_in_order(WeftPart *part, WeftReplayFunction function, MPI_Comm parent, WeftCommunicatorId id)
+make_in_order(WeftReplayPart *part, WeftReplayFunction function, MPI_Comm parent,
+              WeftCommunicatorId id)
 {
     const WeftTopology *topology = weft_part_get_membership(part, id)->topology;
 
@@ -98,7 +100,7 @@ make_in_order(WeftPart *part, WeftReplayFunction function, MPI_Comm parent, Weft
 }
 
 static MPI_Comm
-impose(WeftPart *part, WeftReplayFunction function, WeftCommunicatorId id, MPI_Comm plain)
+impose(WeftReplayPart *part, WeftReplayFunction function, WeftCommunicatorId id, MPI_Comm plain)
 {
     if (id == WEFT_NONE || !weft_part_get_membership(part, id)->topology)
         return plain;
@@ -117,9 +119,9 @@ weft_topologies_impose(WeftPlayer *player, WeftCommunicatorId id, MPI_Comm plain
 /* A dimension was kept if this rank's neighbour along it is in the part too. One of a single rank
  * has no such neighbour, and was kept if the part has one like it in that place. */
 static MPI_Comm
-make_subgrid(WeftPart *part, MPI_Comm parent, const WeftAction *action)
+make_subgrid(WeftReplayPart *part, MPI_Comm parent, const WeftAction *action)
 {
-    const WeftMembership *whole = weft_part_get_membership(part, action->object);
+    const WeftReplayMembership *whole = weft_part_get_membership(part, action->object);
     const WeftTopology *wanted =
         action->made == WEFT_NONE ? NULL : weft_part_get_membership(part, action->made)->topology;
     const WeftDimension *dimensions = part->model->dimensions;
@@ -148,7 +150,7 @@ make_subgrid(WeftPart *part, MPI_Comm parent, const WeftAction *action)
 }
 
 static gboolean
-is_grid(const WeftMembership *membership, MPI_Comm comm)
+is_grid(const WeftReplayMembership *membership, MPI_Comm comm)
 {
     int kind = MPI_UNDEFINED;
 
@@ -168,7 +170,8 @@ ask_for_made(MPI_Comm parent, WeftCommunicatorId own)
 
 /* MPI may have reordered the ranks in the recorded run. */
 static gboolean
-keeps_order(const WeftMembership *made, const WeftMembership *parent, WeftReplayFunction function)
+keeps_order(const WeftReplayMembership *made, const WeftReplayMembership *parent,
+            WeftReplayFunction function)
 {
     const gboolean may_leave_out =
         made->topology && (!made->topology->is_graph || function == WEFT_CALL_Graph_create);
@@ -183,8 +186,8 @@ keeps_order(const WeftMembership *made, const WeftMembership *parent, WeftReplay
 MPI_Comm
 weft_topologies_make(WeftPlayer *player, WeftReplayFunction function, const WeftAction *action)
 {
-    WeftPart *part = player->part;
-    const WeftMembership *source = weft_part_get_membership(part, action->object);
+    WeftReplayPart *part = player->part;
+    const WeftReplayMembership *source = weft_part_get_membership(part, action->object);
     MPI_Comm parent = player->communicators[action->object];
 
     if (function == WEFT_CALL_Cart_sub && is_grid(source, parent))
@@ -202,7 +205,8 @@ weft_topologies_make(WeftPlayer *player, WeftReplayFunction function, const Weft
 
 /* Turns MPI's ranks into places in @planned. Two edges to one rank keep their order. */
 static void
-find_places(WeftPart *part, WeftCommunicatorId id, WeftRankList planned, int *ranks, int count)
+find_places(WeftReplayPart *part, WeftCommunicatorId id, WeftRankList planned, int *ranks,
+            int count)
 {
     g_autofree int *unclaimed = locate_all(part, id, planned);
     guint32 first = 0;
@@ -223,7 +227,7 @@ const WeftNeighbourOrder *
 weft_topologies_get_order(WeftPlayer *player, WeftCommunicatorId id)
 {
     WeftNeighbourOrder *order = g_hash_table_lookup(player->orders, GUINT_TO_POINTER(id));
-    const WeftMembership *membership = weft_part_get_membership(player->part, id);
+    const WeftReplayMembership *membership = weft_part_get_membership(player->part, id);
     MPI_Comm comm = player->communicators[id];
     int kind = MPI_UNDEFINED;
     int n_in = 0;

@@ -6,7 +6,7 @@
 /* One event on its way. */
 typedef struct {
     WeftEventTranslator *translator;
-    WeftPart *part;
+    WeftReplayPart *part;
     WeftCallDraft *draft;
     WeftReplayCall *call;
     const WeftEvent *event;

@@ -24,7 +24,7 @@ weft_replay_view_clear(WeftReplayView *view)
 }
 
 void
-weft_replay_view_set(WeftReplayView *view, const WeftPart *part, const WeftAction *action)
+weft_replay_view_set(WeftReplayView *view, const WeftReplayPart *part, const WeftAction *action)
 {
     const char *shape = weft_global_definitions_get_string(part->definitions, action->shape);
 
@@ -62,8 +62,8 @@ find_stripe(const WeftReplayView *view, guint64 value, gboolean is_position)
     return low;
 }
 
-guint64
-weft_replay_view_to_position(const WeftReplayView *view, guint64 byte)
+static guint64
+to_position(const WeftReplayView *view, guint64 byte)
 {
     const guint64 first = view->type ? get_stripe(view, 0)->offset : 0;
 
@@ -103,9 +103,8 @@ weft_replay_view_to_byte(const WeftReplayView *view, guint64 position)
 guint64
 weft_replay_view_place(WeftReplayView *view, const WeftAction *access)
 {
-    const guint64 position = access->offset == WEFT_NO_OFFSET
-                                 ? view->position
-                                 : weft_replay_view_to_position(view, access->offset);
+    const guint64 position =
+        access->offset == WEFT_NO_OFFSET ? view->position : to_position(view, access->offset);
 
     view->position = weft_size_add(position, access->received);
     return position;

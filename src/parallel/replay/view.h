@@ -15,7 +15,8 @@ typedef struct {
     guint64 position; /* Where the last access ended. */
 } WeftReplayView;
 
-void weft_replay_view_set(WeftReplayView *view, const WeftPart *part, const WeftAction *action);
+void weft_replay_view_set(WeftReplayView *view, const WeftReplayPart *part,
+                          const WeftAction *action);
 void weft_replay_view_forget_gaps(WeftReplayView *view);
 void weft_replay_view_clear(WeftReplayView *view);
 
@@ -32,5 +33,4 @@ guint64 weft_replay_view_place(WeftReplayView *view, const WeftAction *access);
 /* Follows an MPI_File_seek, as far as that is possible without the file. */
 void weft_replay_view_seek(WeftReplayView *view, const WeftAction *seek);
 
-guint64 weft_replay_view_to_position(const WeftReplayView *view, guint64 byte);
 guint64 weft_replay_view_to_byte(const WeftReplayView *view, guint64 position);

@@ -133,7 +133,7 @@ collect(const WeftSquad *squad, WeftByteReader *order, GError **error)
 static void
 obey(const WeftSquad *squad, WeftByteReader order, WeftBytes *reply, GError **error)
 {
-    const OrderKind kind = weft_read_number(&order);
+    const OrderKind kind = (OrderKind)weft_read_number(&order);
 
     if (kind == ORDER_COLLECT)
         collect(squad, &order, error);

@@ -38,7 +38,7 @@ typedef struct {
     const WeftArchive *archive;
     const WeftCatalog *catalog;
     WeftEventSource *source;
-    WeftSieve *sieve; /* NULL if all is copied. */
+    WeftExcerptSieve *sieve; /* NULL if all is copied. */
     WeftProgress *progress;
     WeftCopyFacts facts;
     guint64 n_backward;
@@ -87,7 +87,7 @@ write_events(Copy *copy, OTF2_Archive *target)
         if (!weft_event_file_open(&output.file, target, location))
             break;
         if (copy->sieve)
-            weft_sieve_pour(copy->sieve, copy->source, id, &output.output, copy->progress);
+            weft_excerpt_sieve_pour(copy->sieve, copy->source, id, &output.output, copy->progress);
         else
             is_whole = weft_event_source_pour(copy->source, location, &output.output,
                                               copy->progress, 1 / (double)model->n_locations)
@@ -152,11 +152,15 @@ weft_copying_run(const WeftArchive *archive, const WeftModel *whole, const WeftE
     g_autoptr(WeftSchedule) schedule =
         is_written && archive->pack ? weft_schedule_new(archive->pack, catalog, progress) : NULL;
     g_autoptr(WeftEventSource) source = weft_event_source_new(archive, schedule);
-    g_autoptr(WeftSieve) sieve = whole ? weft_sieve_new(whole, excerpt, catalog) : NULL;
+    g_autoptr(WeftExcerptSieve) sieve =
+        whole ? weft_excerpt_sieve_new(whole, excerpt, catalog) : NULL;
     Copy copy = {
-        archive,  catalog,
-        source,   sieve,
-        progress, {.first_time = G_MAXUINT64, .is_part = sieve && weft_sieve_makes_part(sieve)}};
+        archive,
+        catalog,
+        source,
+        sieve,
+        progress,
+        {.first_time = G_MAXUINT64, .is_part = sieve && weft_excerpt_sieve_makes_part(sieve)}};
 
     is_written = is_written && write_archive(&copy, scratch, folder, error);
     weft_id_map_clear(&copy.facts.n_events);

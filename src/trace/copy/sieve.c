@@ -10,7 +10,7 @@ typedef struct {
     guint first_value;
 } Held;
 
-struct WeftSieve {
+struct WeftExcerptSieve {
     WeftEventOutput input;
     WeftVerdicts verdicts;
     WeftEventOutput *output; /* NULL while a process is only surveyed. */
@@ -22,10 +22,11 @@ struct WeftSieve {
     GArray *open; /* The events that would end the calls that were let through. */
 };
 
-WeftSieve *
-weft_sieve_new(const WeftModel *whole, const WeftExcerpt *excerpt, const WeftCatalog *catalog)
+WeftExcerptSieve *
+weft_excerpt_sieve_new(const WeftModel *whole, const WeftExcerpt *excerpt,
+                       const WeftCatalog *catalog)
 {
-    WeftSieve *sieve = g_new0(WeftSieve, 1);
+    WeftExcerptSieve *sieve = g_new0(WeftExcerptSieve, 1);
 
     sieve->verdicts =
         (WeftVerdicts){whole, excerpt, catalog, weft_excerpt_get_span(excerpt, whole)};
@@ -36,7 +37,7 @@ weft_sieve_new(const WeftModel *whole, const WeftExcerpt *excerpt, const WeftCat
 }
 
 void
-weft_sieve_free(WeftSieve *sieve)
+weft_excerpt_sieve_free(WeftExcerptSieve *sieve)
 {
     weft_verdicts_clear(&sieve->verdicts);
     g_array_unref(sieve->held);
@@ -46,7 +47,7 @@ weft_sieve_free(WeftSieve *sieve)
 }
 
 gboolean
-weft_sieve_makes_part(const WeftSieve *sieve)
+weft_excerpt_sieve_makes_part(const WeftExcerptSieve *sieve)
 {
     const WeftVerdicts *verdicts = &sieve->verdicts;
     gboolean is_part = verdicts->span.end < verdicts->model->duration;
@@ -57,7 +58,7 @@ weft_sieve_makes_part(const WeftSieve *sieve)
 }
 
 static void
-put(const WeftSieve *sieve, WeftEvent event, WeftEventValues values)
+put(const WeftExcerptSieve *sieve, WeftEvent event, WeftEventValues values)
 {
     const WeftSpan span = sieve->verdicts.span;
     const WeftTicks start =
@@ -69,7 +70,7 @@ put(const WeftSieve *sieve, WeftEvent event, WeftEventValues values)
 }
 
 static void
-enter(WeftSieve *sieve, const WeftEvent *event, WeftEventValues values)
+enter(WeftExcerptSieve *sieve, const WeftEvent *event, WeftEventValues values)
 {
     WeftEvent leave = *event;
 
@@ -80,7 +81,7 @@ enter(WeftSieve *sieve, const WeftEvent *event, WeftEventValues values)
 }
 
 static void
-release_held(WeftSieve *sieve)
+release_held(WeftExcerptSieve *sieve)
 {
     const WeftEventValue *values = (const WeftEventValue *)(gconstpointer)sieve->held_values->data;
     const WeftTicks now = sieve->time;
@@ -100,7 +101,7 @@ release_held(WeftSieve *sieve)
 }
 
 static void
-close_open(WeftSieve *sieve)
+close_open(WeftExcerptSieve *sieve)
 {
     for (guint i = sieve->open->len; i-- > 0;)
         put(sieve, g_array_index(sieve->open, WeftEvent, i), (WeftEventValues){0});
@@ -108,7 +109,8 @@ close_open(WeftSieve *sieve)
 }
 
 static void
-take_call(WeftSieve *sieve, const WeftEvent *event, WeftEventValues values, gboolean is_entry)
+take_call(WeftExcerptSieve *sieve, const WeftEvent *event, WeftEventValues values,
+          gboolean is_entry)
 {
     const WeftSpan span = sieve->verdicts.span;
 
@@ -130,7 +132,7 @@ take_call(WeftSieve *sieve, const WeftEvent *event, WeftEventValues values, gboo
 static void
 take(WeftEventOutput *input, const WeftEvent *event, WeftEventValues values)
 {
-    WeftSieve *sieve = (WeftSieve *)input;
+    WeftExcerptSieve *sieve = (WeftExcerptSieve *)input;
     const WeftSpan own = sieve->verdicts.model->locations[sieve->verdicts.location].calls.span;
 
     sieve->first_time = sieve->has_begun ? sieve->first_time : event->time;
@@ -150,7 +152,7 @@ take(WeftEventOutput *input, const WeftEvent *event, WeftEventValues values)
 }
 
 static void
-pour(WeftSieve *sieve, WeftEventSource *source, WeftLocationId id, WeftEventOutput *output,
+pour(WeftExcerptSieve *sieve, WeftEventSource *source, WeftLocationId id, WeftEventOutput *output,
      WeftProgress *progress)
 {
     const WeftModel *model = sieve->verdicts.model;
@@ -175,8 +177,8 @@ pour(WeftSieve *sieve, WeftEventSource *source, WeftLocationId id, WeftEventOutp
 }
 
 void
-weft_sieve_pour(WeftSieve *sieve, WeftEventSource *source, WeftLocationId id,
-                WeftEventOutput *output, WeftProgress *progress)
+weft_excerpt_sieve_pour(WeftExcerptSieve *sieve, WeftEventSource *source, WeftLocationId id,
+                        WeftEventOutput *output, WeftProgress *progress)
 {
     const WeftModel *model = sieve->verdicts.model;
     const WeftLocation *location = &model->locations[id];

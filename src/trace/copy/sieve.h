@@ -9,17 +9,18 @@
 #include "trace/event-source.h"
 #include "trace/excerpt.h"
 
-typedef struct WeftSieve WeftSieve;
+typedef struct WeftExcerptSieve WeftExcerptSieve;
 
-WeftSieve *weft_sieve_new(const WeftModel *whole, const WeftExcerpt *excerpt,
-                          const WeftCatalog *catalog);
-void weft_sieve_free(WeftSieve *sieve);
+WeftExcerptSieve *weft_excerpt_sieve_new(const WeftModel *whole, const WeftExcerpt *excerpt,
+                                         const WeftCatalog *catalog);
+void weft_excerpt_sieve_free(WeftExcerptSieve *sieve);
 
 /* Whether it leaves out the run's end, or some ranks. */
-gboolean weft_sieve_makes_part(const WeftSieve *sieve);
+gboolean weft_excerpt_sieve_makes_part(const WeftExcerptSieve *sieve);
 
 /* The locations must come in their order. */
-void weft_sieve_pour(WeftSieve *sieve, WeftEventSource *source, WeftLocationId location,
-                     WeftEventOutput *output, WeftProgress *progress);
+void weft_excerpt_sieve_pour(WeftExcerptSieve *sieve, WeftEventSource *source,
+                             WeftLocationId location, WeftEventOutput *output,
+                             WeftProgress *progress);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftSieve, weft_sieve_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftExcerptSieve, weft_excerpt_sieve_free)

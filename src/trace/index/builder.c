@@ -35,7 +35,7 @@ weft_index_plan_make(const WeftAssembly *assembly, const char *chosen)
 
     plan.stamps.sample = weft_stamp_sample(archive, assembly->model);
     plan.stamps.all = weft_stamp_take(archive, assembly->model, plan.sizes);
-    plan.estimate = weft_estimate_make(archive, assembly->model, plan.sizes);
+    plan.estimate = weft_index_estimate_make(archive, assembly->model, plan.sizes);
     return plan;
 }
 

@@ -8,7 +8,7 @@
 /* All that is known before anything is written. Only rank 0 of a crew makes one. */
 typedef struct {
     char *folder;
-    WeftEstimate estimate;
+    WeftIndexEstimate estimate;
     WeftStamps stamps;
     guint64 *sizes; /* of each location's events */
 } WeftIndexPlan;

@@ -127,8 +127,8 @@ add_ratios(WeftEventSource *source, OTF2_LocationRef location, double size, doub
                  sample.share / size;
 }
 
-WeftEstimate
-weft_estimate_make(const WeftArchive *archive, const WeftModel *model, const guint64 *sizes)
+WeftIndexEstimate
+weft_index_estimate_make(const WeftArchive *archive, const WeftModel *model, const guint64 *sizes)
 {
     g_autoptr(WeftEventSource) source = weft_event_source_new(archive, NULL);
     double ratios[2] = {0};
@@ -144,8 +144,8 @@ weft_estimate_make(const WeftArchive *archive, const WeftModel *model, const gui
             passed += (double)sizes[id++];
         add_ratios(source, model->locations[id].archive_id, (double)sizes[id], ratios);
     }
-    return (WeftEstimate){(guint64)(total * ratios[0] / N_SAMPLES) +
-                              model->n_locations * (sizeof(WeftLocation) + LOCATION_BYTES),
-                          (guint64)(total * ratios[1] / N_SAMPLES) +
-                              (guint64)model->n_locations * REPORT_LOCATION_BYTES};
+    return (WeftIndexEstimate){(guint64)(total * ratios[0] / N_SAMPLES) +
+                                   model->n_locations * (sizeof(WeftLocation) + LOCATION_BYTES),
+                               (guint64)(total * ratios[1] / N_SAMPLES) +
+                                   (guint64)model->n_locations * REPORT_LOCATION_BYTES};
 }

@@ -6,8 +6,8 @@
 typedef struct {
     guint64 index;  /* Bytes. */
     guint64 report; /* What that would add. */
-} WeftEstimate;
+} WeftIndexEstimate;
 
 /* From the first events of a few locations. @sizes has the bytes of each one's events. */
-WeftEstimate weft_estimate_make(const WeftArchive *archive, const WeftModel *model,
-                                const guint64 *sizes);
+WeftIndexEstimate weft_index_estimate_make(const WeftArchive *archive, const WeftModel *model,
+                                           const guint64 *sizes);

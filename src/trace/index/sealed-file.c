@@ -2,6 +2,8 @@
 
 #include "trace/index/sealed-file.h"
 
+#include "trace/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -14,7 +16,7 @@
 
 enum {
     /* Raise it with any change to what is stored, or to how that is worked out. */
-    FORMAT = 1,
+    FORMAT = 2,
     FILE_MODE = 0666,
     /* The file is written in aligned pieces of this size, which lets the kernel use large pages. */
     BUFFER_BYTES = 2 << 20,
@@ -65,22 +67,13 @@ sum_up(const guint8 *bytes, gsize size, guint64 offset)
     return sum;
 }
 
-static char *
-dup_link(int descriptor)
-{
-    return g_strdup_printf("/proc/self/fd/%d", descriptor);
-}
-
 WeftSealedWriter *
 weft_sealed_writer_new(const char *path, WeftIndexId id)
 {
     WeftSealedWriter *writer = g_new(WeftSealedWriter, 1);
     g_autofree char *folder = g_path_get_dirname(path);
 
-    *writer = (WeftSealedWriter){g_strdup(path),
-                                 access("/proc/self/fd", X_OK) == 0
-                                     ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, FILE_MODE)
-                                     : -1,
+    *writer = (WeftSealedWriter){g_strdup(path), weft_files_open_nameless(folder),
                                  .header = {MAGIC, FORMAT, id}, .buffer = g_malloc(BUFFER_BYTES)};
     writer->is_nameless = writer->descriptor >= 0;
     if (!writer->is_nameless)
@@ -172,8 +165,6 @@ set_seal(int descriptor, const Header *header)
 int
 weft_sealed_writer_seal(WeftSealedWriter *writer)
 {
-    g_autofree char *link = dup_link(writer->descriptor);
-
     weft_sealed_writer_flush(writer);
     /* Some file systems count in even seconds. */
     writer->header.sealed_s = (time(NULL) - SEAL_AGE_S) & ~(gint64)1;
@@ -185,10 +176,7 @@ weft_sealed_writer_seal(WeftSealedWriter *writer)
         fdatasync(writer->descriptor) != 0)
         return errno;
     set_seal(writer->descriptor, &writer->header);
-    if (writer->is_nameless &&
-        linkat(AT_FDCWD, link, AT_FDCWD, writer->path, AT_SYMLINK_FOLLOW) != 0)
-        return errno;
-    return 0;
+    return writer->is_nameless ? weft_files_give_name(writer->descriptor, writer->path) : 0;
 }
 
 static WeftIndexState

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static void
-describe_send(WeftDelay *delay, MPI_Count count, MPI_Datatype type, int peer, int tag,
+describe_send(WeftSlowDelay *delay, MPI_Count count, MPI_Datatype type, int peer, int tag,
               MPI_Comm comm)
 {
     delay->is_send = true;
@@ -23,7 +23,7 @@ void
 weft_slow_send(WeftSlowCall *slow, MPI_Count count, MPI_Datatype type, int peer, int tag,
                MPI_Comm comm)
 {
-    WeftDelay *delay = &slow->delay;
+    WeftSlowDelay *delay = &slow->delay;
 
     describe_send(delay, count, type, peer, tag, comm);
     if (delay->destination >= 0)
@@ -89,8 +89,8 @@ static void
 keep_for_request(WeftSlowCall *slow)
 {
     /* The other ranks start the companion, so this one must, even if it cannot wait for it. */
-    static WeftDelay last_resort;
-    WeftDelay *delay = NULL;
+    static WeftSlowDelay last_resort;
+    WeftSlowDelay *delay = NULL;
 
     if (slow->is_collective || slow->delay.is_persistent || slow->delay.awaits_stamp ||
         slow->delay.due > weft_link_now())

@@ -10,7 +10,7 @@ typedef struct {
     MPI_Request *request; /* That the call makes, or NULL if it blocks. */
     MPI_Status *status;
     MPI_Status own_status;
-    WeftDelay delay;
+    WeftSlowDelay delay;
     bool is_probe;
     bool is_collective;
     WeftCollectiveRole role;

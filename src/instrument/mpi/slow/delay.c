@@ -3,7 +3,7 @@
 #include "instrument/mpi/slow/delay.h"
 
 static void
-finish_collective(WeftDelay *delay)
+finish_collective(WeftSlowDelay *delay)
 {
     const WeftLinkTime arrival =
         delay->cost.awaited == WEFT_AWAITS_NOBODY
@@ -19,7 +19,7 @@ finish_collective(WeftDelay *delay)
 /* It follows the program's own on the same communicator, so that all ranks have both in one order.
  * @member is what a rank that is not the root awaits. */
 static void
-send_entries(WeftDelay *delay, WeftAwaited member, int root, MPI_Comm comm)
+send_entries(WeftSlowDelay *delay, WeftAwaited member, int root, MPI_Comm comm)
 {
     WeftLinkTime *own = &delay->own_entry;
     WeftLinkTime *last = &delay->last_entry;
@@ -35,7 +35,7 @@ send_entries(WeftDelay *delay, WeftAwaited member, int root, MPI_Comm comm)
 }
 
 static void
-start_entries(WeftDelay *delay, WeftAwaited member, int root, MPI_Comm comm)
+start_entries(WeftSlowDelay *delay, WeftAwaited member, int root, MPI_Comm comm)
 {
     WeftLinkTime *own = &delay->own_entry;
     WeftLinkTime *last = &delay->last_entry;
@@ -51,7 +51,7 @@ start_entries(WeftDelay *delay, WeftAwaited member, int root, MPI_Comm comm)
 }
 
 void
-weft_delay_begin_collective(WeftDelay *delay, WeftCollectiveRole role, int root, MPI_Comm comm,
+weft_delay_begin_collective(WeftSlowDelay *delay, WeftCollectiveRole role, int root, MPI_Comm comm,
                             bool is_blocking)
 {
     const bool has_companion = !role.is_among_neighbours && !delay->peers->is_inter;
@@ -69,7 +69,7 @@ weft_delay_begin_collective(WeftDelay *delay, WeftCollectiveRole role, int root,
 }
 
 bool
-weft_delay_settle(WeftDelay *delay, const MPI_Status *status, bool may_block)
+weft_delay_settle(WeftSlowDelay *delay, const MPI_Status *status, bool may_block)
 {
     int flag = 1;
 

@@ -27,12 +27,12 @@ typedef struct {
     int destination;
     int tag;
     uint64_t bytes;
-} WeftDelay;
+} WeftSlowDelay;
 
 /* For a collective that MPI has accepted, on all its ranks. It may block only if @is_blocking. */
-void weft_delay_begin_collective(WeftDelay *delay, WeftCollectiveRole role, int root, MPI_Comm comm,
-                                 bool is_blocking);
+void weft_delay_begin_collective(WeftSlowDelay *delay, WeftCollectiveRole role, int root,
+                                 MPI_Comm comm, bool is_blocking);
 
 /* For an operation that MPI has completed with that status: finds out when it is due. It blocks
  * only if it @may_block, and else may return false. */
-bool weft_delay_settle(WeftDelay *delay, const MPI_Status *status, bool may_block);
+bool weft_delay_settle(WeftSlowDelay *delay, const MPI_Status *status, bool may_block);

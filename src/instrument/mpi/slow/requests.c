@@ -12,8 +12,8 @@ enum {
 };
 
 typedef struct {
-    WeftDelay *delay;    /* or NULL */
-    MPI_Request request; /* Its handle, while the program's is hidden. */
+    WeftSlowDelay *delay; /* or NULL */
+    MPI_Request request;  /* Its handle, while the program's is hidden. */
     bool is_hidden;
 } Claim;
 
@@ -30,7 +30,7 @@ static WeftHandleMap delays;
 
 /* A collective's companion may still write to it. */
 static void
-discard(WeftDelay *delay)
+discard(WeftSlowDelay *delay)
 {
     weft_peers_release(delay->peers);
     if (!delay->awaits_entries)
@@ -39,12 +39,12 @@ discard(WeftDelay *delay)
 
 /* Open MPI has one handle for all small sends that are done at once, and the latest is due last. */
 void
-weft_slow_track(MPI_Request request, WeftDelay *delay)
+weft_slow_track(MPI_Request request, WeftSlowDelay *delay)
 {
     delay->entry.handle = WEFT_HANDLE(request);
     weft_link_lock();
 
-    WeftDelay *earlier = (WeftDelay *)weft_handle_map_remove(&delays, delay->entry.handle);
+    WeftSlowDelay *earlier = (WeftSlowDelay *)weft_handle_map_remove(&delays, delay->entry.handle);
     const bool is_added = weft_handle_map_add(&delays, &delay->entry);
     weft_link_unlock();
     if (earlier)
@@ -62,7 +62,7 @@ claim(Claims *claims, int count, MPI_Request *requests)
     weft_link_lock();
     for (int i = 0; i < claims->count; i++)
         claims->items[i] =
-            (Claim){(WeftDelay *)weft_handle_map_remove(&delays, WEFT_HANDLE(requests[i]))};
+            (Claim){(WeftSlowDelay *)weft_handle_map_remove(&delays, WEFT_HANDLE(requests[i]))};
     weft_link_unlock();
 }
 
@@ -70,7 +70,7 @@ static void
 release(Claims *claims)
 {
     for (int i = 0; i < claims->count; i++) {
-        WeftDelay *delay = claims->items[i].delay;
+        WeftSlowDelay *delay = claims->items[i].delay;
 
         if (delay && claims->requests[i] == MPI_REQUEST_NULL)
             discard(delay);
@@ -81,17 +81,17 @@ release(Claims *claims)
         free(claims->items);
 }
 
-static WeftDelay *
+static WeftSlowDelay *
 get_active(const Claims *claims, int position)
 {
-    WeftDelay *delay =
+    WeftSlowDelay *delay =
         position >= 0 && position < claims->count ? claims->items[position].delay : NULL;
 
     return delay && delay->is_active ? delay : NULL;
 }
 
 static bool
-settle(WeftDelay *delay, const MPI_Status *status, bool may_block)
+settle(WeftSlowDelay *delay, const MPI_Status *status, bool may_block)
 {
     int is_cancelled = 0;
 
@@ -105,7 +105,7 @@ settle(WeftDelay *delay, const MPI_Status *status, bool may_block)
 static WeftLinkTime
 finish(const Claims *claims, int position, const MPI_Status *status)
 {
-    WeftDelay *delay = get_active(claims, position);
+    WeftSlowDelay *delay = get_active(claims, position);
 
     if (!delay)
         return 0;
@@ -116,7 +116,7 @@ finish(const Claims *claims, int position, const MPI_Status *status)
 
 /* After 4.0, MPICH makes a persistent request inactive when it is only asked about it. */
 static bool
-is_spoilt_by_asking(const WeftDelay *delay)
+is_spoilt_by_asking(const WeftSlowDelay *delay)
 {
     static atomic_int answer = -1;
 
@@ -135,7 +135,7 @@ is_spoilt_by_asking(const WeftDelay *delay)
 static bool
 is_due(const Claims *claims, int position)
 {
-    WeftDelay *delay = get_active(claims, position);
+    WeftSlowDelay *delay = get_active(claims, position);
     MPI_Status status = {.MPI_SOURCE = MPI_PROC_NULL};
     int is_complete = 0;
 
@@ -188,7 +188,7 @@ reveal(const Claims *claims)
 static void
 deactivate(const Claims *claims, int position, const MPI_Status *status)
 {
-    WeftDelay *delay = get_active(claims, position);
+    WeftSlowDelay *delay = get_active(claims, position);
 
     if (delay && status && is_spoilt_by_asking(delay))
         weft_link_hold(finish(claims, position, status));
@@ -212,7 +212,7 @@ weft_slow_start(WeftSlowCall *slow, int count, MPI_Request *requests, bool is_si
 
     claim(&claims, count, requests);
     for (int i = 0; i < claims.count; i++) {
-        WeftDelay *delay = claims.items[i].delay;
+        WeftSlowDelay *delay = claims.items[i].delay;
 
         if (!delay || !delay->is_persistent)
             continue;

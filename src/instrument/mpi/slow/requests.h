@@ -5,7 +5,7 @@
 #include "instrument/mpi/slow/calls.h"
 
 /* Takes @delay, which is on the heap. */
-void weft_slow_track(MPI_Request request, WeftDelay *delay);
+void weft_slow_track(MPI_Request request, WeftSlowDelay *delay);
 
 /* These take the place of MPI's functions. A @flag is NULL for one that waits. */
 int weft_slow_start(WeftSlowCall *slow, int count, MPI_Request *requests, bool is_single);
