@@ -1,4 +1,4 @@
-examples = examples/collectives examples/halo examples/torus \
+examples = examples/collectives examples/halo examples/torus examples/zoom \
 	examples/faults/buffered-sends \
 	examples/faults/chain \
 	examples/faults/deadlock \
@@ -45,6 +45,10 @@ examples_halo_LDADD = $(mpi_libs)
 examples_collectives_SOURCES = examples/collectives.c
 examples_collectives_CFLAGS = $(mpi_cflags)
 examples_collectives_LDADD = $(mpi_libs)
+
+examples_zoom_SOURCES = examples/zoom.c
+examples_zoom_CFLAGS = $(mpi_cflags)
+examples_zoom_LDADD = $(mpi_libs) -lm
 
 examples_torus_SOURCES = examples/torus.c
 examples_torus_CFLAGS = $(mpi_cflags)

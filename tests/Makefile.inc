@@ -163,6 +163,9 @@ tests_instrument_test_totals_CFLAGS = $(test_cflags)
 TESTS += tests/instrument/test-traffic
 tests_instrument_test_traffic_CFLAGS = $(test_cflags)
 
+TESTS += tests/instrument/test-tutorial
+tests_instrument_test_tutorial_CFLAGS = $(test_cflags)
+
 TESTS += tests/journal/test-format
 tests_journal_test_format_CFLAGS = $(test_cflags)
 

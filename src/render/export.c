@@ -23,6 +23,7 @@
 #define POINTS_PER_INCH 72.0
 #define PIXELS_PER_INCH 96.0
 #define MAX_IMAGE_SIDE 32767.0
+#define MAX_IMAGE_PIXELS (16384.0 * 16384.0)
 
 gboolean
 weft_export_check(const char *path, const WeftView *view, GError **error)
@@ -134,7 +135,8 @@ weft_export_write(const WeftFigure *figure, const WeftRequest *request, const ch
         }
         return write_bytes(request, path, text, strlen(text), error);
     }
-    if (MAX(request->width, request->height) * request->scale > MAX_IMAGE_SIDE)
+    if (MAX(request->width, request->height) * request->scale > MAX_IMAGE_SIDE ||
+        request->width * request->height * request->scale * request->scale > MAX_IMAGE_PIXELS)
         return weft_files_fail_to_write(path, _("it would have too many pixels"), error);
 
     if (weft_format_is_film(format))

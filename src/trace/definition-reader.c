@@ -3,10 +3,15 @@
 #include "trace/definition-reader.h"
 
 #include "journal/event-file.h"
+#include "trace/chunk-file.h"
 #include "trace/error.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
+
+enum {
+    RECORD_GROUP = 18,
+};
 
 typedef struct {
     WeftDefinitionSink *sink;
@@ -156,6 +161,55 @@ read_anchor(Reading *reading, OTF2_Reader *reader)
     free(names);
 }
 
+/* libotf2 allocates for as many members as a group declares. Each takes a byte at least. */
+static gboolean
+has_sane_groups(WeftChunkFile *file)
+{
+    WeftCursor cursor;
+    WeftReadStatus status = weft_chunk_file_next(file, &cursor);
+
+    while (status == WEFT_READ_WHOLE) {
+        const guint8 type = weft_cursor_byte(&cursor);
+
+        if (type == WEFT_MARK_END_OF_FILE)
+            return TRUE;
+        if (type == WEFT_MARK_END_OF_CHUNK) {
+            status = weft_chunk_file_next(file, &cursor);
+            continue;
+        }
+
+        const guint8 *end = weft_cursor_record_end(&cursor);
+        if (!end)
+            return FALSE;
+        if (type == RECORD_GROUP) {
+            weft_cursor_packed(&cursor, sizeof(OTF2_GroupRef));
+            weft_cursor_packed(&cursor, sizeof(OTF2_StringRef));
+            weft_cursor_byte(&cursor);
+
+            const guint64 n_members = weft_cursor_packed(&cursor, sizeof(guint32));
+            if (cursor.damaged || cursor.at > end || n_members > (guint64)(end - cursor.at))
+                return FALSE;
+        }
+        cursor.at = end;
+    }
+    return status == WEFT_READ_FOREIGN;
+}
+
+static gboolean
+is_safe_to_read(const WeftArchive *archive, const char *path)
+{
+    WeftChunkFile file = {0};
+
+    if (!archive->is_decodable ||
+        weft_chunk_file_open(&file, path, archive->definition_chunk_size) != WEFT_READ_WHOLE)
+        return TRUE;
+
+    const gboolean is_safe = has_sane_groups(&file);
+    weft_chunk_file_close(&file);
+    weft_chunk_file_clear(&file);
+    return is_safe;
+}
+
 static gboolean
 read_archive(Reading *reading, const WeftArchive *archive)
 {
@@ -203,7 +257,7 @@ weft_definition_reader_run(const WeftArchive *archive, WeftDefinitionSink *sink,
     if (archive->is_plain && !weft_archive_check_file(path, error))
         return FALSE;
     if (archive->pack ? !weft_definitions_unfold(archive->pack->definitions, sink)
-                      : !read_archive(&reading, archive)) {
+                      : !is_safe_to_read(archive, path) || !read_archive(&reading, archive)) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_DAMAGED,
                     _("The definitions in “%s” are damaged."), path);
         return FALSE;

@@ -140,7 +140,7 @@ weft_files_dup_target(const char *path)
         if (!next)
             break;
         g_free(target);
-        target = g_build_filename(g_path_is_absolute(next) ? "" : folder, next, NULL);
+        target = g_build_filename(*next == '/' ? "" : folder, next, NULL);
     }
     return g_steal_pointer(&target);
 }

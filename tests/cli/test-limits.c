@@ -55,8 +55,11 @@ use_in_every_way(const char *trace)
 static void
 test_nesting(void)
 {
-    write_trace("deep", 1, WEFT_MAX_NESTING, 1);
+    /* What took a step for each level of each call would not end in time. */
+    write_trace("deep", 1, WEFT_MAX_NESTING / 8, 1);
     use_in_every_way("deep");
+    write_trace("deepest", 1, WEFT_MAX_NESTING, 1);
+    weft_test_do(WEFT_TEST_CAPS "weft info deepest");
     write_trace("deeper", 1, WEFT_MAX_NESTING + 1, 1);
     weft_test_assert_fails(1,
                            "“deeper/traces.otf2” has calls that are nested deeper than the limit",

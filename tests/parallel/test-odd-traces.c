@@ -54,11 +54,12 @@ test_without_computation(const WeftTestMpi *mpi)
 static void
 test_uneven_ends(const WeftTestMpi *mpi)
 {
-    g_autoptr(WeftTestRun) run =
-        replay(mpi, "--json",
-               "0: 0 send 1 1 0 4; 3 recv 1 1 0 4; 4 send 1 1 0 4; 7 recv 1 1 0 4; 8 send 1 1 0 4;"
-               "11 recv 1 1 0 4; 12 enter MPI_Recv\n"
-               "1: 1 recv 0 1 0 4; 2 send 0 1 0 4; 3 enter MPI_Recv");
+    g_autoptr(WeftTestRun) run = replay(
+        mpi, "--json",
+        "0: 0 enter MPI_Init; 0 leave MPI_Init; 0 send 1 1 0 4; 3 recv 1 1 0 4; 4 send 1 1 0 4; 7 "
+        "recv 1 1 0 4; 8 send 1 1 0 4;"
+        "11 recv 1 1 0 4; 12 enter MPI_Recv\n"
+        "1: 0 enter MPI_Init; 0 leave MPI_Init; 1 recv 0 1 0 4; 2 send 0 1 0 4; 3 enter MPI_Recv");
 
     g_assert_cmpint(run->status, ==, 0);
     weft_assert_contains(run->out, "\"messages\" : 2,");

@@ -62,7 +62,7 @@ assert_only_one_moved(const char *folder, guint event, guint64 shift)
         const WeftSpan span = weft_call_table_get_call(table, lane.first + i / 2).span;
         const guint shown = i != event ? i : i == 0 ? 1 : i - 1;
 
-        g_assert_cmpint(table->span.start + (i % 2 ? span.end : span.start), ==, shown * STEP);
+        g_assert_cmpint(i % 2 ? span.end : span.start, ==, shown * STEP);
     }
     shift_time(folder, event, -shift);
 }

@@ -39,19 +39,23 @@ weft_strand_finder_free(WeftStrandFinder *finder)
     g_free(finder);
 }
 
+static gboolean
+is_action(const WeftModel *model, const WeftPath *path)
+{
+    const WeftRegion *region = &model->regions[path->region];
+
+    return region->team_role == WEFT_TEAM_ROLE_PARALLEL ||
+           !((WEFT_COMPUTING_CATEGORIES | 1U << WEFT_CATEGORY_UNRECORDED) >> region->category & 1);
+}
+
 /* The outermost call on a stack that is not plain work; or NULL. */
 static const WeftPath *
 find_action(const WeftModel *model, const WeftCallTable *table, const WeftPath *path)
 {
     const WeftPath *action = NULL;
 
-    for (; path->depth > 0; path = &table->paths[path->parent]) {
-        const WeftRegion *region = &model->regions[path->region];
-
-        if (region->team_role == WEFT_TEAM_ROLE_PARALLEL ||
-            !((WEFT_COMPUTING_CATEGORIES | 1U << WEFT_CATEGORY_UNRECORDED) >> region->category & 1))
-            action = path;
-    }
+    for (; path->depth > 0; path = &table->paths[path->parent])
+        action = is_action(model, path) ? path : action;
     return action;
 }
 
@@ -74,8 +78,15 @@ list_visits(const WeftStrandFinder *finder)
     const WeftRowRange steps = weft_call_table_find_steps(table, strand->span);
     g_autofree const WeftPath **actions = g_new0(const WeftPath *, table->n_paths + 1);
 
-    for (WeftPathId path = 0; path < table->n_paths; path++)
-        actions[path] = find_action(finder->model, table, &table->paths[path]);
+    /* A path comes after its parent. */
+    for (WeftPathId id = 0; id < table->n_paths; id++) {
+        const WeftPath *path = &table->paths[id];
+
+        if (path->depth > 0)
+            actions[id] = actions[path->parent]            ? actions[path->parent]
+                          : is_action(finder->model, path) ? path
+                                                           : NULL;
+    }
     for (WeftRow step = steps.first; step < steps.end;) {
         const WeftPath *action = actions[weft_column_get(&table->path, step)];
         WeftStrandVisit visit = {(guint32)step++};

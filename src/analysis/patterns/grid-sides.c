@@ -267,8 +267,14 @@ find_two_exchanges(const WeftGridForm *form, const WeftWeb *web, guint axis)
     const guint32 origin = form->vertices[0];
     const guint32 next = form->vertices[weft_grid_form_get_stride(form, axis)];
     const Sample there = take_sample(web, origin, next);
-    const Sample across = take_sample(
-        web, origin, form->vertices[weft_grid_form_get_stride(form, (axis + 1) % form->n_axes)]);
+    guint other = (axis + 1) % form->n_axes;
+
+    /* A declared grid may have an axis with only one place. */
+    while (form->axes[other].size < 2)
+        other = (other + 1) % form->n_axes;
+
+    const Sample across =
+        take_sample(web, origin, form->vertices[weft_grid_form_get_stride(form, other)]);
     guint n_tags = 0;
     guint n_across = 0;
 
