@@ -19,9 +19,7 @@ static const struct {
     const char *value;
     const char *help;
 } keys[] = {
-    {"view", N_("NAME"),
-     N_("timeline (the default), overview, animation, topology, communicators, matrix, profile, "
-        "flame, statistics, pattern, io, graph, counters, logical, iterations or hang")},
+    {"view", N_("NAME"), NULL},
     {"from", N_("TIME"), N_("Start of the range, such as 1.5ms")},
     {"to", N_("TIME"), N_("End of the range")},
     {"at", N_("TIME"), N_("The playhead; an animation shows the middle of the range without it")},
@@ -85,6 +83,20 @@ clear_options(Options *options)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
+/* `weft compare` makes the comparison. */
+static char *
+dup_view_help(void)
+{
+    GString *help = g_string_new(NULL);
+
+    g_string_printf(help, _("%s (the default)"), weft_views[0]->name);
+    for (const WeftView *const *view = weft_views + 1; *view; view++) {
+        if (*view != &weft_comparison_view)
+            g_string_append_printf(help, ", %s", (*view)->name);
+    }
+    return g_string_free(help, FALSE);
+}
+
 static char *
 parse_options(const WeftCommand *command, char **arguments, Options *options)
 {
@@ -103,10 +115,11 @@ parse_options(const WeftCommand *command, char **arguments, Options *options)
     };
     GOptionEntry entries[G_N_ELEMENTS(own) + G_N_ELEMENTS(keys) + 1] = {own[0], own[1], own[2],
                                                                         own[3]};
+    g_autofree char *views = dup_view_help();
 
     for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
         entries[G_N_ELEMENTS(own) + i] = (GOptionEntry){
-            keys[i].key,  0, 0, G_OPTION_ARG_STRING, &options->values[i], keys[i].help,
+            keys[i].key,  0, 0, G_OPTION_ARG_STRING, &options->values[i], keys[i].help ? keys[i].help : views,
             keys[i].value};
     return weft_command_parse_path(command, arguments, entries);
 }

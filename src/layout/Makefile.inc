@@ -59,6 +59,7 @@ liblayout_la_SOURCES = \
 	src/layout/findings/findings.h \
 	src/layout/findings/hang-view.c \
 	src/layout/findings/iterations-view.c \
+	src/layout/findings/kinds.def \
 	src/layout/findings/logical-view.c \
 	src/layout/findings/outliers.c \
 	src/layout/findings/pattern-faults.c \
@@ -187,6 +188,7 @@ liblayout_la_SOURCES = \
 	src/layout/units.c \
 	src/layout/units.h \
 	src/layout/view.c \
-	src/layout/view.h
+	src/layout/view.h \
+	src/layout/views.def
 liblayout_la_CFLAGS = $(trace_cflags)
 liblayout_la_LIBADD = libanalysis.la

@@ -13,24 +13,12 @@ enum {
     MAX_FITTED_CHARACTERS = 200,
 };
 
-const WeftView *const weft_views[] = {&weft_timeline_view,
-                                      &weft_overview_view,
-                                      &weft_animation_view,
-                                      &weft_topology_view,
-                                      &weft_communicators_view,
-                                      &weft_matrix_view,
-                                      &weft_profile_view,
-                                      &weft_flame_view,
-                                      &weft_statistics_view,
-                                      &weft_pattern_view,
-                                      &weft_io_view,
-                                      &weft_graph_view,
-                                      &weft_counters_view,
-                                      &weft_logical_view,
-                                      &weft_iterations_view,
-                                      &weft_hang_view,
-                                      &weft_comparison_view,
-                                      NULL};
+const WeftView *const weft_views[] = {
+#define WEFT_VIEW(name) &weft_##name##_view,
+#define WEFT_PANEL WEFT_VIEW
+#include "layout/views.def"
+    NULL,
+};
 
 const WeftView *
 weft_view_find(const char *name)

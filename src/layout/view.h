@@ -67,23 +67,9 @@ typedef struct {
     void (*write_dot)(const WeftRequest *request, const WeftScope *scope, GString *dot);
 } WeftView;
 
-extern const WeftView weft_timeline_view;
-extern const WeftView weft_overview_view;
-extern const WeftView weft_animation_view;
-extern const WeftView weft_topology_view;
-extern const WeftView weft_communicators_view;
-extern const WeftView weft_matrix_view;
-extern const WeftView weft_profile_view;
-extern const WeftView weft_flame_view;
-extern const WeftView weft_statistics_view;
-extern const WeftView weft_pattern_view;
-extern const WeftView weft_io_view;
-extern const WeftView weft_graph_view;
-extern const WeftView weft_counters_view;
-extern const WeftView weft_logical_view;
-extern const WeftView weft_iterations_view;
-extern const WeftView weft_hang_view;
-extern const WeftView weft_comparison_view;
+#define WEFT_VIEW(name) extern const WeftView weft_##name##_view;
+#define WEFT_PANEL WEFT_VIEW
+#include "layout/views.def"
 
 /* Ends in NULL. */
 extern const WeftView *const weft_views[];

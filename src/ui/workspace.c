@@ -29,12 +29,11 @@ enum {
     MIN_PANEL_HEIGHT = 120,
 };
 
-/* From left to right. */
 static const WeftView *const panel_views[] = {
-    &weft_animation_view, &weft_topology_view, &weft_pattern_view,   &weft_communicators_view,
-    &weft_matrix_view,    &weft_profile_view,  &weft_flame_view,     &weft_statistics_view,
-    &weft_io_view,        &weft_graph_view,    &weft_counters_view,  &weft_iterations_view,
-    &weft_logical_view,   &weft_hang_view,     &weft_comparison_view};
+#define WEFT_VIEW(name)
+#define WEFT_PANEL(name) &weft_##name##_view,
+#include "layout/views.def"
+};
 
 struct _WeftWorkspace {
     GtkBox parent;

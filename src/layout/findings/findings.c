@@ -22,79 +22,9 @@ static const struct {
     const char *title;
     const char *advice;
 } kinds[WEFT_N_FINDING_KINDS] = {
-    {"deadlock", N_("Deadlock"),
-     N_("Post the receives first with MPI_Irecv, or use MPI_Sendrecv.")},
-    {"unfinished-run", N_("The run did not finish"),
-     N_("Look at what the ranks that are waited for were doing.")},
-    {"imbalance", N_("Uneven work"),
-     N_("Spread that work more evenly, or give the waiting ranks other work meanwhile.")},
-    {"wrong-order", N_("Messages taken in the wrong order"),
-     N_("Take messages as they come, with MPI_Waitany or MPI_ANY_SOURCE.")},
-    {"chain", N_("Ranks go one after the other"),
-     N_("Post the sends and receives at once, or use a collective.")},
-    {"scattered-waits", N_("Waiting with many small causes"),
-     N_("Synchronise less often, and check that each rank has a core of its own.")},
-    {"serial-io", N_("One rank does all the I/O"),
-     N_("Let all ranks read and write their own parts, as with collective MPI-IO.")},
-    {"tiny-messages", N_("A flood of tiny messages"), N_("Pack them into fewer, larger messages.")},
-    {"polling", N_("Busy polling"),
-     N_("Do useful work between the polls, or block in MPI_Wait or MPI_Probe.")},
-    {"transfer", N_("Time inside MPI"),
-     N_("Send less or less often, or overlap it with work; and check that each rank has a core of "
-        "its own.")},
-    {"io", N_("Time in file I/O"), N_("Read and write less often, in larger pieces.")},
-    {"needs-buffers", N_("It relies on buffered sends"),
-     N_("Post the receives first with MPI_Irecv, or use MPI_Sendrecv.")},
-    {"mixed-collectives", N_("Collectives in different orders"),
-     N_("Call collectives in the same order on every member.")},
-    {"open-requests", N_("Requests never completed"),
-     N_("Complete each with MPI_Wait or MPI_Test: until then it holds memory, and its buffer is "
-        "not safe to use.")},
-    {"unreceived", N_("Messages never received"),
-     N_("Check the tags, the communicators and the counts of the loops that receive.")},
-    {"saturated-source", N_("The farm’s source is saturated"),
-     N_("Make the tasks larger, move the source’s own work to the workers, or use several "
-        "sources.")},
-    {"stragglers", N_("Stragglers at the end of the farm"),
-     N_("Hand out the longest tasks first, or split them.")},
-    {"file-turns", N_("Ranks take turns at a file"),
-     N_("Collect the records in memory, work out offsets with MPI_Exscan, and write with "
-        "MPI_File_write_at_all.")},
-    {"small-pieces", N_("An array moves in small pieces"),
-     N_("Describe each rank’s part with MPI_File_set_view, and move it in one collective call.")},
-    {"overlapping-writes", N_("Ranks write the same bytes"),
-     N_("Give each rank its own part of the file: unless they synchronise, MPI does not say whose "
-        "data stays.")},
-    {"thread-imbalance", N_("Imbalance among threads"),
-     N_("Share out that work more evenly, as with schedule(dynamic), or drop the barrier with "
-        "nowait.")},
-    {"serial-section", N_("Serial sections"),
-     N_("Make that code parallel too, or run more ranks with fewer threads each.")},
-    {"lock-contention", N_("Lock contention"),
-     N_("Hold the lock for less time, or let each thread gather its own results, as with a "
-        "reduction.")},
-    {"idle-threads", N_("Threads idle while their master communicates"),
-     N_("Overlap the communication with the threads’ work, or run more ranks with fewer threads "
-        "each.")},
-    {"cache-misses", N_("An unusual rate of cache misses"),
-     N_("Walk through memory in the order in which it lies, or work in blocks that fit the "
-        "cache.")},
-    {"thread-overhead", N_("Time inside OpenMP’s runtime"),
-     N_("Check that each thread has a core of its own, and use fewer and larger regions and "
-        "tasks.")},
-    {"small-teams", N_("Teams that leave threads idle"),
-     N_("Check num_threads and if clauses, or start no more threads than are used.")},
-    {"outliers", N_("Outliers among the ranks"),
-     N_("If they have no more to do than the others, check their nodes for a slow or shared "
-        "core.")},
-    {"pinned-threads", N_("Threads pinned to the same core"),
-     N_("Give each rank a core for each thread: srun --cpus-per-task=N, or mpirun --map-by "
-        "slot:PE=N; and check OMP_PLACES.")},
-    {"unused-cores", N_("Cores left unused"),
-     N_("Start more ranks or threads, bind them more widely, or ask for fewer cores.")},
-    {"slow-node", N_("A node is always slow"),
-     N_("Unless its ranks have more to do, run without that node, as with sbatch --exclude, and "
-        "tell the administrators.")},
+#define WEFT_FINDING_KIND(KIND, key, title, advice) {key, title, advice},
+#include "layout/findings/kinds.def"
+#undef WEFT_FINDING_KIND
 };
 
 const char *
