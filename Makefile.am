@@ -13,7 +13,7 @@ pkglib_LTLIBRARIES =
 noinst_DATA =
 BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST = LICENSE README.md debian dev docs
+EXTRA_DIST = LICENSE README.md debian dev docs src/layers.awk
 
 # Programs that run from the build folder find their translations there.
 translations = $(wildcard $(srcdir)/po/*.po)
@@ -41,6 +41,7 @@ include src/trace/Makefile.inc
 include src/analysis/Makefile.inc
 include src/layout/Makefile.inc
 include src/render/Makefile.inc
+include src/command/Makefile.inc
 include src/parallel/Makefile.inc
 include src/cli/Makefile.inc
 include src/ui/Makefile.inc
@@ -70,6 +71,7 @@ if WITH_GUI
 endif
 
 lint: $(tidy_targets) lint-data
+	cd $(srcdir) && $(AWK) -f src/layers.awk $(filter src/%,$(c_files))
 	cd $(srcdir) && clang-format --dry-run --Werror $(c_files)
 	cd $(srcdir) && shellcheck -x data/weft.bash dev .ci/run bench/run bench/water bench/*.sh tests/run-tap tests/instrument/programs/with-slurm
 

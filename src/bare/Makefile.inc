@@ -15,13 +15,8 @@ bare_weft_SOURCES = \
 	src/bare/texts.c \
 	src/bare/unicode.c \
 	src/cli/add-mpi.c \
-	src/cli/aftermath-plain.c \
 	src/cli/child.c \
-	src/cli/claim.c \
-	src/cli/command.c \
 	src/cli/descendants.c \
-	src/cli/finishing.c \
-	src/cli/installation.c \
 	src/cli/keeper.c \
 	src/cli/main.c \
 	src/cli/parallel.c \
@@ -29,7 +24,12 @@ bare_weft_SOURCES = \
 	src/cli/record-options.c \
 	src/cli/record.c \
 	src/cli/recover.c \
-	src/cli/recovery.c \
+	src/command/aftermath-plain.c \
+	src/command/claim.c \
+	src/command/command.c \
+	src/command/finishing.c \
+	src/command/installation.c \
+	src/command/recovery.c \
 	src/trace/anchor.c \
 	src/trace/collection/collector.c \
 	src/trace/collection/folder-post.c \

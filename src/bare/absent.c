@@ -1,7 +1,7 @@
 /* What the code of `weft record` and `weft recover` asks of the parts that are not built. */
 #include "config.h"
 
-#include "cli/guest.h"
+#include "command/guest.h"
 #include "trace/allowance.h"
 #include "trace/error.h"
 #include "trace/packed/refolding.h"

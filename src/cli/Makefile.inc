@@ -1,41 +1,9 @@
-# Both programs find their files through this.
-noinst_LTLIBRARIES += libinstallation.la
-libinstallation_la_SOURCES = src/cli/installation.c src/cli/installation.h
-libinstallation_la_CPPFLAGS = $(AM_CPPFLAGS) $(installation_cppflags)
-libinstallation_la_CFLAGS = $(AM_CFLAGS) $(GLIB_CFLAGS)
-
-# The window takes these options too.
-noinst_LTLIBRARIES += libloading.la
-libloading_la_SOURCES = \
-	src/cli/excerpt-options.c \
-	src/cli/excerpt-options.h \
-	src/cli/guest.c \
-	src/cli/guest.h
-libloading_la_CFLAGS = $(trace_cflags)
-
-# What the command shares with the MPI programs that it becomes.
-noinst_LTLIBRARIES += libcommand.la
-libcommand_la_SOURCES = \
-	src/cli/command.c \
-	src/cli/command.h \
-	src/cli/indexing.c \
-	src/cli/indexing.h \
-	src/cli/loading.c \
-	src/cli/loading.h \
-	src/cli/watch.c \
-	src/cli/watch.h
-libcommand_la_CFLAGS = $(trace_cflags)
-libcommand_la_LIBADD = libloading.la
-
 bin_PROGRAMS += weft
 weft_SOURCES = \
 	src/cli/add-mpi.c \
 	src/cli/aftermath.c \
-	src/cli/aftermath.h \
 	src/cli/child.c \
 	src/cli/child.h \
-	src/cli/claim.c \
-	src/cli/claim.h \
 	src/cli/compare-output.c \
 	src/cli/compare-output.h \
 	src/cli/compare.c \
@@ -47,13 +15,10 @@ weft_SOURCES = \
 	src/cli/export-run.c \
 	src/cli/export-run.h \
 	src/cli/export.c \
-	src/cli/finishing.c \
-	src/cli/finishing.h \
 	src/cli/index.c \
 	src/cli/info-placement.c \
 	src/cli/info-placement.h \
 	src/cli/info.c \
-	src/cli/json-number.h \
 	src/cli/json.c \
 	src/cli/json.h \
 	src/cli/keeper.c \
@@ -78,8 +43,6 @@ weft_SOURCES = \
 	src/cli/record-options.h \
 	src/cli/record.c \
 	src/cli/recover.c \
-	src/cli/recovery.c \
-	src/cli/recovery.h \
 	src/cli/replay.c \
 	src/cli/report-json.c \
 	src/cli/report-json.h \
@@ -102,9 +65,18 @@ weft_SOURCES = \
 	src/cli/sense/runner.h \
 	src/cli/sense/trial.c \
 	src/cli/sense/trial.h \
+	src/cli/subcommands.h \
 	src/cli/summary.c \
 	src/cli/summary.h \
 	src/cli/unpack.c \
-	src/cli/view.c
+	src/cli/view.c \
+	src/command/aftermath.h \
+	src/command/claim.c \
+	src/command/claim.h \
+	src/command/finishing.c \
+	src/command/finishing.h \
+	src/command/json-number.h \
+	src/command/recovery.c \
+	src/command/recovery.h
 weft_CFLAGS = $(render_cflags) $(JSON_CFLAGS)
 weft_LDADD = libcommand.la libparallel-options.la librender.la libinstallation.la $(JSON_LIBS)

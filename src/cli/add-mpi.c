@@ -1,9 +1,10 @@
 /* `weft add-mpi` */
 #include "config.h"
 
-#include "cli/command.h"
-#include "cli/installation.h"
 #include "cli/preload.h"
+#include "cli/subcommands.h"
+#include "command/command.h"
+#include "command/installation.h"
 #include "instrument/added-mpi.h"
 #include "trace/files.h"
 

@@ -1,10 +1,10 @@
 #include "config.h"
 
-#include "cli/aftermath.h"
+#include "command/aftermath.h"
 
-#include "cli/command.h"
 #include "cli/report-text.h"
 #include "cli/summary.h"
+#include "command/command.h"
 #include "journal/thread-format.h"
 #include "layout/units.h"
 #include "trace/model-reader.h"

@@ -3,8 +3,9 @@
 
 #include "analysis/values.h"
 #include "cli/compare-output.h"
-#include "cli/loading.h"
 #include "cli/plot.h"
+#include "cli/subcommands.h"
+#include "command/loading.h"
 #include "render/export.h"
 #include "trace/text.h"
 

@@ -4,9 +4,10 @@
 #include "analysis/csv.h"
 #include "analysis/profile.h"
 #include "cli/dump-timing.h"
-#include "cli/excerpt-options.h"
-#include "cli/loading.h"
+#include "cli/subcommands.h"
 #include "cli/summary.h"
+#include "command/excerpt-options.h"
+#include "command/loading.h"
 #include "trace/collective-table.h"
 #include "trace/message-table.h"
 

@@ -1,8 +1,8 @@
 /* `weft export` for outputs that hold the run itself, and no view of it. */
 #pragma once
 
-#include "cli/excerpt-options.h"
-#include "cli/loading.h"
+#include "command/excerpt-options.h"
+#include "command/loading.h"
 
 /* By its ending. */
 gboolean weft_export_run_is_meant(const char *output);

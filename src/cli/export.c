@@ -3,7 +3,8 @@
 
 #include "analysis/diagnosis/stored.h"
 #include "cli/export-run.h"
-#include "cli/installation.h"
+#include "cli/subcommands.h"
+#include "command/installation.h"
 #include "layout/settings/fields.h"
 #include "layout/settings/saved-view.h"
 #include "layout/totals.h"
@@ -118,9 +119,13 @@ parse_options(const WeftCommand *command, char **arguments, Options *options)
     g_autofree char *views = dup_view_help();
 
     for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
-        entries[G_N_ELEMENTS(own) + i] = (GOptionEntry){
-            keys[i].key,  0, 0, G_OPTION_ARG_STRING, &options->values[i], keys[i].help ? keys[i].help : views,
-            keys[i].value};
+        entries[G_N_ELEMENTS(own) + i] = (GOptionEntry){keys[i].key,
+                                                        0,
+                                                        0,
+                                                        G_OPTION_ARG_STRING,
+                                                        &options->values[i],
+                                                        keys[i].help ? keys[i].help : views,
+                                                        keys[i].value};
     return weft_command_parse_path(command, arguments, entries);
 }
 

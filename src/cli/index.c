@@ -1,8 +1,9 @@
 /* `weft index` */
 #include "config.h"
 
-#include "cli/indexing.h"
 #include "cli/parallel.h"
+#include "cli/subcommands.h"
+#include "command/indexing.h"
 #include "journal/launcher.h"
 
 #include <glib/gi18n.h>

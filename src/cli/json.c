@@ -2,7 +2,7 @@
 
 #include "cli/json.h"
 
-#include "cli/json-number.h"
+#include "command/json-number.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,8 @@
 #include "config.h"
 
-#include "cli/command.h"
-#include "cli/installation.h"
+#include "cli/subcommands.h"
+#include "command/command.h"
+#include "command/installation.h"
 #include "trace/text.h"
 
 #include <errno.h>

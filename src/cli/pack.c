@@ -1,7 +1,8 @@
 /* `weft pack` */
 #include "config.h"
 
-#include "cli/loading.h"
+#include "cli/subcommands.h"
+#include "command/loading.h"
 #include "trace/anchor.h"
 #include "trace/packed/packing.h"
 #include "trace/recording.h"

@@ -2,7 +2,7 @@
 
 #include "cli/parallel.h"
 
-#include "cli/installation.h"
+#include "command/installation.h"
 #include "journal/launcher.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * and then becomes a program that was built for the right one. */
 #pragma once
 
-#include "cli/command.h"
+#include "command/command.h"
 
 /* Complains and returns FALSE if they are wrong. It may set *@mpi to the one that was asked for. */
 typedef gboolean (*WeftArgumentCheck)(const WeftCommand *command, char **arguments, char **mpi);

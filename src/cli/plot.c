@@ -2,7 +2,7 @@
 
 #include "cli/plot.h"
 
-#include "cli/command.h"
+#include "command/command.h"
 #include "render/export.h"
 
 #include <glib/gi18n.h>

@@ -2,10 +2,11 @@
 #include "config.h"
 
 #include "analysis/values.h"
-#include "cli/loading.h"
 #include "cli/plot.h"
 #include "cli/predict-output.h"
+#include "cli/subcommands.h"
 #include "cli/summary.h"
+#include "command/loading.h"
 #include "layout/prediction/latency-plot.h"
 #include "render/export.h"
 

@@ -3,7 +3,7 @@
 #include "cli/preload.h"
 
 #include "analysis/amounts.h"
-#include "cli/installation.h"
+#include "command/installation.h"
 #include "journal/folder.h"
 #include "trace/error.h"
 #include "trace/text.h"

@@ -3,7 +3,7 @@
 #include "cli/record-options.h"
 
 #include "analysis/amounts.h"
-#include "cli/finishing.h"
+#include "command/finishing.h"
 #include "journal/exclusion.h"
 #include "journal/hang-watch.h"
 #include "journal/thread-format.h"

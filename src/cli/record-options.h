@@ -1,8 +1,8 @@
 /* The options of `weft record`. */
 #pragma once
 
-#include "cli/command.h"
 #include "cli/preload.h"
+#include "command/command.h"
 
 typedef enum {
     WEFT_GIVEN_FOLDER,

@@ -1,12 +1,13 @@
 /* `weft record` */
 #include "config.h"
 
-#include "cli/aftermath.h"
-#include "cli/command.h"
-#include "cli/finishing.h"
-#include "cli/installation.h"
 #include "cli/keeper.h"
 #include "cli/record-options.h"
+#include "cli/subcommands.h"
+#include "command/aftermath.h"
+#include "command/command.h"
+#include "command/finishing.h"
+#include "command/installation.h"
 #include "journal/hang-watch.h"
 #include "journal/launcher.h"
 #include "trace/launches.h"

@@ -2,7 +2,8 @@
 #include "config.h"
 
 #include "cli/parallel.h"
-#include "cli/recovery.h"
+#include "cli/subcommands.h"
+#include "command/recovery.h"
 #include "journal/launcher.h"
 #include "journal/reader.h"
 #include "trace/collection/participant.h"

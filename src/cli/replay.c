@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "cli/parallel.h"
+#include "cli/subcommands.h"
 #include "parallel/replay/options.h"
 
 #include <glib/gi18n.h>

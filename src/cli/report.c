@@ -2,11 +2,12 @@
 #include "config.h"
 
 #include "analysis/values.h"
-#include "cli/excerpt-options.h"
-#include "cli/loading.h"
 #include "cli/report-json.h"
 #include "cli/report-text.h"
+#include "cli/subcommands.h"
 #include "cli/summary.h"
+#include "command/excerpt-options.h"
+#include "command/loading.h"
 #include "layout/units.h"
 
 #include <glib/gi18n.h>

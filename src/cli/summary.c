@@ -3,7 +3,7 @@
 #include "cli/summary.h"
 
 #include "analysis/fitting.h"
-#include "cli/command.h"
+#include "command/command.h"
 #include "layout/units.h"
 #include "trace/tally-table.h"
 

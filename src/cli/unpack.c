@@ -1,7 +1,8 @@
 /* `weft unpack` */
 #include "config.h"
 
-#include "cli/loading.h"
+#include "cli/subcommands.h"
+#include "command/loading.h"
 #include "journal/folder.h"
 #include "trace/copy/copying.h"
 #include "trace/recording.h"

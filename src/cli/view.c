@@ -1,9 +1,10 @@
 /* `weft view`. The window is a program of its own, so that `weft` needs no GTK on a cluster. */
 #include "config.h"
 
-#include "cli/excerpt-options.h"
-#include "cli/installation.h"
-#include "cli/loading.h"
+#include "cli/subcommands.h"
+#include "command/excerpt-options.h"
+#include "command/installation.h"
+#include "command/loading.h"
 #include "layout/settings/saved-view.h"
 #include "trace/anchor.h"
 #include "trace/recording.h"

@@ -131,10 +131,10 @@ endif
 
 # Its first rank is `weft recover` as it is without MPI.
 recover_sources = \
-	src/cli/claim.c \
-	src/cli/finishing.c \
-	src/cli/recovery.c \
-	src/cli/aftermath-plain.c \
+	src/command/claim.c \
+	src/command/finishing.c \
+	src/command/recovery.c \
+	src/command/aftermath-plain.c \
 	src/parallel/recover/main.c \
 	src/parallel/recover/post.c \
 	src/parallel/recover/post.h

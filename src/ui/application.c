@@ -2,8 +2,8 @@
 
 #include "ui/application.h"
 
-#include "cli/excerpt-options.h"
-#include "cli/guest.h"
+#include "command/excerpt-options.h"
+#include "command/guest.h"
 #include "trace/text.h"
 #include "ui/job.h"
 #include "ui/preferences.h"

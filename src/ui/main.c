@@ -1,7 +1,7 @@
 /* weft-view, which `weft` executes to open the window. */
 #include "config.h"
 
-#include "cli/installation.h"
+#include "command/installation.h"
 #include "trace/text.h"
 #include "ui/application.h"
 

@@ -3,7 +3,7 @@
 #include "ui/second-run.h"
 
 #include "analysis/main-phase.h"
-#include "cli/guest.h"
+#include "command/guest.h"
 #include "trace/loader.h"
 #include "ui/diagnoser.h"
 #include "ui/dialogs.h"

@@ -2,7 +2,7 @@
 
 #include "ui/window.h"
 
-#include "cli/guest.h"
+#include "command/guest.h"
 #include "layout/units.h"
 #include "trace/loader.h"
 #include "trace/text.h"

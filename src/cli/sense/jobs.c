@@ -2,8 +2,8 @@
 
 #include "cli/sense/jobs.h"
 
-#include "cli/command.h"
 #include "cli/descendants.h"
+#include "command/command.h"
 #include "parallel/load/options.h"
 #include "trace/error.h"
 

@@ -3,8 +3,8 @@
 #include "cli/sense/runner.h"
 
 #include "analysis/sensitivity/estimate.h"
-#include "cli/command.h"
 #include "cli/sense/report.h"
+#include "command/command.h"
 #include "trace/error.h"
 
 #include <glib/gi18n.h>

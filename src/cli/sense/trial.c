@@ -4,11 +4,11 @@
 
 #include "analysis/sensitivity/estimate.h"
 #include "analysis/values.h"
-#include "cli/command.h"
 #include "cli/preload.h"
 #include "cli/sense/energy.h"
 #include "cli/sense/jobs.h"
 #include "cli/sense/launcher-line.h"
+#include "command/command.h"
 #include "journal/folder.h"
 #include "journal/reader.h"
 #include "trace/files.h"

@@ -1,9 +1,9 @@
 /* The MPI program that `weft index` becomes under a launcher. It is built once for each MPI. */
 #include "config.h"
 
-#include "cli/guest.h"
-#include "cli/indexing.h"
-#include "cli/installation.h"
+#include "command/guest.h"
+#include "command/indexing.h"
+#include "command/installation.h"
 #include "parallel/world-mpi.h"
 
 enum {

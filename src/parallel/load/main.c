@@ -1,7 +1,7 @@
 /* The MPI program that `weft load` becomes. It is built once for each MPI. */
 #include "config.h"
 
-#include "cli/installation.h"
+#include "command/installation.h"
 #include "parallel/guard.h"
 #include "parallel/load/report.h"
 #include "parallel/replay/session.h"

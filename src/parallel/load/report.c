@@ -2,7 +2,7 @@
 
 #include "parallel/load/report.h"
 
-#include "cli/json-number.h"
+#include "command/json-number.h"
 #include "parallel/world.h"
 
 #include <glib/gi18n.h>

@@ -1,8 +1,8 @@
 /* The MPI program that `weft recover` becomes under a launcher. It is built once for each MPI. */
 #include "config.h"
 
-#include "cli/installation.h"
-#include "cli/recovery.h"
+#include "command/installation.h"
+#include "command/recovery.h"
 #include "parallel/recover/post.h"
 #include "parallel/world.h"
 

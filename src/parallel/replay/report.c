@@ -2,7 +2,7 @@
 
 #include "parallel/replay/report.h"
 
-#include "cli/json-number.h"
+#include "command/json-number.h"
 #include "parallel/guard.h"
 #include "trace/text.h"
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/watch.h"
+#include "command/watch.h"
 
 #include <signal.h>
 #include <stdio.h>

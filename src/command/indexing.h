@@ -1,7 +1,7 @@
 /* The work of `weft index`, for the command itself and for the MPI program that it may become. */
 #pragma once
 
-#include "cli/loading.h"
+#include "command/loading.h"
 #include "trace/index/crew.h"
 
 typedef struct {

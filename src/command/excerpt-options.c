@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/excerpt-options.h"
+#include "command/excerpt-options.h"
 
 #include "analysis/values.h"
 #include "trace/error.h"

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/installation.h"
+#include "command/installation.h"
 
 #include <glib/gi18n.h>
 #include <langinfo.h>

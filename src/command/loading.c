@@ -1,9 +1,9 @@
 #include "config.h"
 
-#include "cli/loading.h"
+#include "command/loading.h"
 
 #include "analysis/diagnosis/clocks.h"
-#include "cli/guest.h"
+#include "command/guest.h"
 #include "trace/model-reader.h"
 
 #include <glib/gi18n.h>

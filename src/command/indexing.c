@@ -1,10 +1,10 @@
 #include "config.h"
 
-#include "cli/indexing.h"
+#include "command/indexing.h"
 
 #include "analysis/preparation.h"
 #include "analysis/values.h"
-#include "cli/guest.h"
+#include "command/guest.h"
 #include "trace/error.h"
 #include "trace/files.h"
 #include "trace/index/builder.h"

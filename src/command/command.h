@@ -21,23 +21,6 @@ struct WeftCommand {
     gboolean reads_traces; /* It also takes the options of guest.h. */
 };
 
-extern const WeftCommand weft_view_command;
-extern const WeftCommand weft_record_command;
-extern const WeftCommand weft_recover_command;
-extern const WeftCommand weft_add_mpi_command;
-extern const WeftCommand weft_index_command;
-extern const WeftCommand weft_info_command;
-extern const WeftCommand weft_dump_command;
-extern const WeftCommand weft_export_command;
-extern const WeftCommand weft_report_command;
-extern const WeftCommand weft_compare_command;
-extern const WeftCommand weft_predict_command;
-extern const WeftCommand weft_pack_command;
-extern const WeftCommand weft_unpack_command;
-extern const WeftCommand weft_replay_command;
-extern const WeftCommand weft_load_command;
-extern const WeftCommand weft_sense_command;
-
 /* Each prints one line to standard error, with control characters made harmless. The first two
  * return the status to exit with. */
 WeftExit weft_command_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -1,9 +1,9 @@
 /* For programs that cannot read a trace: it names the command that can. */
 #include "config.h"
 
-#include "cli/aftermath.h"
+#include "command/aftermath.h"
 
-#include "cli/command.h"
+#include "command/command.h"
 #include "journal/thread-format.h"
 
 #include <glib/gi18n.h>

@@ -1,9 +1,9 @@
 #include "config.h"
 
-#include "cli/command.h"
+#include "command/command.h"
 
-#include "cli/guest.h"
-#include "cli/installation.h"
+#include "command/guest.h"
+#include "command/installation.h"
 #include "trace/text.h"
 
 #include <glib/gi18n.h>

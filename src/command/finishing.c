@@ -1,10 +1,10 @@
 #include "config.h"
 
-#include "cli/finishing.h"
+#include "command/finishing.h"
 
 #include "analysis/amounts.h"
-#include "cli/aftermath.h"
-#include "cli/command.h"
+#include "command/aftermath.h"
+#include "command/command.h"
 #include "trace/text.h"
 
 #include <glib/gi18n.h>

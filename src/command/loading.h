@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/diagnosis/diagnosis.h"
-#include "cli/command.h"
-#include "cli/watch.h"
+#include "command/command.h"
+#include "command/watch.h"
 #include "trace/excerpt.h"
 
 /* Shows progress on a terminal, and prints the warnings; or complains and returns NULL. Without an

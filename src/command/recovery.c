@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "cli/recovery.h"
+#include "command/recovery.h"
 
-#include "cli/finishing.h"
+#include "command/finishing.h"
 #include "trace/anchor.h"
 #include "trace/trace-folder.h"
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/guest.h"
+#include "command/guest.h"
 
 #include "analysis/values.h"
 #include "trace/allowance.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/claim.h"
+#include "command/claim.h"
 #include "trace/recording.h"
 
 typedef enum {

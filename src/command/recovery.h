@@ -1,7 +1,7 @@
 /* What `weft recover` shares with the MPI program that it becomes under a launcher. */
 #pragma once
 
-#include "cli/command.h"
+#include "command/command.h"
 #include "trace/collection/squad.h"
 
 typedef struct {

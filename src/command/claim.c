@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/claim.h"
+#include "command/claim.h"
 
 #include "journal/launcher.h"
 #include "trace/error.h"
