@@ -159,6 +159,7 @@ examples_threads_circuit_LDADD = -lm
 
 examples_threads_matmul_openmp_SOURCES = examples/threads/matmul.c
 examples_threads_matmul_openmp_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+examples_threads_matmul_openmp_LDADD =
 
 examples_threads_matmul_mpi_SOURCES = examples/threads/matmul.c
 examples_threads_matmul_mpi_CFLAGS = $(mpi_cflags) -DWITH_MPI

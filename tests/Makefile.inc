@@ -35,6 +35,8 @@ libtest_support_la_SOURCES = \
 	tests/support/tangle.h
 libtest_support_la_CFLAGS = $(test_cflags)
 libtest_support_la_LIBADD = librender.la $(JSON_LIBS)
+# It holds the paths of the MPIs that configure found.
+$(libtest_support_la_OBJECTS): config.status
 
 TESTS += tests/analysis/test-estimates
 tests_analysis_test_estimates_CFLAGS = $(test_cflags)

@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += libinstallation.la
 libinstallation_la_SOURCES = src/command/installation.c src/command/installation.h
 libinstallation_la_CPPFLAGS = $(AM_CPPFLAGS) $(installation_cppflags)
 libinstallation_la_CFLAGS = $(AM_CFLAGS) $(GLIB_CFLAGS)
+$(libinstallation_la_OBJECTS): config.status
 
 # The window takes these options too.
 noinst_LTLIBRARIES += libloading.la

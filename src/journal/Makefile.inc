@@ -34,6 +34,8 @@ libjournal_writer_la_SOURCES = \
 	src/journal/pulse.h \
 	src/journal/reader.c \
 	src/journal/reader.h \
+	src/journal/relic-table.c \
+	src/journal/relic-table.h \
 	src/journal/ring.c \
 	src/journal/ring.h \
 	src/journal/room.c \

@@ -2,28 +2,12 @@
 
 #include "journal/legacy.h"
 
+#include "journal/relic-table.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
-
-enum {
-    LEAST_CAPACITY = 256,
-    ENTRIES_PER_RELIC = 2,
-    HALF_WORD_BITS = 32,
-};
-
 typedef WeftRelicRecord Relic;
-
-typedef struct {
-    uint64_t kind; /* 0 if the entry is free */
-    uint64_t id;
-} Key;
-
-typedef struct WeftLegacyEntry {
-    Key key;
-    size_t position;
-} Entry;
 
 void
 weft_legacy_clear(WeftLegacy *legacy)
@@ -44,129 +28,6 @@ weft_legacy_get_thread(WeftLegacy *legacy, uint32_t thread)
         *WEFT_APPEND(legacy->threads, legacy->n_threads) = (WeftLegacyThread){
             {{WEFT_RECORD_CUT, sizeof(WeftCutRecord) / WEFT_JOURNAL_WORD, 0, next}, 1}};
     return &legacy->threads[thread];
-}
-
-static inline Key
-make_key(WeftRecordType type, uint16_t small, uint32_t value, uint64_t id)
-{
-    return (Key){(uint64_t)value << HALF_WORD_BITS | (uint64_t)small << CHAR_BIT | type, id};
-}
-
-static inline Key
-key_of_request(WeftRequestId request)
-{
-    return make_key(WEFT_RECORD_REQUEST, 0, 0, request);
-}
-
-static inline Key
-key_of_tally(const WeftSkippedRecord *tally)
-{
-    return make_key(WEFT_RECORD_SKIPPED, tally->head.small, tally->head.value,
-                    (uint64_t)(uint32_t)tally->peer << HALF_WORD_BITS | (uint32_t)tally->tag);
-}
-
-static Key
-key_of_relic(const Relic *relic)
-{
-    if (relic->request)
-        return key_of_request(relic->request);
-    return weft_relic_is_count(relic) ? key_of_tally(&relic->tally)
-                                      : make_key(relic->item.type, 0, relic->item.value, 0);
-}
-
-/* That with the key, or the free one where it belongs. */
-static inline Entry *
-probe(const WeftLegacy *legacy, Key key)
-{
-    const size_t mask = legacy->capacity * ENTRIES_PER_RELIC - 1;
-
-    for (size_t at = ((key.kind * GOLDEN_RATIO + key.id) * GOLDEN_RATIO >> HALF_WORD_BITS) & mask;;
-         at = (at + 1) & mask) {
-        Entry *entry = &legacy->table[at];
-
-        if (entry->key.kind == 0 || (entry->key.kind == key.kind && entry->key.id == key.id))
-            return entry;
-    }
-}
-
-static inline Relic *
-find(const WeftLegacy *legacy, Key key)
-{
-    const Entry *entry = probe(legacy, key);
-
-    return entry->key.kind && legacy->relics[entry->position].item.type
-               ? &legacy->relics[entry->position]
-               : NULL;
-}
-
-/* There must be room for one more. */
-static inline Relic *
-append(WeftLegacy *legacy, Entry *entry, Key key)
-{
-    *entry = (Entry){key, legacy->n_relics};
-    return &legacy->relics[legacy->n_relics++];
-}
-
-static inline void
-add_tally(WeftLegacy *legacy, WeftSkippedRecord tally, WeftNanoseconds time)
-{
-    const Key key = key_of_tally(&tally);
-    Entry *entry = probe(legacy, key);
-    Relic *relic;
-
-    if (entry->key.kind && entry->position >= legacy->barrier) {
-        relic = &legacy->relics[entry->position];
-        relic->tally.count += tally.count;
-        relic->end = time > relic->end ? time : relic->end;
-    } else {
-        relic = append(legacy, entry, key);
-        relic->head.small = 0;
-        relic->end = time;
-        relic->request = 0;
-        relic->tally = tally;
-    }
-}
-
-static inline void
-add_relic(WeftLegacy *legacy, const Relic *relic)
-{
-    const Key key = key_of_relic(relic);
-
-    if (weft_relic_is_count(relic)) {
-        add_tally(legacy, relic->tally, relic->end);
-        return;
-    }
-    memmove(append(legacy, probe(legacy, key), key), relic, sizeof *relic);
-    if (relic->request)
-        legacy->barrier = legacy->n_relics;
-}
-
-/* Closes the gaps, and merges the counts that no pending request stands between any longer. */
-static void
-compact(WeftLegacy *legacy)
-{
-    const size_t n_before = legacy->n_relics;
-
-    memset(legacy->table, 0, legacy->capacity * ENTRIES_PER_RELIC * sizeof(Entry));
-    legacy->n_relics = legacy->barrier = 0;
-    for (size_t i = 0; i < n_before; i++) {
-        if (legacy->relics[i].item.type != WEFT_RECORD_NONE)
-            add_relic(legacy, &legacy->relics[i]);
-    }
-}
-
-static __attribute__((noinline)) void
-make_room(WeftLegacy *legacy)
-{
-    if (legacy->capacity > 0)
-        compact(legacy);
-    if (legacy->n_relics < legacy->capacity / 2)
-        return;
-    legacy->capacity = legacy->capacity ? 2 * legacy->capacity : LEAST_CAPACITY;
-    legacy->relics = weft_reallocate(legacy->relics, legacy->capacity, sizeof(Relic));
-    legacy->table =
-        weft_reallocate(legacy->table, legacy->capacity * ENTRIES_PER_RELIC, sizeof(Entry));
-    compact(legacy);
 }
 
 static inline void
@@ -202,10 +63,10 @@ resolve(Relic *pending, const WeftRecord *end, WeftNanoseconds time)
 static inline void
 begin_request(WeftLegacy *legacy, uint32_t thread, const WeftJournalCall *call, WeftCallItem item)
 {
-    const Key key = key_of_request(item.request);
-    Entry *entry = probe(legacy, key);
+    const WeftRelicKey key = weft_relic_key_of_request(item.request);
+    WeftLegacyEntry *entry = weft_relic_table_probe(legacy, key);
     Relic *early = entry->key.kind ? &legacy->relics[entry->position] : NULL;
-    Relic *relic = append(legacy, entry, key);
+    Relic *relic = weft_relic_table_append(legacy, entry, key);
 
     make_relic(relic, thread, call, item);
     legacy->barrier = legacy->n_relics;
@@ -218,7 +79,7 @@ begin_request(WeftLegacy *legacy, uint32_t thread, const WeftJournalCall *call, 
 static inline void
 end_request(WeftLegacy *legacy, uint32_t thread, const WeftJournalCall *call, WeftCallItem item)
 {
-    Relic *pending = find(legacy, key_of_request(item.request));
+    Relic *pending = weft_relic_table_find(legacy, weft_relic_key_of_request(item.request));
     Relic early;
 
     if (pending && pending->request == item.request) {
@@ -226,16 +87,16 @@ end_request(WeftLegacy *legacy, uint32_t thread, const WeftJournalCall *call, We
     } else if (item.request >> WEFT_REQUEST_THREAD_SHIFT != thread) {
         make_relic(&early, thread, call, item);
         early.head.small = WEFT_RELIC_IS_EARLY_END;
-        add_relic(legacy, &early);
+        weft_relic_table_add(legacy, &early);
     } else if (item.record->type == WEFT_RECORD_RECEIVED) {
-        add_tally(legacy, weft_record_to_skipped(item.record), call->end);
+        weft_relic_table_add_tally(legacy, weft_record_to_skipped(item.record), call->end);
     }
 }
 
 static void
 forget(WeftLegacy *legacy, WeftRecordType type, uint32_t value)
 {
-    Relic *relic = find(legacy, make_key(type, 0, value, 0));
+    Relic *relic = weft_relic_table_find(legacy, weft_relic_key_make(type, 0, value, 0));
 
     if (relic)
         relic->item.type = WEFT_RECORD_NONE;
@@ -248,7 +109,7 @@ keep(WeftLegacy *legacy, uint32_t thread, const WeftJournalCall *call, const Wef
 
     forget(legacy, record->type, record->value);
     make_relic(&relic, thread, call, (WeftCallItem){record});
-    add_relic(legacy, &relic);
+    weft_relic_table_add(legacy, &relic);
 }
 
 static __attribute__((noinline)) void
@@ -274,11 +135,11 @@ static void
 take_skipped(WeftLegacy *legacy, uint32_t thread, const WeftSkippedRecord *skipped)
 {
     if (legacy->n_relics == legacy->capacity)
-        make_room(legacy);
+        weft_relic_table_make_room(legacy);
     if (skipped->request)
         begin_request(legacy, thread, NULL, (WeftCallItem){&skipped->head, skipped->request});
     else if (skipped->count > 0)
-        add_tally(legacy, *skipped, legacy->until);
+        weft_relic_table_add_tally(legacy, *skipped, legacy->until);
 }
 
 /* By the rules by which a call's events are written. */
@@ -289,7 +150,7 @@ take_item(WeftLegacy *legacy, uint32_t thread, const WeftJournalCall *call, Weft
     const bool has_posted = call->leave && !call->has_failed;
 
     if (__builtin_expect(legacy->n_relics == legacy->capacity, 0))
-        make_room(legacy);
+        weft_relic_table_make_room(legacy);
     if (ended && !(ended & WEFT_REQUEST_UNSEEN)) {
         end_request(legacy, thread, call, (WeftCallItem){item.record, ended});
     } else if (item.request && !(item.request & WEFT_REQUEST_UNSEEN)) {
@@ -301,7 +162,7 @@ take_item(WeftLegacy *legacy, uint32_t thread, const WeftJournalCall *call, Weft
         const WeftSkippedRecord tally = weft_record_to_skipped(item.record);
 
         if (tally.count > 0 && (has_posted || item.record->type == WEFT_RECORD_RECEIVED))
-            add_tally(legacy, tally, call->end);
+            weft_relic_table_add_tally(legacy, tally, call->end);
     } else {
         take_handle(legacy, thread, call, item.record);
     }
@@ -366,7 +227,7 @@ take_between_calls(WeftLegacy *legacy, uint32_t thread, const WeftRecord *record
         take_skipped(legacy, thread, WEFT_RECORD_AS(WeftSkippedRecord, record));
     } else if (record->type == WEFT_RECORD_DECLARATION) {
         if (legacy->n_relics == legacy->capacity)
-            make_room(legacy);
+            weft_relic_table_make_room(legacy);
         keep(legacy, thread, NULL, record);
     }
 }
@@ -441,66 +302,6 @@ weft_legacy_take(WeftLegacy *legacy, uint32_t thread, WeftJournal *view, size_t 
                         : 0;
 }
 
-static size_t
-get_saved_size(const Relic *relic)
-{
-    return weft_relic_is_count(relic) ? sizeof relic->tally : sizeof *relic;
-}
-
-/* Without a count of a communicator that is gone, older events of other ranks only lack a partner.
- * Without any other, later ones get the wrong one. */
-static bool
-may_go(const WeftLegacy *legacy, const Relic *relic, bool spares_living)
-{
-    if (!spares_living)
-        return relic->request || weft_relic_is_count(relic);
-    return weft_relic_is_count(relic) &&
-           !find(legacy, make_key(WEFT_RECORD_COMM_CREATED, 0, relic->tally.head.value, 0));
-}
-
-static size_t
-measure(const WeftLegacy *legacy, WeftNanoseconds from, bool spares_living)
-{
-    size_t size = 0;
-
-    for (const Relic *relic = legacy->relics; relic < legacy->relics + legacy->n_relics; relic++)
-        size +=
-            relic->end >= from || !may_go(legacy, relic, spares_living) ? get_saved_size(relic) : 0;
-    return size;
-}
-
-/* The oldest go, until @size is left or none may. */
-static void
-shrink(WeftLegacy *legacy, size_t size, bool spares_living)
-{
-    WeftNanoseconds early = 0;
-    WeftNanoseconds late = legacy->until + 1;
-
-    while (late - early > 1) {
-        const WeftNanoseconds middle = early + (late - early) / 2;
-
-        *(measure(legacy, middle, spares_living) > size ? &early : &late) = middle;
-    }
-    for (Relic *relic = legacy->relics; relic < legacy->relics + legacy->n_relics; relic++) {
-        if (relic->end < late && may_go(legacy, relic, spares_living))
-            relic->item.type = WEFT_RECORD_NONE;
-    }
-    compact(legacy);
-}
-
-/* Down to half, so that this is not needed again at once. */
-bool
-weft_legacy_settle(WeftLegacy *legacy, size_t size)
-{
-    make_room(legacy);
-    if (measure(legacy, 0, false) > size)
-        shrink(legacy, size / 2, true);
-    if (measure(legacy, 0, false) <= size)
-        return false;
-    shrink(legacy, size / 2, false);
-    return true;
-}
-
 void
 weft_legacy_save(const WeftLegacy *legacy, WeftBytes *records)
 {
@@ -543,11 +344,11 @@ weft_legacy_restore(WeftLegacy *legacy, const WeftRecord *record, uint32_t n_thr
     const Relic *relic = WEFT_RECORD_AS(Relic, record);
 
     if (legacy->n_relics == legacy->capacity)
-        make_room(legacy);
+        weft_relic_table_make_room(legacy);
     if (record->type == WEFT_RECORD_LEGACY_END) {
         legacy->until = WEFT_RECORD_AS(WeftTimeRecord, record)->time;
     } else if (record->type == WEFT_RECORD_SKIPPED) {
-        add_tally(legacy, *WEFT_RECORD_AS(WeftSkippedRecord, record), 0);
+        weft_relic_table_add_tally(legacy, *WEFT_RECORD_AS(WeftSkippedRecord, record), 0);
     } else if (record->type == WEFT_RECORD_CUT && record->value < n_threads) {
         weft_legacy_get_thread(legacy, record->value)->cut = *WEFT_RECORD_AS(WeftCutRecord, record);
     } else if (record->type == WEFT_RECORD_RELIC && record->value < n_threads &&
@@ -557,6 +358,6 @@ weft_legacy_restore(WeftLegacy *legacy, const WeftRecord *record, uint32_t n_thr
         if (relic->item.type == WEFT_RECORD_PHASE_BEGIN || relic->item.type == WEFT_RECORD_BEGIN)
             open_item(own, &relic->item);
         else
-            add_relic(legacy, relic);
+            weft_relic_table_add(legacy, relic);
     }
 }

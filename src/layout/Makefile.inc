@@ -174,6 +174,8 @@ liblayout_la_SOURCES = \
 	src/layout/timeline/gutter.c \
 	src/layout/timeline/links.c \
 	src/layout/timeline/markers.c \
+	src/layout/timeline/mixer.c \
+	src/layout/timeline/mixer.h \
 	src/layout/timeline/overlay.c \
 	src/layout/timeline/overview.c \
 	src/layout/timeline/rows.c \

@@ -35,6 +35,19 @@ test_archive(void)
     weft_assert_contains(markers, "\n1,0,exchanged,");
 }
 
+/* With threads, transfers and files, and cut in the middle of the parallel region. */
+static void
+test_cutting(void)
+{
+    g_autofree char *json = weft_test_dup_output(
+        "weft export '" STORED "/archive' --ranks 0-1 --to 0.2 -o part/traces.otf2 && "
+        "otf2-print -Werror --silent part/traces.otf2 >&2 && weft info part --json");
+
+    g_assert_cmpfloat(weft_test_get_number(json, "$.messages"), ==, 8);
+    g_assert_cmpfloat(weft_test_get_number(json, "$.duration_s"), <=, 0.2);
+    weft_assert_contains(json, "\"warnings\" : []");
+}
+
 /* Version 1 is of a run that hung, and 2 was packed as it went, which leaves OpenMP out. */
 static void
 test_journals(gconstpointer data)
@@ -55,6 +68,7 @@ main(int argc, char **argv)
 {
     weft_test_init(&argc, &argv);
     g_test_add_func("/stored/archive", test_archive);
+    g_test_add_func("/stored/cutting", test_cutting);
     for (guint version = 1; version <= 4; version++) {
         g_autofree char *name = g_strdup_printf("/stored/journals/%u", version);
 

@@ -4,7 +4,7 @@
 #include "layout/timeline/frame.h"
 
 #include "layout/geometry.h"
-#include "layout/timeline/columns.h"
+#include "layout/timeline/mixer.h"
 #include "trace/workers.h"
 
 #include <glib/gi18n.h>

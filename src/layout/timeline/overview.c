@@ -3,7 +3,7 @@
 
 #include "layout/caption.h"
 #include "layout/ruler.h"
-#include "layout/timeline/columns.h"
+#include "layout/timeline/mixer.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
