@@ -125,40 +125,49 @@ count_lines(const char *command)
     return (guint)g_ascii_strtoull(count, NULL, 10);
 }
 
-/* The first rounds fill the caches of fonts and styles. */
 static void
-test_no_growth(WeftFixture *fixture, gconstpointer data)
+open_in_turn(WeftFixture *fixture, guint count)
 {
-    enum {
-        N_FIRST = 20,
-        N_ROUNDS = 100,
-        MOST_BYTES_A_ROUND = 2000,
-    };
-    gsize heap = 0;
-    guint n_descriptors = 0;
-    guint n_mappings = 0;
+    static const char *const names[] = {"plain", "indexed", "packed", "run"};
 
-    weft_test_do("generate plain 8 20000 && cp -R plain indexed && weft index indexed && "
-                 "weft pack plain -o packed");
-    for (guint round = 0; round < N_FIRST + N_ROUNDS; round++) {
-        const char *name = (const char *[]){"plain", "indexed", "packed", "run"}[round % 4];
+    for (guint i = 0; i < count; i++) {
+        const char *name = names[i % G_N_ELEMENTS(names)];
         const WeftModel *model;
 
         weft_window_open(fixture->window, name);
         WAIT_UNTIL((model = weft_session_get_model(fixture->session)) &&
                    g_str_equal(weft_model_get_name(model, model->title), name) &&
                    weft_job_count() == 0);
-        if (round + 1 == N_FIRST) {
-            weft_drive_settle();
-            n_descriptors = count_lines("ls fd");
-            n_mappings = count_lines("cat maps");
-            heap = measure_heap();
-        }
     }
     weft_drive_settle();
-    g_assert_cmpuint(measure_heap(), <, heap + N_ROUNDS * MOST_BYTES_A_ROUND);
+}
+
+/* A leak grows in every batch. A new thread, which loads its own fonts, only does in one. */
+static void
+test_no_growth(WeftFixture *fixture, gconstpointer data)
+{
+    enum {
+        N_BATCHES = 5,
+        BATCH = 20,
+        MOST_BYTES_EACH = 500,
+    };
+    guint n_grown = 0;
+
+    weft_test_do("generate plain 8 20000 && cp -R plain indexed && weft index indexed && "
+                 "weft pack plain -o packed");
+    open_in_turn(fixture, 2 * BATCH);
+
+    const guint n_descriptors = count_lines("ls fd");
+    const guint n_mappings = count_lines("grep weft-test maps");
+    for (guint i = 0; i < N_BATCHES; i++) {
+        const gsize heap = measure_heap();
+
+        open_in_turn(fixture, BATCH);
+        n_grown += measure_heap() > heap + (gsize)BATCH * MOST_BYTES_EACH;
+    }
+    g_assert_cmpuint(n_grown, <, N_BATCHES);
     g_assert_cmpuint(count_lines("ls fd"), <=, n_descriptors);
-    g_assert_cmpuint(count_lines("cat maps"), <, n_mappings + N_ROUNDS / 4);
+    g_assert_cmpuint(count_lines("grep weft-test maps"), <=, n_mappings);
 }
 
 static void
