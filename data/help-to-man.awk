@@ -2,6 +2,10 @@
 function escape(text) {
     gsub(/\\/, "\\e", text)
     gsub(/-/, "\\-", text)
+    gsub(/…/, "...", text)
+    gsub(/’/, "\\(cq", text)
+    gsub(/“/, "\\(lq", text)
+    gsub(/”/, "\\(rq", text)
     return "\\&" text
 }
 
