@@ -16,6 +16,7 @@ enum {
     LABEL_WIDTH = 32,
     FIGURE_WIDTH = 11,
     CHANGE_WIDTH = 22,
+    SCALING_COLUMN = 3,
 };
 
 static void
@@ -24,9 +25,15 @@ print_runs(const WeftComparison *comparison)
     const char *const headings[] = {_("Ranks"),    _("Time"),    _("Speed-up"), _("Scaling"),
                                     _("Parallel"), _("Balance"), _("Serial."),  _("Transfer")};
     const int width = FIGURE_WIDTH - 1;
+    const gboolean scales =
+        comparison->scaling != WEFT_SCALING_NONE ||
+        weft_comparison_get_run(comparison, 0)->n_ranks !=
+            weft_comparison_get_run(comparison, comparison->runs->len - 1)->n_ranks;
 
-    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
-        weft_prose_take_cell(i ? width : width / 2 + 1, g_strdup(headings[i]));
+    for (guint i = 0; i < G_N_ELEMENTS(headings); i++) {
+        if (i != SCALING_COLUMN || scales)
+            weft_prose_take_cell(i ? width : width / 2 + 1, g_strdup(headings[i]));
+    }
     putchar('\n');
     for (guint i = 0; i < comparison->runs->len; i++) {
         const WeftRun *run = weft_comparison_get_run(comparison, i);
@@ -38,7 +45,7 @@ print_runs(const WeftComparison *comparison)
         weft_prose_take_cell(width, weft_units_dup_duration(run->seconds));
         weft_prose_take_cell(
             width, g_strdup_printf("%.2f", weft_comparison_get_speed_up(comparison, run)));
-        for (guint j = 0; j < G_N_ELEMENTS(shares); j++)
+        for (guint j = scales ? 0 : 1; j < G_N_ELEMENTS(shares); j++)
             weft_prose_take_cell(width, weft_phrases_dup_share(shares[j]));
         printf("  %s\n", run->title);
     }

@@ -9,6 +9,7 @@
 #include "trace/copy/copying.h"
 #include "trace/files.h"
 #include "trace/recording.h"
+#include "trace/trace-folder.h"
 
 #include <glib/gi18n.h>
 #include <sys/stat.h>
@@ -39,9 +40,23 @@ is_same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+gboolean
+weft_export_run_may_write(const char *folder, gboolean force)
+{
+    if (weft_recording_is_unfinished(folder))
+        weft_command_fail(_("“%s” holds an unfinished recording; choose another folder."), folder);
+    else if (!force && weft_trace_folder_has_archive_files(folder))
+        weft_command_fail(
+            _("“%s” already holds a trace; choose another folder, or replace it with --force."),
+            folder);
+    else
+        return TRUE;
+    return FALSE;
+}
+
 /* Complains and returns NULL if it cannot be cut into @output. */
 static WeftArchive *
-open_source(const char *path, const char *output, const char *folder)
+open_source(const char *path, const char *output, const char *folder, gboolean force)
 {
     g_autofree char *unfinished = weft_recording_find_unfinished(path);
     g_autoptr(GError) error = NULL;
@@ -55,9 +70,7 @@ open_source(const char *path, const char *output, const char *folder)
         weft_command_fail("%s", error->message);
     else if (is_same_file(archive->anchor_path, output))
         weft_command_fail(_("“%s” is the trace itself; choose another folder."), output);
-    else if (weft_recording_is_unfinished(folder))
-        weft_command_fail(_("“%s” holds an unfinished recording; choose another folder."), folder);
-    else
+    else if (weft_export_run_may_write(folder, force))
         return g_steal_pointer(&archive);
     return NULL;
 }
@@ -96,7 +109,7 @@ write_json(const WeftModel *model, const WeftExcerpt *excerpt, const char *ranks
 
 WeftExit
 weft_export_run(const char *path, const char *output, WeftExcerptOptions *part,
-                gboolean fixes_clocks)
+                gboolean fixes_clocks, gboolean force)
 {
     const gboolean is_json = has_ending(output, ".json");
     g_autofree char *name = g_path_get_basename(output);
@@ -117,13 +130,15 @@ weft_export_run(const char *path, const char *output, WeftExcerptOptions *part,
     if (is_json && !weft_files_check_target(output, &error))
         return weft_command_fail("%s", error->message);
 
-    g_autoptr(WeftArchive) archive = is_json ? NULL : open_source(path, output, folder);
+    g_autoptr(WeftArchive) archive = is_json ? NULL : open_source(path, output, folder, force);
     g_autoptr(WeftModel) model =
         is_json || archive ? weft_command_load(path, fixes_clocks, NULL) : NULL;
     if (!model || weft_summary_refuse(model, path))
         return WEFT_EXIT_FAILURE;
     if (!leaves_any(model, &excerpt))
-        return weft_command_fail(_("--ranks, --from and --to leave nothing of “%s”."), path);
+        return weft_command_fail(
+            _("--ranks, --from and --to leave nothing of “%s”, which ends at %g s."), path,
+            weft_model_to_seconds(model, model->duration));
     weft_watch_start(&watch, _("Exporting…"));
     if (is_json)
         write_json(model, &excerpt, part->ranks, output, &watch.progress, &error);

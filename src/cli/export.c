@@ -70,6 +70,7 @@ typedef struct {
     char *settings;
     gboolean fixes_clocks;
     gboolean cuts;
+    gboolean force;
     char *values[G_N_ELEMENTS(keys)];
 } Options;
 
@@ -113,11 +114,13 @@ parse_options(const WeftCommand *command, char **arguments, Options *options)
         weft_command_get_clock_option(&options->fixes_clocks),
         {"cut", 0, 0, G_OPTION_ARG_NONE, &options->cuts,
          N_("Load only what --ranks, --from and --to name"), NULL},
+        {"force", 'f', 0, G_OPTION_ARG_NONE, &options->force, N_("Replace a trace that is there"),
+         NULL},
     };
-    GOptionEntry entries[G_N_ELEMENTS(own) + G_N_ELEMENTS(keys) + 1] = {own[0], own[1], own[2],
-                                                                        own[3]};
+    GOptionEntry entries[G_N_ELEMENTS(own) + G_N_ELEMENTS(keys) + 1] = {0};
     g_autofree char *views = dup_view_help();
 
+    memcpy(entries, own, sizeof own);
     for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
         entries[G_N_ELEMENTS(own) + i] = (GOptionEntry){keys[i].key,
                                                         0,
@@ -220,6 +223,7 @@ static gboolean
 check_usage(const Options *options, const WeftSavedView *saved, WeftFigure *figure, GError **error)
 {
     g_auto(WeftSettings) settings = weft_settings_for_whole_run(NULL);
+    g_autoptr(GError) unknown = NULL;
     WeftFormat format;
 
     if (!options->output) {
@@ -233,6 +237,11 @@ check_usage(const Options *options, const WeftSavedView *saved, WeftFigure *figu
         return FALSE;
     if (get_value(options, "to") && !weft_range_is_wide_enough(settings.from_s, settings.to_s)) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE, _("--to must be later than --from."));
+        return FALSE;
+    }
+    if (!weft_format_find(options->output, NULL, &format, &unknown)) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_VALUE,
+                    _("%s For the run itself, name a .json or DIR/traces.otf2."), unknown->message);
         return FALSE;
     }
     if (!weft_format_find(options->output, figure->view, &format, error))
@@ -358,7 +367,7 @@ run(const WeftCommand *command, char **arguments)
                 g_strdup(get_value(&options, "to"))};
     if (weft_export_run_is_meant(options.output)) {
         warn_of_view_options(&options);
-        return weft_export_run(path, options.output, &part, options.fixes_clocks);
+        return weft_export_run(path, options.output, &part, options.fixes_clocks, options.force);
     }
 
     g_autoptr(WeftSavedView) saved =

@@ -51,10 +51,10 @@ print_help(void)
 static WeftExit
 refuse_word(const char *word)
 {
-    const char *names[G_N_ELEMENTS(commands) + 1] = {0};
+    const char *names[G_N_ELEMENTS(commands) + 3] = {"help", "version"};
 
     for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
-        names[i] = commands[i]->name;
+        names[i + 2] = commands[i]->name;
 
     const char *nearest = weft_text_find_nearest(word, names);
     if (nearest)
@@ -65,6 +65,24 @@ refuse_word(const char *word)
 }
 
 static int
+print_help_on(char *word)
+{
+    const WeftCommand *command = find_command(word);
+    char option[] = "--help";
+
+    return command ? command->run(command, (char *[]){word, option, NULL}) : (int)print_help();
+}
+
+/* With or without dashes. A trace of that name comes first. */
+static gboolean
+is_word(const char *given, const char *word)
+{
+    return given && (g_str_has_prefix(given, "--")
+                         ? g_str_equal(given + 2, word)
+                         : g_str_equal(given, word) && !g_file_test(given, G_FILE_TEST_EXISTS));
+}
+
+static int
 dispatch(char **arguments)
 {
     const char *first = arguments[1];
@@ -72,13 +90,16 @@ dispatch(char **arguments)
 
     if (command)
         return command->run(command, arguments + 1);
-    if (g_strcmp0(first, "--version") == 0) {
+    if (is_word(first, "version")) {
         puts("weft " PACKAGE_VERSION);
         return WEFT_EXIT_SUCCESS;
     }
     if (g_strcmp0(first, "--help") == 0 || g_strcmp0(first, "-h") == 0 ||
         g_strcmp0(first, "help") == 0)
-        return print_help();
+        return arguments[2] ? print_help_on(arguments[2]) : (int)print_help();
+    if (first && g_str_has_prefix(first, "--") &&
+        weft_text_find_nearest(first + 2, (const char *[]){"version", NULL}))
+        return weft_command_fail_usage(_("Unknown option %s; did you mean --version?"), first);
 
     if (!find_command("view"))
         return weft_command_fail_usage(

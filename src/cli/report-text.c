@@ -92,10 +92,12 @@ weft_report_print_text(const WeftDiagnosis *diagnosis, const WeftEfficiency *eff
 
     printf(model->is_excerpt || model->is_windowed
                ? ngettext("%s: a part with %u rank, %s\n", "%s: a part with %u ranks, %s\n", count)
-           : model->n_ranks ? ngettext("%s: %u rank, %s after MPI_Init\n",
-                                       "%s: %u ranks, %s after MPI_Init\n", count)
-                            : ngettext("%s: %u process without MPI, %s\n",
-                                       "%s: %u processes without MPI, %s\n", count),
+           : !model->n_ranks ? ngettext("%s: %u process without MPI, %s\n",
+                                        "%s: %u processes without MPI, %s\n", count)
+           : diagnosis->waits.phase.start > 0
+               ? ngettext("%s: %u rank, %s after MPI_Init\n", "%s: %u ranks, %s after MPI_Init\n",
+                          count)
+               : ngettext("%s: %u rank, %s\n", "%s: %u ranks, %s\n", count),
            weft_model_get_name(model, model->title), count, length);
     print_findings(diagnosis);
     if (range || !weft_diagnosis_is_stuck(diagnosis))

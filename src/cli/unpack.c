@@ -1,24 +1,12 @@
 /* `weft unpack` */
 #include "config.h"
 
+#include "cli/export-run.h"
 #include "cli/subcommands.h"
 #include "command/loading.h"
-#include "journal/folder.h"
 #include "trace/copy/copying.h"
-#include "trace/recording.h"
 
 #include <glib/gi18n.h>
-
-static gboolean
-has_archive(const char *folder)
-{
-    g_autofree char *anchor = g_build_filename(folder, WEFT_ARCHIVE_NAME ".otf2", NULL);
-    g_autofree char *definitions = g_build_filename(folder, WEFT_ARCHIVE_NAME ".def", NULL);
-    g_autofree char *events = g_build_filename(folder, WEFT_ARCHIVE_NAME, NULL);
-
-    return g_file_test(anchor, G_FILE_TEST_EXISTS) ||
-           g_file_test(definitions, G_FILE_TEST_EXISTS) || g_file_test(events, G_FILE_TEST_EXISTS);
-}
 
 static int
 unpack(const char *path, const char *folder, gboolean force)
@@ -31,13 +19,8 @@ unpack(const char *path, const char *folder, gboolean force)
         return weft_command_fail("%s", error->message);
     if (!archive->pack)
         return weft_command_fail(_("“%s” is an OTF2 trace already, not a packed run."), path);
-    if (weft_recording_is_unfinished(folder))
-        return weft_command_fail(_("“%s” holds an unfinished recording; choose another folder."),
-                                 folder);
-    if (!force && has_archive(folder))
-        return weft_command_fail(
-            _("“%s” already holds a trace; choose another folder, or replace it with --force."),
-            folder);
+    if (!weft_export_run_may_write(folder, force))
+        return WEFT_EXIT_FAILURE;
 
     /* What is half written may be large, and is removed first. */
     WeftWatch watch = {.delays_signals = TRUE};

@@ -56,6 +56,39 @@ weft_command_tell(const char *format, ...)
     PRINT_LINE("", format);
 }
 
+static void
+add_names(GPtrArray *names, const GOptionEntry *options)
+{
+    for (; options && options->long_name; options++) {
+        if (!(options->flags & G_OPTION_FLAG_HIDDEN))
+            g_ptr_array_add(names, g_strdup(options->long_name));
+    }
+}
+
+/* The option that the first unknown one was meant to be, or NULL. */
+static char *
+dup_suggestion(const WeftCommand *command, char **arguments, const GOptionEntry *options)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+
+    g_ptr_array_add(names, g_strdup("help"));
+    add_names(names, options);
+    add_names(names, command->reads_traces ? weft_guest_get_entries() : NULL);
+    g_ptr_array_add(names, NULL);
+    for (; *arguments && !g_str_equal(*arguments, "--"); arguments++) {
+        if (!g_str_has_prefix(*arguments, "--"))
+            continue;
+
+        g_autofree char *typed = g_strndup(*arguments + 2, strcspn(*arguments + 2, "="));
+        const char *const *name = (const char *const *)names->pdata;
+        while (*name && !g_str_equal(*name, typed))
+            name++;
+        if (!*name)
+            return g_strdup(weft_text_find_nearest(typed, (const char *const *)names->pdata));
+    }
+    return NULL;
+}
+
 GStrv
 weft_command_parse(const WeftCommand *command, char **arguments, const GOptionEntry *options,
                    gboolean takes_command)
@@ -79,7 +112,11 @@ weft_command_parse(const WeftCommand *command, char **arguments, const GOptionEn
     }
     if (!g_option_context_parse_strv(context, &rest, &error) ||
         (command->reads_traces && !weft_guest_settle(&error))) {
-        if (error->domain == G_OPTION_ERROR)
+        g_autofree char *meant = dup_suggestion(command, arguments, options);
+
+        if (error->domain == G_OPTION_ERROR && meant)
+            weft_command_fail_usage(_("%s; did you mean --%s?"), error->message, meant);
+        else if (error->domain == G_OPTION_ERROR)
             weft_command_fail_usage(_("%s; “%s --help” lists the options."), error->message, name);
         else
             weft_command_fail_usage("%s", error->message);

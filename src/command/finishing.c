@@ -65,8 +65,6 @@ weft_finishing_run(const WeftClaim *claim, const WeftFinishing *finishing)
 WeftFinished
 weft_finishing_tell(const WeftClaim *claim, const WeftOutcome *outcome)
 {
-    g_autofree char *argument = dup_as_argument(claim->folder);
-
     for (guint i = 0; i < outcome->notes->len; i++) {
         if (outcome->folders->len > 0)
             weft_command_warn("%s", (const char *)outcome->notes->pdata[i]);
@@ -77,6 +75,7 @@ weft_finishing_tell(const WeftClaim *claim, const WeftOutcome *outcome)
     if (outcome->folders->len == 0)
         return outcome->notes->len > 0 ? WEFT_FINISHED_EXPLAINED : WEFT_FINISHED_NOTHING;
 
+    g_autofree char *argument = dup_as_argument(outcome->folders->pdata[0]);
     if (outcome->n_ranks == 0)
         weft_command_tell(_("Recorded a process without MPI. Open the trace with: weft %s"),
                           argument);

@@ -11,6 +11,10 @@
 #define WEFT_PROPERTY_TIMES "WEFT::TIMES"
 #define WEFT_TIMES_RECONSTRUCTED "reconstructed"
 
+/* Between the name of a property and its number, from the second of that name on one owner. Some
+ * readers of OTF2 take a name only once. */
+#define WEFT_PROPERTY_REPEAT "::"
+
 /* Properties of a rank's location group. */
 #define WEFT_PROPERTY_STOPPED "weft::stopped"
 #define WEFT_PROPERTY_DAMAGED "weft::damaged"

@@ -348,16 +348,42 @@ write_contexts(Writer *writer)
             definitions->sample_period);
 }
 
+/* How often each owner has had a property of each name. */
+typedef struct {
+    WeftRegistry keys;
+    uint32_t *counts;
+    size_t n_counts;
+} Repeats;
+
+static OTF2_StringRef
+name_property(Writer *writer, Repeats *repeats, uint32_t owner, OTF2_StringRef name)
+{
+    const uint32_t key[] = {owner, name};
+    const uint32_t number = weft_registry_add(&repeats->keys, key, sizeof key);
+    char text[MAX_NAME];
+
+    if (number == repeats->n_counts) {
+        *WEFT_APPEND(repeats->counts, repeats->n_counts) = 1;
+        return name;
+    }
+    snprintf(text, sizeof text, "%s" WEFT_PROPERTY_REPEAT "%u",
+             (const char *)writer->definitions->strings.entries[name]->bytes,
+             ++repeats->counts[number]);
+    return get_string(writer, text);
+}
+
 static void
 write_properties(Writer *writer)
 {
     const WeftDefinitions *definitions = writer->definitions;
+    Repeats repeats = {0};
 
     for (size_t i = 0; i < definitions->n_properties; i++) {
         const WeftRankProperty *property = &definitions->properties[i];
 
         OTF2_GlobalDefWriter_WriteLocationGroupProperty(
-            writer->output, property->rank, property->name, OTF2_TYPE_STRING,
+            writer->output, property->rank,
+            name_property(writer, &repeats, property->rank, property->name), OTF2_TYPE_STRING,
             (OTF2_AttributeValue){.stringRef = property->value});
     }
     for (size_t i = 0; i < definitions->n_host_facts; i++) {
@@ -365,9 +391,12 @@ write_properties(Writer *writer)
 
         OTF2_GlobalDefWriter_WriteSystemTreeNodeProperty(
             writer->output, FIRST_HOST + fact->host,
-            get_string(writer, weft_fact_get_name(fact->kind)), OTF2_TYPE_STRING,
-            (OTF2_AttributeValue){.stringRef = fact->text});
+            name_property(writer, &repeats, fact->host,
+                          get_string(writer, weft_fact_get_name(fact->kind))),
+            OTF2_TYPE_STRING, (OTF2_AttributeValue){.stringRef = fact->text});
     }
+    weft_registry_clear(&repeats.keys);
+    free(repeats.counts);
     for (WeftFactKind kind = 0; kind < WEFT_N_THREAD_FACTS; kind++) {
         for (size_t i = 0; i < definitions->n_locations; i++) {
             const WeftMergedLocation *location = &definitions->locations[i];

@@ -7,6 +7,7 @@
 #include "trace/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <sys/socket.h>
@@ -20,13 +21,14 @@
 
 enum {
     WATCH_INTERVAL_US = 10000,
+    MAX_COMPLAINT_BYTES = 1000,
 };
 
 struct WeftEncoder {
     GSubprocess *process;
     int input; /* A socket, since a write to that can fail without a signal. */
     gboolean has_refused;
-    char *log;
+    int complaints; /* A pipe, since the disk may be full. Neither end ever waits. */
 };
 
 gboolean
@@ -58,7 +60,8 @@ list_arguments(const WeftEncoding *encoding, cairo_surface_t *image)
     };
     GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
 
-    add_words(arguments, PROGRAM " -nostdin -loglevel error -y -f rawvideo -pixel_format");
+    /* Without -xerror it succeeds although the end of the film could not be written. */
+    add_words(arguments, PROGRAM " -nostdin -loglevel error -xerror -y -f rawvideo -pixel_format");
     add_words(arguments, G_BYTE_ORDER == G_LITTLE_ENDIAN ? "bgr0 -video_size" : "0rgb -video_size");
     g_ptr_array_add(arguments, g_strdup_printf("%dx%d", cairo_image_surface_get_width(image),
                                                cairo_image_surface_get_height(image)));
@@ -82,23 +85,30 @@ weft_encoder_start(const WeftEncoding *encoding, cairo_surface_t *image, GError 
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
     g_autoptr(GPtrArray) arguments = list_arguments(encoding, image);
     int ends[2];
+    int complaints[2];
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, g_strerror(errno));
         return NULL;
     }
     g_subprocess_launcher_take_stdin_fd(launcher, ends[0]);
-    g_subprocess_launcher_set_stderr_file_path(launcher, encoding->log);
+    if (pipe2(complaints, O_CLOEXEC | O_NONBLOCK) != 0) {
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, g_strerror(errno));
+        close(ends[1]);
+        return NULL;
+    }
+    g_subprocess_launcher_take_stderr_fd(launcher, complaints[1]);
 
     GSubprocess *process =
         g_subprocess_launcher_spawnv(launcher, (const char *const *)arguments->pdata, error);
     if (!process) {
         close(ends[1]);
+        close(complaints[0]);
         return NULL;
     }
 
     WeftEncoder *encoder = g_new(WeftEncoder, 1);
-    *encoder = (WeftEncoder){process, ends[1], FALSE, g_strdup(encoding->log)};
+    *encoder = (WeftEncoder){process, ends[1], FALSE, complaints[0]};
     return encoder;
 }
 
@@ -122,7 +132,7 @@ weft_encoder_add(WeftEncoder *encoder, cairo_surface_t *image)
 gboolean
 weft_encoder_finish(WeftEncoder *encoder, WeftProgress *progress, GError **error)
 {
-    g_autofree char *log = NULL;
+    char log[MAX_COMPLAINT_BYTES + 1] = "";
 
     shutdown(encoder->input, SHUT_WR);
     while (g_subprocess_get_identifier(encoder->process) && !weft_progress_is_cancelled(progress))
@@ -132,9 +142,8 @@ weft_encoder_finish(WeftEncoder *encoder, WeftProgress *progress, GError **error
     if (g_subprocess_get_successful(encoder->process) && !encoder->has_refused)
         return TRUE;
 
-    if (!g_file_get_contents(encoder->log, &log, NULL, NULL))
-        log = g_strdup("");
-    log[strcspn(log, "\n")] = '\0';
+    if (read(encoder->complaints, log, MAX_COMPLAINT_BYTES) > 0)
+        log[strcspn(log, "\n")] = '\0';
 
     g_autofree char *cause = weft_text_dup_printable(log);
     if (*cause)
@@ -152,6 +161,6 @@ weft_encoder_free(WeftEncoder *encoder)
     g_subprocess_wait(encoder->process, NULL, NULL);
     g_object_unref(encoder->process);
     close(encoder->input);
-    g_free(encoder->log);
+    close(encoder->complaints);
     g_free(encoder);
 }

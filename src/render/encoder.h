@@ -11,7 +11,6 @@ typedef struct {
     double frames_per_second;
     const char *output;
     const char *palette; /* for a GIF */
-    const char *log;     /* A file for what ffmpeg has to say. */
 } WeftEncoding;
 
 gboolean weft_encoder_is_at_hand(void);

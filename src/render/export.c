@@ -137,7 +137,10 @@ weft_export_write(const WeftFigure *figure, const WeftRequest *request, const ch
     }
     if (MAX(request->width, request->height) * request->scale > MAX_IMAGE_SIDE ||
         request->width * request->height * request->scale * request->scale > MAX_IMAGE_PIXELS)
-        return weft_files_fail_to_write(path, _("it would have too many pixels"), error);
+        return weft_files_fail_to_write(
+            path,
+            _("it would have more pixels than the limit of 16384 × 16384, or 32767 on a side"),
+            error);
 
     if (weft_format_is_film(format))
         return weft_film_write(figure, request, format, path, empty_reason, error);

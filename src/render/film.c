@@ -94,8 +94,7 @@ paint_frame(Film *film, guint frame)
 static gboolean
 encode(Film *film, WeftFormat format, const char *output, const char *palette, GError **error)
 {
-    g_autofree char *log = g_build_filename(film->scratch, "log", NULL);
-    const WeftEncoding encoding = {format, film->frames_per_second, output, palette, log};
+    const WeftEncoding encoding = {format, film->frames_per_second, output, palette};
     const guint stride = format == WEFT_FORMAT_PNG ? film->n_frames / PALETTE_FRAMES + 1 : 1;
     g_autoptr(WeftEncoder) encoder = weft_encoder_start(&encoding, film->image, error);
 
@@ -111,14 +110,32 @@ encode(Film *film, WeftFormat format, const char *output, const char *palette, G
 }
 
 static gboolean
+fail_with_errno(GError **error)
+{
+    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, g_strerror(errno));
+    return FALSE;
+}
+
+static gboolean
+write_frame(const char *path, GBytes *bytes, GError **error)
+{
+    FILE *file = fopen(path, "wbe");
+
+    if (!file)
+        return fail_with_errno(error);
+
+    const gboolean is_written =
+        fwrite(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 1, file) == 1;
+    return (fclose(file) == 0 && is_written) || fail_with_errno(error);
+}
+
+static gboolean
 write_frames(Film *film, const char *folder, GError **error)
 {
     const int n_digits = MAX((int)log10(film->n_frames) + 1, LEAST_DIGITS);
 
-    if (g_mkdir(folder, FOLDER_MODE) != 0) {
-        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, g_strerror(errno));
-        return FALSE;
-    }
+    if (g_mkdir(folder, FOLDER_MODE) != 0)
+        return fail_with_errno(error);
     for (guint frame = 0; frame < film->n_frames; frame++) {
         g_autofree char *path = g_strdup_printf("%s/%0*u.png", folder, n_digits, frame + 1);
 
@@ -126,7 +143,7 @@ write_frames(Film *film, const char *folder, GError **error)
 
         g_autoptr(GBytes) bytes = weft_png_encode(film->image, 0);
         if (!bytes || weft_progress_is_cancelled(film->progress) ||
-            !weft_files_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error))
+            !write_frame(path, bytes, error))
             return FALSE;
         weft_progress_add(film->progress, 1.0 / film->n_frames);
     }
@@ -151,7 +168,7 @@ make(Film *film, WeftFormat format, const char *path, GError **error)
         format == WEFT_FORMAT_FRAMES && holds_only_frames(path) && g_rename(path, old) == 0;
     if (g_rename(output, path) == 0)
         return TRUE;
-    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, g_strerror(errno));
+    fail_with_errno(error);
     if (has_moved)
         g_rename(old, path);
     return FALSE;

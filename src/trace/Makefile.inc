@@ -32,6 +32,7 @@ libtrace_la_SOURCES = \
 	src/trace/category.h \
 	src/trace/chunk-file.c \
 	src/trace/chunk-file.h \
+	src/trace/clock.h \
 	src/trace/collection/collector.c \
 	src/trace/collection/collector.h \
 	src/trace/collection/folder-post.c \

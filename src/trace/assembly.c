@@ -149,14 +149,14 @@ add_to_batch(Batch *batch, WeftLocation *location)
 
 typedef struct {
     WeftEventSink sink;
-    const WeftModel *model;
+    const WeftClock *clock;
     WeftReport *report;
 } Peek;
 
 static gboolean
 take_first(WeftEventSink *sink, const WeftEventBatch *batch)
 {
-    ((Peek *)sink)->report->first_time = weft_plausible_start(((Peek *)sink)->model, batch);
+    ((Peek *)sink)->report->first_time = weft_plausible_start(((Peek *)sink)->clock, batch);
     ((Peek *)sink)->report->has_events = TRUE;
     return FALSE;
 }
@@ -169,8 +169,9 @@ peek_at_locations(WeftTasks *tasks, gpointer shared)
     g_autoptr(WeftEventSource) source = weft_event_source_new(assembly->archive, step->schedule);
 
     for (gsize id; weft_tasks_take(tasks, &id) && !has_stopped(assembly);)
-        weft_event_source_read(source, assembly->model->locations[id].archive_id,
-                               &(Peek){{take_first}, assembly->model, &assembly->reports[id]}.sink);
+        weft_event_source_read(
+            source, assembly->model->locations[id].archive_id,
+            &(Peek){{take_first}, &assembly->catalog->clock, &assembly->reports[id]}.sink);
 }
 
 /* Times count from the first event of all, also of the ranks that are left out. */

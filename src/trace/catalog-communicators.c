@@ -131,8 +131,8 @@ list_edges(const WeftCatalog *catalog)
         const WeftPropertyDefinition *property =
             &g_array_index(definitions->properties, WeftPropertyDefinition, i);
 
-        if (!g_str_equal(weft_global_definitions_get_string(definitions, property->name),
-                         WEFT_PROPERTY_NEIGHBOURS))
+        if (!weft_global_definitions_is_named(definitions, property->name,
+                                              WEFT_PROPERTY_NEIGHBOURS))
             continue;
 
         g_auto(GStrv) numbers =

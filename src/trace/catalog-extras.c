@@ -3,6 +3,7 @@
 
 #include "trace/catalog.h"
 
+#include "trace/excerpt.h"
 #include "trace/omissions.h"
 
 #include "journal/format.h"
@@ -152,6 +153,7 @@ mark_as_part(WeftModel *model)
          process++)
         model->n_absent_ranks +=
             process->n_locations == 0 || model->locations[process->first_location].n_events == 0;
+    weft_excerpt_warn_of_absent_ranks(model);
 }
 
 void
@@ -168,21 +170,21 @@ weft_catalog_warn_of_recording(const WeftCatalog *catalog)
     for (guint i = 0; i < definitions->properties->len; i++) {
         const WeftPropertyDefinition *property =
             &g_array_index(definitions->properties, WeftPropertyDefinition, i);
-        const char *name = weft_global_definitions_get_string(definitions, property->name);
         const char *value = weft_global_definitions_get_string(definitions, property->value);
         /* In Weft's archives a location group's id is its rank. */
         const WeftProcess *process =
             property->group < model->n_ranks ? &model->processes[property->group] : NULL;
 
-        if (g_str_equal(name, WEFT_PROPERTY_OMITTED))
+        if (weft_global_definitions_is_named(definitions, property->name, WEFT_PROPERTY_OMITTED))
             weft_registry_add_text(&omissions, value);
-        if (g_str_equal(name, WEFT_PROPERTY_UNTRACED))
+        if (weft_global_definitions_is_named(definitions, property->name, WEFT_PROPERTY_UNTRACED))
             warn_of_untraced(model, value);
-        if (g_str_equal(name, WEFT_PROPERTY_DAMAGED))
+        if (weft_global_definitions_is_named(definitions, property->name, WEFT_PROPERTY_DAMAGED))
             weft_model_warn(
                 model, _("The journal of rank %u was damaged, so some of its events are missing."),
                 property->group);
-        if (g_str_equal(name, WEFT_PROPERTY_STOPPED) && process && process->n_locations > 0) {
+        if (weft_global_definitions_is_named(definitions, property->name, WEFT_PROPERTY_STOPPED) &&
+            process && process->n_locations > 0) {
             WeftTicks time = find_last_pause(&model->locations[process->first_location].calls);
 
             n_stopped++;

@@ -11,8 +11,7 @@ find_kind(const WeftCatalog *catalog, OTF2_StringRef name)
     WeftFactKind kind = 0;
 
     while (kind < WEFT_N_FACT_KINDS &&
-           !g_str_equal(weft_global_definitions_get_string(catalog->definitions, name),
-                        weft_fact_get_name(kind)))
+           !weft_global_definitions_is_named(catalog->definitions, name, weft_fact_get_name(kind)))
         kind++;
     return kind;
 }

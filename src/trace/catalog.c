@@ -47,12 +47,14 @@ weft_catalog_new(const WeftArchive *archive, const WeftGlobalDefinitions *defini
 
     model->title = weft_catalog_add_text(catalog, archive->title);
     model->creator = weft_catalog_add_text(catalog, archive->creator);
-    model->ticks_per_second = definitions->ticks_per_second;
+    model->ticks_per_second = definitions->clock.ticks_per_second;
     if (model->ticks_per_second == 0) {
         model->ticks_per_second = ASSUMED_TICKS_PER_SECOND;
         weft_model_warn(
             model, _("The trace does not say how fast its clock ticks; nanoseconds are assumed."));
     }
+    catalog->clock = definitions->clock;
+    catalog->clock.ticks_per_second = model->ticks_per_second;
     model->has_only_totals = weft_tally_table_is_declared(definitions);
     model->are_times_reconstructed = definitions->are_times_reconstructed;
     if (model->are_times_reconstructed)

@@ -13,7 +13,8 @@
 typedef struct {
     const WeftGlobalDefinitions *definitions;
     WeftModel *model;
-    GString *names; /* The model's pool, while it grows. */
+    WeftClock clock; /* with the model's ticks */
+    GString *names;  /* The model's pool, while it grows. */
     WeftIdMap regions;
     WeftIdMap communicators;
     WeftIdMap first_groups; /* The members of those of inter-communicators, by list and rank. */

@@ -4,6 +4,7 @@
 
 #include "trace/decoder.h"
 #include "trace/library-reader.h"
+#include "trace/plausibility.h"
 
 /* The threads share one counter of progress, and should seldom touch it. */
 #define PROGRESS_STEP 0.02
@@ -20,15 +21,20 @@ struct WeftEventSource {
     const WeftSchedule *schedule;
     WeftDecoder *decoder; /* NULL if libotf2 must read everything. */
     WeftLibraryReader *library;
-    WeftEventBatch *batch; /* for a packed run */
+    WeftEventBatch *batch;  /* for a packed run */
+    const WeftClock *clock; /* NULL unless absurd times are mended. */
+    guint64 n_mended;
 };
 
 typedef struct {
     WeftEventSink sink;
+    WeftEventSource *source;
     WeftEventOutput *output;
     WeftProgress *progress;
     double share;
     double reported;
+    gboolean has_begun;
+    OTF2_TimeStamp latest;
 } Pouring;
 
 WeftEventSource *
@@ -52,6 +58,18 @@ weft_event_source_spare_cache(WeftEventSource *source)
 {
     if (source->decoder)
         weft_decoder_spare_cache(source->decoder);
+}
+
+void
+weft_event_source_mend_times(WeftEventSource *source, const WeftClock *clock)
+{
+    source->clock = clock;
+}
+
+guint64
+weft_event_source_count_mended(const WeftEventSource *source)
+{
+    return source->n_mended;
 }
 
 void
@@ -137,18 +155,46 @@ weft_event_source_read(WeftEventSource *source, OTF2_LocationRef location, WeftE
                : result;
 }
 
+static void
+pour_mended(Pouring *pouring, const WeftEventBatch *batch, const WeftEvent *event,
+            WeftEventValues values)
+{
+    const WeftClock *clock = pouring->source->clock;
+    const guint64 step = event->time - pouring->latest;
+
+    if (G_UNLIKELY(step > (guint64)weft_plausible_step(clock)) &&
+        weft_time_is_absurd(clock, batch, event, pouring->latest)) {
+        WeftEvent mended = *event;
+
+        mended.time = pouring->latest;
+        pouring->source->n_mended++;
+        pouring->output->put(pouring->output, &mended, values);
+        return;
+    }
+    if ((gint64)step > 0)
+        pouring->latest = event->time;
+    pouring->output->put(pouring->output, event, values);
+}
+
 static gboolean
 pour_batch(WeftEventSink *sink, const WeftEventBatch *batch)
 {
     Pouring *pouring = (Pouring *)sink;
     const WeftEventValue *const first = (const WeftEventValue *)(gconstpointer)batch->values->data;
     const WeftEventValue *const end = first + batch->values->len;
+    const WeftClock *clock = pouring->source->clock;
     WeftEventValues values = {first, first};
 
+    if (clock && !pouring->has_begun)
+        pouring->latest = weft_plausible_start(clock, batch);
+    pouring->has_begun = TRUE;
     for (guint i = 0; i < batch->length; i++) {
         for (values.first = values.end; values.end < end && values.end->event == i;)
             values.end++;
-        pouring->output->put(pouring->output, &batch->events[i], values);
+        if (clock)
+            pour_mended(pouring, batch, &batch->events[i], values);
+        else
+            pouring->output->put(pouring->output, &batch->events[i], values);
     }
     if (batch->progress > pouring->reported + PROGRESS_STEP) {
         weft_progress_add(pouring->progress,
@@ -162,7 +208,7 @@ WeftReadResult
 weft_event_source_pour(WeftEventSource *source, OTF2_LocationRef location, WeftEventOutput *output,
                        WeftProgress *progress, double share)
 {
-    Pouring pouring = {{pour_batch}, output, progress, share};
+    Pouring pouring = {{pour_batch}, source, output, progress, share};
     const WeftReadResult result = weft_event_source_read(source, location, &pouring.sink);
 
     weft_progress_add(progress, MAX(1 - pouring.reported, 0) * share);

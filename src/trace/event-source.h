@@ -2,6 +2,7 @@
  * archive: Weft's decoder, libotf2, or the unfolder of a packed run. Use one source per thread. */
 #pragma once
 
+#include "trace/clock.h"
 #include "trace/packed/schedule.h"
 
 typedef struct WeftEventSource WeftEventSource;
@@ -21,6 +22,11 @@ WeftReadResult weft_event_source_read(WeftEventSource *source, OTF2_LocationRef 
 WeftReadResult weft_event_source_pour(WeftEventSource *source, OTF2_LocationRef location,
                                       WeftEventOutput *output, WeftProgress *progress,
                                       double share);
+
+/* From now on, pouring gives an event with an absurd time that of its neighbour, as a model does.
+ */
+void weft_event_source_mend_times(WeftEventSource *source, const WeftClock *clock);
+guint64 weft_event_source_count_mended(const WeftEventSource *source);
 
 /* Between how the files of a location read and the flaws that a packed run keeps of that. */
 guint32 weft_read_result_to_flaws(WeftReadResult result);

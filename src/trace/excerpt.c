@@ -259,17 +259,23 @@ dup_seconds(const WeftModel *model, WeftTicks time)
     return text;
 }
 
+void
+weft_excerpt_warn_of_absent_ranks(WeftModel *model)
+{
+    if (model->n_absent_ranks > 0)
+        weft_model_warn(model,
+                        _("Of %u ranks, this has only %u. Messages to the others are left out, and "
+                          "waiting for them counts as time inside MPI."),
+                        weft_model_count_ranks(model), weft_model_count_present_ranks(model));
+}
+
 static void
 explain(WeftModel *model, const WeftExcerpt *excerpt)
 {
     g_autofree char *from = dup_seconds(model, model->excerpt.start);
     g_autofree char *to = dup_seconds(model, model->excerpt.end);
 
-    if (model->n_absent_ranks > 0)
-        weft_model_warn(model,
-                        _("Of %u ranks, this has only %u. Messages to the others are left out, and "
-                          "waiting for them counts as time inside MPI."),
-                        weft_model_count_ranks(model), weft_model_count_present_ranks(model));
+    weft_excerpt_warn_of_absent_ranks(model);
     if (weft_excerpt_cuts_time(excerpt))
         weft_model_warn(model,
                         _("Only the time from %s s to %s s is loaded, with the messages that are "

@@ -39,5 +39,7 @@ WeftSpan weft_excerpt_widen_to_teams(const WeftModel *source, const WeftProcess 
 /* The steps of @table during @span, which counts from its start, in a table that is not indexed. */
 WeftCallTable weft_excerpt_cut_calls(const WeftCallTable *table, WeftSpan span, WeftStore *store);
 
+void weft_excerpt_warn_of_absent_ranks(WeftModel *model);
+
 /* It shares nothing with @source. It fails if it would have no rank or no time. */
 WeftModel *weft_excerpt_cut(const WeftExcerpt *excerpt, const WeftModel *source, GError **error);

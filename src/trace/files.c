@@ -59,12 +59,17 @@ weft_files_read_text(const char *path, gsize most_bytes, GError **error)
     g_autofree char *bytes = g_malloc(most_bytes + 1);
     FILE *file = fopen(path, "rbe");
     const gsize length = file ? fread(bytes, 1, most_bytes + 1, file) : 0;
-    const int error_number = !file || ferror(file) ? errno : length > most_bytes ? EFBIG : 0;
+    const int error_number = !file || ferror(file) ? errno : 0;
 
     if (file)
         fclose(file);
     if (error_number) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNREADABLE, "%s.", g_strerror(error_number));
+        return NULL;
+    }
+    if (length > most_bytes) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNREADABLE,
+                    _("It is larger than the limit of %lu bytes."), (gulong)most_bytes);
         return NULL;
     }
     if (!g_utf8_validate(bytes, (gssize)length, NULL)) {

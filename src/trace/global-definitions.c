@@ -261,7 +261,7 @@ take(WeftDefinitionSink *sink, const WeftDefinition *given)
     for (guint i = 0; i < WEFT_DEFINITION_MAX_FIELDS; i++)
         field[i] = (guint32)given->field[i];
     if (given->kind == WEFT_DEFINITION_CLOCK)
-        definitions->ticks_per_second = given->field[0];
+        definitions->clock = (WeftClock){given->field[0], given->field[1], given->field[2]};
     else if (given->kind == WEFT_DEFINITION_ANCHOR &&
              g_str_has_prefix(given->text, WEFT_PROPERTY_PART "="))
         definitions->is_part = TRUE;
@@ -299,6 +299,17 @@ weft_global_definitions_read(const WeftArchive *archive, GError **error)
         return NULL;
     }
     return g_steal_pointer(&definitions);
+}
+
+gboolean
+weft_global_definitions_is_named(const WeftGlobalDefinitions *definitions, OTF2_StringRef id,
+                                 const char *name)
+{
+    const char *text = weft_global_definitions_get_string(definitions, id);
+    const gsize length = strlen(name);
+
+    return strncmp(text, name, length) == 0 &&
+           (!text[length] || g_str_has_prefix(text + length, WEFT_PROPERTY_REPEAT));
 }
 
 void

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "trace/archive.h"
+#include "trace/clock.h"
 #include "trace/id-map.h"
 
 /* In the anchor of an archive that was cut from a larger one. */
@@ -161,7 +162,7 @@ typedef enum {
 } WeftDefined;
 
 typedef struct {
-    guint64 ticks_per_second;
+    WeftClock clock;
     gboolean are_times_reconstructed; /* from the summary in a packed run */
     gboolean is_part;
     WeftDefinitionList lists[WEFT_N_DEFINED];
@@ -185,6 +186,10 @@ guint32 weft_global_definitions_find(const WeftGlobalDefinitions *definitions, W
 /* The bytes as the producer wrote them; empty for an undefined id. */
 const char *weft_global_definitions_get_string(const WeftGlobalDefinitions *definitions,
                                                OTF2_StringRef id);
+
+/* Whether a property with the name @id is one of those that are called @name. */
+gboolean weft_global_definitions_is_named(const WeftGlobalDefinitions *definitions,
+                                          OTF2_StringRef id, const char *name);
 
 static inline guint32
 weft_global_definitions_count(const WeftGlobalDefinitions *definitions, WeftDefined kind)

@@ -14,6 +14,7 @@
 #define PACKED_UP N_("“%s” is a tar, zip or compressed file; unpack it, and open the folder in it.")
 #define ONLY_PROFILE                                                                               \
     N_("“%s” is a profile of Score-P, with no trace; run again with SCOREP_ENABLE_TRACING=true.")
+#define LFS_POINTER N_("“%s” is only a pointer of Git LFS; fetch the file with “git lfs pull”.")
 #define OLD_FORMAT N_("“%s” is a trace in the older format OTF 1, and Weft reads only OTF2.")
 
 enum {
@@ -29,8 +30,7 @@ identify(const char *path)
         gsize length;
         const char *sentence;
     } magics[] = {
-        MAGIC(0, "version https://git-lfs",
-              N_("“%s” is only a pointer of Git LFS; fetch the file with “git lfs pull”.")),
+        MAGIC(0, "version https://git-lfs", LFS_POINTER),
         MAGIC(257, "ustar", PACKED_UP),
         MAGIC(0, "PK\3\4", PACKED_UP),
         MAGIC(0, "\x1F\x8B", PACKED_UP),
@@ -59,6 +59,12 @@ identify(const char *path)
             return magics[i].sentence;
     }
     return NULL;
+}
+
+gboolean
+weft_impostors_is_lfs_pointer(const char *path)
+{
+    return g_strcmp0(identify(path), LFS_POINTER) == 0;
 }
 
 gboolean

@@ -8,3 +8,5 @@ gboolean weft_impostors_explain_file(const char *path, GError **error);
 
 /* For one without an anchor. */
 gboolean weft_impostors_explain_folder(const char *folder, GError **error);
+
+gboolean weft_impostors_is_lfs_pointer(const char *path);

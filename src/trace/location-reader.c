@@ -370,12 +370,12 @@ static gboolean
 take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
 {
     WeftLocationReader *reader = (WeftLocationReader *)sink;
-    const WeftModel *model = reader->catalog->model;
-    const guint64 usual_step = (guint64)weft_plausible_step(model);
+    const WeftClock *clock = &reader->catalog->clock;
+    const guint64 usual_step = (guint64)weft_plausible_step(clock);
     WeftReport *report = reader->report;
 
     if (reader->location->n_events == 0)
-        report->first_time = weft_plausible_start(model, batch);
+        report->first_time = weft_plausible_start(clock, batch);
     reader->location->n_events += batch->length;
 
     const OTF2_TimeStamp first_time = report->first_time;
@@ -388,7 +388,7 @@ take_batch(WeftEventSink *sink, const WeftEventBatch *batch)
         WeftTicks time = (WeftTicks)(event->time - first_time);
 
         if (G_UNLIKELY((guint64)time - (guint64)latest > usual_step || time > WEFT_MAX_TICKS))
-            time = weft_plausible_time(model, batch, event, latest, report);
+            time = weft_plausible_time(clock, batch, event, latest, report);
         latest = time;
 
         for (values.first = values.end;

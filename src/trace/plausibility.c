@@ -2,8 +2,12 @@
 
 #include "trace/plausibility.h"
 
+#include <glib/gi18n.h>
+
 /* No job does nothing for so long. */
 #define ABSURD_SECONDS (100 * 24 * 3600.0)
+/* A shorter declared range is a placeholder. */
+#define LEAST_RANGE_SECONDS 1e-3
 
 /* The first after it with another time, or NULL. */
 static const WeftEvent *
@@ -18,10 +22,10 @@ find_next(const WeftEventBatch *batch, const WeftEvent *event)
 }
 
 static gboolean
-are_far_apart(const WeftModel *model, OTF2_TimeStamp one, OTF2_TimeStamp other, double seconds)
+are_far_apart(const WeftClock *clock, OTF2_TimeStamp one, OTF2_TimeStamp other, double seconds)
 {
     /* A corrected clock may start below 0. */
-    return (double)MIN(one - other, other - one) > seconds * (double)model->ticks_per_second;
+    return (double)MIN(one - other, other - one) > seconds * (double)clock->ticks_per_second;
 }
 
 static gboolean
@@ -30,40 +34,55 @@ precedes(OTF2_TimeStamp one, OTF2_TimeStamp other)
     return (gint64)(one - other) < 0;
 }
 
+/* For a first or last time, which has only one neighbour. */
+static gboolean
+is_astray(const WeftClock *clock, OTF2_TimeStamp time, OTF2_TimeStamp neighbour)
+{
+    const double declared_s = (double)clock->length / (double)clock->ticks_per_second;
+
+    if (declared_s < LEAST_RANGE_SECONDS || neighbour - clock->first > clock->length)
+        return are_far_apart(clock, time, neighbour, ABSURD_SECONDS);
+    return are_far_apart(clock, time, clock->first + clock->length / 2,
+                         declared_s / 2 + MAX(declared_s, 1)) ||
+           are_far_apart(clock, time, neighbour, ABSURD_SECONDS);
+}
+
 OTF2_TimeStamp
-weft_plausible_start(const WeftModel *model, const WeftEventBatch *batch)
+weft_plausible_start(const WeftClock *clock, const WeftEventBatch *batch)
 {
     const OTF2_TimeStamp first = batch->events[0].time;
     const WeftEvent *second = find_next(batch, batch->events);
     const WeftEvent *third = second ? find_next(batch, second) : NULL;
 
-    if (!third || are_far_apart(model, second->time, third->time, ABSURD_SECONDS))
+    if (!third || are_far_apart(clock, second->time, third->time, ABSURD_SECONDS))
         return first;
-    if (precedes(third->time, first) && are_far_apart(model, first, third->time, 1))
+    if (precedes(third->time, first) && are_far_apart(clock, first, third->time, 1))
         return second->time;
-    return are_far_apart(model, first, second->time, ABSURD_SECONDS) ? second->time : first;
+    return is_astray(clock, first, second->time) ? second->time : first;
 }
 
-/* It leaps away, and the next is back where it left. */
-static gboolean
-is_absurd(const WeftModel *model, OTF2_TimeStamp before, OTF2_TimeStamp time, const WeftEvent *next)
+gboolean
+weft_time_is_absurd(const WeftClock *clock, const WeftEventBatch *batch, const WeftEvent *event,
+                    OTF2_TimeStamp before)
 {
+    const OTF2_TimeStamp time = event->time;
+    const WeftEvent *next = find_next(batch, event);
+
     if (!next)
-        return are_far_apart(model, before, time, ABSURD_SECONDS);
-    if (precedes(next->time, before) || !are_far_apart(model, before, time, 1))
+        return is_astray(clock, time, before);
+    if (precedes(next->time, before) || !are_far_apart(clock, before, time, 1))
         return FALSE;
     return precedes(time, before) ||
            (precedes(next->time, time) && time - next->time > next->time - before);
 }
 
 WeftTicks
-weft_plausible_time(const WeftModel *model, const WeftEventBatch *batch, const WeftEvent *event,
+weft_plausible_time(const WeftClock *clock, const WeftEventBatch *batch, const WeftEvent *event,
                     WeftTicks latest, WeftReport *report)
 {
     const WeftTicks time = (WeftTicks)(event->time - report->first_time);
 
-    if (is_absurd(model, report->first_time + (guint64)latest, event->time,
-                  find_next(batch, event))) {
+    if (weft_time_is_absurd(clock, batch, event, report->first_time + (guint64)latest)) {
         report->oddities[WEFT_ODDITY_ABSURD_TIME]++;
         return latest;
     }
@@ -72,4 +91,15 @@ weft_plausible_time(const WeftModel *model, const WeftEventBatch *batch, const W
     report->oddities[WEFT_ODDITY_BACKWARD_TIME]++;
     report->earliest = CLAMP(time, -WEFT_MAX_TICKS, report->earliest);
     return latest;
+}
+
+void
+weft_plausible_note_mended(guint64 count, GPtrArray *notes)
+{
+    if (count > 0)
+        g_ptr_array_add(
+            notes,
+            g_strdup_printf(
+                _("Events with an absurd time, which now have that of their neighbour: %lu."),
+                (gulong)count));
 }

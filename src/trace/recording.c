@@ -18,6 +18,7 @@
 #include <unistd.h>
 
 #define LAUNCH_PREFIX "launch-"
+#define STOPPED_NAME "stopped-early"
 
 enum {
     FILE_MODE = 0666,
@@ -205,10 +206,10 @@ read_notes(const char *journals_folder, GPtrArray *notes)
     }
 }
 
-/* From its journals, whatever its own ranks have done. */
-static gboolean
-write_launch(const WeftLaunch *launch, const WeftFinishing *finishing, const char *work_folder,
-             const char *destination, WeftRegistry *omissions, GError **error)
+/* From its journals, whatever its own ranks have done. Returns where the trace is staged. */
+static char *
+stage_launch(const WeftLaunch *launch, const WeftFinishing *finishing, const char *work_folder,
+             GError **error)
 {
     g_autofree char *staging = g_build_filename(work_folder, WEFT_STAGING_NAME, NULL);
     g_autofree const char **journals = g_new(const char *, launch->world_size);
@@ -225,8 +226,9 @@ write_launch(const WeftLaunch *launch, const WeftFinishing *finishing, const cha
                                        n_journals,           finishing->pulse,
                                        work_folder,          staging,
                                        .journals = journals, .n_members = n_journals};
-    return weft_squad_collect(&finishing->squad, &collection, hosts, finishing->fan_out, error) &&
-           weft_staging_install(staging, destination, omissions, error);
+    return weft_squad_collect(&finishing->squad, &collection, hosts, finishing->fan_out, error)
+               ? g_steal_pointer(&staging)
+               : NULL;
 }
 
 static WeftOutcome *
@@ -264,8 +266,10 @@ weft_recording_take_snapshot(const char *folder, const char *scratch, GError **e
                         g_strdup_printf(_("This is the latest of %u launches in the folder; “weft "
                                           "recover” makes a trace of each."),
                                         launches->len));
-    if (!write_launch(weft_launches_get_latest(launches), &finishing, scratch, scratch,
-                      &outcome->omissions, error))
+
+    g_autofree char *staging =
+        stage_launch(weft_launches_get_latest(launches), &finishing, scratch, error);
+    if (!staging || !weft_staging_install(staging, scratch, &outcome->omissions, error))
         return NULL;
     return g_steal_pointer(&outcome);
 }
@@ -275,6 +279,24 @@ dup_launch_folder(const char *folder, guint position)
 {
     return position ? g_strdup_printf("%s/" LAUNCH_PREFIX "%u", folder, position + 1)
                     : g_strdup(folder);
+}
+
+/* A recording that stopped early does not take the place of another trace. */
+static gboolean
+install(const char *staging, const char *wanted, WeftOutcome *outcome, GError **error)
+{
+    const gboolean steps_aside =
+        weft_trace_folder_has_trace(wanted) && weft_staging_has_stopped(staging);
+    char *destination = g_build_filename(wanted, steps_aside ? STOPPED_NAME : NULL, NULL);
+
+    if (steps_aside)
+        g_ptr_array_add(outcome->notes,
+                        g_strdup_printf(_("The earlier trace stays in “%s”, since the new one "
+                                          "is not whole."),
+                                        wanted));
+    outcome->has_stepped_aside |= steps_aside;
+    g_ptr_array_add(outcome->folders, destination);
+    return weft_staging_install(staging, destination, &outcome->omissions, error);
 }
 
 /* Those of a run that this one replaces. */
@@ -335,13 +357,12 @@ weft_recording_finish(const char *folder, const WeftFinishing *finishing, GError
         return NULL;
     for (guint i = 0; i < launches->len; i++) {
         const WeftLaunch *launch = launches->pdata[i];
-        char *destination = dup_launch_folder(folder, i);
+        g_autofree char *wanted = dup_launch_folder(folder, i);
+        g_autofree char *staging = launch->staging
+                                       ? g_strdup(launch->staging)
+                                       : stage_launch(launch, finishing, journals_folder, error);
 
-        g_ptr_array_add(outcome->folders, destination);
-        if (launch->staging
-                ? !weft_staging_install(launch->staging, destination, &outcome->omissions, error)
-                : !write_launch(launch, finishing, journals_folder, destination,
-                                &outcome->omissions, error))
+        if (!staging || !install(staging, wanted, outcome, error))
             return NULL;
     }
     weft_omissions_explain(&outcome->omissions, outcome->notes);
@@ -349,7 +370,8 @@ weft_recording_finish(const char *folder, const WeftFinishing *finishing, GError
         outcome->n_ranks = ((const WeftLaunch *)launches->pdata[0])->has_mpi
                                ? ((const WeftLaunch *)launches->pdata[0])->world_size
                                : 0;
-        remove_launches_from(folder, launches->len);
+        if (!outcome->has_stepped_aside)
+            remove_launches_from(folder, launches->len);
     }
     remove_journals(journals_folder, finishing);
     return g_steal_pointer(&outcome);

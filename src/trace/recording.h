@@ -15,10 +15,11 @@ typedef struct {
 } WeftFinishing;
 
 typedef struct {
-    GPtrArray *folders; /* One for each launch, the first in the recording's own folder. */
+    GPtrArray *folders; /* One for each launch. */
     GPtrArray *notes;   /* Sentences about processes that could not record, each once. */
     guint32 n_ranks;    /* of the first launch; 0 if that has no MPI */
     WeftRegistry omissions;
+    gboolean has_stepped_aside; /* An earlier trace was kept, and the new one lies in its folder. */
 } WeftOutcome;
 
 gboolean weft_recording_is_unfinished(const char *folder);

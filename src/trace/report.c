@@ -2,6 +2,8 @@
 
 #include "trace/report.h"
 
+#include "trace/impostors.h"
+
 #include <glib/gi18n.h>
 
 enum {
@@ -46,8 +48,10 @@ warn_of_oddity(const WeftReport *reports, WeftModel *model, WeftOddity oddity)
 }
 
 static const char *
-describe_status(WeftReadStatus status, int error_number)
+describe_status(const char *path, WeftReadStatus status, int error_number)
 {
+    if (weft_impostors_is_lfs_pointer(path))
+        return _("the file is only a pointer of Git LFS, which “git lfs pull” would fetch");
     switch (status) {
     case WEFT_READ_NO_FILE:
         return _("the file is missing");
@@ -73,7 +77,8 @@ warn_of_event_files(const WeftReport *reports, const WeftArchive *archive, WeftM
 
         g_autofree char *path = weft_archive_dup_events_path(archive, location->archive_id);
         g_autofree char *label = weft_model_dup_location_label(model, id);
-        const char *cause = describe_status(reports[id].read.events, reports[id].read.error_number);
+        const char *cause =
+            describe_status(path, reports[id].read.events, reports[id].read.error_number);
 
         if (location->n_events == 0)
             weft_model_warn(model, _("“%s”: %s, so %s has no events."), path, cause, label);
@@ -108,7 +113,7 @@ warn_of_definition_files(const WeftReport *reports, const WeftArchive *archive, 
         g_autofree char *label = weft_model_dup_location_label(model, id);
 
         weft_model_warn(model, _("“%s”: %s, so the names and times of %s may be wrong."), path,
-                        describe_status(status, reports[id].read.error_number), label);
+                        describe_status(path, status, reports[id].read.error_number), label);
     }
     if (count > MAX_NAMED_FILES)
         weft_model_warn(model, _("More definition files that are missing or damaged: %lu."),

@@ -23,8 +23,7 @@ find_declaration(const WeftGlobalDefinitions *definitions)
         const char *value = weft_global_definitions_get_string(definitions, property->value);
 
         if (g_str_has_prefix(value, WEFT_OMISSION_EVENTS " ") &&
-            g_str_equal(weft_global_definitions_get_string(definitions, property->name),
-                        WEFT_PROPERTY_OMITTED))
+            weft_global_definitions_is_named(definitions, property->name, WEFT_PROPERTY_OMITTED))
             return value;
     }
     return NULL;

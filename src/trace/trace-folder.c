@@ -34,6 +34,18 @@ weft_trace_folder_has_trace(const char *folder)
     return g_file_test(anchor, G_FILE_TEST_EXISTS) || g_file_test(pack, G_FILE_TEST_EXISTS);
 }
 
+gboolean
+weft_trace_folder_has_archive_files(const char *folder)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(archive_files); i++) {
+        g_autofree char *path = g_build_filename(folder, archive_files[i], NULL);
+
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void
 remove_archive(const char *folder)
 {

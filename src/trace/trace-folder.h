@@ -5,6 +5,9 @@
 
 gboolean weft_trace_folder_has_trace(const char *folder);
 
+/* Any that an archive would replace. */
+gboolean weft_trace_folder_has_archive_files(const char *folder);
+
 /* Only what a trace has: the folder may hold files of the user's too. */
 void weft_trace_folder_remove_trace(const char *folder);
 void weft_trace_folder_remove_pack(const char *folder);

@@ -13,6 +13,10 @@ int
 main(int argc, char **argv)
 {
     weft_installation_set_up_locale();
+    if (g_strcmp0(argv[1], "--version") == 0) {
+        puts("weft " PACKAGE_VERSION);
+        return EXIT_SUCCESS;
+    }
     g_set_prgname(WEFT_APPLICATION_ID);
     g_set_application_name("Weft");
     /* Over ssh there is seldom an accessibility bus, and GTK would complain of that. */

@@ -87,6 +87,28 @@ test_failures(void)
     }
 }
 
+static void
+test_full_disk(void)
+{
+    static const char *const endings[] = {"gif", "mp4", "webm", "frames"};
+    g_autoptr(WeftTestRun) trial = weft_test_run(
+        "ffmpeg -version && mkdir small && unshare --mount mount -t tmpfs none small");
+
+    if (trial->status != 0) {
+        g_test_skip("this needs ffmpeg, and the right to mount");
+        return;
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(endings); i++)
+        weft_test_assert_fails(
+            1, "No space left on device",
+            "unshare --mount sh -c 'mount -t tmpfs -o size=1m none small && "
+            "set -- weft export run --duration 0.2 --size 320x180 -o small/film.%s && \"$@\" && "
+            "rm -rf kept && cp -R small kept && { cat /dev/zero >small/rest 2>&-; \"$@\"; "
+            "status=$?; } ; "
+            "rm small/rest; diff -r small kept && exit $status'",
+            endings[i]);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -97,5 +119,6 @@ main(int argc, char **argv)
     g_test_add_func("/films/frames", test_frames);
     g_test_add_func("/films/encoded", test_encoded);
     g_test_add_func("/films/failures", test_failures);
+    g_test_add_func("/films/full-disk", test_full_disk);
     return weft_test_finish();
 }

@@ -73,6 +73,13 @@ test_cut(void)
     weft_assert_contains(itself->err, "is the trace itself");
     weft_assert_contains(nothing->err, "leave nothing");
     g_assert_false(g_file_test("none", G_FILE_TEST_EXISTS));
+
+    weft_test_assert_fails(1, "already holds a trace",
+                           "weft export %s --ranks 0 -o trace/traces.otf2", folder);
+    weft_test_assert_rows("messages", "{ print $5 }", "22\n");
+    weft_test_do("weft export %s --ranks 0 --force -o trace/traces.otf2 && weft report trace 2>&1 "
+                 "| grep 'Of 2 ranks, this has only 1'",
+                 folder);
 }
 
 /* The part must have just those messages of the whole that lie in it, each with its own time in
@@ -82,7 +89,7 @@ check_part(const char *options, const char *condition)
 {
     g_autofree char *expected = weft_test_dup_rows("messages", condition);
 
-    weft_test_do("weft export trace %s -o part/traces.otf2", options);
+    weft_test_do("weft export trace %s -f -o part/traces.otf2", options);
 
     g_autoptr(WeftModel) part = weft_test_load_recorded("part");
     g_autofree char *sent =
@@ -126,9 +133,12 @@ test_python(const WeftTestMpi *mpi)
     if (!weft_test_require("/usr/bin/python3 -c 'import otf2'"))
         return;
     weft_test_compile(mpi, "random", "");
-    weft_test_do("weft record -o trace --sample 1kHz -- '%s' -n 2 ./random 2 500 && weft export "
+    weft_test_do("OMP_NUM_THREADS=1 OMP_SCHEDULE=static weft record -o trace --sample 1kHz "
+                 "--exclude MPI_Probe,MPI_Iprobe -- '%s' -n 2 ./random 2 500 && weft export "
                  "trace --ranks 1 -o part/traces.otf2",
                  mpi->launcher);
+    weft_test_do(
+        "weft info trace --json >info && grep OMP_NUM_THREADS info && grep OMP_SCHEDULE info");
     weft_test_do(
         "for folder in trace part; do test $(/usr/bin/python3 -c \"import otf2\n"
         "with otf2.reader.open('$folder/traces.otf2') as trace: print(sum(1 for _ in "
@@ -161,6 +171,9 @@ test_impostors(void)
         g_assert_cmpint(run->status, ==, 1);
         weft_assert_contains(run->err, cases[i][2]);
     }
+    weft_test_do("echo 'version https://git-lfs.github.com/spec/v1' >%s/traces/1.evt && weft info "
+                 "%s 2>&1 | grep '1.evt”: the file is only a pointer'",
+                 folder, folder);
 }
 
 static void
@@ -170,6 +183,12 @@ test_slips(void)
         {"reprot", "did you mean “weft report”?"},
         {"Record", "did you mean “weft record”?"},
         {"exp", "did you mean “weft export”?"},
+        {"hlep", "did you mean “weft help”?"},
+        {"--verison", "did you mean --version?"},
+        {"report a --jsno", "did you mean --json?"},
+        {"record --force --sampel=1Hz -- ls --al", "did you mean --sample?"},
+        {"report a --frobnicate", "lists the options"},
+        {"export a -o a.jpg", ".csv, .dot, .gif, .mp4, .webm, .frames. For the run itself"},
         {"frobnicate", "lists the commands"},
         {"export a -o a.png --view flamegraph", "did you mean “flame”?"},
         {"export a -o a.png --view martix", "did you mean “matrix”?"},
@@ -181,16 +200,16 @@ test_slips(void)
         g_assert_cmpint(run->status, ==, 2);
         weft_assert_contains(run->err, cases[i][1]);
     }
+    weft_test_do("weft help export | grep -e --view && weft version | grep '^weft [0-9]'");
 }
 
 static void
 test_completion(void)
 {
-    static const char *const cases[][2] = {{"rec", "record recover"},
-                                           {"record --sa", "--sample"},
-                                           {"export run --view fl", "flame"},
-                                           {"dump run --table ma", "markers"},
-                                           {"record -- ls --sa", ""}};
+    static const char *const cases[][2] = {
+        {"rec", "record recover"},          {"record --sa", "--sample"},
+        {"export run --view fl", "flame"},  {"export run --view = fl", "flame"},
+        {"dump run --table ma", "markers"}, {"record -- ls --sa", ""}};
 
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *offered = weft_test_dup_output(

@@ -32,7 +32,7 @@ static const struct {
     {"a.weftpack", "pack $t -f -o $o"},
     {"b.png", "compare $t $t -o $o"},
     {"c.png", "predict $t -o $o"},
-    {"part", "export $t --to 1.6s -o $o/traces.otf2"},
+    {"part", "export $t --to 1.6s -f -o $o/traces.otf2"},
     {"whole", "unpack run.weftpack -f -o $o"},
 };
 

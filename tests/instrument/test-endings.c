@@ -171,6 +171,15 @@ test_full_disk(const WeftTestMpi *mpi)
         "-- \"$0\" -n 1 ./ending well 400000 && cp -r small/trace .' '%s'",
         mpi->launcher);
     assert_stopped(output, "disk was full");
+
+    weft_test_do(
+        "unshare --mount sh -c 'mount -t tmpfs -o size=3m none small && weft record -o small/trace "
+        "-- \"$0\" -n 1 ./ending well 10 && weft dump small/trace --table calls >earlier && weft "
+        "record "
+        "-f -o small/trace -- \"$0\" -n 1 ./ending well 400000 2>told && weft dump small/trace "
+        "--table calls | cmp - earlier && grep \"weft small/trace/stopped-early\" told && "
+        "weft info small/trace/stopped-early 2>&1 | grep \"disk was full\"' '%s'",
+        mpi->launcher);
 }
 
 static void

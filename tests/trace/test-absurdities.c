@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "support/script.h"
+#include "trace/plausibility.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -85,6 +86,71 @@ test_times(void)
     assert_only_one_moved(folder, 100, -(5 * SECOND));
 }
 
+/* Nor does it spoil what is made of the trace. */
+static void
+test_outputs(void)
+{
+    static const guint events[] = {0, 100, N_EVENTS - 1};
+    static const char *const lines[] = {
+        "weft export $t -f -o out/traces.otf2",
+        "weft export $t --from 0 --to 1s -f -o out/traces.otf2",
+        "weft pack $t -f -o a.weftpack && weft unpack a.weftpack -f -o out",
+        "weft pack $t --timing exact -f -o a.weftpack && weft unpack a.weftpack -f -o out",
+        "weft pack $t --timing exact -f -o a.weftpack && weft pack a.weftpack -f -o b.weftpack && "
+        "weft unpack b.weftpack -f -o out",
+    };
+    const guint64 shift = G_GUINT64_CONSTANT(1) << 59;
+    g_autofree char *folder = write_steps();
+
+    for (guint i = 0; i < G_N_ELEMENTS(events); i++) {
+        shift_time(folder, events[i], shift);
+        for (guint j = 0; j < G_N_ELEMENTS(lines); j++) {
+            weft_test_do("t=%s; %s", folder, lines[j]);
+
+            g_autoptr(WeftModel) model = weft_test_load("out");
+            const WeftSpan span = model->locations[0].calls.span;
+            g_assert_cmpuint(model->locations[0].n_events, ==, N_EVENTS);
+            g_assert_cmpint(ABS(span.end - span.start - N_EVENTS * STEP), <, N_EVENTS);
+            g_assert_cmpint(ABS(model->duration - N_EVENTS * STEP), <, N_EVENTS);
+        }
+        shift_time(folder, events[i], -shift);
+    }
+}
+
+static OTF2_TimeStamp
+judge_start(WeftClock clock, OTF2_TimeStamp first, OTF2_TimeStamp second)
+{
+    const WeftEventBatch batch = {{{.time = first}, {.time = second}, {.time = second + STEP}}, 3};
+
+    return weft_plausible_start(&clock, &batch);
+}
+
+static gboolean
+judge_end(WeftClock clock, OTF2_TimeStamp before, OTF2_TimeStamp last)
+{
+    const WeftEventBatch batch = {{{.time = last}}, 1};
+
+    return weft_time_is_absurd(&clock, &batch, batch.events, before);
+}
+
+/* A run of 10 s that began an hour after its clock did. */
+static void
+test_declared_range(void)
+{
+    const OTF2_TimeStamp hour = 3600 * SECOND;
+    const WeftClock clock = {SECOND, hour, 10 * SECOND};
+    const WeftClock elsewhere = {SECOND, 0, 10 * SECOND};
+
+    g_assert_cmpuint(judge_start(clock, 0, hour), ==, hour);
+    g_assert_cmpuint(judge_start(clock, hour - 5 * SECOND, hour), ==, hour - 5 * SECOND);
+    g_assert_cmpuint(judge_start(elsewhere, 0, hour), ==, 0);
+    g_assert_true(judge_end(clock, hour + SECOND, 2 * hour));
+    g_assert_true(judge_end(clock, hour + SECOND, 0));
+    g_assert_false(judge_end(clock, hour + SECOND, hour + 15 * SECOND));
+    g_assert_false(judge_end(elsewhere, hour + SECOND, 2 * hour));
+    g_assert_false(judge_end((WeftClock){SECOND, 0, 1}, 0, hour));
+}
+
 static void
 test_long_pauses_are_true(void)
 {
@@ -114,6 +180,8 @@ main(int argc, char **argv)
 {
     weft_test_init(&argc, &argv);
     g_test_add_func("/absurdities/times", test_times);
+    g_test_add_func("/absurdities/outputs", test_outputs);
+    g_test_add_func("/absurdities/declared-range", test_declared_range);
     g_test_add_func("/absurdities/long-pauses-are-true", test_long_pauses_are_true);
     g_test_add_func("/absurdities/sizes", test_sizes);
     return weft_test_finish();

@@ -2,6 +2,7 @@
 
 #include "trace/collection/staging.h"
 
+#include "journal/thread-format.h"
 #include "trace/collection/transport.h"
 #include "trace/files.h"
 #include "trace/trace-folder.h"
@@ -47,6 +48,18 @@ weft_staging_read_seal(const char *staging, WeftSeal *seal)
     for (gsize left = weft_read_count(&reader); left > 0; left--)
         weft_registry_add_text(&seal->omissions, weft_read_text(&reader));
     return !reader.is_damaged;
+}
+
+gboolean
+weft_staging_has_stopped(const char *staging)
+{
+    WeftSeal seal;
+    const gboolean has_stopped = weft_staging_read_seal(staging, &seal) &&
+                                 weft_registry_find(&seal.omissions, WEFT_OMISSION_END,
+                                                    strlen(WEFT_OMISSION_END)) != UINT32_MAX;
+
+    weft_registry_clear(&seal.omissions);
+    return has_stopped;
 }
 
 gboolean

@@ -24,3 +24,6 @@ gboolean weft_staging_read_seal(const char *staging, WeftSeal *seal);
 /* Replaces the trace in @destination, and adds to @omissions. */
 gboolean weft_staging_install(const char *staging, const char *destination, WeftRegistry *omissions,
                               GError **error);
+
+/* Whether its recording stopped early, as on a full disk. */
+gboolean weft_staging_has_stopped(const char *staging);

@@ -11,6 +11,7 @@
 #include "trace/files.h"
 #include "trace/launches.h"
 #include "trace/packed/opening.h"
+#include "trace/plausibility.h"
 #include "trace/tally-table.h"
 #include "trace/trace-folder.h"
 
@@ -162,7 +163,9 @@ weft_copying_run(const WeftArchive *archive, const WeftModel *whole, const WeftE
         progress,
         {.first_time = G_MAXUINT64, .is_part = sieve && weft_excerpt_sieve_makes_part(sieve)}};
 
+    weft_event_source_mend_times(source, &catalog->clock);
     is_written = is_written && write_archive(&copy, scratch, folder, error);
+    weft_plausible_note_mended(weft_event_source_count_mended(source), notes);
     weft_id_map_clear(&copy.facts.n_events);
     if (copy.n_backward > 0)
         g_ptr_array_add(notes, g_strdup_printf(_("Events that lay before the one before them, and "

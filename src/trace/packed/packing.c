@@ -11,6 +11,7 @@
 #include "trace/files.h"
 #include "trace/packed/opening.h"
 #include "trace/packed/pieces.h"
+#include "trace/plausibility.h"
 #include "trace/tally-table.h"
 #include "trace/workers.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     const WeftCatalog *catalog;
     WeftFoldedRun run;
     atomic_uint_fast64_t n_unknown;
+    atomic_uint_fast64_t n_mended;
     atomic_bool is_damaged;
 } Job;
 
@@ -149,15 +151,21 @@ weft_packing_fold_pieces(const WeftArchive *archive, gboolean is_exact, guint32 
     end_feed(&feed);
 }
 
-/* A packed run is read by its unfolder, which also tells the statistics behind its times. */
+/* A summary is read by its unfolder, which also tells the statistics behind its times. */
 static WeftReadResult
 read_location(Job *job, WeftEventSource *source, OTF2_LocationRef id, Feed *feed)
 {
     const WeftPack *pack = job->archive->pack;
     const double share = 1 / (double)job->run.n_locations;
 
-    if (!pack)
-        return weft_event_source_pour(source, id, &feed->output, job->packing->progress, share);
+    if (!pack || pack->is_exact) {
+        const WeftReadResult result =
+            weft_event_source_pour(source, id, &feed->output, job->packing->progress, share);
+
+        if (pack && result.events == WEFT_READ_DAMAGED)
+            job->is_damaged = TRUE;
+        return result;
+    }
     weft_progress_add(job->packing->progress, share);
 
     const gsize position = weft_pack_find_location(pack, id);
@@ -176,6 +184,9 @@ pack_locations(WeftTasks *tasks, gpointer shared)
     g_autoptr(WeftEventSource) source = weft_event_source_new(job->archive, NULL);
     g_autofree WeftSieve *sieve = job->run.is_exact ? NULL : g_new(WeftSieve, 1);
 
+    /* One would spoil the means of all. */
+    if (!job->run.is_exact)
+        weft_event_source_mend_times(source, &job->catalog->clock);
     for (gsize task; weft_tasks_take(tasks, &task) && !job->is_damaged;) {
         WeftFoldedLocation *location = &job->run.locations[task];
         Feed feed = begin_feed(location, sieve, attributes[WEFT_ATTRIBUTE_POLLED_TIME]);
@@ -188,6 +199,7 @@ pack_locations(WeftTasks *tasks, gpointer shared)
         end_feed(&feed);
         job->n_unknown += feed.n_unknown;
     }
+    job->n_mended += weft_event_source_count_mended(source);
 }
 
 static void
@@ -247,6 +259,7 @@ note_losses(const Job *job)
 
     if (!job->archive->pack)
         note_companions(job->archive, notes);
+    weft_plausible_note_mended(job->n_mended, notes);
     if (job->n_unknown > 0)
         g_ptr_array_add(notes,
                         g_strdup_printf(_("Records of a newer OTF2, which are not kept: %lu."),
