@@ -52,7 +52,8 @@ test_bad_settings(void)
     } cases[] = {
         {"", 1, "“bad.weftview”: It has no line [Weft View]."},
         {"[Weft View]\\nversion=2", 1, "It has version 2, and this Weft reads up to 1."},
-        {"[Weft View]\\nfrom=1,5", 1, "from takes a time such as 0.5, 20us, 1.5ms, 5min or 1:30:00, not “1,5”."},
+        {"[Weft View]\\nfrom=1,5", 1,
+         "from takes a time such as 0.5, 20us, 1.5ms, 5min or 1:30:00, not “1,5”."},
         {"[Weft View]\\nfrom=2\\nto=1", 1, "ends before it starts"},
         {"[Weft View]\\n[Regions a]\\nregions=a\\ncolour=red", 1,
          "[Regions a] takes a colour such as #2ec27e, not “red”."},
