@@ -40,14 +40,14 @@ flight() {
     for way in 21000000 '4500000 requests'; do
         read -r usual ring drained < <(for _ in 1 2 3 4 5; do
             cost_with '' "$way"
-            du -sb trace >whole
+            du -sb trace >whole.size
             cost_with '--keep-last 64MB' "$way"
-            du -sb trace >kept
+            du -sb trace >kept.size
             cost_with "--scratch $PWD/node" "$way"
             echo
         done | least)
-        read -r whole _ <whole
-        read -r kept _ <kept
+        read -r whole _ <whole.size
+        read -r kept _ <kept.size
         report "A call with --keep-last 64MB / usual: $way" "$ring / $usual" '<= 1.2' "$ring ns / $usual ns"
         report "A call with --scratch / usual: $way" "$drained / $usual" '<= 1.2' "$drained ns / $usual ns"
         report 'Its journals / 64MB' "$kept / 64e6" '<= 1' "of $whole bytes"
