@@ -239,8 +239,11 @@ record(const WeftRecordOptions *options, WeftClaim *claim)
 
     const int status =
         keeper.process > 0 ? weft_keeper_finish(keeper, &ending) : finish(&ending, keeper, &job);
-    if (ending.has_hung && !child.on_hang && status == WEFT_EXIT_SUCCESS)
-        weft_aftermath_tell_hang(claim->folder);
+    if (ending.has_hung && !child.on_hang && status == WEFT_EXIT_SUCCESS) {
+        g_autofree char *newest = weft_recording_dup_newest(claim->folder);
+
+        weft_aftermath_tell_hang(newest);
+    }
     if (ending.has_timed_out)
         return STATUS_TIMED_OUT;
     return ending.status != 0 ? ending.status : status;

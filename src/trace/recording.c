@@ -299,6 +299,15 @@ install(const char *staging, const char *wanted, WeftOutcome *outcome, GError **
     return weft_staging_install(staging, destination, &outcome->omissions, error);
 }
 
+char *
+weft_recording_dup_newest(const char *folder)
+{
+    g_autofree char *aside = g_build_filename(folder, STOPPED_NAME, NULL);
+
+    return g_strdup(
+        weft_trace_folder_get_time(aside) > weft_trace_folder_get_time(folder) ? aside : folder);
+}
+
 /* Those of a run that this one replaces. */
 static void
 remove_launches_from(const char *folder, guint position)

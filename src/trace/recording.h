@@ -46,6 +46,9 @@ void weft_recording_salvage(const char *folder, const char *owner);
 WeftOutcome *weft_recording_finish(const char *folder, const WeftFinishing *finishing,
                                    GError **error);
 
+/* Where the trace of the last finished recording lies: in @folder, unless it stepped aside. */
+char *weft_recording_dup_newest(const char *folder);
+
 /* Writes the latest launch as it stands into @scratch, and changes nothing in @folder. */
 WeftOutcome *weft_recording_take_snapshot(const char *folder, const char *scratch, GError **error);
 void weft_outcome_free(WeftOutcome *outcome);

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <sys/stat.h>
 
 #define PACK_NAME WEFT_ARCHIVE_NAME WEFT_PACK_SUFFIX
 
@@ -32,6 +33,16 @@ weft_trace_folder_has_trace(const char *folder)
     g_autofree char *pack = weft_trace_folder_dup_pack_path(folder);
 
     return g_file_test(anchor, G_FILE_TEST_EXISTS) || g_file_test(pack, G_FILE_TEST_EXISTS);
+}
+
+time_t
+weft_trace_folder_get_time(const char *folder)
+{
+    g_autofree char *anchor = g_build_filename(folder, WEFT_ARCHIVE_NAME ".otf2", NULL);
+    g_autofree char *pack = weft_trace_folder_dup_pack_path(folder);
+    struct stat status;
+
+    return stat(anchor, &status) == 0 || stat(pack, &status) == 0 ? status.st_mtime : 0;
 }
 
 gboolean

@@ -2,8 +2,12 @@
 #pragma once
 
 #include <glib.h>
+#include <time.h>
 
 gboolean weft_trace_folder_has_trace(const char *folder);
+
+/* When that was written, or 0. */
+time_t weft_trace_folder_get_time(const char *folder);
 
 /* Any that an archive would replace. */
 gboolean weft_trace_folder_has_archive_files(const char *folder);

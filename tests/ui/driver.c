@@ -11,6 +11,7 @@
 enum {
     NAP_US = 5000,
     QUIET_US = 100000,
+    MAX_SERVERS = 3,
 };
 
 static GtkApplication *application;
@@ -176,7 +177,7 @@ static void
 start_x_server(void)
 {
     g_auto(GStrv) command =
-        g_strsplit("Xvfb -displayfd 1 -screen 0 1366x768x24 -nolisten tcp", " ", -1);
+        g_strsplit("Xvfb -displayfd 1 -screen 0 1366x768x24 -nolisten tcp -noreset", " ", -1);
     g_autoptr(GError) error = NULL;
     g_autofree char *number = NULL;
     int output;
@@ -262,6 +263,11 @@ weft_drive_start(guint32 n_ranks, const char *script)
 {
     isolate();
     start_x_server();
+    /* The server of another test may have been giving up the same display. */
+    for (guint tries = 1; !gtk_init_check(NULL, NULL); tries++) {
+        g_assert_cmpuint(tries, <, MAX_SERVERS);
+        start_x_server();
+    }
 
     g_autofree char *folder = weft_script_write(n_ranks, script);
     g_assert_cmpint(rename(folder, "run"), ==, 0);
