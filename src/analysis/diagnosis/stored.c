@@ -30,6 +30,7 @@ pass_turns(WeftTape *tape, const WeftModel *model, WeftTurns *turns)
         weft_tape_pass(tape, &counts);
         list->n_turns = counts[0];
         weft_tape_pass_rows(tape, &list->turns, (guint64)list->n_turns + 1);
+        tape->has_failed |= list->turns && list->turns[list->n_turns].first_ending != counts[1];
         weft_tape_pass_rows(tape, &list->endings, counts[1]);
         for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
             weft_tape_pass_rows(tape, &list->postings[side], location->ends[side].posted.length);
