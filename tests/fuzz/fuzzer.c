@@ -12,7 +12,22 @@
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
+void stop_tracking_leaks(void) __asm__("__lsan_disable");
+void track_leaks(void) __asm__("__lsan_enable");
+
 static const WeftFuzzTarget *target;
+
+/* GLib leaks its table of interned texts on purpose each time that it grows, and has no frames by
+ * which to suppress that. */
+const char *
+g_intern_string(const char *text)
+{
+    stop_tracking_leaks();
+
+    const GQuark quark = g_quark_from_string(text);
+    track_leaks();
+    return g_quark_to_string(quark);
+}
 
 static void
 sow(const char *corpus)
