@@ -7,7 +7,9 @@
 #include "trace/allowance.h"
 #include "trace/files.h"
 
+#include <signal.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
@@ -41,6 +43,13 @@ sow(const char *corpus)
     }
 }
 
+/* GLib ends a process with a trap, for which libFuzzer would not save the input. */
+static void
+abort_on_trap(int signal)
+{
+    abort();
+}
+
 /* It changes the folder, so all paths that libFuzzer is given must be absolute. */
 int
 LLVMFuzzerInitialize(int *argc, char ***argv)
@@ -49,6 +58,7 @@ LLVMFuzzerInitialize(int *argc, char ***argv)
     if (!target)
         g_error("WEFT_FUZZ_TARGET names no target.");
     weft_test_init(&(int){1}, &(char **){(char *[]){**argv, NULL}});
+    signal(SIGTRAP, abort_on_trap);
     weft_allowance_limit_threads(1);
     weft_fuzz_lay_out_samples();
     if (g_file_test((*argv)[*argc - 1], G_FILE_TEST_IS_DIR))

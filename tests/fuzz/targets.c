@@ -2,6 +2,7 @@
 
 #include "fuzz/targets.h"
 
+#include "analysis/diagnosis/stored.h"
 #include "analysis/files/file-type.h"
 #include "analysis/prediction/scenario.h"
 #include "analysis/preparation.h"
@@ -173,7 +174,18 @@ wrap_index(const char *path, GBytes *content)
     weft_fuzz_write_file(path, whole);
 }
 
-/* The arrays of an index are believed once its checksums fit, so a forged one is only parsed. */
+static void
+parse_diagnosis(const WeftModel *model)
+{
+    g_autoptr(WeftDiagnosis) diagnosis = weft_diagnosis_ref(g_new0(WeftDiagnosis, 1));
+
+    diagnosis->model = model;
+    diagnosis->parts = WEFT_DIAGNOSE_ALL;
+    weft_diagnosis_recall(diagnosis, &(WeftProgress){0});
+}
+
+/* The arrays of an index are believed once its checksums fit, so a forged one is only parsed. The
+ * known findings must be refused, and the diagnosis then made anew. */
 static void
 read_index(const char *path, guint choice)
 {
@@ -186,8 +198,10 @@ read_index(const char *path, guint choice)
     if (!is_index_forged) {
         g_assert_cmpuint(model->totals.messages, ==, 8);
         weft_fuzz_exercise(model, INDEXED, choice);
-    } else if (g_regex_match_simple("/(report|waits|logical-time)$", path, 0, 0)) {
+    } else if (choice == WEFT_FUZZ_EVERYTHING) {
         weft_diagnosis_unref(weft_diagnosis_new(model, WEFT_DIAGNOSE_ALL, NULL));
+    } else if (g_regex_match_simple("/(report|waits|logical-time)$", path, 0, 0)) {
+        parse_diagnosis(model);
     }
 }
 

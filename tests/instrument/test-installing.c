@@ -11,6 +11,14 @@ install(void)
 {
     if (g_file_test("../prefix", G_FILE_TEST_EXISTS))
         return;
+
+    /* Sources that were configured in place cannot be built elsewhere. */
+    const gboolean needs_copy =
+        g_file_test(WEFT_SOURCE_FOLDER "/config.status", G_FILE_TEST_EXISTS);
+    if (needs_copy)
+        weft_test_do("MAKEFLAGS= make -s -C '%s' distdir distdir=untouched >../log 2>&1 && mv "
+                     "'%s/untouched' ..",
+                     WEFT_BUILD_FOLDER, WEFT_BUILD_FOLDER);
     weft_test_do(
         "mkdir ../build && cd ../build && mkdir packages && for package in libzstd otf2 "
         "otf2-backend; do "
@@ -18,7 +26,7 @@ install(void)
         "PKG_CONFIG_LIBDIR=$PWD/packages '%s/configure' --enable-recorder-only --enable-werror "
         "--without-mpi "
         "--prefix=\"$PWD/../prefix\" CFLAGS=-O0 >log 2>&1",
-        WEFT_SOURCE_FOLDER);
+        needs_copy ? "../untouched" : WEFT_SOURCE_FOLDER);
     weft_test_do("cd ../build && MAKEFLAGS= make -s -j$(nproc) >log && MAKEFLAGS= make -s install "
                  ">log 2>&1");
 }

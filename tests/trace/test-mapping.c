@@ -4,6 +4,7 @@
 #include "support/tangle.h"
 #include "trace/allowance.h"
 #include "trace/index/builder.h"
+#include "trace/index/tape.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -210,6 +211,23 @@ test_control_groups(void)
     weft_allowance_limit_threads(0);
 }
 
+static void
+test_missing_array(void)
+{
+    g_auto(WeftPile) pile = {0};
+
+    weft_tape_pass_optional_array(&(WeftTape){.pile = &pile}, NULL, 1);
+
+    WeftTape tape = weft_tape_of_pile(&pile);
+    g_assert_null(weft_tape_pass_optional_array(&tape, NULL, 1));
+    g_assert_false(tape.has_failed);
+
+    tape = weft_tape_of_pile(&pile);
+    g_autoptr(GArray) array = weft_tape_pass_array(&tape, NULL, 1);
+    g_assert_cmpuint(array->len, ==, 0);
+    g_assert_true(tape.has_failed);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -217,6 +235,7 @@ main(int argc, char **argv)
     g_test_add_func("/mapping/crews", test_crews);
     g_test_add_func("/mapping/other-producers", test_other_producers);
     g_test_add_func("/mapping/all-arrays-are-listed", test_all_arrays_are_listed);
+    g_test_add_func("/mapping/missing-array", test_missing_array);
     g_test_add_func("/mapping/spilling", test_spilling);
     g_test_add_func("/mapping/control-groups", test_control_groups);
     return weft_test_finish();

@@ -70,4 +70,5 @@ weft_ledger_pass(WeftTape *tape, WeftLedger *ledger)
 
     *ledger = (WeftLedger){weft_tape_pass_block(tape, ledger->entries, length, sizeof(WeftEntry)),
                            length};
+    tape->has_failed |= length > 0 && !ledger->entries;
 }

@@ -89,7 +89,7 @@ static void
 pass_path(WeftTape *tape, const WeftModel *model, WeftCriticalPath *path)
 {
     weft_tape_pass(tape, &path->length);
-    path->stretches = weft_tape_pass_array(tape, path->stretches, sizeof(WeftStretch));
+    path->stretches = weft_tape_pass_optional_array(tape, path->stretches, sizeof(WeftStretch));
     path->by_process =
         weft_tape_pass_block(tape, path->by_process, model->n_processes, sizeof(WeftTicks));
     weft_ledger_pass(tape, &path->by_region);
@@ -103,7 +103,8 @@ pass_rest(WeftTape *tape, const WeftModel *model, gpointer result)
 
     pass_path(tape, model, &diagnosis->path);
     diagnosis->loops = weft_loops_pass(tape, diagnosis->loops);
-    diagnosis->unsafe_cycle = weft_tape_pass_array(tape, diagnosis->unsafe_cycle, sizeof(WeftBond));
+    diagnosis->unsafe_cycle =
+        weft_tape_pass_optional_array(tape, diagnosis->unsafe_cycle, sizeof(WeftBond));
     weft_tape_pass(tape, &diagnosis->efficiency);
     diagnosis->causes = weft_causes_pass(tape, diagnosis->causes);
     weft_habits_pass(tape, &diagnosis->habits);

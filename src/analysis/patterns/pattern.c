@@ -23,7 +23,7 @@ clear_border(gpointer border)
 void
 weft_round_clear(gpointer round)
 {
-    g_array_unref(((WeftRound *)round)->visits);
+    g_clear_pointer(&((WeftRound *)round)->visits, g_array_unref);
 }
 
 void

@@ -11,11 +11,11 @@ typedef struct {
     guintptr stored_first;
 } Passage;
 
-/* Each element of @array begins with such a pointer. */
+/* Each element of @array, which may be NULL, begins with such a pointer. */
 static GArray *
 pass_visits(const Passage *passage, GArray *array, guint element_size)
 {
-    array = weft_tape_pass_array(passage->tape, array, element_size);
+    array = weft_tape_pass_optional_array(passage->tape, array, element_size);
     for (guint i = 0; array && i < array->len && weft_tape_is_read(passage->tape); i++) {
         gpointer element = array->data + (gsize)i * element_size;
         guintptr stored;
@@ -45,11 +45,12 @@ pass_use(WeftTape *tape, const WeftFileMap *files, WeftFileUse *use)
     use->file = passage.file =
         position < files->files->len ? weft_file_map_get_file(files, position) : NULL;
     use->records = pass_visits(&passage, use->records, sizeof(WeftStreamRecord));
-    use->rounds = weft_tape_pass_array(tape, use->rounds, sizeof(WeftRound));
+    use->rounds = weft_tape_pass_optional_array(tape, use->rounds, sizeof(WeftRound));
     for (guint i = 0; use->rounds && i < use->rounds->len; i++) {
         WeftRound *round = &g_array_index(use->rounds, WeftRound, i);
 
         round->visits = pass_visits(&passage, round->visits, sizeof(const WeftVisit *));
+        tape->has_failed |= !round->visits;
     }
     return passage;
 }
@@ -67,7 +68,7 @@ pass_pattern(WeftTape *tape, const WeftFileMap *files, WeftPattern *pattern)
     for (guint i = 0; i < pattern->parts->len; i++) {
         WeftPart *part = weft_pattern_get_part(pattern, i);
 
-        part->tasks = weft_tape_pass_array(tape, part->tasks, sizeof(WeftTask));
+        part->tasks = weft_tape_pass_optional_array(tape, part->tasks, sizeof(WeftTask));
         part->visits = pass_visits(&passage, part->visits, sizeof(const WeftVisit *));
         part->name = weft_tape_pass_text(tape, part->name);
     }

@@ -187,7 +187,7 @@ pass_locations(WeftTape *tape, const Build *build, guint32 rank)
     for (WeftReport *report = assembly->reports + locations.first;
          report < assembly->reports + locations.end; report++)
         report->life_events =
-            weft_tape_pass_array(tape, report->life_events, sizeof(WeftLifeEvent));
+            weft_tape_pass_optional_array(tape, report->life_events, sizeof(WeftLifeEvent));
 }
 
 /* Returns FALSE if what came makes no sense. */

@@ -106,7 +106,7 @@ weft_tape_pass_block(WeftTape *tape, gpointer rows, guint64 count, gsize size)
 }
 
 GArray *
-weft_tape_pass_array(WeftTape *tape, GArray *array, guint element_size)
+weft_tape_pass_optional_array(WeftTape *tape, GArray *array, guint element_size)
 {
     const gboolean is_read = weft_tape_is_read(tape);
 
@@ -118,6 +118,15 @@ weft_tape_pass_array(WeftTape *tape, GArray *array, guint element_size)
         array = g_array_set_size(g_array_new(FALSE, FALSE, element_size), (guint)length);
     weft_tape_pass_bytes(tape, array->data, (gsize)array->len * element_size);
     return array;
+}
+
+GArray *
+weft_tape_pass_array(WeftTape *tape, GArray *array, guint element_size)
+{
+    g_assert(array || weft_tape_is_read(tape));
+    array = weft_tape_pass_optional_array(tape, array, element_size);
+    tape->has_failed |= !array;
+    return array ? array : g_array_new(FALSE, FALSE, element_size);
 }
 
 char *

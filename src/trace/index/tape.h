@@ -43,8 +43,11 @@ void weft_tape_pass_rows_at(WeftTape *tape, gpointer owner, guint64 count, gsize
 
 /* These return what was written, or a new copy of what is read. Each may be NULL. */
 gpointer weft_tape_pass_block(WeftTape *tape, gpointer rows, guint64 count, gsize size);
-GArray *weft_tape_pass_array(WeftTape *tape, GArray *array, guint element_size);
+GArray *weft_tape_pass_optional_array(WeftTape *tape, GArray *array, guint element_size);
 char *weft_tape_pass_text(WeftTape *tape, char *text);
+
+/* The same for one that must be there. It never returns NULL. */
+GArray *weft_tape_pass_array(WeftTape *tape, GArray *array, guint element_size);
 
 /* For an array of texts that is there already. */
 void weft_tape_pass_texts(WeftTape *tape, GPtrArray *texts);
