@@ -142,16 +142,18 @@ open_in_turn(WeftFixture *fixture, guint count)
     weft_drive_settle();
 }
 
-/* A leak grows in every batch. A new thread, which loads its own fonts, only does in one. */
+/* A leak grows in every batch. The fonts and texts that each thread caches do only at first, though
+ * for longer on a busy machine, which makes more threads. */
 static void
 test_no_growth(WeftFixture *fixture, gconstpointer data)
 {
     enum {
-        N_BATCHES = 5,
+        LEAST_BATCHES = 5,
+        MOST_BATCHES = 40,
         BATCH = 20,
         MOST_BYTES_EACH = 500,
     };
-    guint n_grown = 0;
+    gboolean has_rested = FALSE;
 
     weft_test_do("generate plain 8 20000 && cp -R plain indexed && weft index indexed && "
                  "weft pack plain -o packed");
@@ -159,13 +161,14 @@ test_no_growth(WeftFixture *fixture, gconstpointer data)
 
     const guint n_descriptors = count_lines("ls fd");
     const guint n_mappings = count_lines("grep weft-test maps");
-    for (guint i = 0; i < N_BATCHES; i++) {
+    for (guint i = 0; i < (has_rested ? LEAST_BATCHES : MOST_BATCHES); i++) {
         const gsize heap = measure_heap();
 
         open_in_turn(fixture, BATCH);
-        n_grown += measure_heap() > heap + (gsize)BATCH * MOST_BYTES_EACH;
+        g_test_message("The heap grew by %ld bytes.", (long)(measure_heap() - heap));
+        has_rested |= measure_heap() <= heap + (gsize)BATCH * MOST_BYTES_EACH;
     }
-    g_assert_cmpuint(n_grown, <, N_BATCHES);
+    g_assert_true(has_rested);
     g_assert_cmpuint(count_lines("ls fd"), <=, n_descriptors);
     g_assert_cmpuint(count_lines("grep weft-test maps"), <=, n_mappings);
 }

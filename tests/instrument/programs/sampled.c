@@ -1,5 +1,6 @@
 /* Computes in three functions, for 60, 30 and 10 percent of its processor time. With "uneven", the
- * last rank computes as long again in a fourth. It also sleeps, and fails if that is interrupted.
+ * last rank computes three times as long again in a fourth, so that it is last even on a busy
+ * machine. It also sleeps, and fails if that is interrupted.
  *
  *   sampled SECONDS [uneven] */
 #include "ledger.h"
@@ -53,7 +54,7 @@ main(int argc, char **argv)
         solve(ROUND_S);
         light(0.1 * ROUND_S);
         if (argc > 2 && world_rank == world_size - 1)
-            surplus(ROUND_S);
+            surplus(3 * ROUND_S);
         if (round % 16 == 0)
             CHECK(nanosleep(&(struct timespec){0, 11000000}, NULL) == 0 && poll(NULL, 0, 11) == 0);
         MPI_Barrier(MPI_COMM_WORLD);
