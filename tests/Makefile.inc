@@ -291,3 +291,8 @@ TESTS += tests/ui/test-working
 tests_ui_test_working_CFLAGS = $(test_cflags) $(GTK_CFLAGS)
 tests_ui_test_working_LDADD = libtest-driver.la
 endif
+
+# Where threads contend for a core, the kernel notices their timers late, and samples go astray.
+# So this runs last, and alone. Naming it directly would replace automake's rule for it.
+last_log = tests/instrument/test-sampling.log
+$(last_log): | $(filter-out $(last_log),$(TEST_LOGS))

@@ -16,8 +16,7 @@ get_cell(const char *view, const char *row, guint column)
     return g_ascii_strtod(cell, NULL);
 }
 
-/* The timers run on processor time, so a busy machine does not change the shares. The program fails
- * if a sleep is interrupted. */
+/* The program fails if a sleep is interrupted. */
 static void
 test_shares(const WeftTestMpi *mpi)
 {
