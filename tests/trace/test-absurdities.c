@@ -96,8 +96,7 @@ test_outputs(void)
         "weft export $t --from 0 --to 1s -f -o out/traces.otf2",
         "weft pack $t -f -o a.weftpack && weft unpack a.weftpack -f -o out",
         "weft pack $t --timing exact -f -o a.weftpack && weft unpack a.weftpack -f -o out",
-        "weft pack $t --timing exact -f -o a.weftpack && weft pack a.weftpack -f -o b.weftpack && "
-        "weft unpack b.weftpack -f -o out",
+        "weft pack a.weftpack -f -o b.weftpack && weft unpack b.weftpack -f -o out",
     };
     const guint64 shift = G_GUINT64_CONSTANT(1) << 59;
     g_autofree char *folder = write_steps();
