@@ -73,28 +73,47 @@ add_row(GtkListBox *list, GtkRecentInfo *info, const char *path)
     gtk_container_add(GTK_CONTAINER(list), row);
 }
 
-static void
-fill(GtkListBox *list)
+static GPtrArray *
+list_traces(void)
 {
     GList *items = g_list_sort(gtk_recent_manager_get_items(gtk_recent_manager_get_default()),
                                compare_newest_first);
-    guint n_listed = 0;
+    GPtrArray *traces = g_ptr_array_new_with_free_func((GDestroyNotify)gtk_recent_info_unref);
 
-    weft_form_empty(GTK_CONTAINER(list));
-    for (GList *item = items; item && n_listed < MAX_LISTED; item = item->next) {
-        g_autofree char *path =
-            g_filename_from_uri(gtk_recent_info_get_uri(item->data), NULL, NULL);
-
+    for (GList *item = items; item && traces->len < MAX_LISTED; item = item->next) {
         /* File choosers add the pictures and views that Weft saves. */
-        if (path && gtk_recent_info_has_application(item->data, APPLICATION_NAME) &&
-            gtk_recent_info_get_description(item->data) && gtk_recent_info_exists(item->data)) {
-            add_row(list, item->data, path);
-            n_listed++;
-        }
+        if (gtk_recent_info_has_application(item->data, APPLICATION_NAME) &&
+            gtk_recent_info_get_description(item->data) && gtk_recent_info_exists(item->data))
+            g_ptr_array_add(traces, gtk_recent_info_ref(item->data));
     }
     g_list_free_full(items, (GDestroyNotify)gtk_recent_info_unref);
+    return traces;
+}
+
+/* Any program may change the recent files. New rows would lose the focus, or a click under way. */
+static void
+fill(GtkListBox *list)
+{
+    g_autoptr(GPtrArray) traces = list_traces();
+    g_autoptr(GString) shown = g_string_new(NULL);
+
+    for (guint i = 0; i < traces->len; i++)
+        g_string_append_printf(shown, "%s %s\n", gtk_recent_info_get_uri(traces->pdata[i]),
+                               gtk_recent_info_get_description(traces->pdata[i]));
+    if (g_strcmp0(shown->str, g_object_get_data(G_OBJECT(list), "weft-shown")) == 0)
+        return;
+    g_object_set_data_full(G_OBJECT(list), "weft-shown", g_strdup(shown->str), g_free);
+
+    weft_form_empty(GTK_CONTAINER(list));
+    for (guint i = 0; i < traces->len; i++) {
+        g_autofree char *path =
+            g_filename_from_uri(gtk_recent_info_get_uri(traces->pdata[i]), NULL, NULL);
+
+        if (path)
+            add_row(list, traces->pdata[i], path);
+    }
     gtk_widget_set_visible(gtk_widget_get_parent(gtk_widget_get_parent(GTK_WIDGET(list))),
-                           n_listed > 0);
+                           traces->len > 0);
 }
 
 static void
