@@ -23,8 +23,7 @@ void
 weft_aftermath_tell_size(const WeftOutcome *outcome, guint64 size_to_fit)
 {
     if (!weft_omissions_have_totals(&outcome->omissions) ||
-        weft_registry_find(&outcome->omissions, WEFT_OMISSION_END, strlen(WEFT_OMISSION_END)) !=
-            UINT32_MAX)
+        weft_omissions_have_stopped(&outcome->omissions))
         return;
 
     g_autoptr(WeftModel) model = outcome->n_ranks <= MAX_TOLD_RANKS

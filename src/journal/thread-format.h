@@ -162,6 +162,13 @@ weft_omissions_have_totals(const WeftRegistry *omissions)
                               sizeof WEFT_OMISSION_ALL_BUT_TOTALS - 1) != UINT32_MAX;
 }
 
+static inline bool
+weft_omissions_have_stopped(const WeftRegistry *omissions)
+{
+    return weft_registry_find(omissions, WEFT_OMISSION_END, sizeof WEFT_OMISSION_END - 1) !=
+           UINT32_MAX;
+}
+
 /* Why a counter is missing. */
 #define WEFT_COUNTER_UNSUPPORTED "unsupported"
 #define WEFT_COUNTER_FORBIDDEN "forbidden"

@@ -54,9 +54,8 @@ gboolean
 weft_staging_has_stopped(const char *staging)
 {
     WeftSeal seal;
-    const gboolean has_stopped = weft_staging_read_seal(staging, &seal) &&
-                                 weft_registry_find(&seal.omissions, WEFT_OMISSION_END,
-                                                    strlen(WEFT_OMISSION_END)) != UINT32_MAX;
+    const gboolean has_stopped =
+        weft_staging_read_seal(staging, &seal) && weft_omissions_have_stopped(&seal.omissions);
 
     weft_registry_clear(&seal.omissions);
     return has_stopped;
