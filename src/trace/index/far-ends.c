@@ -3,27 +3,56 @@
 #include "trace/index/far-ends.h"
 
 #include "trace/id-map.h"
+#include "trace/index/tape.h"
 #include "trace/matcher.h"
 #include "trace/message-table.h"
 
-/* One send or receive. Those of one process and side follow each other. */
+typedef enum {
+    TIME, /* at which its message leaves or arrives */
+    ROW,
+    THREAD,
+    CHANNEL,
+    TAG,
+    BYTES,
+    SKIPPED,
+    N_FIELDS,
+} Field;
+
+/* Those of one process's sends, or of its receives, that concern one other rank. */
 typedef struct {
-    WeftTicks time; /* at which its message leaves or arrives */
-    WeftRow row;
-    guint64 bytes;
-    guint64 skipped;
     WeftProcessId process;
-    guint32 thread;
-    WeftChannel channel;
-    WeftTag tag;
     WeftSide side;
-} Letter;
+    WeftChannel *channels;
+    guint64 n_channels;
+    WeftColumn fields[N_FIELDS];
+} Parcel;
+
+typedef struct {
+    guint32 rank;
+    GArray *channels;
+    WeftColumnBuilder fields[N_FIELDS];
+} Draft;
+
+/* The parcels of one process and side, while they are filled. */
+typedef struct {
+    const WeftProcessId *bounds;
+    guint32 n_ranks;
+    GArray *drafts;
+    WeftIdMap draft_of_rank;
+    WeftIdMap places; /* by channel: its draft, and its number in that */
+} Desk;
+
+/* Where a process's stand-ins really are. */
+typedef struct {
+    WeftColumn row;
+    WeftColumn thread;
+} Originals;
 
 struct WeftFarEnds {
     WeftModel *model;
     WeftRowRange own;
-    WeftPiles *letters;
-    const Letter *(*originals)[WEFT_N_SIDES]; /* by process, then by the stand-in's row */
+    WeftPiles *parcels;                   /* The stand-ins' columns lie in them. */
+    Originals (*originals)[WEFT_N_SIDES]; /* by process */
 };
 
 static gboolean
@@ -56,33 +85,97 @@ find_owner(const WeftProcessId *bounds, guint32 n_ranks, WeftProcessId process)
 }
 
 static void
-write_letters(const WeftFarEnds *far_ends, WeftProcessId id, WeftSide side,
+pass_parcel(WeftTape *tape, Parcel *parcel)
+{
+    weft_tape_pass(tape, parcel);
+    weft_tape_pass_rows(tape, &parcel->channels, parcel->n_channels);
+    for (WeftColumn *column = parcel->fields; column < parcel->fields + N_FIELDS; column++) {
+        if (column->width > 0)
+            weft_tape_pass_rows(tape, &column->bytes, weft_column_get_size(column));
+        else
+            *column = weft_column_new_blank(NULL, column->length, 0);
+    }
+}
+
+static guint64
+add_channel(Desk *desk, WeftChannel channel)
+{
+    const guint32 rank = find_owner(desk->bounds, desk->n_ranks, channel.peer);
+
+    if (weft_id_map_lookup(&desk->draft_of_rank, rank) == WEFT_ID_ABSENT) {
+        const Draft draft = {rank, g_array_new(FALSE, FALSE, sizeof(WeftChannel))};
+
+        g_array_append_vals(draft.channels, &(WeftChannel){WEFT_NONE, WEFT_NONE}, 1);
+        weft_id_map_insert(&desk->draft_of_rank, rank, desk->drafts->len);
+        g_array_append_vals(desk->drafts, &draft, 1);
+    }
+
+    const guint32 number = (guint32)weft_id_map_lookup(&desk->draft_of_rank, rank);
+    GArray *channels = g_array_index(desk->drafts, Draft, number).channels;
+    const guint64 place = weft_id_pair(number, channels->len);
+    weft_id_map_insert(&desk->places, weft_id_pair(channel.peer, channel.communicator), place);
+    g_array_append_val(channels, channel);
+    return place;
+}
+
+static void
+add_end(Desk *desk, const WeftModel *model, WeftMessageEnd end, WeftChannel channel)
+{
+    const WeftMessageEnds *ends = &model->locations[end.location].ends[end.side];
+    const WeftSpan request = weft_message_table_get_request(model, end);
+    const guint64 known =
+        weft_id_map_lookup(&desk->places, weft_id_pair(channel.peer, channel.communicator));
+    const guint64 place = known != WEFT_ID_ABSENT ? known : add_channel(desk, channel);
+    Draft *draft = &g_array_index(desk->drafts, Draft, place >> 32);
+    const guint64 values[N_FIELDS] = {
+        [TIME] = (guint64)(end.side == WEFT_SENDS ? request.start : request.end),
+        [ROW] = end.row,
+        [THREAD] = model->locations[end.location].thread,
+        [CHANNEL] = (guint32)place,
+        [TAG] = weft_column_get(&ends->tag, end.row),
+        [BYTES] = end.side == WEFT_SENDS ? weft_column_get(&ends->bytes, end.row) : 0,
+        [SKIPPED] = weft_column_get(&ends->skipped, end.row),
+    };
+
+    for (Field field = 0; field < N_FIELDS; field++)
+        weft_column_builder_append(&draft->fields[field], values[field]);
+}
+
+/* Clears the @draft. */
+static void
+post(Draft *draft, WeftProcessId process, WeftSide side, const WeftPiles *outgoing)
+{
+    Parcel parcel = {process, side, &g_array_index(draft->channels, WeftChannel, 0),
+                     draft->channels->len};
+
+    for (Field field = 0; field < N_FIELDS; field++)
+        parcel.fields[field] = draft->fields[field].column;
+    pass_parcel(&(WeftTape){.pile = weft_piles_get(outgoing, draft->rank)}, &parcel);
+    for (Field field = 0; field < N_FIELDS; field++)
+        weft_column_builder_clear(&draft->fields[field]);
+    g_array_unref(draft->channels);
+}
+
+static void
+write_parcels(const WeftFarEnds *far_ends, WeftProcessId id, WeftSide side,
               const WeftProcessOrder *order, const WeftProcessId *bounds, const WeftPiles *outgoing)
 {
     const WeftModel *model = far_ends->model;
+    g_autoptr(GArray) drafts = g_array_new(FALSE, FALSE, sizeof(Draft));
+    Desk desk = {bounds, outgoing->len, drafts};
 
     for (WeftRow i = 0; i < order->length; i++) {
         const WeftThreadRow at = weft_process_order_get(order, i);
         const WeftMessageEnd end = {model->processes[id].first_location + at.thread, side, at.row};
-        const WeftMessageEnds *ends = &model->locations[end.location].ends[side];
         const WeftChannel channel = weft_message_table_get_channel(model, end);
 
-        if (!is_far(far_ends, channel.peer))
-            continue;
-
-        const WeftSpan request = weft_message_table_get_request(model, end);
-        *weft_pile_add(weft_piles_get(outgoing, find_owner(bounds, outgoing->len, channel.peer)),
-                       Letter) =
-            (Letter){side == WEFT_SENDS ? request.start : request.end,
-                     at.row,
-                     side == WEFT_SENDS ? weft_column_get(&ends->bytes, at.row) : 0,
-                     weft_column_get(&ends->skipped, at.row),
-                     id,
-                     at.thread,
-                     channel,
-                     (WeftTag)weft_column_get(&ends->tag, at.row),
-                     side};
+        if (is_far(far_ends, channel.peer))
+            add_end(&desk, model, end, channel);
     }
+    for (guint i = 0; i < drafts->len; i++)
+        post(&g_array_index(drafts, Draft, i), id, side, outgoing);
+    weft_id_map_clear(&desk.draft_of_rank);
+    weft_id_map_clear(&desk.places);
 }
 
 static void
@@ -101,54 +194,30 @@ write_process(const WeftFarEnds *far_ends, WeftProcessId id, const WeftReport *r
         return;
     weft_matcher_order(far_ends->model, id, reports, orders);
     for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
-        write_letters(far_ends, id, side, &orders[side], bounds, outgoing);
+        write_parcels(far_ends, id, side, &orders[side], bounds, outgoing);
         weft_process_order_clear(&orders[side]);
     }
 }
 
-/* Returns the first letter of another process or side. */
-static const Letter *
-add_stand_ins(WeftFarEnds *far_ends, const Letter *first, const Letter *end)
+static void
+add_stand_ins(WeftFarEnds *far_ends, const Parcel *parcel)
 {
     WeftModel *model = far_ends->model;
-    WeftLocation *location = &model->locations[model->processes[first->process].first_location];
-    g_autoptr(GArray) channels = g_array_new(FALSE, FALSE, sizeof(WeftChannel));
-    g_auto(WeftIdMap) numbers = {0};
-    WeftColumnBuilder posted = {0};
-    WeftColumnBuilder channel = {0};
-    WeftColumnBuilder tag = {0};
-    WeftColumnBuilder bytes = {0};
-    WeftColumnBuilder skipped = {0};
-    const Letter *letter = first;
+    WeftLocation *location = &model->locations[model->processes[parcel->process].first_location];
 
-    g_array_append_vals(channels, &(WeftChannel){WEFT_NONE, WEFT_NONE}, 1);
-    for (; letter < end && letter->process == first->process && letter->side == first->side;
-         letter++) {
-        const guint64 key = weft_id_pair(letter->channel.peer, letter->channel.communicator);
-
-        if (weft_id_map_lookup(&numbers, key) == WEFT_ID_ABSENT) {
-            weft_id_map_insert(&numbers, key, channels->len);
-            g_array_append_vals(channels, &letter->channel, 1);
-        }
-        weft_column_builder_append(&posted, (guint64)letter->time);
-        weft_column_builder_append(&channel, weft_id_map_lookup(&numbers, key));
-        weft_column_builder_append(&tag, letter->tag);
-        weft_column_builder_append(&bytes, letter->bytes);
-        weft_column_builder_append(&skipped, letter->skipped);
-    }
-    far_ends->originals[first->process][first->side] = first;
+    far_ends->originals[parcel->process][parcel->side] =
+        (Originals){parcel->fields[ROW], parcel->fields[THREAD]};
     location->calls.span.start = 0;
-    location->ends[first->side] = (WeftMessageEnds){
-        .channels = weft_store_copy_array(model->store, WeftChannel, channels),
-        .n_channels = channels->len,
-        .posted = weft_column_builder_take(&posted, model->store),
-        .pending = weft_column_new_blank(model->store, (WeftRow)(letter - first), 0),
-        .channel = weft_column_builder_take(&channel, model->store),
-        .tag = weft_column_builder_take(&tag, model->store),
-        .bytes = weft_column_builder_take(&bytes, model->store),
-        .skipped = weft_column_builder_take(&skipped, model->store),
+    location->ends[parcel->side] = (WeftMessageEnds){
+        .channels = parcel->channels,
+        .n_channels = (guint32)parcel->n_channels,
+        .posted = parcel->fields[TIME],
+        .pending = weft_column_new_blank(model->store, parcel->fields[TIME].length, 0),
+        .channel = parcel->fields[CHANNEL],
+        .tag = parcel->fields[TAG],
+        .bytes = parcel->fields[BYTES],
+        .skipped = parcel->fields[SKIPPED],
     };
-    return letter;
 }
 
 WeftFarEnds *
@@ -164,15 +233,14 @@ weft_far_ends_swap(WeftCrew *crew, const WeftProcessId *bounds, WeftModel *model
                               g_malloc0_n(model->n_processes + 1, sizeof *far_ends->originals)};
     for (WeftProcessId id = bounds[crew->rank]; id < bounds[crew->rank + 1]; id++)
         write_process(far_ends, id, reports, bounds, outgoing);
-    far_ends->letters = weft_crew_swap(crew, outgoing);
+    far_ends->parcels = weft_crew_swap(crew, outgoing);
     for (guint32 rank = 0; rank < crew->size; rank++) {
-        const WeftPile *pile = weft_piles_get(far_ends->letters, rank);
-        const Letter *first = weft_pile_get_rows(pile, Letter);
+        WeftTape tape = weft_tape_of_pile(weft_piles_get(far_ends->parcels, rank));
 
-        for (gsize done = 0; done < weft_pile_count(pile, Letter);)
-            done = (gsize)(add_stand_ins(far_ends, first + done,
-                                         first + weft_pile_count(pile, Letter)) -
-                           first);
+        for (Parcel parcel; tape.next != tape.end && !tape.has_failed;) {
+            pass_parcel(&tape, &parcel);
+            add_stand_ins(far_ends, &parcel);
+        }
     }
     return far_ends;
 }
@@ -180,7 +248,13 @@ weft_far_ends_swap(WeftCrew *crew, const WeftProcessId *bounds, WeftModel *model
 void
 weft_far_ends_free(WeftFarEnds *far_ends)
 {
-    g_array_unref(far_ends->letters);
+    WeftModel *model = far_ends->model;
+
+    for (WeftLocationId id = 0; id < model->n_locations; id++) {
+        if (is_far(far_ends, model->locations[id].process))
+            memset(model->locations[id].ends, 0, sizeof model->locations[id].ends);
+    }
+    g_array_unref(far_ends->parcels);
     g_free(far_ends->originals);
     g_free(far_ends);
 }
@@ -211,14 +285,14 @@ weft_far_ends_translate(const WeftFarEnds *far_ends, WeftLocationId location, We
         for (WeftRow row = 0; row < ends->partner.length; row++) {
             const WeftRank peer = ends->channels[weft_column_get(&ends->channel, row)].peer;
             const WeftRow partner = weft_column_get(&ends->partner, row);
-            const Letter *original = partner > 0 && is_far(far_ends, peer)
-                                         ? &far_ends->originals[peer][opposite][partner - 1]
-                                         : NULL;
+            const Originals *originals =
+                partner > 0 && is_far(far_ends, peer) ? &far_ends->originals[peer][opposite] : NULL;
 
-            weft_column_builder_append(&partners, original ? original->row + 1 : partner);
-            weft_column_builder_append(&threads, original
-                                                     ? original->thread
-                                                     : weft_column_get(&ends->partner_thread, row));
+            weft_column_builder_append(
+                &partners, originals ? weft_column_get(&originals->row, partner - 1) + 1 : partner);
+            weft_column_builder_append(&threads,
+                                       originals ? weft_column_get(&originals->thread, partner - 1)
+                                                 : weft_column_get(&ends->partner_thread, row));
         }
         ends->partner = weft_column_builder_take(&partners, store);
         ends->partner_thread = weft_column_builder_take(&threads, store);

@@ -14,6 +14,8 @@ typedef struct WeftFarEnds WeftFarEnds;
 /* Rank R of @crew has the processes from bounds[R] up to bounds[R + 1]. They must be placed. */
 WeftFarEnds *weft_far_ends_swap(WeftCrew *crew, const WeftProcessId *bounds, WeftModel *model,
                                 const WeftReport *reports);
+
+/* Takes the stand-ins out of the model again. */
 void weft_far_ends_free(WeftFarEnds *far_ends);
 
 /* After the matching: lets the stand-ins tell of pauses as their originals do. */
