@@ -97,6 +97,8 @@ libanalysis_la_SOURCES = \
 	src/analysis/main-phase.h \
 	src/analysis/meeting.c \
 	src/analysis/meeting.h \
+	src/analysis/message-order.c \
+	src/analysis/message-order.h \
 	src/analysis/moment.c \
 	src/analysis/moment.h \
 	src/analysis/operations.c \

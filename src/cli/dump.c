@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "analysis/csv.h"
+#include "analysis/message-order.h"
 #include "analysis/profile.h"
 #include "cli/dump-timing.h"
 #include "cli/subcommands.h"
@@ -24,7 +25,6 @@ enum {
 typedef struct {
     WeftTicks time;
     WeftRow row;
-    WeftLocationId location;
 } TimedRow;
 
 static int
@@ -33,10 +33,7 @@ compare_timed_rows(const void *left, const void *right)
     const TimedRow *a = left;
     const TimedRow *b = right;
 
-    if (a->time != b->time)
-        return WEFT_COMPARE(a->time, b->time);
-    return a->location != b->location ? WEFT_COMPARE(a->location, b->location)
-                                      : WEFT_COMPARE(a->row, b->row);
+    return a->time != b->time ? WEFT_COMPARE(a->time, b->time) : WEFT_COMPARE(a->row, b->row);
 }
 
 static void
@@ -46,56 +43,18 @@ add_span(WeftCsv *csv, const WeftModel *model, WeftTicks start, WeftTicks end)
     weft_csv_add_seconds(csv, weft_model_to_seconds(model, end), TIME_DECIMALS);
 }
 
-/* Puts the first of a heap in its place. */
-static void
-sift_down(TimedRow *heap, gsize length)
-{
-    const TimedRow moved = heap[0];
-    gsize at = 0;
-
-    for (gsize child; (child = 2 * at + 1) < length; at = child) {
-        child += child + 1 < length && compare_timed_rows(&heap[child + 1], &heap[child]) < 0;
-        if (compare_timed_rows(&heap[child], &moved) > 0)
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = moved;
-}
-
-/* FALSE if the location has no such row. */
-static gboolean
-get_send(const WeftModel *model, WeftLocationId id, WeftRow row, TimedRow *send)
-{
-    if (row >= model->locations[id].ends[WEFT_SENDS].posted.length)
-        return FALSE;
-    *send = (TimedRow){
-        weft_message_table_get_request(model, (WeftMessageEnd){id, WEFT_SENDS, row}).start, row,
-        id};
-    return TRUE;
-}
-
-/* Each location's sends are in order already, so they are merged as they are printed. */
 static void
 dump_messages(const WeftModel *model, WeftCsv *csv)
 {
-    g_autofree TimedRow *next = g_new(TimedRow, model->n_locations + 1);
-    gsize length = 0;
-    WeftMessage message;
+    g_autoptr(WeftMessageOrder) order = weft_message_order_new(model);
+    g_autofree WeftProcessId *processes = g_new(WeftProcessId, model->n_locations + 1);
 
+    /* A list of their own stays in the processor's cache. */
     for (WeftLocationId id = 0; id < model->n_locations; id++)
-        length += (gsize)get_send(model, id, 0, &next[length]);
-    qsort(next, length, sizeof *next, compare_timed_rows);
-
-    while (length > 0) {
-        const WeftMessageEnd send = {next->location, WEFT_SENDS, next->row};
-
-        if (!get_send(model, send.location, send.row + 1, next))
-            *next = next[--length];
-        sift_down(next, length);
-        if (!weft_message_table_get(model, send, &message))
-            continue;
-        weft_csv_add_count(csv, model->locations[message.sender].process);
-        weft_csv_add_count(csv, model->locations[message.receiver].process);
+        processes[id] = model->locations[id].process;
+    for (WeftMessage message; weft_message_order_next(order, &message);) {
+        weft_csv_add_count(csv, processes[message.sender]);
+        weft_csv_add_count(csv, processes[message.receiver]);
         weft_csv_add_text(csv, weft_model_get_communicator_name(model, message.communicator));
         weft_csv_add_count(csv, message.tag);
         weft_csv_add_count(csv, message.bytes);
@@ -195,7 +154,7 @@ dump_collectives(const WeftModel *model, WeftCsv *csv)
     g_autofree TimedRow *order = g_new(TimedRow, model->n_collectives + 1);
 
     for (WeftRow row = 0; row < model->n_collectives; row++)
-        order[row] = (TimedRow){model->collectives[row].span.start, row, 0};
+        order[row] = (TimedRow){model->collectives[row].span.start, row};
     qsort(order, model->n_collectives, sizeof *order, compare_timed_rows);
 
     for (WeftRow i = 0; i < model->n_collectives; i++) {

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "analysis/histograms.h"
+#include "analysis/message-order.h"
 #include "analysis/profile.h"
 #include "analysis/search.h"
 #include "support/script.h"
@@ -347,6 +348,35 @@ check_stepping(const Run *run, const WeftScope *scope)
     g_assert_cmpint(weft_search_run(scope, &query, place).next.subject.kind, ==, WEFT_SUBJECT_NONE);
 }
 
+static int
+compare_messages(gconstpointer left, gconstpointer right)
+{
+    const Message *a = left;
+    const Message *b = right;
+
+    if (a->span.start != b->span.start)
+        return WEFT_COMPARE(a->span.start, b->span.start);
+    return a->source != b->source ? WEFT_COMPARE(a->source, b->source)
+                                  : WEFT_COMPARE(a->tag, b->tag);
+}
+
+static void
+check_order(const Run *run)
+{
+    Message sorted[N_MESSAGES];
+    g_autoptr(WeftMessageOrder) order = weft_message_order_new(run->model);
+    WeftMessage message;
+
+    memcpy(sorted, run->messages, sizeof sorted);
+    qsort(sorted, N_MESSAGES, sizeof *sorted, compare_messages);
+    for (guint i = 0; i < N_MESSAGES; i++) {
+        g_assert_true(weft_message_order_next(order, &message));
+        g_assert_cmpuint(message.tag, ==, sorted[i].tag);
+        g_assert_cmpint(message.received, ==, sorted[i].span.end);
+    }
+    g_assert_false(weft_message_order_next(order, &message));
+}
+
 static void
 test_seeded(gconstpointer data)
 {
@@ -354,6 +384,7 @@ test_seeded(gconstpointer data)
     Run run;
 
     make_run(&run, GPOINTER_TO_UINT(data));
+    check_order(&run);
     for (guint i = 0; i < N_RANGES; i++) {
         /* Many ranges end on the very tick of an event. */
         const WeftTicks a = g_array_index(run.events, Event, roll(&run, run.events->len)).time;
