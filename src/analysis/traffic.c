@@ -6,12 +6,15 @@
 #include "trace/collective-table.h"
 #include "trace/id-map.h"
 #include "trace/tally-table.h"
+#include "trace/workers.h"
 
 #include <math.h>
 
 enum {
     /* More pairs would outgrow the heap that an index is to save. */
     MAX_STORED_PAIRS = 1 << 22,
+    /* The locations that one thread looks at in one go. */
+    CENSUS_BATCH = 2048,
 };
 
 typedef struct {
@@ -294,12 +297,34 @@ weft_traffic_prepare(const WeftScope *scope, GError **error)
            weft_stored_sum_prepare(&stored_uses, scope, error);
 }
 
-static void
-mark_busy_side(const WeftModel *model, WeftMessageEnd end, WeftTicks time, GArray *ranges,
-               guint8 *is_busy)
+typedef struct {
+    const WeftModel *model;
+    WeftTicks time;
+    atomic_uchar *is_busy; /* by communicator */
+} Census;
+
+static gboolean
+has_idle_channel(const Census *census, const WeftMessageEnds *ends)
 {
+    for (guint32 channel = 0; channel < ends->n_channels; channel++) {
+        const WeftCommunicatorId id = ends->channels[channel].communicator;
+
+        if (id != WEFT_NONE && !census->is_busy[id])
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void
+mark_busy_side(const Census *census, WeftMessageEnd end, GArray *ranges)
+{
+    const WeftModel *model = census->model;
+
+    if (!has_idle_channel(census, &model->locations[end.location].ends[end.side]))
+        return;
     g_array_set_size(ranges, 0);
-    weft_message_table_find(model, end.location, end.side, (WeftSpan){time, time}, ranges);
+    weft_message_table_find(model, end.location, end.side, (WeftSpan){census->time, census->time},
+                            ranges);
     for (guint i = 0; i < ranges->len; i++) {
         const WeftRowRange rows = g_array_index(ranges, WeftRowRange, i);
 
@@ -307,7 +332,24 @@ mark_busy_side(const WeftModel *model, WeftMessageEnd end, WeftTicks time, GArra
             const WeftCommunicatorId id = weft_message_table_get_channel(model, end).communicator;
 
             if (id != WEFT_NONE)
-                is_busy[id] = TRUE;
+                census->is_busy[id] = TRUE;
+        }
+    }
+}
+
+static void
+mark_busy_batches(WeftTasks *tasks, gpointer shared)
+{
+    const Census *census = shared;
+    const WeftModel *model = census->model;
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
+
+    for (gsize batch; weft_tasks_take(tasks, &batch);) {
+        for (WeftLocationId id = (WeftLocationId)batch * CENSUS_BATCH;
+             id < MIN((batch + 1) * CENSUS_BATCH, model->n_locations); id++) {
+            mark_busy_side(census, (WeftMessageEnd){id, WEFT_SENDS}, ranges);
+            if (model->totals.transfers > 0)
+                mark_busy_side(census, (WeftMessageEnd){id, WEFT_TRANSFERS}, ranges);
         }
     }
 }
@@ -316,6 +358,7 @@ guint8 *
 weft_traffic_find_busy(const WeftModel *model, WeftTicks time)
 {
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRowRange));
+    g_autofree atomic_uchar *marks = g_new0(atomic_uchar, model->n_communicators + 1);
     guint8 *is_busy = g_new0(guint8, model->n_communicators + 1);
 
     weft_collective_table_find(model, (WeftSpan){time, time}, ranges);
@@ -323,11 +366,11 @@ weft_traffic_find_busy(const WeftModel *model, WeftTicks time)
         const WeftRowRange rows = g_array_index(ranges, WeftRowRange, i);
 
         for (WeftRow row = rows.first; row < rows.end; row++)
-            is_busy[model->collectives[row].communicator] = TRUE;
+            marks[model->collectives[row].communicator] = TRUE;
     }
-    for (WeftLocationId id = 0; id < model->n_locations; id++) {
-        mark_busy_side(model, (WeftMessageEnd){id, WEFT_SENDS}, time, ranges, is_busy);
-        mark_busy_side(model, (WeftMessageEnd){id, WEFT_TRANSFERS}, time, ranges, is_busy);
-    }
+    weft_workers_run(model->n_locations / CENSUS_BATCH + 1, mark_busy_batches,
+                     &(Census){model, time, marks});
+    for (WeftCommunicatorId id = 0; id < model->n_communicators; id++)
+        is_busy[id] = marks[id];
     return is_busy;
 }

@@ -1,6 +1,7 @@
 /* The views and findings of more ranks than a picture has room for. */
 #include "config.h"
 
+#include "analysis/traffic.h"
 #include "layout/crowd.h"
 #include "layout/findings/findings.h"
 #include "layout/findings/phrases.h"
@@ -268,6 +269,25 @@ test_communicators(void)
     weft_test_assert_texts(listed, "|‹ All ranks|");
 }
 
+/* Only the last ranks talk: on the world from 100 to 300, and on the reversed one from 200 to 400.
+ */
+static void
+test_busy_communicators(void)
+{
+    static const guint cases[][3] = {
+        {50, FALSE, FALSE}, {150, TRUE, FALSE}, {250, TRUE, TRUE}, {350, FALSE, TRUE}};
+    g_autoptr(WeftModel) model = weft_script_load(
+        N_RANKS, "0: 0 enter main; 500 leave main\n2398: 100 send 2399 1 0 8; 200 send 0 0 0 8\n"
+                 "2399: 300 recv 2398 1 0 8; 400 recv 1 0 0 8");
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree guint8 *is_busy = weft_traffic_find_busy(model, cases[i][0]);
+
+        g_assert_cmpuint(is_busy[WEFT_SCRIPT_WORLD], ==, cases[i][1]);
+        g_assert_cmpuint(is_busy[WEFT_SCRIPT_REVERSED], ==, cases[i][2]);
+    }
+}
+
 static void
 test_findings(void)
 {
@@ -363,6 +383,7 @@ main(int argc, char **argv)
     g_test_add_func("/crowds/stage", test_stage);
     g_test_add_func("/crowds/matrix", test_matrix);
     g_test_add_func("/crowds/communicators", test_communicators);
+    g_test_add_func("/crowds/busy-communicators", test_busy_communicators);
     g_test_add_func("/crowds/findings", test_findings);
     g_test_add_func("/crowds/groups", test_groups);
     g_test_add_func("/crowds/outliers", test_outliers);

@@ -32,8 +32,17 @@ typedef struct {
     WeftSession *session;
     GArray *findings;
     GtkWidget *efficiency; /* Its section, which follows the selected range. */
-    WeftJob *job;
+    WeftJob *wording;
+    WeftJob *measuring;
 } Page;
+
+/* Some findings pass over all ranks. */
+typedef struct {
+    WeftJob job;
+    Page *page;
+    GArray *findings;
+    GPtrArray *figures; /* of WeftDetails */
+} Wording;
 
 typedef struct {
     WeftJob job;
@@ -226,7 +235,7 @@ update_efficiency(Page *page)
 {
     static const WeftJobKind kind = {sizeof(Measuring), measure, show_measured};
 
-    weft_job_cancel(&page->job);
+    weft_job_cancel(&page->measuring);
     if (!weft_settings_have_selected_range(weft_session_get_settings(page->session))) {
         show_efficiency(page, &weft_session_get_diagnosis(page->session)->efficiency, FALSE);
         return;
@@ -234,56 +243,90 @@ update_efficiency(Page *page)
 
     Measuring *measuring = (Measuring *)weft_job_new(&kind, page->session);
     measuring->page = page;
-    weft_job_start(&measuring->job, &page->job);
+    weft_job_start(&measuring->job, &page->measuring);
 }
 
 static void
-fill(Page *page, const WeftDiagnosis *diagnosis)
+word(WeftJob *job)
 {
     static void (*const describers[])(WeftDetails *, const WeftDiagnosis *) = {
         weft_stacks_describe_last,  weft_stacks_describe_sampled, weft_figures_describe_waits,
         weft_figures_describe_path, weft_figures_describe_loops,  weft_totals_describe_mpi};
+    Wording *wording = (Wording *)job;
 
-    page->findings = weft_findings_list(diagnosis);
-    add_doubts(page, diagnosis);
+    wording->findings = weft_findings_list(job->diagnosis);
+    wording->figures = g_ptr_array_new_with_free_func((GDestroyNotify)weft_details_free);
+    for (guint i = 0; i < G_N_ELEMENTS(describers); i++) {
+        g_ptr_array_add(wording->figures, weft_details_new(job->model));
+        describers[i](wording->figures->pdata[i], job->diagnosis);
+    }
+}
+
+static void
+fill(WeftJob *job)
+{
+    Wording *wording = (Wording *)job;
+    Page *page = wording->page;
+
+    weft_form_empty(GTK_CONTAINER(page->box));
+    page->findings = g_steal_pointer(&wording->findings);
+    add_doubts(page, job->diagnosis);
     for (guint i = 0; i < page->findings->len; i++)
         add_finding(page, &g_array_index(page->findings, WeftFinding, i));
     if (page->findings->len == 0)
         add_text(add_section(page), _("Nothing significant."), "heading");
-    add_patterns(page, diagnosis);
+    add_patterns(page, job->diagnosis);
     page->efficiency = add_section(page);
-    for (guint i = 0; i < G_N_ELEMENTS(describers); i++) {
-        g_autoptr(WeftDetails) details = weft_details_new(diagnosis->model);
+    for (guint i = 0; i < wording->figures->len; i++) {
+        const WeftDetails *details = wording->figures->pdata[i];
 
-        describers[i](details, diagnosis);
         if (details->title)
             add_details(add_section(page), details);
     }
+    gtk_widget_show_all(GTK_WIDGET(page->box));
+    update_efficiency(page);
+}
+
+static void
+clear_wording(WeftJob *job)
+{
+    g_clear_pointer(&((Wording *)job)->findings, g_array_unref);
+    g_clear_pointer(&((Wording *)job)->figures, g_ptr_array_unref);
 }
 
 static void
 empty(Page *page)
 {
-    weft_job_cancel(&page->job);
+    weft_job_cancel(&page->wording);
+    weft_job_cancel(&page->measuring);
     g_clear_pointer(&page->findings, g_array_unref);
+}
+
+static void
+renew(Page *page)
+{
+    static const WeftJobKind kind = {sizeof(Wording), word, fill, clear_wording};
+
+    weft_form_empty(GTK_CONTAINER(page->box));
+    empty(page);
+    add_text(add_section(page), _("The run is being analysed…"), GTK_STYLE_CLASS_DIM_LABEL);
+    gtk_widget_show_all(GTK_WIDGET(page->box));
+    if (!weft_session_get_diagnosis(page->session))
+        return;
+
+    Wording *wording = (Wording *)weft_job_new(&kind, page->session);
+    wording->page = page;
+    weft_job_start(&wording->job, &page->wording);
 }
 
 static void
 on_changed(GtkBox *box, WeftChange changes)
 {
     Page *page = g_object_get_data(G_OBJECT(box), DATA_KEY);
-    const WeftDiagnosis *diagnosis = page ? weft_session_get_diagnosis(page->session) : NULL;
 
-    if (page && changes & WEFT_CHANGE_DIAGNOSIS) {
-        weft_form_empty(GTK_CONTAINER(box));
-        empty(page);
-        if (diagnosis)
-            fill(page, diagnosis);
-        else
-            add_text(add_section(page), _("The run is being analysed…"), GTK_STYLE_CLASS_DIM_LABEL);
-        gtk_widget_show_all(GTK_WIDGET(box));
-    }
-    if (diagnosis && changes & (WEFT_CHANGE_DIAGNOSIS | WEFT_CHANGE_SELECTED_RANGE))
+    if (page && changes & WEFT_CHANGE_DIAGNOSIS)
+        renew(page);
+    else if (page && page->findings && changes & WEFT_CHANGE_SELECTED_RANGE)
         update_efficiency(page);
 }
 
