@@ -7,9 +7,9 @@
 #include "layout/scene.h"
 
 #define WEFT_SUMMARY_FOLLOWS                                                                       \
-    (WEFT_CHANGE_ALL &                                                                             \
-     ~(WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_ROWS | WEFT_CHANGE_BOOKMARKS | WEFT_CHANGE_PLAYER |      \
-       WEFT_CHANGE_STAGE | WEFT_CHANGE_DIAGNOSIS | WEFT_CHANGE_COUNTERS | WEFT_CHANGE_GRAPH))
+    (WEFT_CHANGE_ALL & ~(WEFT_CHANGE_PLAYHEAD | WEFT_CHANGE_ROWS | WEFT_CHANGE_SCROLL |            \
+                         WEFT_CHANGE_BOOKMARKS | WEFT_CHANGE_PLAYER | WEFT_CHANGE_STAGE |          \
+                         WEFT_CHANGE_DIAGNOSIS | WEFT_CHANGE_COUNTERS | WEFT_CHANGE_GRAPH))
 
 typedef struct WeftMemo WeftMemo;
 typedef struct WeftPrediction WeftPrediction;

@@ -50,12 +50,21 @@ weft_collective_table_get_span(const WeftLocation *location, WeftRow row)
 WeftCollectivePart weft_collective_table_get_part(const WeftModel *model,
                                                   const WeftCollective *collective, guint32 part);
 
-/* Only that of such a part, which is much cheaper. */
+/* Only these of such a part, which is much cheaper. */
 static inline WeftLocationId
 weft_collective_table_get_location(const WeftModel *model, const WeftCollective *collective,
                                    guint32 part)
 {
     return (WeftLocationId)weft_column_get(&model->part_location, collective->first_part + part);
+}
+
+static inline WeftSpan
+weft_collective_table_get_part_span(const WeftModel *model, const WeftCollective *collective,
+                                    guint32 part)
+{
+    return weft_collective_table_get_span(
+        &model->locations[weft_collective_table_get_location(model, collective, part)],
+        weft_column_get(&model->part_row, collective->first_part + part));
 }
 
 /* What @part sends to the peer at that place of its listed counts; FALSE if that is not known. */

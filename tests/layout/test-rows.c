@@ -2,6 +2,8 @@
 #include "config.h"
 
 #include "layout/geometry.h"
+#include "layout/memo.h"
+#include "layout/timeline/rows.h"
 #include "layout/timeline/timeline.h"
 #include "support/scenes.h"
 
@@ -87,6 +89,54 @@ test_expand_and_scroll(void)
     weft_test_set(&request, "expanded", "", "visible-rows", "10", NULL);
     g_assert_cmpfloat(weft_timeline_find_scroll(&request, 3).first, ==, 0);
     g_assert_cmpfloat(fabs(weft_timeline_find_scroll(&request, 49).first - 40), <, 1e-6);
+}
+
+static void
+test_scrolling_keeps_arrangement(void)
+{
+    g_autoptr(WeftModel) model = weft_script_load(200, FOUR);
+    g_autoptr(WeftMemo) memo = weft_memo_new();
+    g_auto(WeftRequest) request = weft_test_make_request(model);
+    g_auto(WeftScope) scope = weft_scope_begin(model, (WeftSpan){0}, &WEFT_NO_FILTER, NULL);
+
+    request.memo = memo;
+
+    g_auto(WeftRows) first = weft_rows_arrange(&request, &scope);
+    weft_test_set(&request, "first-row", "40", "visible-rows", "10", NULL);
+
+    g_auto(WeftRows) scrolled = weft_rows_arrange(&request, &scope);
+    weft_test_set(&request, "pinned", "3", NULL);
+
+    g_auto(WeftRows) pinned = weft_rows_arrange(&request, &scope);
+    g_assert_true(scrolled.owner == first.owner);
+    g_assert_cmpuint(pinned.n_pinned, ==, 1);
+}
+
+/* The first and the last five of 60 ranks meet, so their line crosses any rows between them. */
+static void
+test_collective_beyond_view(void)
+{
+    g_autoptr(GString) script = g_string_new("comm 1: 0 1 2 3 4 55 56 57 58 59\n");
+
+    for (guint rank = 0; rank < 60; rank++)
+        g_string_append_printf(
+            script, "%u: 0 enter main; %s1000 leave main\n", rank,
+            rank < 5 || rank >= 55
+                ? "400 enter MPI_Barrier; 400 begin; 600 end 0 4 -1 0; 600 leave MPI_Barrier; "
+                : "");
+
+    g_autoptr(WeftModel) model = weft_script_load(60, script->str);
+    g_auto(WeftRequest) request = weft_test_make_request(model);
+    weft_test_set(&request, "first-row", "20", "visible-rows", "10", NULL);
+
+    g_autoptr(WeftScene) scene = weft_test_lay_out(&weft_timeline_view, &request);
+    const WeftShape *line =
+        weft_test_find_shape(scene, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 0);
+    g_assert_nonnull(line);
+    g_assert_cmpfloat_with_epsilon(line->line.from.x, weft_time_axis_to_x(&scene->axis, 400e-9), 1);
+    g_assert_cmpfloat_with_epsilon(line->line.from.y, scene->axis.area.y, 1);
+    g_assert_cmpfloat_with_epsilon(line->line.to.y - line->line.from.y, scene->axis.area.height, 1);
+    g_assert_null(weft_test_find_shape(scene, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 1));
 }
 
 static void
@@ -188,6 +238,8 @@ main(int argc, char **argv)
     g_test_add_func("/rows/fold-and-pin", test_fold_and_pin);
     g_test_add_func("/rows/group-by-communicator", test_group_by_communicator);
     g_test_add_func("/rows/expand-and-scroll", test_expand_and_scroll);
+    g_test_add_func("/rows/scrolling-keeps-arrangement", test_scrolling_keeps_arrangement);
+    g_test_add_func("/rows/collective-beyond-view", test_collective_beyond_view);
     g_test_add_func("/rows/filters", test_filters);
     g_test_add_func("/rows/colours", test_colours);
     g_test_add_func("/rows/search-marks", test_search_marks);

@@ -44,7 +44,7 @@ static const struct {
     PART(filter.tag, WEFT_CHANGE_FILTER),
     PART(filter.bytes, WEFT_CHANGE_FILTER),
     PART(selection, WEFT_CHANGE_SELECTION),
-    PART(rows, WEFT_CHANGE_ROWS),
+    PART(rows, WEFT_CHANGE_SCROLL),
     PART(grouping, WEFT_CHANGE_ROWS),
     LIST(folded, WEFT_CHANGE_ROWS),
     LIST(pinned, WEFT_CHANGE_ROWS),

@@ -22,8 +22,9 @@ typedef enum {
     WEFT_CHANGE_STAGE = 1 << 11, /* What belongs to the animation, the topology and the pattern. */
     WEFT_CHANGE_DIAGNOSIS = 1 << 12, /* No setting: a diagnosis or a comparison has come. */
     WEFT_CHANGE_COUNTERS = 1 << 13,
-    WEFT_CHANGE_GRAPH = 1 << 14, /* What the timing graph is made of. */
-    WEFT_CHANGE_ALL = (1 << 15) - 1,
+    WEFT_CHANGE_GRAPH = 1 << 14,  /* What the timing graph is made of. */
+    WEFT_CHANGE_SCROLL = 1 << 15, /* Which of the timeline's rows are in view. */
+    WEFT_CHANGE_ALL = (1 << 16) - 1,
 } WeftChange;
 
 typedef enum {

@@ -34,6 +34,13 @@ enum {
     FEW_MESSAGES = 300,
 };
 
+/* Where the line of a collective passes one of its parts. */
+typedef struct {
+    const WeftSlot *slot;
+    guint32 part;
+    int side;
+} Knot;
+
 /* Adds the shapes for one row of a table, and returns the ink that they take. */
 typedef double (*Drawer)(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *scene);
 
@@ -153,6 +160,43 @@ choose_parts(const WeftTimelineFrame *frame, const WeftCollective *collective)
     return g_array_append_val(parts, last);
 }
 
+/* -1 if it lies above the picture, 1 if below, and else 0. */
+static int
+get_side(const WeftTimelineFrame *frame, const WeftSlot *slot)
+{
+    const WeftBox area = frame->axis.area;
+
+    return (slot->top > area.y + area.height) - (slot->top + slot->height < area.y);
+}
+
+/* One for each slot. A part's time waits for memory, so those are left out that lie beyond the
+ * same edge as both their neighbours. */
+static GArray *
+list_knots(const WeftTimelineFrame *frame, const WeftCollective *collective)
+{
+    g_autoptr(GArray) parts = choose_parts(frame, collective);
+    GArray *knots = g_array_sized_new(FALSE, FALSE, sizeof(Knot), parts->len);
+
+    for (guint i = 0; i < parts->len; i++) {
+        const guint32 part = g_array_index(parts, guint32, i);
+        const WeftSlot *slot = weft_timeline_frame_find_slot(
+            frame, weft_collective_table_get_location(frame->request->model, collective, part),
+            collective->communicator);
+        Knot *last = knots->len > 0 ? &g_array_index(knots, Knot, knots->len - 1) : NULL;
+
+        if (!slot || (last && last->slot == slot))
+            continue;
+
+        const Knot knot = {slot, part, get_side(frame, slot)};
+        if (last && knot.side != 0 && last->side == knot.side &&
+            (knots->len == 1 || last[-1].side == knot.side))
+            *last = knot;
+        else
+            g_array_append_vals(knots, &knot, 1);
+    }
+    return knots;
+}
+
 /* The line runs where the last rank arrives, and bends to those that had left by then. */
 static double
 draw_collective(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *scene)
@@ -162,29 +206,23 @@ draw_collective(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *s
     const WeftSubject subject = {.kind = WEFT_SUBJECT_COLLECTIVE, .row = end.row};
     const WeftInk ink = weft_colours_get_communicator_ink(frame->colours, collective->communicator,
                                                           WEFT_INK_COLLECTIVE_LINK);
-    g_autoptr(GArray) parts = choose_parts(frame, collective);
-    const WeftSlot *previous_slot = NULL;
+    g_autoptr(GArray) knots = list_knots(frame, collective);
     WeftPoint previous = {0};
     double taken = 0;
 
-    for (guint i = 0; i < parts->len; i++) {
-        const guint32 position = g_array_index(parts, guint32, i);
-        const WeftSlot *slot = weft_timeline_frame_find_slot(
-            frame, weft_collective_table_get_location(model, collective, position),
-            collective->communicator);
+    for (guint i = 0; i < knots->len; i++) {
+        const Knot *knot = &g_array_index(knots, Knot, i);
+        const WeftSlot *slot = knot->slot;
+        const WeftSpan span = weft_collective_table_get_part_span(model, collective, knot->part);
         WeftPoint point;
-
-        if (!slot || slot == previous_slot)
-            continue;
-
-        const WeftCollectivePart part = weft_collective_table_get_part(model, collective, position);
         const gboolean is_seen =
-            locate(frame, slot, MIN(collective->last_arrival, part.span.end), &point);
+            locate(frame, slot, MIN(collective->last_arrival, span.end), &point);
+
         point.x = floor(point.x) + 0.5;
 
         WeftPoint from = previous;
         WeftPoint to = point;
-        if (previous_slot && weft_box_clip_line(frame->axis.area, &from, &to)) {
+        if (i > 0 && weft_box_clip_line(frame->axis.area, &from, &to)) {
             weft_scene_add_line(scene, ink, from, to)->subject = subject;
             taken += weft_point_distance(from, to);
         }
@@ -196,7 +234,6 @@ draw_collective(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *s
             taken += MARK_SIZE * MARK_SIZE;
         }
         previous = point;
-        previous_slot = slot;
     }
     return taken > 0 ? MAX(taken, LEAST_LENGTH) : 0;
 }

@@ -235,9 +235,9 @@ get_extras(const WeftSettings *settings)
 const WeftView weft_timeline_view = {
     .name = "timeline",
     .title = N_("Timeline"),
-    .follows = WEFT_CHANGE_RANGE | WEFT_CHANGE_ROWS | WEFT_CHANGE_FILTER | WEFT_CHANGE_SELECTION |
-               WEFT_CHANGE_QUERY | WEFT_CHANGE_COLOURS | WEFT_CHANGE_BOOKMARKS |
-               WEFT_CHANGE_DIAGNOSIS | WEFT_CHANGE_COUNTERS,
+    .follows = WEFT_CHANGE_RANGE | WEFT_CHANGE_ROWS | WEFT_CHANGE_SCROLL | WEFT_CHANGE_FILTER |
+               WEFT_CHANGE_SELECTION | WEFT_CHANGE_QUERY | WEFT_CHANGE_COLOURS |
+               WEFT_CHANGE_BOOKMARKS | WEFT_CHANGE_DIAGNOSIS | WEFT_CHANGE_COUNTERS,
     .is_sketched = TRUE,
     .lay_out = lay_out,
     .lay_out_overlay = weft_timeline_lay_out_overlay,
