@@ -10,6 +10,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+enum {
+    WAITING_THREADS = 16,
+    /* A thread's stack and its arena of malloc count against limits on memory. */
+    BYTES_PER_WAITING_THREAD = 256 << 20,
+};
+
 static atomic_uint most_threads;
 static atomic_uint_fast64_t most_memory;
 static WeftAllowance of_own_groups;
@@ -117,6 +123,17 @@ weft_allowance_count_threads(void)
                               : g_get_num_processors();
 
     return (guint)MIN(ceil(get_own_groups()->cores), asked ? MIN(asked, n_cores) : n_cores);
+}
+
+guint
+weft_allowance_count_waiting_threads(void)
+{
+    const guint asked = most_threads;
+    const guint working = weft_allowance_count_threads();
+    const guint64 affordable = weft_allowance_get_memory() / BYTES_PER_WAITING_THREAD;
+    const guint waiting = (guint)MIN(affordable, WAITING_THREADS);
+
+    return MAX(working, asked ? MIN(asked, waiting) : waiting);
 }
 
 guint64

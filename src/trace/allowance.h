@@ -18,4 +18,8 @@ void weft_allowance_limit_threads(guint most);
 void weft_allowance_limit_memory(guint64 bytes);
 
 guint weft_allowance_count_threads(void);
+
+/* Of those that mostly wait for the disk. They may be more than the cores. */
+guint weft_allowance_count_waiting_threads(void);
+
 guint64 weft_allowance_get_memory(void);

@@ -5,14 +5,21 @@
 #include "trace/allowance.h"
 #include "trace/index/builder.h"
 #include "trace/index/tape.h"
+#include "trace/workers.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     N_SEEDS = 4,
     MOST_RANKS = WEFT_TANGLE_RANKS + 1,
     MIB = 1 << 20,
+    N_PLACES = 32,
+    PLACE_BYTES = 128 << 10,
 };
 
 /* A crew of threads. */
@@ -208,7 +215,53 @@ test_control_groups(void)
 
     weft_allowance_limit_threads(1);
     g_assert_cmpuint(weft_allowance_count_threads(), ==, 1);
+    g_assert_cmpuint(weft_allowance_count_waiting_threads(), ==, 1);
     weft_allowance_limit_threads(0);
+}
+
+typedef struct {
+    const guint8 *bytes;
+    atomic_uint sum;
+} Places;
+
+static void
+add_places(WeftTasks *tasks, gpointer shared)
+{
+    Places *places = shared;
+
+    for (gsize place; weft_tasks_take(tasks, &place);)
+        places->sum += places->bytes[place * PLACE_BYTES];
+}
+
+/* Each byte of the file is 1, so the sum counts the tasks. */
+static void
+test_fetching(void)
+{
+    const gsize size = (gsize)N_PLACES * PLACE_BYTES;
+    g_autofree char *path = weft_test_dup_fresh_name();
+    g_autofree char *ones = g_strnfill(size, 1);
+    const int descriptor = open(path, O_RDWR | O_CREAT, S_IRUSR | S_IWUSR);
+    guint8 is_resident = TRUE;
+
+    g_assert_cmpint(write(descriptor, ones, size), ==, (gssize)size);
+    g_assert_cmpint(fdatasync(descriptor), ==, 0);
+    posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);
+
+    guint8 *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, descriptor, 0);
+    Places cold = {bytes};
+    Places warm = {bytes};
+    Places all = {bytes};
+    madvise(bytes, size, MADV_RANDOM);
+    mincore(bytes, 1, &is_resident);
+    weft_workers_fetch(N_PLACES, add_places, &cold);
+    weft_workers_run_mapped(N_PLACES, add_places, &all);
+    weft_workers_fetch(N_PLACES, add_places, &warm);
+    /* A file system in memory cannot drop its pages. */
+    g_assert_cmpuint(cold.sum, ==, is_resident & 1 ? 1 : N_PLACES);
+    g_assert_cmpuint(all.sum, ==, N_PLACES);
+    g_assert_cmpuint(warm.sum, ==, 1);
+    munmap(bytes, size);
+    close(descriptor);
 }
 
 static void
@@ -236,6 +289,7 @@ main(int argc, char **argv)
     g_test_add_func("/mapping/other-producers", test_other_producers);
     g_test_add_func("/mapping/all-arrays-are-listed", test_all_arrays_are_listed);
     g_test_add_func("/mapping/missing-array", test_missing_array);
+    g_test_add_func("/mapping/fetching", test_fetching);
     g_test_add_func("/mapping/spilling", test_spilling);
     g_test_add_func("/mapping/control-groups", test_control_groups);
     return weft_test_finish();

@@ -8,6 +8,7 @@
 #include "layout/geometry.h"
 #include "layout/thinning.h"
 #include "trace/collective-table.h"
+#include "trace/workers.h"
 
 #include <math.h>
 
@@ -32,6 +33,9 @@
 enum {
     /* These many are all drawn in any picture: a sample of them would hide their pattern. */
     FEW_MESSAGES = 300,
+    /* From an index, so many are read side by side before they are drawn. */
+    FETCHED_MESSAGES = 256,
+    FETCHED_COLLECTIVES = 16,
 };
 
 /* Where the line of a collective passes one of its parts. */
@@ -43,6 +47,12 @@ typedef struct {
 
 /* Adds the shapes for one row of a table, and returns the ink that they take. */
 typedef double (*Drawer)(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *scene);
+
+typedef struct {
+    const WeftTimelineFrame *frame;
+    Drawer draw;
+    const WeftMessageEnd *ends;
+} Rehearsal;
 
 static gboolean
 is_in_view(const WeftTimelineFrame *frame, WeftLocationId location)
@@ -238,6 +248,28 @@ draw_collective(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *s
     return taken > 0 ? MAX(taken, LEAST_LENGTH) : 0;
 }
 
+static void
+rehearse(WeftTasks *tasks, gpointer shared)
+{
+    const Rehearsal *rehearsal = shared;
+    g_autoptr(WeftScene) scratch = weft_scene_new(0, 0);
+
+    for (gsize i; weft_tasks_take(tasks, &i);)
+        rehearsal->draw(rehearsal->frame, rehearsal->ends[i], scratch);
+}
+
+/* Links are drawn one after the other, and each would wait for pages of its own. */
+static void
+fetch_from(const WeftTimelineFrame *frame, Drawer draw, const GArray *chosen, guint first)
+{
+    const guint count = draw == draw_message ? FETCHED_MESSAGES : FETCHED_COLLECTIVES;
+
+    if (frame->request->model->index && first % count == 0)
+        weft_workers_fetch(
+            MIN(count, chosen->len - first), rehearse,
+            &(Rehearsal){frame, draw, &g_array_index(chosen, WeftMessageEnd, first)});
+}
+
 /* How much ink a link takes is known only once it is drawn, so a first try that takes too much is
  * taken back, and tells how many fit. */
 static WeftFrameCounts
@@ -261,8 +293,10 @@ draw_within(const WeftTimelineFrame *frame, const WeftThinning *thinning, Drawer
         guint n_tried = 0;
 
         while (n_tried < chosen->len && (ink <= allowed || budget == 1)) {
-            double taken = draw(frame, g_array_index(chosen, WeftMessageEnd, n_tried++), scene);
+            fetch_from(frame, draw, chosen, n_tried);
 
+            const double taken =
+                draw(frame, g_array_index(chosen, WeftMessageEnd, n_tried++), scene);
             ink += taken;
             tally.drawn += taken > 0;
         }
