@@ -51,7 +51,7 @@ typedef double (*Drawer)(const WeftTimelineFrame *frame, WeftMessageEnd end, Wef
 typedef struct {
     const WeftTimelineFrame *frame;
     Drawer draw;
-    const WeftMessageEnd *ends;
+    const WeftMessageEnd *last;
 } Rehearsal;
 
 static gboolean
@@ -248,6 +248,7 @@ draw_collective(const WeftTimelineFrame *frame, WeftMessageEnd end, WeftScene *s
     return taken > 0 ? MAX(taken, LEAST_LENGTH) : 0;
 }
 
+/* From the last on, since the first may share its pages with those drawn before. */
 static void
 rehearse(WeftTasks *tasks, gpointer shared)
 {
@@ -255,19 +256,20 @@ rehearse(WeftTasks *tasks, gpointer shared)
     g_autoptr(WeftScene) scratch = weft_scene_new(0, 0);
 
     for (gsize i; weft_tasks_take(tasks, &i);)
-        rehearsal->draw(rehearsal->frame, rehearsal->ends[i], scratch);
+        rehearsal->draw(rehearsal->frame, *(rehearsal->last - i), scratch);
 }
 
 /* Links are drawn one after the other, and each would wait for pages of its own. */
 static void
 fetch_from(const WeftTimelineFrame *frame, Drawer draw, const GArray *chosen, guint first)
 {
-    const guint count = draw == draw_message ? FETCHED_MESSAGES : FETCHED_COLLECTIVES;
+    const guint most = draw == draw_message ? FETCHED_MESSAGES : FETCHED_COLLECTIVES;
+    const guint end = MIN(first + most, chosen->len);
 
-    if (frame->request->model->index && first % count == 0)
+    if (frame->request->model->index && first % most == 0)
         weft_workers_fetch(
-            MIN(count, chosen->len - first), rehearse,
-            &(Rehearsal){frame, draw, &g_array_index(chosen, WeftMessageEnd, first)});
+            end - first, rehearse,
+            &(Rehearsal){frame, draw, &g_array_index(chosen, WeftMessageEnd, end - 1)});
 }
 
 /* How much ink a link takes is known only once it is drawn, so a first try that takes too much is
