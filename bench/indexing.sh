@@ -25,12 +25,17 @@ first_picture() {
     report "First picture, $2 / 20 M without an index" "$ours / $theirs" '< 1' "$ours s / $theirs s"
 }
 
-indexing() {
+# compare_ranks TRACE SIZE ROUNDS
+compare_ranks() {
     local one two
+    read -r one two < <(best_of "$3" "taskset -c 0 weft index $1 --force" \
+        "mpirun.openmpi -n 2 weft index $1 --force --jobs 1")
+    report "Indexing $2 events: one rank / two" "$one / $two" '>= 1.6' "$one s / $two s"
+}
+
+indexing() {
     generate longer 64 200000000
-    read -r one two < <(best_of 3 'taskset -c 0 weft index longer --force' \
-        'mpirun.openmpi -n 2 weft index longer --force --jobs 1')
-    report 'Indexing 200 M events: one rank / two' "$one / $two" '>= 1.6' "$one s / $two s"
+    compare_ranks longer '200 M' 5
     first_picture longer '200 M indexed'
     rm -r longer
     generate wide 100000 20000000
@@ -49,6 +54,7 @@ billion() {
     report 'Indexing a billion events / libotf2 only reading' "$ours / $theirs" '< 1' \
         "$ours s / $theirs s; $(du -sh billion/traces billion/traces.weftindex | cut -f 1 | xargs)"
     report 'Its heap, MB' "$most" '<= 4000'
+    compare_ranks billion 'a billion' 2
     first_picture billion 'a billion indexed'
     for file in billion/traces.weftindex/* large/traces/*; do dd if="$file" iflag=nocache count=0 status=none; done
     ours=$(seconds 'weft export billion --size 1920x1080 -o first.png')

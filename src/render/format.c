@@ -44,6 +44,12 @@ weft_format_find(const char *path, const WeftView *view, WeftFormat *format, GEr
     return FALSE;
 }
 
+const char *
+weft_format_get_ending(WeftFormat format)
+{
+    return endings[format];
+}
+
 char *
 weft_format_dup_renamed(const char *path, WeftFormat format)
 {

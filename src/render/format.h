@@ -26,5 +26,8 @@ weft_format_is_film(WeftFormat format)
 gboolean weft_format_find(const char *path, const WeftView *view, WeftFormat *format,
                           GError **error);
 
+/* With its dot. */
+const char *weft_format_get_ending(WeftFormat format);
+
 /* @path, which has the ending of a format, with that of @format instead. */
 char *weft_format_dup_renamed(const char *path, WeftFormat format);

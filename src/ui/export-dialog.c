@@ -72,6 +72,30 @@ rename_file(Question *question)
 }
 
 static void
+follow_name(GtkEntry *entry, Question *question)
+{
+    GObject *choice = get_control(question, "format");
+    WeftFormat format;
+
+    if (!weft_format_find(gtk_entry_get_text(entry), NULL, &format, NULL))
+        return;
+    g_signal_handlers_block_by_func(choice, rename_file, question);
+    g_object_set(choice, "active-id", weft_format_get_ending(format), NULL);
+    g_signal_handlers_unblock_by_func(choice, rename_file, question);
+    enable_film_controls(question);
+}
+
+/* A chooser has no signal for the name that is typed, but it opens with the focus in that entry. */
+static void
+watch_name(Question *question)
+{
+    GtkWidget *entry = gtk_window_get_focus(GTK_WINDOW(question->dialog));
+
+    if (entry && GTK_IS_ENTRY(entry))
+        g_signal_connect(entry, "changed", G_CALLBACK(follow_name), question);
+}
+
+static void
 on_response(GtkWidget *dialog, int response, const Question *question)
 {
     g_autofree char *path = gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(dialog));
@@ -118,4 +142,5 @@ weft_dialogs_choose_export(GtkWindow *parent, const WeftFigure *figure, const ch
     g_object_set_data_full(G_OBJECT(question->dialog), "weft-question", question, free_question);
     g_signal_connect(question->dialog, "response", G_CALLBACK(on_response), question);
     gtk_widget_show(question->dialog);
+    watch_name(question);
 }

@@ -85,6 +85,12 @@ test_export(WeftFixture *fixture, gconstpointer data)
     g_assert_cmpint(width, ==, gtk_widget_get_allocated_width(GTK_WIDGET(fixture->timeline)));
 
     weft_drive_click_label("Export");
+    WAIT_UNTIL(weft_drive_find_label("Cancel"));
+
+    GtkWidget *dialog = gtk_widget_get_toplevel(weft_drive_find_label("Cancel"));
+    GtkWidget *format = gtk_label_get_mnemonic_widget(GTK_LABEL(weft_drive_find_label("Format")));
+    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), "film.WEBM");
+    g_assert_cmpstr(gtk_combo_box_get_active_id(GTK_COMBO_BOX(format)), ==, ".webm");
     weft_drive_answer_dialog("Export", "view.jpg");
     WAIT_UNTIL(weft_drive_find_label("view.jpg” must end in one of .png"));
 }
