@@ -79,9 +79,9 @@ follow_name(GtkEntry *entry, Question *question)
 
     if (!weft_format_find(gtk_entry_get_text(entry), NULL, &format, NULL))
         return;
-    g_signal_handlers_block_by_func(choice, rename_file, question);
+    g_signal_handlers_block_matched(choice, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, question);
     g_object_set(choice, "active-id", weft_format_get_ending(format), NULL);
-    g_signal_handlers_unblock_by_func(choice, rename_file, question);
+    g_signal_handlers_unblock_matched(choice, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, question);
     enable_film_controls(question);
 }
 
