@@ -145,7 +145,9 @@ weft_encoder_finish(WeftEncoder *encoder, WeftProgress *progress, GError **error
     if (read(encoder->complaints, log, MAX_COMPLAINT_BYTES) > 0)
         log[strcspn(log, "\n")] = '\0';
 
-    g_autofree char *cause = weft_text_dup_printable(log);
+    /* The file that it names is only a temporary one. */
+    const char *last_part = strstr(log, "file:") ? g_strrstr(log, ": ") : NULL;
+    g_autofree char *cause = weft_text_dup_printable(last_part ? last_part + 2 : log);
     if (*cause)
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNWRITABLE, _("ffmpeg says “%s”"), cause);
     else

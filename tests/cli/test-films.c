@@ -68,6 +68,9 @@ test_failures(void)
         {"printf '#!/bin/sh\\necho No such codec >&2; exit 1' > stand-in/ffmpeg; "
          "PATH=$PWD/stand-in:$PATH weft export run -o old.gif",
          1, "Cannot write “old.gif”: ffmpeg says “No such codec”."},
+        {"printf '#!/bin/sh\\necho Trailer of file:.weft-1/film: Disk full >&2; exit 1' > "
+         "stand-in/ffmpeg; PATH=$PWD/stand-in:$PATH weft export run -o old.gif",
+         1, "Cannot write “old.gif”: ffmpeg says “Disk full”."},
         {"printf '#!/bin/sh\\nkill $PPID; exec cat' > stand-in/ffmpeg; PATH=$PWD/stand-in:$PATH "
          "weft export run -o old.gif; exit $?",
          143, ""},
