@@ -196,17 +196,29 @@ choose_with_gap(const WeftThinning *thinning, WeftTicks gap, guint limit)
     return search.chosen;
 }
 
-/* For when even one row of each table is too much. */
-static void
-drop_by_hash(GArray *chosen, guint budget)
+static guint32
+get_weight(const WeftModel *model, WeftMessageEnd end)
 {
+    return end.location == WEFT_THINNING_COLLECTIVES ? model->collectives[end.row].n_ranks : 1;
+}
+
+/* For when even one row of each table or communicator is too much. Each round halves them, and a
+ * collective sits out one round for each time that its ranks double those of the smallest. */
+static void
+drop_by_hash(const WeftModel *model, GArray *chosen, guint budget)
+{
+    guint32 least = G_MAXUINT32;
+
+    for (guint i = 0; i < chosen->len; i++)
+        least = MIN(least, get_weight(model, g_array_index(chosen, WeftMessageEnd, i)));
     for (guint64 bit = 1; chosen->len > budget; bit <<= 1) {
         guint kept = 0;
 
         for (guint i = 0; i < chosen->len; i++) {
             WeftMessageEnd end = g_array_index(chosen, WeftMessageEnd, i);
 
-            if (hash_row(end.location, ~end.row) & bit)
+            if (hash_row(end.location, ~end.row) & bit ||
+                (bit > 0 && get_weight(model, end) / MAX(least, 1) / 2 >= bit))
                 g_array_index(chosen, WeftMessageEnd, kept++) = end;
         }
         g_array_set_size(chosen, kept);
@@ -232,6 +244,6 @@ weft_thinning_choose(const WeftThinning *thinning, guint budget)
         g_array_unref(best);
         best = g_steal_pointer(&finer);
     }
-    drop_by_hash(best, budget);
+    drop_by_hash(thinning->scope->model, best, budget);
     return best;
 }

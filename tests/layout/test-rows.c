@@ -3,6 +3,7 @@
 
 #include "layout/geometry.h"
 #include "layout/memo.h"
+#include "layout/thinning.h"
 #include "layout/timeline/rows.h"
 #include "layout/timeline/timeline.h"
 #include "support/scenes.h"
@@ -139,6 +140,33 @@ test_collective_beyond_view(void)
     g_assert_null(weft_test_find_shape(scene, WEFT_SHAPE_LINE, WEFT_SUBJECT_COLLECTIVE, 1));
 }
 
+/* Each of 64 pairs meets on a communicator of its own, and then all ranks meet. */
+static void
+test_thinning_spares_large_collective(void)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+
+    for (guint rank = 0; rank < 128; rank += 2)
+        g_string_append_printf(script, "comm 1: %u %u\n", rank, rank + 1);
+    for (guint rank = 0; rank < 128; rank++)
+        g_string_append_printf(script,
+                               "%u: 10 begin; 20 end 0 %u -1 0; 30 begin; 40 end 0 1 -1 0\n", rank,
+                               WEFT_SCRIPT_DEFINED + rank / 2);
+
+    g_autoptr(WeftModel) model = weft_script_load(128, script->str);
+    g_auto(WeftScope) scope = weft_scope_begin(model, (WeftSpan){0, 30}, &WEFT_NO_FILTER, NULL);
+    g_auto(WeftThinning) thinning = weft_thinning_begin(&scope, scope.span);
+    guint32 most_ranks = 0;
+    weft_thinning_add_collectives(&thinning);
+
+    g_autoptr(GArray) chosen = weft_thinning_choose(&thinning, 10);
+    for (guint i = 0; i < chosen->len; i++)
+        most_ranks = MAX(most_ranks,
+                         model->collectives[g_array_index(chosen, WeftMessageEnd, i).row].n_ranks);
+    g_assert_cmpuint(chosen->len, <=, 10);
+    g_assert_cmpuint(most_ranks, ==, 128);
+}
+
 static void
 test_filters(void)
 {
@@ -240,6 +268,8 @@ main(int argc, char **argv)
     g_test_add_func("/rows/expand-and-scroll", test_expand_and_scroll);
     g_test_add_func("/rows/scrolling-keeps-arrangement", test_scrolling_keeps_arrangement);
     g_test_add_func("/rows/collective-beyond-view", test_collective_beyond_view);
+    g_test_add_func("/rows/thinning-spares-large-collective",
+                    test_thinning_spares_large_collective);
     g_test_add_func("/rows/filters", test_filters);
     g_test_add_func("/rows/colours", test_colours);
     g_test_add_func("/rows/search-marks", test_search_marks);
