@@ -146,6 +146,29 @@ test_habits(void)
                WEFT_FINDING_OPEN_REQUESTS, 0);
 }
 
+/* Rank 0 costs most, and most of all to rank 1. Rank 2 waits longest, but mainly for rank 3. */
+static void
+test_instance_of_culprit(void)
+{
+    g_autoptr(WeftModel) model = weft_script_load(
+        4, "0: 0 enter solve; 400 leave solve; 400 enter MPI_Send; 400 send 1 1 0 8; "
+           "401 leave MPI_Send; 401 enter solve; 801 leave solve; 801 enter MPI_Send; "
+           "801 send 2 1 0 8; 803 leave MPI_Send\n"
+           "1: 0 enter MPI_Recv; 402 recv 0 1 0 8; 402 leave MPI_Recv; 402 enter rest; 803 leave "
+           "rest\n"
+           "2: 0 enter MPI_Recv; 501 recv 3 1 0 8; 501 leave MPI_Recv; 501 enter MPI_Recv; "
+           "803 recv 0 1 0 8; 803 leave MPI_Recv\n"
+           "3: 0 enter solve; 500 leave solve; 500 enter MPI_Send; 500 send 2 1 0 8; "
+           "501 leave MPI_Send; 501 enter rest; 803 leave rest");
+    g_autoptr(WeftDiagnosis) diagnosis = weft_diagnosis_new(model, WEFT_DIAGNOSE_ALL, NULL);
+    g_autoptr(GArray) findings = weft_findings_list(diagnosis);
+
+    g_assert_cmpuint(findings->len, >, 0);
+    g_assert_cmpint(g_array_index(findings, WeftFinding, 0).kind, ==, WEFT_FINDING_IMBALANCE);
+    g_assert_cmpuint(g_array_index(findings, WeftFinding, 0).cause.location, ==, 0);
+    g_assert_cmpuint(g_array_index(findings, WeftFinding, 0).instance.location, ==, 1);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -154,5 +177,6 @@ main(int argc, char **argv)
     g_test_add_func("/findings/iterations", test_iterations);
     g_test_add_func("/findings/logical-and-unsafe", test_logical_and_unsafe);
     g_test_add_func("/findings/habits", test_habits);
+    g_test_add_func("/findings/instance-of-culprit", test_instance_of_culprit);
     return weft_test_finish();
 }

@@ -38,6 +38,7 @@ typedef struct {
     guint32 *n_open; /* By location: its waits that are not charged yet. */
     GArray *causes;
     GArray *by_kind; /* For each cause, a double for each kind of wait. */
+    GArray *victims; /* For each cause, its ledger of culprits with the waiters' steps instead. */
     WeftIdMap positions[2];
 } Charging;
 
@@ -82,6 +83,7 @@ get_cause(Charging *charging, WeftCauseKind kind, WeftInstance culprit)
         weft_id_map_insert(&charging->positions[kind], key, position);
         g_array_append_vals(charging->causes, &(WeftCause){kind}, 1);
         g_array_set_size(charging->by_kind, charging->causes->len * WEFT_N_WAIT_KINDS);
+        g_array_set_size(charging->victims, charging->causes->len);
     }
     return &g_array_index(charging->causes, WeftCause, position);
 }
@@ -110,6 +112,8 @@ charge(Charging *charging, WeftCauseKind kind, Sorted at, double cost, double sh
     g_array_index(charging->by_kind, double, position *WEFT_N_WAIT_KINDS + wait->kind) +=
         cost * share;
     weft_ledger_add(&cause->culprits, model->locations[wait->cause].process, cost * share, culprit);
+    weft_ledger_add(&g_array_index(charging->victims, WeftLedger, position),
+                    model->locations[wait->cause].process, cost * share, waiter);
     weft_ledger_add(&cause->waiters, model->locations[at.location].process, cost * share, waiter);
     weft_ledger_add(&cause->places, weft_place_of_path(weft_instance_get_path(model, waiter)),
                     cost * share, waiter);
@@ -290,6 +294,7 @@ finish(Charging *charging)
 {
     for (guint i = 0; i < charging->causes->len; i++) {
         WeftCause *cause = &g_array_index(charging->causes, WeftCause, i);
+        WeftLedger *victims = &g_array_index(charging->victims, WeftLedger, i);
         const double *costs =
             &g_array_index(charging->by_kind, double, (gsize)i *WEFT_N_WAIT_KINDS);
 
@@ -298,6 +303,9 @@ finish(Charging *charging)
         weft_ledger_sort(&cause->culprits);
         weft_ledger_sort(&cause->waiters);
         weft_ledger_sort(&cause->places);
+        weft_ledger_sort(victims);
+        cause->victim = weft_ledger_get_worst(victims);
+        weft_ledger_clear(victims);
     }
     g_array_sort(charging->causes, compare_causes);
     weft_id_map_clear(&charging->positions[WEFT_CAUSE_WORK]);
@@ -310,6 +318,7 @@ weft_causes_find(const WeftWaits *waits, const guint8 *roles, WeftProgress *prog
     const WeftLocationId n_locations = waits->model->n_locations;
     g_autoptr(WeftStore) store = weft_store_new();
     g_autoptr(GArray) by_kind = g_array_new(FALSE, TRUE, sizeof(double));
+    g_autoptr(GArray) victims = g_array_new(FALSE, TRUE, sizeof(WeftLedger));
     Charging charging = {waits,
                          roles,
                          weft_delays_find(waits, store, progress),
@@ -317,7 +326,8 @@ weft_causes_find(const WeftWaits *waits, const guint8 *roles, WeftProgress *prog
                          weft_store_new_rows(store, double, n_locations + 1),
                          weft_store_new_rows(store, guint32, n_locations + 1),
                          g_array_new(FALSE, FALSE, sizeof(WeftCause)),
-                         by_kind};
+                         by_kind,
+                         victims};
     WeftRow n_waits = 0;
 
     g_array_set_clear_func(charging.causes, clear_cause);

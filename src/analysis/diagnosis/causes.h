@@ -21,6 +21,7 @@ typedef struct {
     WeftLedger culprits;    /* By process, with the step that is to blame. */
     WeftLedger waiters;     /* By process, of the first to wait. */
     WeftLedger places;      /* Where those wait. */
+    WeftInstance victim;    /* The wait for the first culprit's worst step. */
     WeftWaitKind wait_kind; /* The dearest. */
     guint32 chain_length;   /* in ranks */
 } WeftCause;

@@ -122,8 +122,8 @@ add_work(const WeftWriter *writer, const WeftCause *cause)
                             _("Meanwhile a message that is received later is already there."));
     weft_writer_add(
         writer, (WeftFinding){is_out_of_order ? WEFT_FINDING_WRONG_ORDER : WEFT_FINDING_IMBALANCE,
-                              cause->cost, weft_ledger_get_worst(&cause->waiters),
-                              weft_ledger_get_worst(&cause->culprits), g_string_free(text, FALSE),
+                              cause->cost, cause->victim, weft_ledger_get_worst(&cause->culprits),
+                              g_string_free(text, FALSE),
                               cause->wait_kind == WEFT_WAIT_PROGRESS
                                   ? _("Spread that work more evenly, or call MPI_Test during it so "
                                       "that its messages move.")
@@ -168,7 +168,7 @@ add_serial_io(const WeftWriter *writer, const WeftCause *cause, double cost)
     weft_writer_add(
         writer,
         (WeftFinding){
-            WEFT_FINDING_SERIAL_IO, cost, weft_ledger_get_worst(&cause->waiters), io,
+            WEFT_FINDING_SERIAL_IO, cost, cause->victim, io,
             g_strdup_printf(
                 _("The other ranks wait %s in %s, because %s does all the I/O, most in %s."),
                 amount, place, who, call)});

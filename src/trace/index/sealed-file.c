@@ -16,7 +16,7 @@
 
 enum {
     /* Raise it with any change to what is stored, or to how that is worked out. */
-    FORMAT = 2,
+    FORMAT = 3,
     FILE_MODE = 0666,
     /* The file is written in aligned pieces of this size, which lets the kernel use large pages. */
     BUFFER_BYTES = 2 << 20,
