@@ -75,8 +75,8 @@ lint: $(tidy_targets) lint-data
 	cd $(srcdir) && clang-format --dry-run --Werror $(c_files)
 	cd $(srcdir) && shellcheck -x data/weft.bash dev .ci/run bench/run bench/water bench/*.sh tests/run-tap tests/instrument/programs/with-slurm
 
-# With the analyser's usual budget of steps for a function, this would take twice as long.
+# With the analyser's usual budget of steps for a function, this would take over twice as long.
 tidy/%:
 	clang-tidy --quiet $(srcdir)/$* -- $(if $(filter src/bare/%,$*),-I$(srcdir)/src/bare) -I. -idirafter $(srcdir)/src/instrument $(AM_CPPFLAGS) $(test_cflags) $(GTK_CFLAGS) $(mpi_cflags) \
 		-DWEFT_PKGLIBDIR='""' -DWEFT_LOCALEDIR='""' -DWEFT_SCHEMADIR='""' -DWEFT_PKGDATADIR='""' -w -fno-caret-diagnostics \
-		-Xclang -analyzer-config -Xclang max-nodes=60000
+		-Xclang -analyzer-config -Xclang max-nodes=25000
