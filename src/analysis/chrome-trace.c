@@ -25,11 +25,11 @@ typedef struct {
 static void
 flush(Writer *writer)
 {
-    if (writer->error_number == 0 && weft_scope_is_cancelled(writer->scope))
-        writer->error_number = ECANCELED;
     if (writer->error_number == 0 &&
         fwrite(writer->text->str, 1, writer->text->len, writer->file) != writer->text->len)
         writer->error_number = errno;
+    if (writer->error_number == 0 && weft_scope_is_cancelled(writer->scope))
+        writer->error_number = ECANCELED;
     g_string_truncate(writer->text, 0);
 }
 

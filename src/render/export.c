@@ -106,11 +106,17 @@ static gboolean
 write_bytes(const WeftRequest *request, const char *path, const char *bytes, gsize length,
             GError **error)
 {
-    if (request->progress && weft_progress_is_cancelled(request->progress)) {
-        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_CANCELLED, g_strerror(ECANCELED));
+    WeftDraft draft;
+
+    if (!weft_draft_open(&draft, path, error))
         return FALSE;
-    }
-    return weft_files_write(path, bytes, length, error);
+
+    const int error_number = length == 0 || fwrite(bytes, length, 1, draft.file) == 1 ? 0 : errno;
+    if (!request->progress || !weft_progress_is_cancelled(request->progress))
+        return weft_draft_close(&draft, error_number, error);
+    weft_draft_close(&draft, ECANCELED, NULL);
+    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_CANCELLED, g_strerror(ECANCELED));
+    return FALSE;
 }
 
 gboolean

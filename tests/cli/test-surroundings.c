@@ -162,7 +162,8 @@ test_names(void)
     }
 }
 
-/* Nothing in the folder changes, and nothing is added to it. */
+/* Nothing in the folder changes, and nothing is added to it. Its files get another byte at their
+ * ends, so that new ones would show. */
 static void
 spoil_each_output(const char *before, int status, const char *complaint)
 {
@@ -170,8 +171,9 @@ spoil_each_output(const char *before, int status, const char *complaint)
         g_autofree char *folder = weft_test_dup_fresh_name();
         g_autofree char *line = g_strdup_printf("t=run o=%s/%s; ", folder, outputs[i].name);
 
-        weft_test_do("mkdir %s; %s weft %s && cp -R %s %s.old", folder, line, outputs[i].arguments,
-                     folder, folder);
+        weft_test_do(
+            "mkdir %s; %s weft %s && find %s -type f -exec truncate -s +1 {} + && cp -R %s %s.old",
+            folder, line, outputs[i].arguments, folder, folder, folder);
 
         g_autoptr(WeftTestRun) run =
             weft_test_run("%s %s weft %s >/dev/null; exit $?", line, before, outputs[i].arguments);
