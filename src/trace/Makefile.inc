@@ -102,6 +102,8 @@ libtrace_la_SOURCES = \
 	src/trace/index/far-ends.h \
 	src/trace/index/index.c \
 	src/trace/index/index.h \
+	src/trace/index/paging.c \
+	src/trace/index/paging.h \
 	src/trace/index/places.c \
 	src/trace/index/places.h \
 	src/trace/index/sealed-file.c \

@@ -6,7 +6,6 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
 
 struct WeftTasks {
     atomic_size_t next;
@@ -31,8 +30,9 @@ work(gpointer data)
     return NULL;
 }
 
-static void
-share_out(gsize first, gsize end, guint most_threads, WeftWorker worker, gpointer shared)
+void
+weft_workers_share_out(gsize first, gsize end, guint most_threads, WeftWorker worker,
+                       gpointer shared)
 {
     WeftTasks tasks = {first, end, worker, shared};
     gsize n_wanted = MIN(end - first, most_threads);
@@ -50,40 +50,5 @@ share_out(gsize first, gsize end, guint most_threads, WeftWorker worker, gpointe
 void
 weft_workers_run(gsize n_tasks, WeftWorker worker, gpointer shared)
 {
-    share_out(0, n_tasks, weft_allowance_count_threads(), worker, shared);
-}
-
-static glong
-count_waits_for_disk(void)
-{
-    struct rusage usage;
-
-    return getrusage(RUSAGE_THREAD, &usage) == 0 ? usage.ru_majflt : 0;
-}
-
-/* Whether it had to wait for the disk. */
-static gboolean
-run_first(WeftWorker worker, gpointer shared)
-{
-    const glong n_waits = count_waits_for_disk();
-
-    share_out(0, 1, 1, worker, shared);
-    return count_waits_for_disk() > n_waits;
-}
-
-void
-weft_workers_run_mapped(gsize n_tasks, WeftWorker worker, gpointer shared)
-{
-    if (n_tasks > 0)
-        share_out(1, n_tasks,
-                  run_first(worker, shared) ? weft_allowance_count_waiting_threads()
-                                            : weft_allowance_count_threads(),
-                  worker, shared);
-}
-
-void
-weft_workers_fetch(gsize n_tasks, WeftWorker worker, gpointer shared)
-{
-    if (n_tasks > 0 && run_first(worker, shared))
-        share_out(1, n_tasks, weft_allowance_count_waiting_threads(), worker, shared);
+    weft_workers_share_out(0, n_tasks, weft_allowance_count_threads(), worker, shared);
 }

@@ -15,9 +15,6 @@ gboolean weft_tasks_take(WeftTasks *tasks, gsize *task);
 /* Returns when all tasks are done. The calling thread is one of the workers. */
 void weft_workers_run(gsize n_tasks, WeftWorker worker, gpointer shared);
 
-/* The same for tasks that read scattered pages of a mapped file. If the first had to wait for the
- * disk, more threads than cores take the others, so that many reads are under way at once. */
-void weft_workers_run_mapped(gsize n_tasks, WeftWorker worker, gpointer shared);
-
-/* The same for tasks that only bring pages in. If the first found its own there, none follows. */
-void weft_workers_fetch(gsize n_tasks, WeftWorker worker, gpointer shared);
+/* The same for the tasks from @first up to @end, on at most that many threads. */
+void weft_workers_share_out(gsize first, gsize end, guint most_threads, WeftWorker worker,
+                            gpointer shared);

@@ -4,8 +4,8 @@
 #include "support/tangle.h"
 #include "trace/allowance.h"
 #include "trace/index/builder.h"
+#include "trace/index/paging.h"
 #include "trace/index/tape.h"
-#include "trace/workers.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -253,9 +253,9 @@ test_fetching(void)
     Places all = {bytes};
     madvise(bytes, size, MADV_RANDOM);
     mincore(bytes, 1, &is_resident);
-    weft_workers_fetch(N_PLACES, add_places, &cold);
-    weft_workers_run_mapped(N_PLACES, add_places, &all);
-    weft_workers_fetch(N_PLACES, add_places, &warm);
+    weft_paging_fetch(N_PLACES, add_places, &cold);
+    weft_paging_run(N_PLACES, add_places, &all);
+    weft_paging_fetch(N_PLACES, add_places, &warm);
     /* A file system in memory cannot drop its pages. */
     g_assert_cmpuint(cold.sum, ==, is_resident & 1 ? 1 : N_PLACES);
     g_assert_cmpuint(all.sum, ==, N_PLACES);

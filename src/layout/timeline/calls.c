@@ -5,7 +5,7 @@
 
 #include "layout/geometry.h"
 #include "layout/timeline/mixer.h"
-#include "trace/workers.h"
+#include "trace/index/paging.h"
 
 #include <glib/gi18n.h>
 
@@ -188,8 +188,8 @@ weft_timeline_lay_out_calls(const WeftTimelineFrame *frame, WeftScene *scene)
             add_strip(&plan, scene, slot, depth);
     }
     plan.budget = weft_mixer_get_budget(frame->request, frame->scope) / MAX(strips->len, 1);
-    (frame->request->model->index ? weft_workers_run_mapped : weft_workers_run)(strips->len,
-                                                                                fill_strips, &plan);
+    (frame->request->model->index ? weft_paging_run : weft_workers_run)(strips->len, fill_strips,
+                                                                        &plan);
     scene->is_draft |= plan.is_sampled;
 
     for (guint i = 0; i < strips->len; i++) {

@@ -8,7 +8,7 @@
 #include "layout/geometry.h"
 #include "layout/thinning.h"
 #include "trace/collective-table.h"
-#include "trace/workers.h"
+#include "trace/index/paging.h"
 
 #include <math.h>
 
@@ -267,7 +267,7 @@ fetch_from(const WeftTimelineFrame *frame, Drawer draw, const GArray *chosen, gu
     const guint end = MIN(first + most, chosen->len);
 
     if (frame->request->model->index && first % most == 0)
-        weft_workers_fetch(
+        weft_paging_fetch(
             end - first, rehearse,
             &(Rehearsal){frame, draw, &g_array_index(chosen, WeftMessageEnd, end - 1)});
 }
