@@ -108,6 +108,9 @@ get_element_size(const WeftModel *model, const WeftVisit *visit)
 static void
 judge_geometry(WeftRound *round, const GArray *shares, guint64 element_size)
 {
+    if (shares->len == 0)
+        return;
+
     const Share *all = &g_array_index(shares, Share, 0);
     WeftStripe main = all->main;
     gboolean is_dealt = TRUE;
