@@ -3,13 +3,11 @@
 
 #include "bare/glib.h"
 
-#include <stdatomic.h>
 #include <stdio.h>
 
 struct GBytes {
     gpointer data;
     gsize size;
-    atomic_uint n_references;
 };
 
 gpointer
@@ -244,7 +242,7 @@ weft_bare_bytes_new(gpointer data, gsize size)
 {
     GBytes *bytes = g_new(GBytes, 1);
 
-    *bytes = (GBytes){data, size, 1};
+    *bytes = (GBytes){data, size};
     return bytes;
 }
 
@@ -262,17 +260,10 @@ g_bytes_get_size(GBytes *bytes)
     return bytes->size;
 }
 
-GBytes *
-g_bytes_ref(GBytes *bytes)
-{
-    bytes->n_references++;
-    return bytes;
-}
-
 void
 g_bytes_unref(GBytes *bytes)
 {
-    if (bytes && --bytes->n_references == 0) {
+    if (bytes) {
         free(bytes->data);
         free(bytes);
     }

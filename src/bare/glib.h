@@ -172,7 +172,6 @@ char *g_string_free(GString *string, gboolean frees_text);
 GBytes *weft_bare_bytes_new(gpointer data, gsize size);
 gconstpointer g_bytes_get_data(GBytes *bytes, gsize *size);
 gsize g_bytes_get_size(GBytes *bytes);
-GBytes *g_bytes_ref(GBytes *bytes);
 void g_bytes_unref(GBytes *bytes);
 
 /* Queues and tables */

@@ -76,6 +76,7 @@ send_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, 
         g_bytes_new(&(Envelope){from, to, g_bytes_get_size(letter)}, sizeof(Envelope));
     start_sending(post, envelope, (int)rank, ENVELOPE_TAG);
     start_sending(post, letter, (int)rank, CONTENT_TAG);
+    g_bytes_unref(letter);
     end_sendings(post, FALSE);
     return TRUE;
 }
@@ -93,8 +94,8 @@ take_in(Post *post, int rank)
         WEFT_HIDDEN(MPI_Recv(content + at, (int)MIN(envelope.size - at, MAX_PIECE_BYTES), MPI_BYTE,
                              rank, CONTENT_TAG, weft_world_get_comm(), MPI_STATUS_IGNORE));
 
-    g_autoptr(GBytes) letter = g_bytes_new_take(content, envelope.size);
-    post->arrived->send(post->arrived, envelope.from, envelope.to, letter, NULL);
+    post->arrived->send(post->arrived, envelope.from, envelope.to,
+                        g_bytes_new_take(content, envelope.size), NULL);
 }
 
 static GBytes *

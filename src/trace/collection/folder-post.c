@@ -106,10 +106,11 @@ give_up(const Post *post, GError **error)
 }
 
 static gboolean
-send_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, GBytes *letter,
+send_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, GBytes *taken,
             GError **error)
 {
     Post *post = (Post *)transport;
+    g_autoptr(GBytes) letter = taken;
     g_autofree char *name = dup_letter_name(post, from, to);
     g_autofree char *draft = g_strconcat(name, ".new", NULL);
     gsize size;

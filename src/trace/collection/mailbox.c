@@ -64,7 +64,7 @@ send_letter(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to, 
     pthread_mutex_lock(&mailbox->lock);
 
     Slot *slot = get_slot(mailbox, from, to);
-    g_queue_push_tail(&slot->letters, g_bytes_ref(letter));
+    g_queue_push_tail(&slot->letters, letter);
     pthread_cond_signal(&slot->has_letter);
     pthread_mutex_unlock(&mailbox->lock);
     return TRUE;

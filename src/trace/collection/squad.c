@@ -34,9 +34,8 @@ get_office(guint32 process)
 static void
 send_to(const WeftSquad *squad, guint32 from, guint32 to, WeftBytes *bytes)
 {
-    g_autoptr(GBytes) letter = weft_letter_new_take(bytes);
-
-    squad->transport->send(squad->transport, get_office(from), get_office(to), letter, NULL);
+    squad->transport->send(squad->transport, get_office(from), get_office(to),
+                           weft_letter_new_take(bytes), NULL);
 }
 
 static GBytes *

@@ -10,7 +10,8 @@
 
 typedef struct WeftTransport WeftTransport;
 struct WeftTransport {
-    /* It does not wait for the receiver. */
+    /* Takes @letter, also when it fails, and does not wait for the receiver. Keep no reference:
+     * ThreadSanitizer cannot see GLib's count of them, and takes the last release for a race. */
     gboolean (*send)(WeftTransport *transport, WeftTreeAddress from, WeftTreeAddress to,
                      GBytes *letter, GError **error);
     /* Waits for as long as the letter may still come. */

@@ -99,9 +99,8 @@ begin_letter(const Member *member, WeftBytes *bytes)
 static void
 send_letter(const WeftTree *tree, Member *member, WeftTreeAddress to, WeftBytes *bytes)
 {
-    g_autoptr(GBytes) letter = weft_letter_new_take(bytes);
-
-    tree->transport->send(tree->transport, member->place->self, to, letter, get_error_slot(member));
+    tree->transport->send(tree->transport, member->place->self, to, weft_letter_new_take(bytes),
+                          get_error_slot(member));
 }
 
 /* NULL once the member has failed. */
