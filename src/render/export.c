@@ -111,7 +111,7 @@ write_bytes(const WeftRequest *request, const char *path, const char *bytes, gsi
     if (!weft_draft_open(&draft, path, error))
         return FALSE;
 
-    const int error_number = length == 0 || fwrite(bytes, length, 1, draft.file) == 1 ? 0 : errno;
+    const int error_number = weft_draft_add(&draft, bytes, length);
     if (!request->progress || !weft_progress_is_cancelled(request->progress))
         return weft_draft_close(&draft, error_number, error);
     weft_draft_close(&draft, ECANCELED, NULL);

@@ -176,6 +176,12 @@ weft_draft_open(WeftDraft *draft, const char *path, GError **error)
     return TRUE;
 }
 
+int
+weft_draft_add(WeftDraft *draft, gconstpointer bytes, gsize length)
+{
+    return length == 0 || fwrite(bytes, length, 1, draft->file) == 1 ? 0 : errno;
+}
+
 gboolean
 weft_draft_close(WeftDraft *draft, int error_number, GError **error)
 {
@@ -205,7 +211,6 @@ weft_files_write_parts(const char *path, const WeftFilePart *parts, gsize n_part
     if (!weft_draft_open(&draft, path, error))
         return FALSE;
     for (const WeftFilePart *part = parts; part < parts + n_parts && error_number == 0; part++)
-        error_number =
-            part->length == 0 || fwrite(part->bytes, part->length, 1, draft.file) == 1 ? 0 : errno;
+        error_number = weft_draft_add(&draft, part->bytes, part->length);
     return weft_draft_close(&draft, error_number, error);
 }

@@ -44,6 +44,9 @@ typedef struct {
 
 gboolean weft_draft_open(WeftDraft *draft, const char *path, GError **error);
 
+/* Returns 0 or an errno. */
+int weft_draft_add(WeftDraft *draft, gconstpointer bytes, gsize length);
+
 /* With the @error_number of a write that has failed, it is discarded. */
 gboolean weft_draft_close(WeftDraft *draft, int error_number, GError **error);
 
