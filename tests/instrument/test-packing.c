@@ -103,7 +103,8 @@ test_killed_run(const WeftTestMpi *mpi)
 {
     weft_test_compile(mpi, "ending", "");
     g_assert_cmpint(
-        weft_test_record_unfinished(mpi, 2, "summary", "trace", "./ending crash 400000"), !=, 0);
+        weft_test_record_unfinished(mpi, 2, "summary", "trace", "./ending crash 400000 alone"), !=,
+        0);
     weft_test_do("test $(cat trace/journals/*.journal | wc -c) -lt 1500000");
     for (guint i = 0; i < 2; i++) {
         g_autoptr(WeftModel) model = weft_test_load("trace");

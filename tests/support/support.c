@@ -9,7 +9,7 @@
 #include <locale.h>
 #include <sys/wait.h>
 
-#define TIME_LIMIT "180"
+#define TIME_LIMIT_S 180
 
 static char *scratch;
 
@@ -53,10 +53,11 @@ weft_test_dup_fresh_name(void)
 G_GNUC_PRINTF(1, 0) static WeftTestRun *run_line(const char *format, va_list arguments)
 {
     g_autofree char *line = g_strdup_vprintf(format, arguments);
-    const char *words[] = {"timeout", "-k", "5", TIME_LIMIT, "sh", "-c", line, NULL};
+    const char *words[] = {"timeout", "-k", "5", G_STRINGIFY(TIME_LIMIT_S), "sh", "-c", line, NULL};
     g_auto(GStrv) command = g_strdupv((char **)words);
     g_autoptr(GError) error = NULL;
     WeftTestRun *run = g_new0(WeftTestRun, 1);
+    g_autoptr(GTimer) timer = g_timer_new();
     int status = 0;
 
     g_test_message("$ %s", g_strdelimit(line, "\n", ' '));
@@ -66,6 +67,8 @@ G_GNUC_PRINTF(1, 0) static WeftTestRun *run_line(const char *format, va_list arg
     run->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     if (*run->err)
         g_printerr("%s", run->err);
+    /* A command that had to be stopped must not pass for one that was meant to fail. */
+    g_assert_cmpfloat(g_timer_elapsed(timer, NULL), <, TIME_LIMIT_S);
     /* Beside ASan, GCC's UBSan writes no log. */
     g_assert_null(g_strstr_len(run->err, -1, ": runtime error: "));
     return run;

@@ -1,6 +1,9 @@
 /* Passes messages round a ring, and then ends in the way named.
  *
- *   ending abort|crash|hang|fail|well|vanish ROUNDS */
+ *   ending abort|crash|hang|fail|well|vanish ROUNDS [alone]
+ *
+ * Alone, each rank is a ring of its own. That is for long runs, since on a busy machine each wait
+ * for another rank takes milliseconds. */
 #include "ledger.h"
 
 #include <signal.h>
@@ -19,10 +22,13 @@ main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     open_ledger();
 
-    const int left = (world_rank + world_size - 1) % world_size;
+    const int step = argc > 3 ? 0 : 1;
+    const int left = (world_rank + world_size - step) % world_size;
     for (long round = strtol(argv[2], NULL, 10); round > 0; round--)
-        MPI_Sendrecv_replace(&token, 1, MPI_INT, (world_rank + 1) % world_size, 0, left, 0,
+        MPI_Sendrecv_replace(&token, 1, MPI_INT, (world_rank + step) % world_size, 0, left, 0,
                              MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (step == 0)
+        MPI_Barrier(MPI_COMM_WORLD);
 
     if (strcmp(argv[1], "vanish") == 0) {
         MPI_Finalize();
