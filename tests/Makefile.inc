@@ -156,6 +156,9 @@ tests_instrument_test_patterns_CFLAGS = $(test_cflags)
 TESTS += tests/instrument/test-slowing
 tests_instrument_test_slowing_CFLAGS = $(test_cflags)
 
+TESTS += tests/instrument/test-stopwatch
+tests_instrument_test_stopwatch_CFLAGS = $(test_cflags)
+
 TESTS += tests/instrument/test-threads
 tests_instrument_test_threads_CFLAGS = $(test_cflags)
 

@@ -2,7 +2,8 @@
  *
  * Where the kernel itself keeps time by the processor's counter, that counter is steady and the
  * same on all cores. A thread then reads the real clock only now and then, and counts on from
- * there. Its times stay within tens of nanoseconds of the clock's, and never fall. */
+ * there. Its times stay within tens of nanoseconds of the clock's. They always rise, since
+ * what is kept apart from the thread's records, such as a pause, finds its place by its time. */
 #pragma once
 
 #include "instrument/adapter.h"
@@ -43,5 +44,5 @@ weft_stopwatch_read(WeftStopwatch *stopwatch)
             ? stopwatch->anchor_time + (elapsed * stopwatch->rate >> WEFT_RATE_BITS)
             : weft_stopwatch_anchor(stopwatch);
 
-    return stopwatch->latest = time > stopwatch->latest ? time : stopwatch->latest;
+    return stopwatch->latest = time > stopwatch->latest ? time : stopwatch->latest + 1;
 }
