@@ -95,14 +95,16 @@ test_replay(const WeftTestMpi *mpi)
 {
     weft_model_free(weft_test_record(mpi, 2, "ending", "well 10"));
 
+    /* With time to spare, no round is cut. */
     g_autofree char *json = weft_test_dup_output(
-        "weft pack trace -o run && '%s' -n 2 weft load --pattern replay run --duration 0.2 --json",
+        "weft pack trace -o run && : >out || exit; '%s' -n 2 weft load --pattern replay run "
+        "--duration 1h --progress --json >out & until grep -qE 'progress .* [0-9]{2,}$' out; do "
+        "sleep 0.1; done; kill -USR1 $!; wait $! && grep -v progress out",
         mpi->launcher);
-    const double n_whole = weft_test_get_number(json, "$.messages") / 20;
+    const double n_rounds = weft_test_get_number(json, "$.rounds");
 
-    /* Only the last may be cut. */
-    g_assert_cmpfloat(n_whole, >, weft_test_get_number(json, "$.rounds") - 2);
-    g_assert_cmpfloat(n_whole, <=, weft_test_get_number(json, "$.rounds"));
+    g_assert_cmpfloat(n_rounds, >=, 10);
+    g_assert_cmpfloat(weft_test_get_number(json, "$.messages"), ==, 20 * n_rounds);
 
     /* Of 100 rounds that take at least 10 ms each, a fifth of a second has no more than 20. */
     g_autofree char *cut = weft_test_dup_output(
