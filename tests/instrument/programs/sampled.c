@@ -1,6 +1,7 @@
 /* Computes in three functions, for 60, 30 and 10 percent of its processor time. With "uneven", the
  * last rank computes three times as long again in a fourth, so that it is last even on a busy
- * machine. It also sleeps, and fails if that is interrupted.
+ * machine. Its rounds are then long too, since there a sample may come late, in the next function.
+ * It also sleeps, and fails if that is interrupted.
  *
  *   sampled SECONDS [uneven] */
 #include "ledger.h"
@@ -9,6 +10,7 @@
 #include <time.h>
 
 #define ROUND_S 0.0237
+#define LONG_ROUND_S 0.1875
 
 static volatile double sum;
 
@@ -47,15 +49,17 @@ solve(double seconds)
 int
 main(int argc, char **argv)
 {
+    const double round_s = argc > 2 ? LONG_ROUND_S : ROUND_S;
+
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
-    for (long round = (long)(strtod(argv[1], NULL) / ROUND_S); round > 0; round--) {
-        solve(ROUND_S);
-        light(0.1 * ROUND_S);
+    for (long round = (long)(strtod(argv[1], NULL) / round_s); round > 0; round--) {
+        solve(round_s);
+        light(0.1 * round_s);
         if (argc > 2 && world_rank == world_size - 1)
-            surplus(3 * ROUND_S);
-        if (round % 16 == 0)
+            surplus(3 * round_s);
+        if (argc > 2 || round % 16 == 0)
             CHECK(nanosleep(&(struct timespec){0, 11000000}, NULL) == 0 && poll(NULL, 0, 11) == 0);
         MPI_Barrier(MPI_COMM_WORLD);
     }
