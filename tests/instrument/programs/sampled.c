@@ -7,6 +7,7 @@
 #include "ledger.h"
 
 #include <poll.h>
+#include <stdbool.h>
 #include <time.h>
 
 #define ROUND_S 0.0237
@@ -49,7 +50,8 @@ solve(double seconds)
 int
 main(int argc, char **argv)
 {
-    const double round_s = argc > 2 ? LONG_ROUND_S : ROUND_S;
+    const bool is_uneven = argc > 2;
+    const double round_s = is_uneven ? LONG_ROUND_S : ROUND_S;
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
@@ -57,9 +59,9 @@ main(int argc, char **argv)
     for (long round = (long)(strtod(argv[1], NULL) / round_s); round > 0; round--) {
         solve(round_s);
         light(0.1 * round_s);
-        if (argc > 2 && world_rank == world_size - 1)
+        if (is_uneven && world_rank == world_size - 1)
             surplus(3 * round_s);
-        if (argc > 2 || round % 16 == 0)
+        if (is_uneven || round % 16 == 0)
             CHECK(nanosleep(&(struct timespec){0, 11000000}, NULL) == 0 && poll(NULL, 0, 11) == 0);
         MPI_Barrier(MPI_COMM_WORLD);
     }
